@@ -4,7 +4,7 @@ from typing import Any
 
 from streams.fold_drafts import Draft, GrowingText
 from streams.fold_shapes import Frame, pick
-from streams.partial_json import parse_partial
+from streams.partial_json import NOTHING, parse_partial
 
 # What a part holds only for as long as it is in the state that brought it.
 _STATE_FIELDS = ("output", "preliminary", "errorText", "rawInput", "inputEncoding")
@@ -41,7 +41,10 @@ class ToolCalls:
         header, text = self._inputs[frame["toolCallId"]]
         raw = text.append(frame["inputTextDelta"])
         parsed = raw if header.get("inputEncoding") == "text" else lambda: parse_partial(raw())
-        _enter(self._call_for_input(header), "input-streaming", header, rawInput=raw, input=parsed)
+        call = self._call_for_input(header)
+        # Input that outlives its step begins a new part. The SDK gives a dynamic one no rawInput yet.
+        with_raw = "state" in call or not _is_dynamic(call)
+        _enter(call, "input-streaming", header, input=parsed, rawInput=raw if with_raw else NOTHING)
 
     def accept_input(self, frame: Frame) -> None:
         _enter(self._call_for_input(frame), "input-available", frame)

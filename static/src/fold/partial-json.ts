@@ -8,6 +8,8 @@ const STRING_PIECE = /[^"\\\x00-\x1f]+|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4}/y;
 const NUMBER = /-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?/y;
 const WORD = /[a-z]+/y;
 const LITERALS = ["true", "false", "null"];
+// The server cannot store these, and a live view should show what will be stored.
+const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 /**
  * The value that `text` has spelled so far, or undefined.
@@ -60,7 +62,7 @@ class Reader {
     const body = this.text.slice(start, this.at);
     if (this.text[this.at] === '"') this.at++;
     else this.stop();
-    return JSON.parse(`"${body}"`);
+    return JSON.parse(`"${body}"`).replace(UNSTORABLE, "\ufffd");
   }
 
   private literal(): unknown {

@@ -38,7 +38,10 @@ export class ToolCalls {
     streamed.text += frame.inputTextDelta;
     const { header, text } = streamed;
     const input = header.inputEncoding === "text" ? text : () => parsePartial(text);
-    enter(this.callForInput(header), "input-streaming", header, { rawInput: text, input });
+    const call = this.callForInput(header);
+    // Input that outlives its step begins a new part. The SDK gives a dynamic one no rawInput yet.
+    const withRaw = "state" in call.fields || !isDynamic(call);
+    enter(call, "input-streaming", header, { input, rawInput: withRaw ? text : undefined });
   }
 
   acceptInput(frame: FrameOf<"tool-input-available">): void {

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.ts"],
+    coverage: {
+      include: ["static/src/fold/**"],
+      reporter: ["text"],
+      thresholds: { 100: true },
+    },
+  },
+});
