@@ -1,0 +1,44 @@
+"""The child process that holds a loaded model and answers with it."""
+
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from assistant.providers.base import ProviderError
+from assistant.providers.local.generation import Generation, Model
+from assistant.providers.local.parent import Parent
+from assistant.providers.local.protocol import Loaded
+from assistant.providers.local.scheduler import Scheduler
+
+NOT_LOADED = "The embedded model could not be loaded. Try again; if that fails, see the server's log."
+
+
+def load(checkpoint: Path, graph: Path) -> Model:
+    try:
+        return Model.load(checkpoint, graph)
+    except ProviderError:
+        raise
+    except Exception as error:
+        print(f"Loading the embedded model failed: {error!r}", file=sys.stderr)
+        with suppress(OSError):
+            graph.unlink()  # in case it is damaged: the next try converts again
+        raise ProviderError("model_load_failed", NOT_LOADED) from error
+
+
+def main(checkpoint: Path, graph: Path) -> None:
+    parent = Parent()
+    try:
+        model = load(checkpoint, graph)
+    except ProviderError as error:
+        parent.send(error)
+        return
+    scheduler = Scheduler(partial(Generation, model), parent.send)
+    parent.on_command = scheduler.submit
+    parent.send(Loaded())
+    while True:
+        scheduler.turn()
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
