@@ -1,0 +1,31 @@
+import { render } from "preact";
+import { api } from "./server/api.ts";
+import { goToSignIn } from "./server/session.ts";
+import { Socket } from "./server/socket.ts";
+import { Store } from "./store/store.ts";
+import { AppContext, type Boot } from "./ui/context.ts";
+import { startRouter } from "./ui/router.ts";
+import { Shell } from "./ui/shell.tsx";
+
+const boot: Boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+
+const store: Store = new Store({
+  api,
+  send: (command) => socket.send(command),
+  storage: () => localStorage,
+  user: boot.user.id,
+});
+const socket = new Socket(`${location.origin.replace(/^http/, "ws")}/ws/`, store, goToSignIn);
+
+addEventListener("online", () => socket.check());
+addEventListener("offline", () => socket.check());
+document.addEventListener("visibilitychange", () => document.hidden || socket.check());
+
+startRouter(store);
+socket.connect();
+render(
+  <AppContext value={{ boot, store, reconnect: () => socket.check() }}>
+    <Shell />
+  </AppContext>,
+  document.getElementById("app") as HTMLElement,
+);

@@ -1,0 +1,57 @@
+import { t } from "../i18n.ts";
+import { RequestError, UNREACHABLE } from "./errors.ts";
+import { csrfToken, goToSignIn } from "./session.ts";
+import type { Conversation, ConversationChanges, Message, Page } from "./types.ts";
+
+const TIMEOUT_MS = 30_000;
+
+export const api = {
+  conversations: (next: string | null) => request<Page<Conversation>>("GET", next ?? "/api/conversations/"),
+  pinnedConversations: () => request<Page<Conversation>>("GET", "/api/conversations/?pinned=true"),
+  conversation: (id: string) => request<Conversation>("GET", `/api/conversations/${id}/`),
+  createConversation: (key: string) => request<Conversation>("POST", "/api/conversations/", { id: key }),
+  changeConversation: (id: string, changes: ConversationChanges) =>
+    request<Conversation>("PATCH", `/api/conversations/${id}/`, changes),
+  deleteConversation: (id: string) => request<void>("DELETE", `/api/conversations/${id}/`),
+  messages: (conversation: string, next: string | null) =>
+    request<Page<Message>>("GET", next ?? `/api/conversations/${conversation}/messages/`),
+  message: (id: string) => request<Message>("GET", `/api/messages/${id}/`),
+  send: (conversation: string, body: { id: string; text: string }) =>
+    request<{ message: Message; reply: Message }>(
+      "POST",
+      `/api/conversations/${conversation}/messages/`,
+      body,
+    ),
+  stop: (reply: string) => request<void>("POST", `/api/messages/${reply}/stop/`, {}),
+  regenerate: (reply: string) =>
+    request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, {}),
+};
+
+export type Api = typeof api;
+
+async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
+  const { response, json } = await exchange(method, url, body).catch(() => {
+    throw new RequestError(t("The server cannot be reached."), UNREACHABLE);
+  });
+  if (response.ok) return json;
+  if (response.status === 401) goToSignIn();
+  throw new RequestError(
+    json?.error?.message ?? t("The server answered with error {status}.", { status: response.status }),
+    response.status,
+    1000 * (Number(response.headers.get("Retry-After")) || 0),
+  );
+}
+
+async function exchange(method: string, url: string, body?: object) {
+  // Behind a proxy, a `next` link can name a scheme or host that the browser does not use.
+  const { pathname, search } = new URL(url, location.href);
+  const response = await fetch(pathname + search, {
+    method,
+    headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    body: body && JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const text = await response.text();
+  const isJson = text && response.headers.get("Content-Type")?.includes("json");
+  return { response, json: isJson ? JSON.parse(text) : undefined };
+}

@@ -1,0 +1,20 @@
+export const UNREACHABLE = 0;
+
+export class RequestError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+
+  /** Whether the same request may succeed later. After a 401 it can, once the user has signed in again. */
+  get temporary(): boolean {
+    return [UNREACHABLE, 401, 408, 429].includes(this.status) || this.status >= 500;
+  }
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof RequestError && error.status === 404;
+}

@@ -1,0 +1,66 @@
+import type { Frame, Part } from "../fold/types.ts";
+
+export interface Conversation {
+  id: string;
+  title: string;
+  updated_at: string;
+  role: "owner" | "editor" | "viewer";
+  /** The last message of the branch that this member reads. */
+  current: string | null;
+  pinned: boolean;
+  archived: boolean;
+  unread: boolean;
+  activity: "replying" | "waiting" | null;
+  shared: boolean;
+}
+
+export type ConversationChanges = Partial<
+  Pick<Conversation, "title" | "current" | "pinned" | "archived" | "unread">
+>;
+
+export type Status = "queued" | "streaming" | "waiting" | "complete" | "canceled" | "failed";
+
+export interface Metadata {
+  model?: string;
+  continued?: number;
+  finishReason?: string;
+}
+
+export interface Message {
+  id: string;
+  conversation: string;
+  parent: string | null;
+  position: number;
+  client_id: string | null;
+  role: "user" | "assistant";
+  author: { id: string | number; username: string };
+  parts: readonly Part[];
+  metadata: Metadata;
+  status: Status;
+  error: { message: string } | null;
+}
+
+export interface Page<Item> {
+  results: Item[];
+  next: string | null;
+}
+
+export type Command = { type: "join"; stream: string; cursor: number } | { type: "leave"; stream: string };
+
+export type Delivery =
+  | { type: "frames"; stream: string; seq: number; frames: Frame[] }
+  | { type: "end"; stream: string; status: Status; cursor: number }
+  | { type: "error"; stream: string | null; code: string };
+
+/** A message as an event carries it: large parts are left out. */
+export type Announced = Message | (Omit<Message, "parts"> & { parts: null });
+
+export type ServerEvent = { type: "event" } & (
+  | { event: "message.created"; conversation: string; message: Announced }
+  | { event: "conversation.changed" | "conversation.removed"; conversation: string }
+  | { event: "resync" }
+);
+
+export function isFinished({ status }: { status: Status }): boolean {
+  return status === "complete" || status === "canceled" || status === "failed";
+}

@@ -1,0 +1,92 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Api } from "../server/api.ts";
+import { isNotFound } from "../server/errors.ts";
+import type { Conversation, ConversationChanges } from "../server/types.ts";
+
+/** The user's conversations. Answers can overtake each other, so the one asked for last wins. */
+export class Conversations {
+  private readonly byId = signal<ReadonlyMap<string, Conversation>>(new Map());
+  private readonly askedAt = new Map<string, number>();
+  private clock = 0;
+
+  readonly loaded = signal(false);
+  readonly nextPage = signal<string | null>(null);
+  readonly listed = computed(() =>
+    [...this.byId.value.values()]
+      .filter(({ archived }) => !archived)
+      .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)),
+  );
+
+  constructor(private readonly api: Api) {}
+
+  get(id: string): Conversation | undefined {
+    return this.byId.value.get(id);
+  }
+
+  /** Starts again from the first page, and drops what is not on it unless `inUse`. */
+  async reload(inUse: (id: string) => boolean): Promise<void> {
+    const asked = ++this.clock;
+    const [latest, pinned] = await Promise.all([
+      this.api.conversations(null),
+      this.api.pinnedConversations(),
+    ]);
+    batch(() => {
+      for (const id of this.byId.value.keys()) if (!inUse(id)) this.put(id, null, asked);
+      for (const one of [...latest.results, ...pinned.results]) this.put(one.id, one, asked);
+      this.nextPage.value = latest.next;
+      this.loaded.value = true;
+    });
+  }
+
+  async loadMore(): Promise<void> {
+    const asked = ++this.clock;
+    const page = await this.api.conversations(this.nextPage.value);
+    batch(() => {
+      for (const one of page.results) this.put(one.id, one, asked);
+      this.nextPage.value = page.next;
+    });
+  }
+
+  /** Resolves to whether the conversation still exists for this user. */
+  async refresh(id: string): Promise<boolean> {
+    const asked = ++this.clock;
+    try {
+      this.put(id, await this.api.conversation(id), asked);
+      return true;
+    } catch (error) {
+      if (isNotFound(error)) return false;
+      throw error;
+    }
+  }
+
+  async create(key: string): Promise<string> {
+    const asked = ++this.clock;
+    const created = await this.api.createConversation(key);
+    this.put(created.id, created, asked);
+    return created.id;
+  }
+
+  async change(id: string, changes: ConversationChanges): Promise<void> {
+    const asked = ++this.clock;
+    this.put(id, await this.api.changeConversation(id, changes), asked);
+  }
+
+  /** Mirrors a move that the server has made, without waiting to fetch it. */
+  moveCurrent(id: string, current: string): void {
+    const known = this.get(id);
+    if (known) this.put(id, { ...known, current }, ++this.clock);
+  }
+
+  remove(id: string): void {
+    this.put(id, null, ++this.clock);
+  }
+
+  private put(id: string, conversation: Conversation | null, asked: number): void {
+    if (asked < (this.askedAt.get(id) ?? 0)) return;
+    this.askedAt.set(id, asked);
+    const byId = new Map(this.byId.peek());
+    if (conversation) byId.set(id, conversation);
+    else byId.delete(id);
+    this.byId.value = byId;
+  }
+}

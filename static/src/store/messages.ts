@@ -1,0 +1,87 @@
+import { type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import type { Api } from "../server/api.ts";
+import { isNotFound } from "../server/errors.ts";
+import { type Command, type Delivery, isFinished, type Message } from "../server/types.ts";
+import { LiveReply } from "./live-reply.ts";
+
+/** Every message that this tab has seen, by id. Unfinished ones are followed, whether or not on screen. */
+export class Messages {
+  private readonly byId = new Map<string, Signal<Message>>();
+  private readonly live = new Map<string, LiveReply>();
+
+  constructor(
+    private readonly api: Pick<Api, "message">,
+    private readonly send: (command: Command) => void,
+  ) {}
+
+  /** Takes a message from a response or an event, which may be older than what is known. */
+  receive(fetched: Message): ReadonlySignal<Message> {
+    const message = this.byId.get(fetched.id);
+    if (!message) return this.add(fetched);
+    if (isFinished(fetched)) {
+      this.unfollow(fetched.id);
+      message.value = fetched;
+    } else {
+      this.live.get(fetched.id)?.receiveFetched(fetched);
+    }
+    return message;
+  }
+
+  hear(delivery: Delivery): void {
+    const id = delivery.stream;
+    const reply = id && this.live.get(id);
+    if (!reply) return;
+    if (delivery.type === "frames") {
+      reply.receiveFrames(delivery.seq, delivery.frames);
+    } else if (delivery.type === "end") {
+      reply.receiveEnd(delivery.status, delivery.cursor);
+      if (this.hasFinished(id)) this.live.delete(id);
+    } else if (delivery.type === "error") {
+      reply.joinFailed(delivery.code);
+      void this.fetch(id);
+    }
+  }
+
+  rejoin(): void {
+    for (const reply of this.live.values()) reply.join();
+  }
+
+  forget(conversation: string): void {
+    for (const [id, message] of this.byId) {
+      if (message.peek().conversation !== conversation) continue;
+      this.unfollow(id);
+      this.byId.delete(id);
+    }
+  }
+
+  private add(fetched: Message): Signal<Message> {
+    const message = signal(fetched);
+    this.byId.set(fetched.id, message);
+    if (!isFinished(fetched)) {
+      const reply = new LiveReply(message, this.send);
+      this.live.set(fetched.id, reply);
+      reply.join();
+    }
+    return message;
+  }
+
+  private hasFinished(id: string): boolean {
+    const message = this.byId.get(id);
+    return message !== undefined && isFinished(message.peek());
+  }
+
+  private unfollow(id: string): void {
+    this.live.get(id)?.leave();
+    this.live.delete(id);
+  }
+
+  /** After a failed join only the stored message can tell whether the reply has ended. */
+  private async fetch(id: string): Promise<void> {
+    try {
+      this.receive(await this.api.message(id));
+    } catch (error) {
+      // Any other failure leads back here, through the join that is already scheduled.
+      if (isNotFound(error)) this.unfollow(id);
+    }
+  }
+}

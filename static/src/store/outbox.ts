@@ -1,0 +1,105 @@
+import { batch, type Signal, signal } from "@preact/signals";
+import { v4 as uuid } from "uuid";
+import { RequestError } from "../server/errors.ts";
+import { Retry } from "../server/retry.ts";
+import type { Shelf } from "./shelf.ts";
+
+export interface Unsent {
+  /** The idempotency key: however often the request is repeated, the server stores one message. */
+  id: string;
+  /** `null` until the new chat that it starts has been created. */
+  conversation: string | null;
+  text: string;
+  order: number;
+  problem?: { message: string; temporary: boolean };
+}
+
+export interface Courier {
+  createConversation(key: string): Promise<string>;
+  conversationCreated(id: string): void;
+  deliver(conversation: string, message: { id: string; text: string }): Promise<void>;
+}
+
+/** Keeps each message until the server has confirmed it, and sends a conversation's in order. */
+export class Outbox {
+  private readonly all: Signal<Unsent[]>;
+  private readonly underway = new Map<string, Retry>();
+
+  constructor(
+    private readonly courier: Courier,
+    private readonly shelf: Shelf<Unsent>,
+  ) {
+    this.all = signal([...shelf.read().values()].sort((a, b) => a.order - b.order));
+  }
+
+  of(conversation: string | null): Unsent[] {
+    return this.all.value.filter((unsent) => unsent.conversation === conversation);
+  }
+
+  add(conversation: string | null, text: string): void {
+    const order = Math.max(Date.now(), (this.all.value.at(-1)?.order ?? 0) + 1);
+    const unsent = { id: uuid(), conversation, text, order };
+    this.all.value = [...this.all.value, unsent];
+    this.shelf.write(unsent.id, unsent);
+    this.advance();
+  }
+
+  remove(id: string): void {
+    this.all.value = this.all.value.filter((unsent) => unsent.id !== id);
+    this.shelf.write(id, null);
+    this.settle(id);
+  }
+
+  /** Sends now what is waiting for its next attempt. */
+  flush(): void {
+    for (const retry of this.underway.values()) retry.hurry();
+    this.advance();
+  }
+
+  private advance(): void {
+    const sendable = this.all.value.filter(({ problem }) => !problem || problem.temporary);
+    const taken = new Set<string | null>();
+    for (const { id, conversation } of sendable) {
+      if (!taken.has(conversation) && !this.underway.has(id)) {
+        this.underway.set(id, new Retry(() => this.attempt(id)));
+        void this.attempt(id);
+      }
+      taken.add(conversation);
+    }
+  }
+
+  private async attempt(id: string): Promise<void> {
+    const unsent = this.all.value.find((candidate) => candidate.id === id);
+    if (!unsent) return;
+    try {
+      const conversation = unsent.conversation ?? (await this.startConversation(id));
+      await this.courier.deliver(conversation, { id, text: unsent.text });
+      this.remove(id);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      this.change(id, { problem: { message: error.message, temporary: error.temporary } });
+      if (error.temporary) this.underway.get(id)?.schedule(error.retryAfterMs);
+      else this.settle(id);
+    }
+  }
+
+  private async startConversation(key: string): Promise<string> {
+    const conversation = await this.courier.createConversation(key);
+    batch(() => {
+      for (const { id } of this.of(null)) this.change(id, { conversation });
+      this.courier.conversationCreated(conversation);
+    });
+    return conversation;
+  }
+
+  private change(id: string, changes: Partial<Unsent>): void {
+    this.all.value = this.all.value.map((unsent) => (unsent.id === id ? { ...unsent, ...changes } : unsent));
+    this.shelf.write(id, this.all.value.find((unsent) => unsent.id === id) ?? null);
+  }
+
+  private settle(id: string): void {
+    this.underway.get(id)?.cancel();
+    this.underway.delete(id);
+    this.advance();
+  }
+}

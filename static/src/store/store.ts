@@ -1,0 +1,206 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Api } from "../server/api.ts";
+import { RequestError } from "../server/errors.ts";
+import { Retry } from "../server/retry.ts";
+import type { SocketListener } from "../server/socket.ts";
+import type { Announced, Command, Delivery, Message, ServerEvent } from "../server/types.ts";
+import { Conversations } from "./conversations.ts";
+import { Drafts } from "./drafts.ts";
+import { Messages } from "./messages.ts";
+import { type Courier, Outbox, type Unsent } from "./outbox.ts";
+import { Shelf } from "./shelf.ts";
+import { Tree } from "./tree.ts";
+
+export interface Surroundings {
+  api: Api;
+  send(command: Command): void;
+  storage(): Storage;
+  /** Keeps what two people type in one browser apart. */
+  user: string | number;
+}
+
+/** All that the tab knows, kept in step with the server. It outlives every view. */
+export class Store implements SocketListener, Courier {
+  readonly conversations: Conversations;
+  readonly outbox: Outbox;
+  readonly drafts: Drafts;
+  readonly connection = signal<"connecting" | "connected" | "lost">("connecting");
+  /** The conversation on screen; `null` is the new chat. */
+  readonly tree = signal<Tree | null>(null);
+  readonly conversation = computed(() => this.conversations.get(this.tree.value?.id ?? ""));
+
+  /** A message is shown as unsent only until the stored one is on screen. */
+  readonly unsent = computed(() => {
+    const stored = new Set(this.tree.value?.branch.value.map((node) => node.client_id));
+    return this.outbox.of(this.tree.value?.id ?? null).filter(({ id }) => !stored.has(id));
+  });
+
+  private readonly api: Api;
+  private readonly user: Surroundings["user"];
+  private readonly messages: Messages;
+  private readonly shelf: Shelf<unknown>;
+  private readonly trees = new Map<string, Tree>();
+  private readonly reloadLater = new Retry(() => this.reload());
+
+  constructor({ api, send, storage, user }: Surroundings) {
+    const prefix = `steadychat:${user}:`;
+    this.api = api;
+    this.user = user;
+    this.shelf = new Shelf(prefix, storage);
+    this.messages = new Messages(api, send);
+    this.conversations = new Conversations(api);
+    this.drafts = new Drafts(new Shelf(`${prefix}draft:`, storage));
+    this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
+  }
+
+  /** Shows what is known of a conversation at once, and fetches what may have been missed. */
+  open(id: string | null): void {
+    this.tree.value = id === null ? null : this.treeOf(id);
+    if (id !== null) this.inBackground(this.sync(id, { messages: true }));
+  }
+
+  reload(): void {
+    const tree = this.tree.value;
+    const list = this.conversations.reload((id) => id === this.tree.value?.id);
+    const open = tree && this.sync(tree.id, { messages: true });
+    this.inBackground(Promise.all([list, open]).then(() => this.reloadLater.reset()));
+  }
+
+  get mayWrite(): boolean {
+    return this.conversation.value?.role !== "viewer";
+  }
+
+  mayStop({ author }: Message): boolean {
+    return author.id === this.user || this.conversation.value?.role === "owner";
+  }
+
+  stop(reply: string): Promise<void> {
+    return this.api.stop(reply);
+  }
+
+  /** Moves a message that the server refused back to the composer. */
+  takeBack({ id, conversation, text }: Unsent): void {
+    this.drafts.set(conversation, `${text}\n\n${this.drafts.get(conversation)}`.trimEnd());
+    this.outbox.remove(id);
+  }
+
+  markAsRead(id: string): void {
+    this.inBackground(this.conversations.change(id, { unread: false }));
+  }
+
+  async regenerate(id: string): Promise<void> {
+    const { reply } = await this.api.regenerate(id);
+    await this.showNewReply(reply, [reply]);
+  }
+
+  async deleteConversation(id: string): Promise<void> {
+    await this.api.deleteConversation(id);
+    if (this.tree.value?.id === id) this.open(null);
+    this.forget(id);
+  }
+
+  /** Leaves none of the user's words in this browser. */
+  clearStorage(): void {
+    this.shelf.clear();
+  }
+
+  connected(): void {
+    this.connection.value = "connected";
+    this.messages.rejoin();
+    this.outbox.flush();
+    this.reload();
+  }
+
+  disconnected(): void {
+    this.connection.value = "lost";
+    // A refused handshake does not say why. A request does, and shows progress if only sockets fail.
+    this.reload();
+  }
+
+  hear(message: Delivery | ServerEvent): void {
+    if (message.type !== "event") this.messages.hear(message);
+    else if (message.event === "message.created") this.messageCreated(message.message);
+    else if (message.event === "conversation.changed") this.inBackground(this.sync(message.conversation));
+    else if (message.event === "conversation.removed") this.forget(message.conversation);
+    else if (message.event === "resync") this.reload();
+  }
+
+  createConversation(key: string): Promise<string> {
+    return this.conversations.create(key);
+  }
+
+  conversationCreated(id: string): void {
+    if (this.tree.value !== null) return;
+    this.drafts.set(id, this.drafts.get(null));
+    this.drafts.set(null, "");
+    this.tree.value = this.treeOf(id);
+    this.tree.value.state.value = "ready";
+  }
+
+  async deliver(conversation: string, body: { id: string; text: string }): Promise<void> {
+    const { message, reply } = await this.api.send(conversation, body);
+    await this.showNewReply(reply, [message, reply]);
+  }
+
+  private async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
+    const tree = this.trees.get(reply.conversation);
+    if (tree && !tree.has(created[0].parent)) await tree.load();
+    batch(() => {
+      tree?.add(created);
+      this.conversations.moveCurrent(reply.conversation, reply.id);
+    });
+    this.inBackground(this.sync(reply.conversation));
+  }
+
+  private messageCreated(message: Announced): void {
+    const tree = this.trees.get(message.conversation);
+    if (!tree) return;
+    if (message.parts === null || !tree.has(message.parent)) {
+      this.inBackground(this.sync(tree.id, { messages: true }));
+      return;
+    }
+    batch(() => {
+      tree.add([message]);
+      if (this.conversations.get(tree.id)?.current !== message.parent) return;
+      this.conversations.moveCurrent(tree.id, message.id);
+    });
+  }
+
+  /** Fetches a conversation, and its messages if asked to or if its current one is new to this tab. */
+  private async sync(id: string, { messages = false } = {}): Promise<void> {
+    if (!(await this.conversations.refresh(id))) return this.forget(id);
+    const tree = this.trees.get(id);
+    if (messages || !tree?.has(this.currentOf(id))) await tree?.load();
+  }
+
+  private treeOf(id: string): Tree {
+    const tree = this.trees.get(id) ?? new Tree(id, () => this.currentOf(id), this.api, this.messages);
+    this.trees.set(id, tree);
+    return tree;
+  }
+
+  private currentOf(id: string): string | null {
+    return this.conversations.get(id)?.current ?? null;
+  }
+
+  private forget(id: string): void {
+    batch(() => {
+      const tree = this.trees.get(id);
+      if (tree) tree.state.value = "missing";
+      this.trees.delete(id);
+      this.conversations.remove(id);
+      this.messages.forget(id);
+      this.drafts.set(id, "");
+      for (const unsent of this.outbox.of(id)) this.outbox.remove(unsent.id);
+    });
+  }
+
+  /** Whatever a failed request would have brought, a reload brings too. */
+  private inBackground(work: Promise<unknown>): void {
+    work.catch((error) => {
+      if (!(error instanceof RequestError)) throw error;
+      // While the socket is down, each attempt to reconnect reloads anyway.
+      if (this.connection.value !== "lost") this.reloadLater.schedule(error.retryAfterMs);
+    });
+  }
+}

@@ -1,0 +1,23 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Store } from "../store/store.ts";
+
+/** What the server wrote into the page. */
+export interface Boot {
+  user: { id: string | number; username: string; is_staff: boolean };
+  model: { id: string; label: string; embedded: boolean };
+  site_name: string;
+  limits: { message_bytes: number };
+}
+
+interface App {
+  boot: Boot;
+  store: Store;
+  reconnect(): void;
+}
+
+export const AppContext = createContext({} as App);
+
+export function useApp(): App {
+  return useContext(AppContext);
+}

@@ -1,0 +1,60 @@
+import { useSignalEffect } from "@preact/signals";
+import { t } from "../i18n.ts";
+import { Composer } from "./composer.tsx";
+import { ConnectionBanner } from "./connection-banner.tsx";
+import { useApp } from "./context.ts";
+import { Link } from "./link.tsx";
+import { ModelNote } from "./model-note.tsx";
+import { Transcript } from "./transcript.tsx";
+import { Trouble } from "./trouble.tsx";
+import { isVisible } from "./visibility.ts";
+import { Greeting, Suggestions } from "./welcome.tsx";
+
+export function ConversationView() {
+  const { boot, store } = useApp();
+  useMarkAsRead();
+  const tree = store.tree.value;
+  if (tree?.state.value === "missing") return <Missing />;
+
+  const hasNoMessages = !tree || (tree.state.value === "ready" && tree.branch.value.length === 0);
+  const isBlank = hasNoMessages && store.unsent.value.length === 0;
+  // The composer keeps its place in both layouts, so that it keeps the focus after the first message.
+  return (
+    <main class={`conversation ${isBlank ? "blank" : ""}`}>
+      {isBlank ? <Greeting /> : <Transcript key={tree?.id} tree={tree} />}
+      <div class="dock column">
+        <div class="banners">
+          <Trouble />
+          <ConnectionBanner />
+        </div>
+        {store.mayWrite ? (
+          <Composer />
+        ) : (
+          <p class="fine-print">{t("You can read this conversation, but not write in it.")}</p>
+        )}
+        {isBlank && store.mayWrite && <Suggestions />}
+        {boot.model.embedded && store.mayWrite && <ModelNote />}
+      </div>
+    </main>
+  );
+}
+
+function Missing() {
+  return (
+    <main class="conversation missing">
+      <h2>{t("This conversation is not here")}</h2>
+      <p>{t("It was deleted, or it is not shared with you.")}</p>
+      <Link conversation={null} class="button">
+        {t("Start a new chat")}
+      </Link>
+    </main>
+  );
+}
+
+function useMarkAsRead(): void {
+  const { store } = useApp();
+  useSignalEffect(() => {
+    const conversation = store.conversation.value;
+    if (conversation?.unread && isVisible.value) store.markAsRead(conversation.id);
+  });
+}

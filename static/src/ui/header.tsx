@@ -1,0 +1,32 @@
+import { PanelLeft, SquarePen } from "lucide-preact";
+import { t } from "../i18n.ts";
+import { useApp } from "./context.ts";
+import { titleOf } from "./conversation-list.tsx";
+import { ConversationMenu } from "./conversation-menu.tsx";
+import { IconButton } from "./icon-button.tsx";
+import { Link } from "./link.tsx";
+
+export function Header() {
+  const { store } = useApp();
+  const conversation = store.conversation.value;
+  const isUnknown = store.tree.value && !conversation;
+  return (
+    <header class="header">
+      <IconButton
+        icon={PanelLeft}
+        label={t("Open the sidebar")}
+        class="narrow-only"
+        popovertarget="sidebar"
+      />
+      <h1 class="truncated">
+        <bdi>{isUnknown ? t("Conversation") : titleOf(conversation)}</bdi>
+      </h1>
+      {store.tree.value && (
+        <Link conversation={null} class="icon-button narrow-only" aria-label={t("New chat")}>
+          <SquarePen />
+        </Link>
+      )}
+      {conversation && <ConversationMenu key={conversation.id} conversation={conversation} />}
+    </header>
+  );
+}

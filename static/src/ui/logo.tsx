@@ -1,0 +1,3 @@
+export function Logo() {
+  return <img class="logo" src={document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href} alt="" />;
+}

@@ -1,0 +1,83 @@
+import { CircleAlert, CircleStop, Clock, Link2, Scissors, ShieldAlert } from "lucide-preact";
+import { t } from "../i18n.ts";
+import { isFinished, type Message } from "../server/types.ts";
+import type { Tree } from "../store/tree.ts";
+import { useApp } from "./context.ts";
+import { Note } from "./note.tsx";
+import { showsActivity } from "./parts.tsx";
+import { attempt } from "./trouble.tsx";
+
+interface Props {
+  reply: Message;
+  tree: Tree;
+}
+
+/** Says how a reply differs from one that simply ran to its end, and offers the next step. */
+export function ReplyState({ reply, tree }: Props) {
+  return (
+    <>
+      {!!reply.metadata.continued && (
+        <Note icon={Link2}>{t("This reply was interrupted, and continued where it left off.")}</Note>
+      )}
+      {isFinished(reply) ? <Ending reply={reply} tree={tree} /> : <Underway reply={reply} tree={tree} />}
+    </>
+  );
+}
+
+function Underway({ reply, tree }: Props) {
+  const { store } = useApp();
+  if (reply.status === "waiting") return <Note icon={Clock}>{t("Waiting for approval.")}</Note>;
+  if (reply.parts.some(showsActivity)) return null;
+  if (reply.status === "queued" && isBehindAnother(reply, tree)) {
+    const cancel = { label: t("Cancel"), run: () => attempt(store.stop(reply.id)) };
+    return (
+      <Note icon={Clock} action={store.mayStop(reply) && cancel}>
+        {t("Queued behind the reply above.")}
+      </Note>
+    );
+  }
+  return (
+    <div class="note underway">
+      <span class="dot replying" />
+      <span>{reply.status === "queued" ? t("Waiting to start…") : t("Waiting for the model…")}</span>
+    </div>
+  );
+}
+
+function Ending({ reply, tree }: Props) {
+  const { store } = useApp();
+  const isLast = tree.branch.value.at(-1)?.id === reply.id;
+  const retry = store.mayWrite && { label: t("Retry"), run: () => attempt(store.regenerate(reply.id)) };
+  const carryOn = store.mayWrite &&
+    isLast && { label: t("Continue"), run: () => store.outbox.add(tree.id, t("Please continue.")) };
+
+  if (reply.status === "failed") {
+    return (
+      <Note icon={CircleAlert} danger action={retry}>
+        {reply.error?.message ?? t("The reply failed.")}
+      </Note>
+    );
+  }
+  if (reply.status === "canceled") {
+    return (
+      <Note icon={CircleStop} action={reply.parts.some(({ type }) => type === "text") && carryOn}>
+        {t("Stopped.")}
+      </Note>
+    );
+  }
+  if (reply.metadata.finishReason === "length") {
+    return (
+      <Note icon={Scissors} action={carryOn}>
+        {t("Cut off at the model’s length limit.")}
+      </Note>
+    );
+  }
+  if (reply.metadata.finishReason === "content-filter") {
+    return <Note icon={ShieldAlert}>{t("Cut off by the provider’s content filter.")}</Note>;
+  }
+  return null;
+}
+
+function isBehindAnother(reply: Message, tree: Tree): boolean {
+  return tree.branch.value.some((node) => node.position < reply.position && !isFinished(node.message.value));
+}

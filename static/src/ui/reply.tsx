@@ -1,0 +1,65 @@
+import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-preact";
+import { t } from "../i18n.ts";
+import { isFinished, type Message } from "../server/types.ts";
+import type { Tree, TreeNode } from "../store/tree.ts";
+import { useApp } from "./context.ts";
+import { CopyButton } from "./copy-button.tsx";
+import { IconButton } from "./icon-button.tsx";
+import { joinTexts, PartView, textOf } from "./parts.tsx";
+import { ReplyState } from "./reply-state.tsx";
+import { attempt } from "./trouble.tsx";
+
+export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
+  const live = !isFinished(reply);
+  const parts = joinTexts(reply.parts);
+  return (
+    <article class="reply" aria-label={t("Reply")} aria-busy={live}>
+      {parts.map((part, index) => (
+        <PartView key={index} part={part} live={live} />
+      ))}
+      <ReplyState reply={reply} tree={tree} />
+      <div class="reply-actions">
+        <Versions reply={reply} tree={tree} />
+        {!live && <Actions reply={reply} text={textOf(parts)} />}
+      </div>
+    </article>
+  );
+}
+
+function Actions({ reply, text }: { reply: Message; text: string }) {
+  const { store } = useApp();
+  const offersRetry = reply.status === "failed";
+  return (
+    <>
+      {text && <CopyButton text={text} label={t("Copy as Markdown")} />}
+      {store.mayWrite && !offersRetry && (
+        <IconButton
+          icon={RefreshCw}
+          label={t("Regenerate")}
+          onClick={() => attempt(store.regenerate(reply.id))}
+        />
+      )}
+      <span class="served-by truncated">{reply.metadata.model}</span>
+    </>
+  );
+}
+
+/** Steps between the replies to one message. */
+function Versions({ reply, tree }: { reply: Message; tree: Tree }) {
+  const { conversations } = useApp().store;
+  const versions = tree.childrenOf(reply.parent);
+  if (versions.length < 2) return null;
+
+  const index = versions.findIndex(({ id }) => id === reply.id);
+  const stepTo = (version: TreeNode | undefined) => ({
+    disabled: !version,
+    onClick: () => version && attempt(conversations.change(tree.id, { current: tree.leafBelow(version.id) })),
+  });
+  return (
+    <span class="versions">
+      <IconButton icon={ChevronLeft} label={t("Previous version")} {...stepTo(versions[index - 1])} />
+      {t("{number} / {count}", { number: index + 1, count: versions.length })}
+      <IconButton icon={ChevronRight} label={t("Next version")} {...stepTo(versions[index + 1])} />
+    </span>
+  );
+}

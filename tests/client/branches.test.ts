@@ -1,0 +1,73 @@
+import { beforeEach, expect, test, vi } from "vitest";
+import { FakeServer } from "./fake-server.ts";
+import { answers, Tab } from "./tab.ts";
+
+let server: FakeServer;
+
+beforeEach(() => {
+  vi.useFakeTimers();
+  server = new FakeServer();
+  server.startConversation("c");
+  return () => vi.useRealTimers();
+});
+
+function exchange(...questions: string[]): void {
+  for (const question of questions) {
+    const { reply } = server.ask("c", question);
+    server.say(reply.id, question.toUpperCase());
+    server.end(reply.id);
+  }
+}
+
+test("a long conversation opens with its newest page, and loads earlier ones on request", async () => {
+  exchange("a", "b", "c");
+  const tab = await new Tab(server).open("c");
+  expect([tab.texts, tab.store.tree.value?.hasEarlier]).toEqual([["b", "B", "c", "C"], true]);
+
+  await tab.store.tree.value?.loadEarlier();
+
+  expect([tab.texts.join(""), tab.store.tree.value?.hasEarlier]).toEqual(["aAbBcC", false]);
+});
+
+test("a branch that ends on an older page is found", async () => {
+  exchange("a", "b", "c", "d");
+  await server.api.changeConversation("c", { current: "m1" });
+  const tab = await new Tab(server).open("c");
+  expect(tab.texts).toEqual(["a", "A"]);
+});
+
+test("a regenerated reply takes the place of the old one, whose branch can be found again", async () => {
+  exchange("a", "b");
+  const tab = await new Tab(server).open("c");
+
+  await tab.store.regenerate("m1");
+
+  expect(tab.messages.map(({ id }) => id)).toEqual(["m0", "m4"]);
+  expect(tab.store.tree.value?.leafBelow("m1")).toBe("m3");
+});
+
+test("a message announced without its parts is fetched", async () => {
+  const tab = await new Tab(server).open("c");
+  const { message } = server.ask("c", "a very long text");
+
+  tab.store.hear({
+    type: "event",
+    event: "message.created",
+    conversation: "c",
+    message: { ...message, parts: null },
+  });
+  await answers();
+
+  expect(tab.texts[0]).toBe("a very long text");
+});
+
+test("a conversation that was deleted while events were lost is dropped on resync", async () => {
+  const tab = await new Tab(server).open("c");
+  server.conversations.delete("c");
+
+  tab.store.hear({ type: "event", event: "resync" });
+  await answers();
+
+  expect(tab.store.tree.value?.state.value).toBe("missing");
+  expect(tab.store.conversations.listed.value).toEqual([]);
+});

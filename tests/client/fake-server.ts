@@ -1,0 +1,200 @@
+import { Fold } from "../../static/src/fold/fold.ts";
+import type { Frame } from "../../static/src/fold/types.ts";
+import type { Api } from "../../static/src/server/api.ts";
+import { RequestError, UNREACHABLE } from "../../static/src/server/errors.ts";
+import {
+  type Command,
+  type Conversation,
+  type Delivery,
+  isFinished,
+  type Message,
+  type Page,
+  type ServerEvent,
+  type Status,
+} from "../../static/src/server/types.ts";
+
+const PAGE_SIZE = 4;
+
+/** The server's contract in memory, for one user. What it would send on the socket waits in `wire`. */
+export class FakeServer {
+  readonly conversations = new Map<string, Conversation>();
+  readonly messages: Message[] = [];
+  readonly commands: Command[] = [];
+  wire: (Delivery | ServerEvent)[] = [];
+  /** Decides what becomes of each request. It can fail one before or after it is served, or hold its answer. */
+  network: <Result>(serve: () => Result) => Promise<Result> = reliable;
+
+  private readonly logs = new Map<string, Frame[]>();
+  private readonly joined = new Set<string>();
+
+  readonly api: Api = {
+    conversations: () => this.answer(() => ({ results: [...this.conversations.values()], next: null })),
+    pinnedConversations: () => this.answer(() => ({ results: [], next: null })),
+    conversation: (id) => this.answer(() => found(this.conversations.get(id))),
+    createConversation: (key) => this.answer(() => this.startConversation(`for-${key}`)),
+    changeConversation: (id, changes) => this.answer(() => this.change(id, changes)),
+    deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
+    messages: (conversation, next) => this.answer(() => this.page(conversation, next)),
+    message: (id) => this.answer(() => this.message(id)),
+    send: (conversation, { id, text }) => this.answer(() => this.ask(conversation, text, id)),
+    stop: (reply) => this.answer(() => this.end(reply, "canceled", { type: "abort" })),
+    regenerate: (id) =>
+      this.answer(() => ({ reply: this.addReply(this.message(id).conversation, this.message(id).parent) })),
+  };
+
+  startConversation(id: string): Conversation {
+    const flags = { pinned: false, archived: false, unread: false, shared: false, activity: null };
+    const fresh = {
+      id,
+      title: "",
+      role: "owner",
+      current: null,
+      updated_at: "2026-01-01",
+      ...flags,
+    } as const;
+    if (!this.conversations.has(id)) this.conversations.set(id, fresh);
+    return this.change(id, {});
+  }
+
+  ask(conversation: string, text: string, client_id: string | null = null) {
+    const earlier = client_id && this.messages.find((message) => message.client_id === client_id);
+    if (earlier) return { message: earlier, reply: found(this.messages[earlier.position + 1]) };
+    const { current } = found(this.conversations.get(conversation));
+    const parts = [{ type: "text" as const, text }];
+    const message = this.add(conversation, current, { role: "user", status: "complete", parts, client_id });
+    return { message, reply: this.addReply(conversation, message.id) };
+  }
+
+  say(reply: string, ...deltas: string[]): void {
+    if (this.log(reply).length === 0)
+      this.append(reply, [{ type: "start" }, { type: "text-start", id: "t" }]);
+    this.append(
+      reply,
+      deltas.map((delta) => ({ type: "text-delta", id: "t", delta })),
+    );
+  }
+
+  end(reply: string, status: Status = "complete", last: Frame = { type: "finish" }): void {
+    this.append(reply, [{ type: "text-end", id: "t" }, last]);
+    this.message(reply).status = status;
+    if (this.joined.has(reply)) this.sendEnd(reply);
+    this.change(this.message(reply).conversation, {});
+  }
+
+  message(id: string): Message {
+    return found(this.messages.find((message) => message.id === id));
+  }
+
+  receive(command: Command): void {
+    this.commands.push(command);
+    const { stream } = command;
+    if (command.type === "leave") {
+      this.joined.delete(stream);
+      return;
+    }
+    this.joined.add(stream);
+    for (let seq = command.cursor; seq < this.log(stream).length; seq += 3) {
+      this.wire.push({ type: "frames", stream, seq, frames: this.log(stream).slice(seq, seq + 3) });
+    }
+    if (isFinished(this.message(stream))) this.sendEnd(stream);
+  }
+
+  hangUp(): void {
+    this.joined.clear();
+    this.wire = [];
+  }
+
+  private answer<Result>(serve: () => Result): Promise<Result> {
+    return this.network(() => structuredClone(serve()));
+  }
+
+  private addReply(conversation: string, parent: string | null): Message {
+    const reply = this.add(conversation, parent, {
+      role: "assistant",
+      status: "queued",
+      parts: [],
+      client_id: null,
+    });
+    this.change(conversation, { current: reply.id });
+    return reply;
+  }
+
+  private add(
+    conversation: string,
+    parent: string | null,
+    content: Pick<Message, "role" | "status" | "parts" | "client_id">,
+  ): Message {
+    const position = this.messages.length;
+    const author = { id: 1, username: "ada" };
+    const message = {
+      id: `m${position}`,
+      conversation,
+      parent,
+      position,
+      author,
+      metadata: {},
+      error: null,
+      ...content,
+    };
+    this.messages.push(message);
+    this.wire.push({
+      type: "event",
+      event: "message.created",
+      conversation,
+      message: structuredClone(message),
+    });
+    return message;
+  }
+
+  private change(id: string, changes: Partial<Conversation>): Conversation {
+    this.wire.push({ type: "event", event: "conversation.changed", conversation: id });
+    return Object.assign(found(this.conversations.get(id)), changes);
+  }
+
+  private page(conversation: string, next: string | null): Page<Message> {
+    const before = Number(next ?? Number.POSITIVE_INFINITY);
+    const older = this.messages.filter((one) => one.conversation === conversation && one.position < before);
+    const results = older.slice(-PAGE_SIZE).reverse();
+    return { results, next: older.length > PAGE_SIZE ? String(results.at(-1)?.position) : null };
+  }
+
+  private log(reply: string): Frame[] {
+    return this.logs.get(reply) ?? [];
+  }
+
+  private append(stream: string, frames: Frame[]): void {
+    if (this.joined.has(stream))
+      this.wire.push({ type: "frames", stream, seq: this.log(stream).length, frames });
+    this.logs.set(stream, [...this.log(stream), ...frames]);
+    const fold = new Fold();
+    for (const frame of this.log(stream)) fold.apply(frame);
+    Object.assign(this.message(stream), { parts: fold.parts, status: "streaming" });
+  }
+
+  private sendEnd(stream: string): void {
+    this.wire.push({
+      type: "end",
+      stream,
+      status: this.message(stream).status,
+      cursor: this.log(stream).length,
+    });
+  }
+}
+
+export async function reliable<Result>(serve: () => Result): Promise<Result> {
+  return serve();
+}
+
+export async function unreachable(): Promise<never> {
+  throw new RequestError("The server cannot be reached.", UNREACHABLE);
+}
+
+export async function losesAnswers(serve: () => unknown): Promise<never> {
+  serve();
+  return unreachable();
+}
+
+function found<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new RequestError("Not found.", 404);
+  return value;
+}
