@@ -26,7 +26,7 @@ class Child:
 
     def __init__(self, module: Literal["installer", "engine"], *arguments: str) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
+            [sys.executable, "-P", "-m", "assistant.providers.local", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, **ENVIRONMENT, "PYTHONPATH": os.pathsep.join(sys.path)},

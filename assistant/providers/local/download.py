@@ -1,6 +1,7 @@
 """Fetches a model into the Hugging Face cache."""
 
 import io
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -58,14 +59,19 @@ def _fetch(
 
 def _reporting_bar(on_progress: Callable[[float], None]) -> Any:
     """The hub reports progress only by drawing bars, so it gets one that draws nothing."""
+    tqdm.set_lock(threading.RLock())  # its default is a semaphore, which a killed process can leak
+    furthest = 0.0  # the hub has two bars, for bytes received and bytes written
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(*arguments, **options)
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal furthest
             self.n += n or 0
             if self.unit == "B" and self.total:
-                on_progress(min(self.n / self.total, 1))
+                furthest = max(furthest, min(self.n / self.total, 1))
+                on_progress(furthest)
 
     return Bar

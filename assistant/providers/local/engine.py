@@ -26,10 +26,9 @@ def load(checkpoint: Path, graph: Path) -> Model:
         raise ProviderError("model_load_failed", NOT_LOADED) from error
 
 
-def main(checkpoint: Path, graph: Path) -> None:
-    parent = Parent()
+def main(parent: Parent, checkpoint: str, graph: str) -> None:
     try:
-        model = load(checkpoint, graph)
+        model = load(Path(checkpoint), Path(graph))
     except ProviderError as error:
         parent.send(error)
         return
@@ -38,7 +37,3 @@ def main(checkpoint: Path, graph: Path) -> None:
     parent.send(Loaded())
     while True:
         scheduler.turn()
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))

@@ -6,7 +6,6 @@ import threading
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from pathlib import PurePath
 
 import structlog
@@ -54,7 +53,8 @@ class Host:
     async def answer(self, request: Request) -> AsyncGenerator[Event, None]:
         reply = next(self._reply_ids)
         events: asyncio.Queue[Event | ProviderError] = asyncio.Queue()
-        self._listeners[reply] = partial(asyncio.get_running_loop().call_soon_threadsafe, events.put_nowait)
+        loop = asyncio.get_running_loop()
+        self._listeners[reply] = lambda event: loop.call_soon_threadsafe(events.put_nowait, event)
         try:
             self._raise_failure()  # only once listening, so that no failure falls between the two
             self._engine.send(Start(reply, request))

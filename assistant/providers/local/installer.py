@@ -10,7 +10,7 @@ from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from huggingface_hub import cached_assets_path
 from huggingface_hub.errors import HFValidationError
 
@@ -21,6 +21,8 @@ from assistant.providers.local.download import download, find_cached
 from assistant.providers.local.parent import Parent
 from assistant.providers.local.protocol import Installed, Progress
 from assistant.providers.local.quantisation import Quantisation
+
+PROGRESS_FILE = "progress.json"
 
 NOT_FOUND = "The embedded model is neither a folder nor a Hugging Face repository. Check its name."
 NOT_STORED = (
@@ -38,9 +40,8 @@ class Installer:
         self._on_progress = on_progress
         self._last: Progress | None = None
         self._last_at = 0.0
-        checkpoint = self._find()  # first, so that a bad name leaves nothing behind
-        self._assets = cached_assets_path("steadychat", self._namespace(), "onnx")
-        self._checkpoint = checkpoint
+        self._checkpoint = self._find()  # first, so that a malformed name leaves nothing behind
+        self._assets = self._make_assets_folder()
 
     def install(self) -> Installed:
         # Without the lock when all is there, so that the cache may be read-only.
@@ -60,16 +61,28 @@ class Installer:
         self._report("Downloading", 0)
         return download(self._model, partial(self._report, "Downloading"))
 
-    def _namespace(self) -> str:
+    def _make_assets_folder(self) -> Path:
+        namespace = self._model
         if self._folder:
-            return f"folder--{hashlib.sha256(bytes(self._folder)).hexdigest()[:16]}"
-        return self._model
+            namespace = f"folder--{hashlib.sha256(bytes(self._folder)).hexdigest()[:16]}"
+        try:
+            return cached_assets_path("steadychat", namespace, "onnx")
+        except ValueError as error:  # a file is in the way
+            raise NotADirectoryError from error
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
+        lock = FileLock(self._assets / "install.lock")
+        self._wait_for(lock)
+        try:
+            yield
+        finally:
+            (self._assets / PROGRESS_FILE).unlink(missing_ok=True)
+            lock.release()
+
+    def _wait_for(self, lock: BaseFileLock) -> None:
         """While another process does the work, passes its progress on as our own."""
-        lock, board = FileLock(self._assets / "install.lock"), self._assets / "progress.json"
-        seen = None
+        board, seen = self._assets / PROGRESS_FILE, None
         while not lock.is_locked:
             try:
                 lock.acquire(timeout=0.25)
@@ -78,18 +91,13 @@ class Installer:
                     if (written := (board.stat().st_mtime_ns, board.read_text())) != seen:
                         seen = written
                         self._on_progress(Progress(*json.loads(written[1])))
-        try:
-            yield
-        finally:
-            board.unlink(missing_ok=True)
-            lock.release()
 
     def _report(self, activity: str, fraction: float) -> None:
         progress = Progress(f"{activity} {self._name}", round(fraction, 2))
         # An unchanged figure is repeated now and then, as proof that a slow download still moves.
         if progress != self._last or time.monotonic() - self._last_at > 1:
             self._last, self._last_at = progress, time.monotonic()
-            (self._assets / "progress.json").write_text(json.dumps(astuple(progress)))
+            (self._assets / PROGRESS_FILE).write_text(json.dumps(astuple(progress)))
             self._on_progress(progress)
 
 
@@ -119,15 +127,10 @@ def _explain(error: Exception) -> ProviderError:
             return ProviderError("model_damaged", DAMAGED)
 
 
-def main(model: str) -> None:
-    parent = Parent()
+def main(parent: Parent, model: str) -> None:
     try:
         parent.send(Installer(model, parent.send).install())
     except Exception as error:
         # The cause may name paths, so only the server's terminal gets it.
         print(f"Installing the embedded model failed: {error.__cause__ or error!r}", file=sys.stderr)
         parent.send(_explain(error))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

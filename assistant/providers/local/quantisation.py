@@ -28,5 +28,5 @@ class Quantisation:
         blocks += zero
         levels = np.rint(blocks, out=blocks).clip(0, 2 * zero - 1, out=blocks).astype(np.uint8)
         if self.bits == 4:
-            levels = levels[..., ::2] | levels[..., 1::2] << 4
+            levels = (levels[..., ::2] | levels[..., 1::2] << 4).astype(np.uint8)
         return levels, scales.reshape(rows, -1)
