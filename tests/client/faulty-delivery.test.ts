@@ -70,12 +70,18 @@ class Scenario {
   async heal(): Promise<void> {
     this.server.network = reliable;
     for (const release of this.heldAnswers.splice(0)) release();
-    do {
+    await answers();
+    for (let round = 0; round < 50 && !this.isAtRest; round++) {
       for (const reply of this.unfinished) this.server.end(reply.id);
       await this.tab.catchUp();
       await vi.runOnlyPendingTimersAsync();
-    } while (this.unfinished.length + this.server.wire.length + vi.getTimerCount() > 0);
+    }
+    expect(this.isAtRest).toBe(true);
     while (this.tab.store.tree.value?.hasEarlier) await this.tab.store.tree.value.loadEarlier();
+  }
+
+  private get isAtRest(): boolean {
+    return this.unfinished.length + this.server.wire.length + vi.getTimerCount() === 0;
   }
 
   private get unfinished(): Message[] {

@@ -73,12 +73,13 @@ test("an unsent message and a draft survive a reload", async () => {
   expect(reloaded.store.drafts.get("c")).toBe("half a");
 });
 
-test("signing out leaves nothing in storage", () => {
-  server.network = () => new Promise(() => {});
+test("signing out leaves nothing in storage, even if a send then fails", async () => {
+  server.network = unreachable;
   tab.store.outbox.add("c", "hello");
   tab.store.drafts.set("c", "half a");
 
   tab.store.clearStorage();
+  await answers();
 
   expect(Object.keys(tab.storage)).toEqual([]);
 });

@@ -86,7 +86,10 @@ export class Outbox {
   private async startConversation(key: string): Promise<string> {
     const conversation = await this.courier.createConversation(key);
     batch(() => {
-      for (const { id } of this.of(null)) this.change(id, { conversation });
+      for (const unsent of this.of(null)) {
+        this.change(unsent.id, { conversation });
+        this.shelf.write(unsent.id, { ...unsent, conversation });
+      }
       this.courier.conversationCreated(conversation);
     });
     return conversation;
@@ -94,7 +97,6 @@ export class Outbox {
 
   private change(id: string, changes: Partial<Unsent>): void {
     this.all.value = this.all.value.map((unsent) => (unsent.id === id ? { ...unsent, ...changes } : unsent));
-    this.shelf.write(id, this.all.value.find((unsent) => unsent.id === id) ?? null);
   }
 
   private settle(id: string): void {

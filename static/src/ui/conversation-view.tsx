@@ -23,10 +23,8 @@ export function ConversationView() {
     <main class={`conversation ${isBlank ? "blank" : ""}`}>
       {isBlank ? <Greeting /> : <Transcript key={tree?.id} tree={tree} />}
       <div class="dock column">
-        <div class="banners">
-          <Trouble />
-          <ConnectionBanner />
-        </div>
+        <Trouble />
+        <ConnectionBanner />
         {store.mayWrite ? (
           <Composer />
         ) : (

@@ -12,7 +12,7 @@ export function ModelNote() {
   return (
     <>
       <p class="fine-print">
-        {t("This is a small built-in model, and it is often wrong.")}{" "}
+        {t("This small built-in model is often wrong.")}{" "}
         <button type="button" class="text-button" onClick={() => setOpen(true)}>
           {t("Connect a better one")}
         </button>

@@ -17,7 +17,7 @@ export function ReplyState({ reply, tree }: Props) {
   return (
     <>
       {!!reply.metadata.continued && (
-        <Note icon={Link2}>{t("This reply was interrupted, and continued where it left off.")}</Note>
+        <Note icon={Link2}>{t("This reply was continued after an interruption.")}</Note>
       )}
       {isFinished(reply) ? <Ending reply={reply} tree={tree} /> : <Underway reply={reply} tree={tree} />}
     </>
