@@ -7,7 +7,7 @@ from contextlib import aclosing
 import psutil
 import pytest
 
-from assistant.providers.base import Finish, ProviderError, TextDelta, TokenCount
+from assistant.providers.base import Finish, ProviderError, TextDelta
 from assistant.providers.local.provider import LocalProvider
 from tests.assistant.local.asking import CAPITAL, MODEL, STORY, asking, text_of
 
@@ -39,10 +39,8 @@ async def test_it_answers_a_question_and_counts_the_tokens(model):
     request = asking(CAPITAL)
     *events, count, finish = await answer(request)
     assert "Paris" in text_of(events)
-    assert count == TokenCount(
-        input=len(model.template.encode(request.messages)),
-        output=len(model.vocabulary.encode(text_of(events))),
-    )
+    assert count.input == len(model.template.encode(request.messages))
+    assert count.output == sum(isinstance(event, TextDelta) for event in events)
     assert finish == Finish("stop")
 
 
