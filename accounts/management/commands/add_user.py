@@ -1,0 +1,35 @@
+import sys
+from typing import Any
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, CommandParser
+
+from accounts.management.base import InstallationCommand
+from accounts.models import User
+
+
+class Command(InstallationCommand):
+    help = "Creates an account."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--email", default="")
+        parser.add_argument("--admin", action="store_true", help="give it every permission")
+        parser.add_argument(
+            "--password-stdin", action="store_true", help="read its password from standard input"
+        )
+
+    def handle(self, *, name: str, email: str, admin: bool, password_stdin: bool, **_: Any) -> None:
+        name, email = (text.encode(errors="replace").decode() for text in (name, email))
+        user = User(username=name, email=email, is_staff=admin, is_superuser=admin)
+        password = sys.stdin.readline().rstrip("\r\n") if password_stdin else None
+        user.set_password(password)
+        try:
+            user.full_clean(exclude=["username_key"])
+            if password is not None:
+                validate_password(password, user)
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from None
+        user.save()
+        self.stdout.write(f"Created {user.username}.")

@@ -1,0 +1,86 @@
+import hashlib
+import secrets
+import uuid
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.contrib.auth import models as auth
+from django.contrib.sessions.base_session import AbstractBaseSession
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.utils.translation import gettext_lazy as _
+
+
+class UserManager(auth.UserManager["User"]):
+    def named(self, username: str) -> models.QuerySet["User"]:
+        return self.filter(username_key=username_key(username))
+
+
+def username_key(username: str) -> str:
+    """The databases disagree on letter case beyond ASCII, so it is settled here."""
+    return auth.AbstractBaseUser.normalize_username(username).casefold()
+
+
+class User(auth.AbstractUser):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username_key = models.TextField(unique=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username_key = username_key(self.username)
+        with transaction.atomic():
+            if self._state.adding:
+                Installation.objects.update_or_create(pk=1, defaults={"has_had_accounts": True})
+            super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
+            raise ValidationError({"username": _("A user with that username already exists.")})
+
+
+class Installation(models.Model):
+    """The one row that describes the installation itself."""
+
+    has_had_accounts = models.BooleanField(default=False)
+    secret_key_fingerprint = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return "This installation"
+
+    @classmethod
+    def load(cls) -> "Installation":
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class BrowserSession(AbstractBaseSession):
+    """Django's session with a key to its user, so that it can be found, and goes when they go."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept; it is random enough not to need a slow one."""
+
+    PREFIX = "sc_"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Token {self.pk}"
+
+    @staticmethod
+    def hash(secret: str) -> str:
+        return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+    @classmethod
+    def issue(cls, user: User, name: str) -> str:
+        """Returns the secret, which cannot be had again."""
+        secret = cls.PREFIX + secrets.token_urlsafe(32)
+        cls.objects.create(user=user, name=name, digest=cls.hash(secret))
+        return secret

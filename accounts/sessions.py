@@ -1,0 +1,26 @@
+"""The session engine."""
+
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends import db
+
+from accounts.models import BrowserSession
+
+
+class SessionStore(db.SessionStore):
+    @classmethod
+    def get_model_class(cls) -> type[BrowserSession]:
+        return BrowserSession
+
+    def create_model_instance(self, data: dict[str, Any]) -> BrowserSession:
+        session: BrowserSession = super().create_model_instance(data)  # type: ignore[assignment]
+        session.user_id = data.get(SESSION_KEY)
+        return session
+
+    async def acreate_model_instance(self, data: dict[str, Any]) -> BrowserSession:
+        return self.create_model_instance(data)
+
+
+def clear_expired() -> None:
+    SessionStore.clear_expired()

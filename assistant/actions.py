@@ -1,0 +1,102 @@
+"""Asking for a reply. These only store: a worker calls the model, after the commit."""
+
+import textwrap
+from dataclasses import dataclass
+from enum import Enum
+from uuid import UUID
+
+from django.db import transaction
+from rest_framework.exceptions import ValidationError
+
+from accounts.models import User
+from assistant.providers import catalog
+from conversations import access, events, tree
+from conversations.actions import set_title
+from conversations.models import Member, Message
+from streams import actions as streams
+from streams.models import StreamSession
+
+FIRST_TITLE_CHARACTERS = 60
+
+
+class Branch(Enum):
+    CURRENT = "current"
+
+
+@dataclass(frozen=True)
+class Sent:
+    message: Message
+    reply: Message
+    created: bool
+
+
+@transaction.atomic
+def send_message(
+    user: User,
+    conversation: UUID,
+    text: str,
+    *,
+    client_id: object = "",
+    parent: UUID | Branch | None = Branch.CURRENT,
+    model: str | None = None,
+) -> Sent:
+    member = access.lock(user, conversation)
+    access.require_writer(member)
+    if client_id and (earlier := _sent_before(member, str(client_id))):
+        return earlier
+    start = _find_parent(member, parent)
+    parts = [{"type": "text", "text": text}]
+    message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
+    if not member.conversation.title:
+        set_title(member.conversation, _first_words(text), user)
+    reply = _queue_reply(member, message.pk, model, moving_from=start)
+    events.messages_created(message, reply)
+    return Sent(message, reply, created=True)
+
+
+@transaction.atomic
+def regenerate(user: User, message: UUID, *, model: str | None = None) -> Message:
+    old = access.visible_message(user, message)
+    member = access.lock(user, old.conversation_id)
+    access.require_writer(member)
+    old = access.visible_message(user, message)  # as it is now that we hold the lock
+    if old.role != Message.Role.ASSISTANT or old.parent_id is None:
+        raise ValidationError("Only a reply to a message can be regenerated.")
+    if live := StreamSession.objects.unfinished().filter(pk=old.pk):
+        access.require_may_stop(member, old)
+        streams.fence(live)
+    reply = _queue_reply(member, old.parent_id, model, moving_from=old.pk)
+    events.messages_created(reply)
+    return reply
+
+
+def _sent_before(member: Member, client_id: str) -> Sent | None:
+    mine = member.conversation.messages.filter(author=member.user).order_by("position")
+    message = mine.filter(client_id=client_id).exclude(client_id="").first()  # the index is a partial one
+    if message is None:
+        return None
+    reply = mine.filter(parent=message, role=Message.Role.ASSISTANT).first()
+    if reply is None:
+        raise ValidationError({"id": "This message was sent before, and its reply has been deleted."})
+    return Sent(message, reply, created=False)
+
+
+def _find_parent(member: Member, parent: UUID | Branch | None) -> UUID | None:
+    if parent is Branch.CURRENT:
+        return member.current_id
+    if parent and not member.conversation.messages.filter(pk=parent).exists():
+        raise ValidationError({"parent": "There is no such message in this conversation."})
+    return parent
+
+
+def _queue_reply(member: Member, parent: UUID, model: str | None, *, moving_from: UUID | None) -> Message:
+    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=catalog.choose(model))
+    tree.move_on(member, moving_from, reply)
+    reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)
+    return reply
+
+
+def _first_words(text: str) -> str:
+    start = " ".join(text.lstrip()[: FIRST_TITLE_CHARACTERS * 4].split())
+    first, *rest = textwrap.wrap(start, FIRST_TITLE_CHARACTERS)
+    return first + "…" * bool(rest)

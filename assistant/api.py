@@ -1,0 +1,48 @@
+from uuid import UUID
+
+from rest_framework import exceptions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assistant import actions
+from conversations.api import messages
+from conversations.api.base import View
+from conversations.fields import IdField, TextField
+from conversations.models import MESSAGE_BYTES
+from conversations.serializers import MessageSerializer
+
+
+class MessageTooLarge(exceptions.APIException):
+    status_code = 413
+    default_code = "too_large"
+    default_detail = f"A message can be at most {MESSAGE_BYTES // 2**20} MiB long."
+
+
+class NewReply(serializers.Serializer[None]):
+    model = TextField(max_length=500, required=False, allow_null=True)
+
+
+class NewMessage(NewReply):
+    text = TextField(trim_whitespace=False, allow_blank=True)
+    id = IdField(required=False, source="client_id")
+    parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
+
+    def validate_text(self, text: str) -> str:
+        if not text.strip():
+            raise serializers.ValidationError("A message cannot be empty.")
+        if len(text.encode()) > MESSAGE_BYTES:
+            raise MessageTooLarge
+        return text
+
+
+class MessageList(messages.MessageList):
+    def post(self, request: Request, conversation: UUID) -> Response:
+        sent = actions.send_message(self.user, conversation, **self.parse(NewMessage))
+        body = {"message": MessageSerializer(sent.message).data, "reply": MessageSerializer(sent.reply).data}
+        return Response(body, 201 if sent.created else 200)
+
+
+class Regenerate(View):
+    def post(self, request: Request, message: UUID) -> Response:
+        reply = actions.regenerate(self.user, message, **self.parse(NewReply))
+        return Response({"reply": MessageSerializer(reply).data}, 201)

@@ -1,0 +1,36 @@
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from assistant.providers import catalog
+from conversations.models import MESSAGE_BYTES
+
+
+@require_safe
+@never_cache
+@login_required
+@ensure_csrf_cookie
+def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    if conversation and not user.memberships.filter(conversation=conversation).exists():
+        raise Http404
+    provider = catalog.provider_for(settings.MODEL)
+    boot = {
+        "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
+        "model": {
+            "id": catalog.public_name(provider),
+            "label": provider.label,
+            "embedded": provider.name == "local",
+        },
+        "site_name": settings.SITE_NAME,
+        "limits": {"message_bytes": MESSAGE_BYTES},
+    }
+    return render(request, "chat.html", {"boot": boot})

@@ -1,0 +1,47 @@
+"""A provider's failures, in our own words. Its text is never passed on: it may quote a key or a prompt."""
+
+import re
+
+from assistant.providers.base import ProviderError
+
+MESSAGES = {
+    "provider_auth": "The provider did not accept the API key. An administrator has to check it.",
+    "provider_credit": "The provider's account is out of credit. An administrator has to top it up.",
+    "unknown_model": "The provider does not know this model. An administrator has to check its name.",
+    "context_too_long": "This is too long for the model. Shorten the message, or start a new chat.",
+    "rate_limited": "The provider is limiting how fast it is asked. Try again in a moment.",
+    "provider_overloaded": "The provider is overloaded. Try again in a moment.",
+    "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
+}
+BY_STATUS = {
+    401: "provider_auth",
+    402: "provider_credit",
+    403: "provider_auth",
+    404: "unknown_model",
+    413: "context_too_long",
+    429: "rate_limited",
+    503: "provider_overloaded",
+    529: "provider_overloaded",
+}
+BY_WORDS = {
+    "context_too_long": re.compile(rb"context[ _](length|size|window)|prompt is too long", re.IGNORECASE),
+    "provider_credit": re.compile(rb"insufficient_quota"),
+    "unknown_model": re.compile(rb"model_not_found"),
+}
+
+
+class Malformed(ProviderError):
+    def __init__(self) -> None:
+        super().__init__("bad_response", "The provider sent something that is not a valid reply.")
+
+
+def refusal(status: int | None, body: bytes) -> ProviderError:
+    """`status` is None for an error that came inside a successful response and named no status."""
+    code = next((code for code, words in BY_WORDS.items() if words.search(body)), BY_STATUS.get(status or 0))
+    if status and 300 <= status < 400:
+        code = "provider_redirect"
+    if code:
+        return ProviderError(code, MESSAGES[code])
+    return ProviderError(
+        "provider_error", f"The provider reported an error{f' ({status})' if status else ''}."
+    )

@@ -1,0 +1,96 @@
+"""The thin HTTP shell around a pure translator."""
+
+import ipaddress
+import socket
+from collections.abc import AsyncGenerator, Iterable, Mapping
+from typing import Any, Protocol
+
+import aiohttp
+import msgspec
+from yarl import URL
+
+from assistant.providers.base import Event, ProviderError
+from assistant.providers.failures import Malformed, refusal
+from assistant.providers.sse import Payloads
+
+CONNECT_SECONDS = 10
+REFUSAL_BYTES = 64 * 2**10
+
+
+class Translator(Protocol):
+    def read(self, payload: bytes) -> Iterable[Event]: ...
+
+    def close(self) -> Iterable[Event]: ...
+
+    @property
+    def done(self) -> bool:
+        """Whether the provider has said that nothing more will come."""
+
+
+async def post(
+    url: URL, headers: Mapping[str, str], body: Any, translator: Translator
+) -> AsyncGenerator[Event, None]:
+    """A connection that breaks after the headers just ends the events, without a `Finish`."""
+    # A session to each call, so that closing it is certain to hang up, and no cookie passes between users.
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(socket_factory=_socket),
+        timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
+        trust_env=True,
+    ) as session:
+        response = await _open(session, url, headers, body)
+        payloads = Payloads()
+        while not translator.done and (chunk := await _read(response)):
+            for payload in payloads.feed(chunk):
+                for event in translator.read(payload):
+                    yield event
+        for event in _leftovers(payloads, translator):
+            yield event
+
+
+async def _open(
+    session: aiohttp.ClientSession, url: URL, headers: Mapping[str, str], body: Any
+) -> aiohttp.ClientResponse:
+    headers = {"Content-Type": "application/json", **headers}
+    data = aiohttp.BytesPayload(msgspec.json.encode(body))
+    try:
+        response = await session.post(url, data=data, headers=headers, allow_redirects=False)
+    except (aiohttp.ClientError, OSError):
+        message = (
+            f"The model's server at {url.host} could not be reached. Try again, or tell an administrator."
+        )
+        raise ProviderError("provider_unreachable", message) from None
+    if response.status != 200:
+        explanation = b""
+        while len(explanation) < REFUSAL_BYTES and (chunk := await _read(response)):
+            explanation += chunk
+        raise refusal(response.status, explanation)
+    return response
+
+
+async def _read(response: aiohttp.ClientResponse) -> bytes:
+    try:
+        return await response.content.readany()
+    except (aiohttp.ClientError, OSError):
+        return b""
+
+
+def _leftovers(payloads: Payloads, translator: Translator) -> Iterable[Event]:
+    for payload in payloads.close():
+        try:
+            yield from translator.read(payload)
+        except Malformed:
+            break  # the connection broke in the middle of this event
+    yield from translator.close()
+
+
+def _socket(address_info: aiohttp.AddrInfoType) -> socket.socket:
+    """Sees the address after it is resolved, so that no name can lead to a cloud's metadata service."""
+    family, kind, protocol, _, address = address_info
+    if is_link_local(str(address[0])):
+        raise OSError("link-local address")
+    return socket.socket(family, kind, protocol)
+
+
+def is_link_local(host: str) -> bool:
+    address = ipaddress.ip_address(host)
+    return (getattr(address, "ipv4_mapped", None) or address).is_link_local

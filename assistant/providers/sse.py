@@ -1,0 +1,69 @@
+"""Splits a response's bytes into its JSON payloads, without any I/O."""
+
+import codecs
+import re
+
+from assistant.providers.base import ProviderError
+
+EVENT_BYTES = 8 * 2**20
+_LINE_BREAK = re.compile(rb"\r\n|\r|\n")
+
+
+class Payloads:
+    """Reads server-sent events, or one plain JSON document. Content types lie, so the first bytes decide."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()  # an unfinished line, or all of a plain document
+        self._data: list[bytes] = []
+        self._data_size = 0
+        self._is_plain: bool | None = None
+        self._after_return = False
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        if self._is_plain is None:
+            chunk = self._sniff(chunk)
+        payloads = self._read_lines(chunk) if self._is_plain is False else self._hold(chunk)
+        if len(self._pending) + self._data_size > EVENT_BYTES:
+            raise ProviderError(
+                "bad_response", f"The provider sent over {EVENT_BYTES // 2**20} MiB in one event."
+            )
+        return payloads
+
+    def close(self) -> list[bytes]:
+        """What is left when the connection has ended. It may be a cut-off piece."""
+        return [bytes(self._pending)] if self._is_plain else self._read_lines(b"\n\n\n")
+
+    def _sniff(self, chunk: bytes) -> bytes:
+        start, self._pending = bytes(self._pending) + chunk, bytearray()
+        if codecs.BOM_UTF8.startswith(start):
+            return start
+        start = start.removeprefix(codecs.BOM_UTF8).lstrip()
+        if start.startswith(b"<"):
+            raise ProviderError(
+                "bad_response", "The provider's address answered with a web page, not with a reply."
+            )
+        if start:
+            self._is_plain = start.startswith((b"{", b"["))
+        return start
+
+    def _hold(self, chunk: bytes) -> list[bytes]:
+        self._pending += chunk
+        return []
+
+    def _read_lines(self, chunk: bytes) -> list[bytes]:
+        if self._after_return:  # a CRLF may be split between two chunks
+            chunk = chunk.removeprefix(b"\n")
+        self._after_return = chunk.endswith(b"\r")
+        *lines, rest = _LINE_BREAK.split(chunk) if b"\r" in chunk else chunk.split(b"\n")
+        if lines and self._pending:
+            lines[0], self._pending = bytes(self._pending) + lines[0], bytearray()
+        self._pending += rest
+        payloads = []
+        for line in lines:
+            if line.startswith(b"data:"):
+                self._data.append(line[5:].removeprefix(b" "))
+                self._data_size += len(line)
+            elif not line and self._data:
+                payloads.append(b"\n".join(self._data))
+                self._data, self._data_size = [], 0
+        return payloads

@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from assistant.providers.base import ReasoningDelta, TextDelta
+
+OPEN, CLOSE = "<think>", "</think>"
+LEADING_SPACE = 20  # more than this before a tag, and it is just text
+
+
+class ThinkTags:
+    """Takes reasoning out of an answer that begins with it in tags, wherever the chunks split them."""
+
+    def __init__(self) -> None:
+        self._held = ""
+        self._inside = False
+        self._answering = False
+
+    def feed(self, text: str) -> Iterator[TextDelta | ReasoningDelta]:
+        if self._answering:
+            yield TextDelta(text)
+            return
+        self._held += text
+        if not self._inside:
+            start = self._held.lstrip()
+            if start.startswith(OPEN):
+                self._inside, self._held = True, start.removeprefix(OPEN)
+            elif not OPEN.startswith(start) or len(self._held) - len(start) > LEADING_SPACE:
+                self._answering = True
+                yield from self.close()
+        if self._inside:
+            yield from self._reasoning()
+
+    def close(self) -> Iterator[TextDelta | ReasoningDelta]:
+        held, self._held = self._held, ""
+        if held:
+            yield ReasoningDelta(held) if self._inside else TextDelta(held)
+
+    def _reasoning(self) -> Iterator[TextDelta | ReasoningDelta]:
+        reasoning, closed, self._held = self._held.partition(CLOSE)
+        if not closed and CLOSE.startswith(tail := reasoning[reasoning.rfind("<") :]):
+            reasoning, self._held = reasoning.removesuffix(tail), tail
+        if reasoning:
+            yield ReasoningDelta(reasoning)
+        if closed:
+            self._inside, self._answering = False, True
+            yield from self.close()

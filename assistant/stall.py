@@ -1,0 +1,44 @@
+import asyncio
+from types import TracebackType
+
+from assistant.providers.base import ProviderError
+
+
+class StallLimit:
+    """Fails its block when the provider has been silent too long. It sets no timer for each token."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._loop = asyncio.get_running_loop()
+        self._timeout = asyncio.timeout(None)
+        self._silent_since: float | None = None
+
+    def listen(self) -> None:
+        self._silent_since = self._loop.time()
+
+    def heard(self) -> None:
+        """Stops the clock: time that we spend waiting for the database is not the provider's."""
+        self._silent_since = None
+
+    async def __aenter__(self) -> "StallLimit":
+        await self._timeout.__aenter__()
+        self.listen()
+        self._check()
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        self._timer.cancel()
+        try:
+            await self._timeout.__aexit__(kind, error, traceback)
+        except TimeoutError:
+            raise ProviderError("stalled", f"The model sent nothing for {self._seconds:g} seconds.") from None
+
+    def _check(self) -> None:
+        now = self._loop.time()
+        deadline = (self._silent_since or now) + self._seconds
+        if deadline <= now:
+            self._timeout.reschedule(now)
+        else:
+            self._timer: asyncio.TimerHandle = self._loop.call_at(deadline, self._check)

@@ -1,0 +1,149 @@
+"""The producer of a reply. It knows no vendor, and a takeover is just a turn whose log is not empty."""
+
+import asyncio
+import contextlib
+import uuid
+from collections.abc import AsyncIterator
+from uuid import UUID
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from assistant import usage
+from assistant.continuation import OverlapTrimmer, continuing
+from assistant.parts import PartWriter
+from assistant.providers import catalog
+from assistant.providers.base import (
+    Finish,
+    Omitted,
+    PromptMessage,
+    ProviderError,
+    ReasoningDelta,
+    Request,
+    ShowProgress,
+    TextDelta,
+    TokenCount,
+)
+from assistant.stall import StallLimit
+from conversations import tree
+from conversations.models import Message, text_of
+from streams import database
+from streams.fold import Fold, Frame
+from streams.pump import Pump
+
+# The waits before each new call, when the provider's connection has dropped.
+RECONNECT_SECONDS = (0, 1)
+
+
+async def produce(pump: Pump) -> Frame:
+    reply, history = await database.reads.insist(_load, pump.stream)
+    return await Turn(pump, reply, history).run()
+
+
+def _load(stream: UUID) -> tuple[Message, tuple[PromptMessage, ...]]:
+    reply = Message.objects.get(pk=stream)
+    history: list[PromptMessage] = []
+    for message in tree.ancestors(reply):
+        if not (text := text_of(message.parts)).strip():
+            continue
+        # Some chat templates insist that the roles alternate, which an empty reply would upset.
+        if history and history[-1].role == message.role:
+            text = f"{history.pop().text}\n\n{text}"
+        history.append(PromptMessage("user" if message.role == Message.Role.USER else "assistant", text))
+    return reply, tuple(history)
+
+
+class Turn:
+    def __init__(self, pump: Pump, reply: Message, history: tuple[PromptMessage, ...]) -> None:
+        self.pump = pump
+        self.reply = reply
+        self.history = history
+        self.provider = catalog.provider_for(reply.model)
+
+    async def run(self) -> Frame:
+        earlier = await self.pump.fold() if self.pump.claim.length else Fold()
+        if not earlier.cursor:
+            served_by = {"provider": self.provider.name, "model": self.provider.label}
+            await self.pump.emit(
+                {"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by}
+            )
+        # A worker may have died between the provider's finish and the ending.
+        reason = earlier.metadata.get("finishReason") or await self._answer(earlier)
+        return {"type": "finish", "finishReason": reason}
+
+    @contextlib.asynccontextmanager
+    async def progress(self, name: str) -> AsyncIterator[ShowProgress]:
+        """Shows how a slow step is doing, in one part that changes. A quick step leaves no trace."""
+        shown: dict[str, object] = {}
+
+        async def show(label: str, fraction: float | None) -> None:
+            shown.update(label=label, fraction=fraction)
+            await self.pump.emit({"type": "data-progress", "id": name, "data": shown | {"done": False}})
+
+        yield show
+        if shown:
+            await self.pump.emit({"type": "data-progress", "id": name, "data": shown | {"done": True}})
+
+    async def _answer(self, earlier: Fold) -> str:
+        for path in settings.ASSISTANT_MIDDLEWARE:
+            await import_string(path)(self)
+        if {"type": "step-start"} not in earlier.parts:
+            await self.pump.emit({"type": "start-step"})
+        for pause in (*RECONNECT_SECONDS, None):
+            if finish := await self._call(earlier):
+                await self.pump.emit({"type": "finish-step"})
+                await self._note(finishReason=finish.reason)
+                return finish.reason
+            if pause is not None:
+                await asyncio.sleep(pause)
+                earlier = await self.pump.fold()
+        raise ProviderError("truncated", "The connection to the model kept breaking before it had finished.")
+
+    async def _call(self, earlier: Fold) -> Finish | None:
+        """Asks the provider once. Returns None if its events ended without a finish."""
+        if any(part.get("text") for part in earlier.parts):
+            await self._note(continued=earlier.metadata.get("continued", 0) + 1)
+        said = text_of(earlier.parts)
+        request = continuing(self.history, said, by_prefill=self.provider.can_prefill)
+        parts = PartWriter(self.pump, earlier)
+        if earlier.open_id("reasoning"):  # no provider takes up a thought half-way
+            await parts.close()
+        await self.pump.committed()  # so that a stream that was fenced meanwhile calls nobody
+        await database.writes.insist(
+            usage.open_call, call := uuid.uuid4(), self.reply, self.provider, request
+        )
+        finish, count = await self._relay(request, parts, OverlapTrimmer("" if request.prefill else said))
+        if count:
+            await database.writes.insist(usage.close_call, call, count)
+        if finish:
+            await parts.close()
+        return finish
+
+    async def _relay(
+        self, request: Request, parts: PartWriter, trimmer: OverlapTrimmer
+    ) -> tuple[Finish | None, TokenCount | None]:
+        finish = count = None
+        events = self.provider.stream(request)
+        async with StallLimit(settings.STALL_SECONDS) as stall, contextlib.aclosing(events):
+            async for event in events:
+                if isinstance(event, TokenCount):  # some servers repeat it as their keep-alive
+                    count = event
+                    continue
+                stall.heard()
+                match event:
+                    case TextDelta(text):
+                        await parts.write("text", trimmer.feed(text))
+                    case ReasoningDelta(text):
+                        await parts.write("reasoning", text)
+                    case Omitted(messages):
+                        await self.pump.emit(
+                            {"type": "data-omitted", "id": "context", "data": {"messages": messages}}
+                        )
+                    case Finish():
+                        finish = event
+                        await parts.write("text", trimmer.close())
+                stall.listen()
+        return finish, count
+
+    async def _note(self, **metadata: object) -> None:
+        await self.pump.emit({"type": "message-metadata", "messageMetadata": metadata})

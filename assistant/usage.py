@@ -1,0 +1,51 @@
+"""Counts tokens, one row for each call to a provider."""
+
+import math
+from typing import Any
+from uuid import UUID
+
+from assistant.models import Usage
+from assistant.providers.base import Provider, Request, TokenCount
+from conversations.models import Message
+
+CHARACTERS_PER_TOKEN = 4
+
+
+def estimate(characters: int) -> int:
+    return math.ceil(characters / CHARACTERS_PER_TOKEN)
+
+
+def open_call(call: UUID, reply: Message, provider: Provider, request: Request) -> None:
+    characters = len(request.prefill) + sum(len(message.text) for message in request.messages)
+    row = Usage(
+        pk=call,
+        user_id=reply.author_id,
+        reply=reply,
+        provider=provider.name,
+        model=provider.label,
+        host=provider.host,
+        input_tokens=estimate(characters),
+    )
+    Usage.objects.bulk_create([row], ignore_conflicts=True)  # it may be repeated after an outage
+
+
+def close_call(call: UUID, count: TokenCount) -> None:
+    Usage.objects.filter(pk=call).update(
+        input_tokens=count.input, output_tokens=count.output, estimated=False
+    )
+
+
+def settle(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """Estimates what no provider counted, from the text that is left over, and returns the reply's total."""
+    calls = list(Usage.objects.filter(reply=reply).order_by("created_at"))
+    characters = sum(len(part["text"]) for part in parts if part["type"] in ("text", "reasoning"))
+    uncounted = max(estimate(characters) - sum(call.output_tokens or 0 for call in calls), 0)
+    for call in calls:
+        if call.output_tokens is None:
+            call.output_tokens, uncounted = uncounted, 0
+            call.save(update_fields=["output_tokens"])
+    total = {
+        "inputTokens": sum(call.input_tokens for call in calls),
+        "outputTokens": sum(call.output_tokens or 0 for call in calls),
+    }
+    return total | ({"estimated": True} if any(call.estimated for call in calls) else {})

@@ -1,0 +1,130 @@
+"""Reads the operator's settings. A wrong one stops start-up with a sentence that names it."""
+
+import contextlib
+import importlib.util
+import math
+import os
+import secrets
+import tempfile
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+if Path(".env").is_file():
+    environ.Env.read_env(".env", encoding="utf-8-sig")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def number(name: str, default: float, *, least: float) -> float:
+    with contextlib.suppress(ValueError):
+        if least <= (value := float(text(name, str(default)))) < math.inf:
+            return value
+    raise ImproperlyConfigured(f"{name} must be a number, {least:g} or more.")
+
+
+def count(name: str, default: int, *, least: int = 1) -> int:
+    if (value := number(name, default, least=least)) != int(value):
+        raise ImproperlyConfigured(f"{name} must be a whole number.")
+    return int(value)
+
+
+def flag(name: str, *, default: bool) -> bool:
+    value = text(name, str(default)).lower()
+    if value not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ImproperlyConfigured(f"{name} must be true or false.")
+    return value in ("true", "yes", "on", "1")
+
+
+def url(name: str, schemes: Collection[str], default: str = "") -> str:
+    value = text(name, default)
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(value)
+        if not value or (parts.scheme in schemes and parts.port != 0 and (parts.netloc or parts.path)):
+            return value
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise ImproperlyConfigured(f"{name} must be a URL that begins with {starts}.")
+
+
+def model(name: str, default: str, providers: Collection[str]) -> str:
+    provider, _, model_name = (value := text(name, default)).partition(":")
+    if provider not in providers or not model_name:
+        forms = " or ".join(f"{each}:NAME" for each in providers)
+        raise ImproperlyConfigured(f"{name} must have the form {forms}.")
+    return value
+
+
+def home() -> Path:
+    folder = Path(text("STEADYCHAT_HOME") or platformdirs.user_data_dir("steadychat")).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"STEADYCHAT_HOME ({folder}) cannot be made: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(home: Path) -> str:
+    if given := text("STEADYCHAT_SECRET_KEY"):
+        return given
+    path = home / "secret_key"
+    try:
+        if not path.exists():
+            _generate(path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The secret key ({path}) cannot be read or made: {error.strerror}."
+        ) from None
+
+
+def _generate(path: Path) -> None:
+    """Linked into place when whole, so that of processes that start together exactly one wins."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, contextlib.suppress(FileExistsError):
+        draft.write(secrets.token_urlsafe(50))
+        draft.flush()
+        os.fsync(draft.fileno())
+        path.hardlink_to(draft.name)
+
+
+def database(home: Path, lease_seconds: float) -> dict[str, Any]:
+    address = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"))
+    config: dict[str, Any] = (
+        environ.Env.db_url_config(address) if address else {"NAME": home / "steadychat.sqlite3"}
+    )
+    if not address.startswith("postgres"):
+        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+        options = {"transaction_mode": "IMMEDIATE", "timeout": 15, "init_command": pragmas}
+        return config | {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options}
+    ours = {
+        # A short `reconnect_timeout` keeps the pool from backing off past the end of an outage.
+        "pool": {
+            "min_size": 2,
+            "max_size": count("STEADYCHAT_DATABASE_CONNECTIONS", 16, least=4),
+            "timeout": 4,
+            "reconnect_timeout": 1,
+        },
+        "connect_timeout": 3,
+        "tcp_user_timeout": 15_000,
+        # A frozen process must not keep its locks for longer than its leases.
+        "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f}",
+    }
+    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": ours | config.get("OPTIONS", {})}
+
+
+def file_storage(home: Path) -> dict[str, Any]:
+    place = text("STEADYCHAT_FILES", str(home / "files"))
+    if not place.startswith("s3://"):
+        options = {"location": place, "file_permissions_mode": 0o600, "directory_permissions_mode": 0o700}
+        return {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": options}
+    if not importlib.util.find_spec("storages"):
+        raise ImproperlyConfigured("STEADYCHAT_FILES names a bucket, which needs the `s3` extra installed.")
+    bucket, _, prefix = place.removeprefix("s3://").partition("/")
+    options = {"bucket_name": bucket, "location": prefix.strip("/"), "max_memory_size": 2**20}
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}

@@ -1,0 +1,28 @@
+import time
+
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from accounts.models import Installation
+from chatproject.errors import error_response
+from streams import database
+from streams.errors import DiskFull
+
+# Anyone may ask, so asking must not be a way to keep the database writing.
+TRUST_SECONDS = 0.5
+_wrote_at = -TRUST_SECONDS
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "alive"})
+
+
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Ready means able to store a message, so it tries a write. A replica or a full disk would refuse it."""
+    global _wrote_at
+    if database.disk_is_full():
+        return error_response(503, **DiskFull().as_json())
+    if time.monotonic() - _wrote_at > TRUST_SECONDS:
+        Installation.objects.update(has_had_accounts=F("has_had_accounts"))
+        _wrote_at = time.monotonic()
+    return JsonResponse({"status": "ready"})

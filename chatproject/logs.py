@@ -1,0 +1,57 @@
+"""One log format for our code and the libraries'. It holds no message content and no secrets."""
+
+import traceback
+from typing import Any, TextIO
+
+import structlog
+from structlog.typing import ExcInfo
+
+
+def write_traceback(output: TextIO, exc_info: ExcInfo) -> None:
+    """Gives each exception's type and place, but not its text, which may quote anything."""
+    error: BaseException | None = exc_info[1]
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        output.write(f"\n{type(error).__module__}.{type(error).__qualname__}, at:\n")
+        output.write("".join(traceback.format_tb(error.__traceback__)))
+        error = (
+            error.exceptions[0]
+            if isinstance(error, BaseExceptionGroup)
+            else error.__cause__ or error.__context__
+        )
+
+
+def configure() -> dict[str, Any]:
+    """Sets structlog up, and returns the matching value for Django's LOGGING."""
+    shared: list[Any] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso")]
+    structlog.configure(
+        processors=[
+            structlog.stdlib.filter_by_level,
+            *shared,
+            structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+        ],
+        logger_factory=structlog.stdlib.LoggerFactory(),
+        cache_logger_on_first_use=True,
+    )
+    renderer = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=write_traceback)
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {
+            "plain": {
+                "()": structlog.stdlib.ProcessorFormatter,
+                "processor": renderer,
+                "foreign_pre_chain": shared,
+            }
+        },
+        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+        "root": {"handlers": ["console"], "level": "WARNING"},
+        "loggers": {
+            "streams": {"level": "INFO"},
+            "django": {"handlers": [], "level": "ERROR"},
+            # These two report every retry during an outage, which we report once.
+            "channels_redis": {"level": "CRITICAL"},
+            "psycopg.pool": {"level": "ERROR"},
+        },
+    }

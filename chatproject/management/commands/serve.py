@@ -1,0 +1,59 @@
+import os
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import connection
+
+from accounts import first_run
+from chatproject import process
+
+
+class Command(BaseCommand):
+    help = "Migrates, serves the web app, and runs replies."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--no-worker", action="store_true", help="leave the replies to `worker` processes"
+        )
+
+    def handle(self, *, host: str, port: int, no_worker: bool, **_: Any) -> None:
+        process.prepare()
+        from chatproject import asgi, server
+
+        listener = _listen(host, port)
+        self._greet(listener)
+
+        async def live() -> None:
+            async with process.running(viewers=True, worker=not no_worker):
+                await process.until_told_to_stop()
+
+        life = server.loop.create_task(live())
+        life.add_done_callback(process.leave)
+        server.Server(asgi.application, listener).run()
+
+    def _greet(self, listener: socket.socket) -> None:
+        host, port = listener.getsockname()[:2]
+        address = (
+            settings.PUBLIC_URL or f"http://{'127.0.0.1' if host == '127.0.0.1' else 'localhost'}:{port}"
+        )
+        self.stdout.write(f"{settings.SITE_NAME} is at {address}/")
+        if first_run.is_pending():
+            self.stdout.write(
+                f"Open this link to make the first account:\n\n    {address}{first_run.path()}\n\n"
+            )
+        self.stdout.flush()
+        connection.close()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)[0]
+        return socket.create_server((address[0], port), family=family, backlog=2048)
+    except (OSError, OverflowError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "that is not a valid address"
+        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}.") from None

@@ -1,0 +1,56 @@
+"""The life of a `serve` or `worker` process."""
+
+import asyncio
+import contextlib
+import gc
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator
+from typing import NoReturn
+
+import structlog
+from django.core.management import call_command
+from django.db import connection
+
+from assistant.warm_up import warm_up
+from streams import tasks
+from streams.runtime import Runtime
+
+logger = structlog.get_logger(__name__)
+
+
+def prepare() -> None:
+    """Call this before importing Daphne, which makes its event loop on import."""
+    call_command("migrate", verbosity=0)
+    connection.close()
+    with contextlib.suppress(ImportError):  # there is none for Windows
+        import uvloop
+
+        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+
+@contextlib.asynccontextmanager
+async def running(*, viewers: bool, worker: bool) -> AsyncIterator[None]:
+    """Leaving the block hands this process's replies over."""
+    gc.freeze()  # what start-up made stays for good, and walking it would stall live replies
+    async with (
+        Runtime(viewers=viewers, worker=worker).running(),
+        tasks.running(*[warm_up()] if worker else []),
+    ):
+        yield
+
+
+async def until_told_to_stop() -> None:
+    loop, told = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        loop.add_signal_handler(number, told.set)
+    await told.wait()
+
+
+def leave(life: "asyncio.Future[None]") -> NoReturn:
+    """Exits without waiting for threads: one may be stuck on a database that no longer answers."""
+    if error := life.exception():
+        logger.error("process_failed", exc_info=error)
+    sys.stdout.flush()
+    os._exit(bool(error))

@@ -1,0 +1,18 @@
+from allauth.account.decorators import secure_admin_login
+from django.conf import settings
+from django.contrib import admin
+from django.urls import include, path
+
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administration"
+
+urlpatterns = [
+    path("", include("assistant.urls")),
+    path("", include("conversations.urls")),
+    path("", include("accounts.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "chatproject.errors.bad_request"
+handler404 = "chatproject.errors.not_found"
+handler500 = "chatproject.errors.server_error"

@@ -1,0 +1,108 @@
+"""Changes to conversations. Each action owns its transaction, its access check and its event."""
+
+import uuid
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from rest_framework.exceptions import NotFound, ValidationError
+
+from accounts.models import User
+from conversations import access, events
+from conversations.models import MEMBERS, Conversation, Member, Message
+from conversations.search import search_key
+from streams import actions as streams
+from streams.events import access_changed
+from streams.models import StreamSession
+
+
+@transaction.atomic
+def create_conversation(user: User, title: str = "", key: UUID | None = None) -> tuple[Member, bool]:
+    """Also says whether it is new. The same `key` again gives the same conversation."""
+    access.lock_user(user)
+    # Derived, so that no key can collide with someone else's conversation, or reveal that it exists.
+    pk = uuid.uuid5(user.pk, str(key)) if key else uuid.uuid4()
+    conversation, created = Conversation.objects.get_or_create(pk=pk)
+    if created:
+        set_title(conversation, title, user)
+        Member.objects.create(conversation=conversation, user=user, role=Member.Role.OWNER)
+        events.conversation_changed(pk, [user.pk])
+    return access.membership(user, pk), created
+
+
+def set_title(conversation: Conversation, title: str, author: User | None) -> None:
+    conversation.title, conversation.title_key = title, search_key(title)
+    conversation.title_author = author if title else None
+    conversation.save(update_fields=["title", "title_key", "title_author"])
+
+
+@transaction.atomic
+def update_conversation(user: User, conversation: UUID, *, title: str | None = None, **view: Any) -> Member:
+    """The title is everyone's; the rest is the member's own view."""
+    member = access.lock(user, conversation)
+    if title is not None:
+        access.require_writer(member)
+        set_title(member.conversation, title, user)
+    if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
+        raise ValidationError({"current": "There is no such message in this conversation."})
+    Member.objects.filter(pk=member.pk).update(**view)
+    events.conversation_changed(conversation, [user.pk] if title is None else None)
+    return access.membership(user, conversation)
+
+
+@transaction.atomic
+def delete_conversation(user: User, conversation: UUID) -> None:
+    access.require_owner(access.lock(user, conversation))
+    destroy_conversation(conversation)
+
+
+@transaction.atomic
+def destroy_conversation(conversation: UUID) -> None:
+    """The one way in which a conversation goes, whoever decided it."""
+    access.lock_conversation(conversation)
+    streams.fence(StreamSession.objects.filter(lane=str(conversation)))
+    events.conversation_removed(conversation, events.members_of(conversation))
+    Message.objects.filter(conversation=conversation).only("pk").delete()
+    Conversation.objects.filter(pk=conversation).delete()
+    access_changed()
+
+
+@transaction.atomic
+def share(user: User, conversation: UUID, username: str, role: str) -> Member:
+    """Adds a member, or changes the role of one."""
+    owner = access.lock(user, conversation)
+    access.require_owner(owner)
+    guest = User.objects.named(username).filter(is_active=True).first()
+    if guest is None:
+        raise ValidationError({"username": "There is no user with that name."})
+    if guest == user:
+        raise ValidationError({"username": "You own this conversation already."})
+    if owner.conversation.members.exclude(user=guest).count() >= MEMBERS:
+        raise ValidationError({"username": f"A conversation can have {MEMBERS} members."})
+    member, _ = owner.conversation.members.update_or_create(
+        user=guest, defaults={"role": role}, create_defaults={"role": role, "current_id": owner.current_id}
+    )
+    events.conversation_changed(conversation)
+    return member
+
+
+@transaction.atomic
+def remove_member(user: User, conversation: UUID, leaver: UUID) -> None:
+    """The owner removes anyone else, and anyone else can leave. What they wrote stays."""
+    member = access.lock(user, conversation)
+    if leaver != user.pk:
+        access.require_owner(member)
+    elif member.role == Member.Role.OWNER:
+        raise ValidationError("The owner cannot leave a conversation, but can delete it.")
+    if not member.conversation.members.filter(user=leaver).delete()[0]:
+        raise NotFound("There is no such member.")
+    events.conversation_removed(conversation, [leaver])
+    events.conversation_changed(conversation)
+    access_changed()
+
+
+@transaction.atomic
+def stop_reply(user: User, message: UUID) -> None:
+    reply = access.visible_message(user, message)
+    access.require_may_stop(access.membership(user, reply.conversation_id), reply)
+    streams.stop(reply.pk)

@@ -1,0 +1,24 @@
+from uuid import UUID
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conversations import access, actions
+from conversations.api.base import View
+from conversations.serializers import MemberSerializer, NewMember
+
+
+class MemberList(View):
+    def get(self, request: Request, conversation: UUID) -> Response:
+        members = access.membership(self.user, conversation).conversation.members.select_related("user")
+        return self.listing(members, "joined_at", lambda page: MemberSerializer(page, many=True).data)
+
+    def post(self, request: Request, conversation: UUID) -> Response:
+        member = actions.share(self.user, conversation, **self.parse(NewMember))
+        return Response(MemberSerializer(member).data, 201)
+
+
+class MemberDetail(View):
+    def delete(self, request: Request, conversation: UUID, user: UUID) -> Response:
+        actions.remove_member(self.user, conversation, user)
+        return Response(status=204)

@@ -1,0 +1,50 @@
+from typing import Any, cast
+from uuid import UUID
+
+from django.http import StreamingHttpResponse
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.credentials import Credential
+from conversations import access, actions
+from conversations.api.base import View
+from conversations.models import Message
+from conversations.serializers import MessageSerializer
+from streams.models import StreamSession
+from streams.sse import event_stream
+
+
+def _render(messages: list[Message]) -> Any:
+    return MessageSerializer(messages, many=True).data
+
+
+class MessageList(View):
+    def get(self, request: Request, conversation: UUID) -> Response:
+        messages = access.membership(self.user, conversation).conversation.messages
+        return self.listing(
+            messages.select_related("session", "author").defer("text_key"), "-position", _render
+        )
+
+
+class MessageDetail(View):
+    def get(self, request: Request, message: UUID) -> Response:
+        return Response(MessageSerializer(access.visible_message(self.user, message)).data)
+
+
+class Stop(View):
+    def post(self, request: Request, message: UUID) -> Response:
+        actions.stop_reply(self.user, message)
+        return Response({}, 202)
+
+
+class EventStream(View):
+    def get(self, request: Request, message: UUID) -> StreamingHttpResponse:
+        return event_stream(request, cast(Credential, request.auth), message)
+
+
+class LiveReplies(View):
+    def get(self, request: Request) -> Response:
+        live = access.visible_messages(self.user).filter(
+            pk__in=StreamSession.objects.unfinished().values("pk")
+        )
+        return self.listing(live, "-created_at", _render)

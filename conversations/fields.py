@@ -1,0 +1,23 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from streams.text import clean_text
+
+
+class TextField(serializers.CharField):
+    """Takes only a string, and any string: what cannot be stored becomes U+FFFD."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(clean_text(data))
+
+
+class IdField(serializers.UUIDField):
+    """DRF's own also takes numbers."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)

@@ -1,0 +1,107 @@
+import uuid
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+TITLE_CHARACTERS = 200
+MESSAGE_BYTES = 2**20
+MEMBERS = 200
+
+
+class Conversation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    title = models.CharField(max_length=TITLE_CHARACTERS, blank=True)
+    title_author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, editable=False, related_name="+"
+    )
+    title_key = models.TextField(blank=True, editable=False, help_text="The title, as a search compares it.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        """Not the title, which is someone's words and would end up in the admin's log."""
+        return f"Conversation {self.pk}"
+
+    @property
+    def lane(self) -> str:
+        return str(self.pk)
+
+
+class Member(models.Model):
+    """A user's role in a conversation, and their own view of it."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        EDITOR = "editor"
+        VIEWER = "viewer"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, db_index=False, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="memberships"
+    )
+    role = models.CharField(max_length=6, choices=Role)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    # The end of their branch. Whatever deletes a message moves this first.
+    current = models.ForeignKey("Message", models.DO_NOTHING, null=True, blank=True, related_name="+")
+    pinned = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    unread = models.BooleanField(default=False)
+    # Here and not on the conversation, so that one index gives a user's list in order.
+    updated_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_membership_each", fields=["conversation", "user"]),
+            models.UniqueConstraint(
+                name="one_owner", fields=["conversation"], condition=models.Q(role="owner")
+            ),
+        ]
+        indexes = [models.Index(name="latest_of_user", fields=["user", "-updated_at"])]
+
+    def __str__(self) -> str:
+        return f"{self.role} of {self.conversation_id}"
+
+
+class Message(models.Model):
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, db_index=False, related_name="messages")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        related_name="messages",
+        help_text="For a reply, whoever asked.",
+    )
+    # Never cascades: Django's collector would recurse down the whole chain, through other people's messages.
+    parent = models.ForeignKey("self", models.DO_NOTHING, null=True, blank=True, related_name="children")
+    position = models.PositiveIntegerField(help_text="Rises within a conversation, so a parent's is lower.")
+    client_id = models.CharField(max_length=200, blank=True)
+    role = models.CharField(max_length=9, choices=Role)
+    model = models.CharField(max_length=500, blank=True, help_text="The model that was asked for this reply.")
+    parts = models.JSONField(default=list, blank=True)
+    metadata = models.JSONField(default=dict, blank=True)
+    text_key = models.TextField(blank=True, editable=False, help_text="The text, as a search compares it.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_message_per_position", fields=["conversation", "position"]),
+            models.UniqueConstraint(
+                name="one_message_per_client_id",
+                fields=["conversation", "author", "client_id"],
+                condition=~models.Q(client_id=""),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+
+def text_of(parts: list[dict[str, Any]]) -> str:
+    return "".join(part["text"] for part in parts if part["type"] == "text")

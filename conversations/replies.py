@@ -1,0 +1,21 @@
+"""The conversation's part in a reply's ending."""
+
+from typing import Any
+from uuid import UUID
+
+from conversations import access, events
+from conversations.models import Member, Message, text_of
+from conversations.search import search_key
+
+
+def lock_conversation_of(reply: UUID) -> None:
+    for conversation in Message.objects.filter(pk=reply).values_list("conversation", flat=True):
+        access.lock_conversation(conversation)
+
+
+def reply_ended(reply: UUID, parts: list[dict[str, Any]]) -> None:
+    message = Message.objects.filter(pk=reply)
+    message.update(text_key=search_key(text_of(parts)))
+    conversation = message.values_list("conversation", flat=True).get()
+    Member.objects.filter(conversation=conversation).update(unread=True)
+    events.conversation_changed(conversation)

@@ -1,0 +1,109 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Count
+from rest_framework import serializers
+
+from accounts.models import User
+from conversations.fields import IdField, TextField
+from conversations.models import TITLE_CHARACTERS, Member, Message
+from streams import log
+from streams.models import Status, StreamSession
+
+
+class PersonSerializer(serializers.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ("id", "username")
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    author = PersonSerializer()
+    client_id = serializers.SerializerMethodField()
+    status = serializers.CharField(source="session.status", default=None)
+    error = serializers.JSONField(source="session.error", default=None)
+
+    class Meta:
+        model = Message
+        fields = (
+            *("id", "conversation", "parent", "position", "role", "author", "client_id", "created_at"),
+            *("parts", "metadata", "status", "error"),
+        )
+
+    def get_client_id(self, message: Message) -> str | None:
+        return message.client_id or None
+
+    def to_representation(self, message: Message) -> dict[str, Any]:
+        body = super().to_representation(message)
+        body["status"] = body["status"] or Status.COMPLETE
+        if hasattr(message, "session") and message.session.started_at and not message.session.ended_at:
+            fold = log.fold(message.pk)
+            body |= {"parts": fold.parts, "metadata": fold.metadata}
+        return body
+
+
+class ConversationSerializer(serializers.ModelSerializer[Member]):
+    """A conversation as one member sees it. Use `of`, which adds what is not on the rows."""
+
+    id = serializers.UUIDField(source="conversation_id")
+    title = serializers.CharField(source="conversation.title")
+    created_at = serializers.DateTimeField(source="conversation.created_at")
+    activity = serializers.SerializerMethodField()
+    shared = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Member
+        fields = (
+            *("id", "title", "created_at", "updated_at", "activity", "shared"),
+            *("role", "current", "pinned", "archived", "unread"),
+        )
+
+    @classmethod
+    def of(cls, members: Sequence[Member]) -> list[dict[str, Any]]:
+        ids = [member.conversation_id for member in members]
+        sizes = Member.objects.filter(conversation__in=ids).values_list("conversation").annotate(Count("pk"))
+        live = StreamSession.objects.unfinished().filter(lane__in=map(str, ids)).values_list("lane", "status")
+        statuses: dict[str, set[str]] = {}
+        for lane, status in live:
+            statuses.setdefault(lane, set()).add(status)
+        return list(cls(members, many=True, context={"sizes": dict(sizes), "statuses": statuses}).data)
+
+    def get_activity(self, member: Member) -> str | None:
+        statuses = self.context["statuses"].get(member.conversation.lane)
+        return ("waiting" if Status.WAITING in statuses else "replying") if statuses else None
+
+    def get_shared(self, member: Member) -> bool:
+        return bool(self.context["sizes"].get(member.conversation_id, 0) > 1)
+
+
+class MemberSerializer(serializers.ModelSerializer[Member]):
+    id = serializers.UUIDField(source="user_id")
+    username = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Member
+        fields = ("id", "username", "role", "joined_at")
+
+
+class ConversationFilter(serializers.Serializer[None]):
+    q = TextField(max_length=1000, allow_blank=True, default="")
+    archived = serializers.BooleanField(allow_null=True, default=None)
+    pinned = serializers.BooleanField(allow_null=True, default=None)
+
+
+class NewConversation(serializers.Serializer[None]):
+    id = IdField(required=False, source="key")
+    title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
+
+
+class ConversationChanges(serializers.Serializer[None]):
+    title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
+    current = IdField(required=False)
+    pinned = serializers.BooleanField(required=False)
+    archived = serializers.BooleanField(required=False)
+    unread = serializers.BooleanField(required=False)
+
+
+class NewMember(serializers.Serializer[None]):
+    username = TextField(max_length=150)
+    role = serializers.ChoiceField([Member.Role.EDITOR, Member.Role.VIEWER])

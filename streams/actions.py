@@ -1,0 +1,67 @@
+"""What a project does to streams from its own transactions: open, stop and fence them."""
+
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import Count, Q
+from django.db.models.functions import Now
+
+from streams import database
+from streams.bus import bus
+from streams.conf import hook, options
+from streams.ending import Ending, end
+from streams.errors import DiskFull, TooMany, Unavailable
+from streams.models import SessionQuerySet, Status, StreamSession
+from streams.notices import WorkChanged
+
+QUEUE_LOCK = 0x5712EA45
+
+
+def open_session(message: UUID, user: object, lane: str) -> StreamSession:
+    """Queues a stream, or raises `TooMany` or `Unavailable`. Call it last in the transaction."""
+    _admit(user, lane)
+    bus.publish_on_commit(WorkChanged())
+    return StreamSession.objects.create(message_id=message, user_id=user, lane=lane)
+
+
+def _admit(user: object, lane: str) -> None:
+    if database.disk_is_full():
+        raise DiskFull
+    _lock_queue()
+    counts = StreamSession.objects.unfinished().aggregate(
+        of_user=Count("pk", filter=Q(user=user)),
+        in_lane=Count("pk", filter=Q(lane=lane)),
+        queued=Count("pk", filter=Q(status=Status.QUEUED)),
+    )
+    if counts["of_user"] >= (limit := options().max_per_user):
+        raise TooMany(f"You have {limit} unfinished replies already. Wait for one, or stop it.")
+    if counts["in_lane"] >= (limit := options().max_per_lane):
+        raise TooMany(f"There are {limit} unfinished replies here already. Wait for one, or stop it.")
+    if counts["queued"] >= options().max_queued:
+        raise Unavailable("server_full", "The server has too many replies waiting. Try again in a moment.")
+
+
+def _lock_queue() -> None:
+    """Makes the counts exact. SQLite needs nothing, since it has one writer at a time."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [QUEUE_LOCK])
+
+
+@transaction.atomic
+def stop(stream: UUID) -> None:
+    """Asks the stream's worker to stop it, so that what is in flight is kept. Ends it if it has none."""
+    hook("before_end")(stream)
+    session = StreamSession.objects.filter(pk=stream).unfinished()
+    if not session.update(stop_requested=True):
+        return
+    if session.filter(lease_expires_at__gt=Now()).exists():
+        bus.publish_on_commit(WorkChanged())
+    else:
+        end(stream, Ending.canceled())
+
+
+def fence(sessions: SessionQuerySet) -> None:
+    """Ends these streams now, whoever holds them. Anything that deletes a live session does this first."""
+    for stream in sessions.unfinished().order_by("pk").values_list("pk", flat=True):
+        end(stream, Ending.canceled())

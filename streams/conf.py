@@ -1,0 +1,52 @@
+"""What a project tells this app, in its `STREAMS` setting."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.core.signals import setting_changed
+from django.dispatch import receiver
+from django.utils.module_loading import import_string
+
+
+@dataclass(frozen=True)
+class Options:
+    # "app.Model": owns a session, has a UUID key, and takes the fold in `parts` and `metadata`.
+    message_model: str
+    # async (Pump) -> the `finish` frame. Emits the other frames, or raises StreamError.
+    producer: str
+    # (set of (user id, stream id)) -> those pairs whose user may watch that stream.
+    access: str
+    # (set of Credentials) -> those that are still good.
+    credentials: str
+    # (stream id) -> None. Takes the project's own locks, before the ending locks the session.
+    before_end: str | None = None
+    # (session, parts) -> metadata to add. Runs in the finishing transaction.
+    on_end: str | None = None
+    # () -> None, each with the seconds between its runs in a worker.
+    periodic_jobs: dict[str, float] = field(default_factory=dict)
+
+    lease_seconds: float = 5
+    max_running: int = 1000  # in one worker
+    max_per_user: int = 8
+    max_per_lane: int = 16
+    max_queued: int = 1000  # in the whole installation
+    keep_frames_hours: float = 24
+
+
+@cache
+def options() -> Options:
+    return Options(**settings.STREAMS)
+
+
+def hook(name: str) -> Callable[..., Any]:
+    """The project's function of that name; one that does nothing if it is optional and not set."""
+    path = getattr(options(), name)
+    return import_string(path) if path else lambda *_: None
+
+
+@receiver(setting_changed)
+def _forget_options(**_: object) -> None:
+    options.cache_clear()

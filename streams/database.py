@@ -1,0 +1,81 @@
+"""How the event loop reaches the database, and what its failures mean."""
+
+import asyncio
+import contextlib
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from django.db import InterfaceError, InternalError, OperationalError, connection
+
+from streams import limits
+from streams.errors import DatabaseDown, DiskFull, Unavailable
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# InternalError is how PostgreSQL reports that it ended a frozen process's transaction.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
+RETRY_SECONDS = 0.25
+# Work stops while this much is still free, so that there is room to store each stream's ending.
+DISK_RESERVE_BYTES = 32 * limits.MIB
+
+
+def explain(outage: BaseException) -> Unavailable:
+    cause = outage.__cause__
+    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+    return DiskFull() if code in ("SQLITE_FULL", "53100") else DatabaseDown()
+
+
+def disk_is_full() -> bool:
+    """Only SQLite's disk can be seen from here. PostgreSQL tells us when a write fails."""
+    if connection.vendor != "sqlite":
+        return False
+    return shutil.disk_usage(Path(connection.settings_dict["NAME"]).parent).free < DISK_RESERVE_BYTES
+
+
+def reconnect() -> None:
+    """Drops this thread's connection, and the pooled ones that died with it."""
+    with contextlib.suppress(*OUTAGES):
+        connection.close()
+        if pool := getattr(connection, "pool", None):
+            pool.check()
+
+
+class Threads:
+    """Runs ORM calls off the loop. Django's own async ORM puts them all on one shared thread."""
+
+    def __init__(self, name: str, count: int, *, keep_connection: bool = False) -> None:
+        self._executor = ThreadPoolExecutor(count, name)
+        self._keep_connection = keep_connection
+
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Raises `Unavailable` for an outage."""
+        return await asyncio.wrap_future(self._executor.submit(self._call, function, *args, **kwargs))
+
+    async def insist(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Waits out an outage. The function must be safe to repeat."""
+        while True:
+            with contextlib.suppress(DatabaseDown):
+                return await self.run(function, *args, **kwargs)
+            await asyncio.sleep(RETRY_SECONDS)
+
+    def _call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return function(*args, **kwargs)
+        except OUTAGES as outage:
+            reconnect()
+            raise explain(outage) from outage
+        finally:
+            if not self._keep_connection and getattr(connection, "pool", None):
+                connection.close()
+
+
+# Commits, claims and heartbeats share a thread, so they never wait for each other's locks.
+commits = Threads("commits", 1, keep_connection=True)
+# Readers have their own threads, so a write that waits for a lock never holds them up.
+reads = Threads("reads", 3)
+writes = Threads("writes", 3)
+jobs = Threads("jobs", 3)

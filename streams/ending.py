@@ -1,0 +1,96 @@
+"""The one way in which a stream ends."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+import structlog
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from streams import database, log
+from streams.batch import encode, pack
+from streams.bus import bus
+from streams.conf import hook
+from streams.errors import InternalError, StreamError
+from streams.fold import Fold, Frame
+from streams.models import FrameBatch, Status, StreamSession
+from streams.notices import Committed, WorkChanged
+
+logger = structlog.get_logger(__name__)
+
+INTERRUPTED = "The reply ended before this call had a result."
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    frame: Frame
+    error: dict[str, str] | None = None
+
+    @classmethod
+    def complete(cls, finish: Frame) -> "Ending":
+        return cls(Status.COMPLETE, finish | {"type": "finish"})
+
+    @classmethod
+    def canceled(cls) -> "Ending":
+        return cls(Status.CANCELED, {"type": "abort"})
+
+    @classmethod
+    def failed(cls, error: StreamError) -> "Ending":
+        return cls(Status.FAILED, {"type": "error", "errorText": error.message}, error.as_json())
+
+
+def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
+    """Fences the stream, and stores its last frames, its status and its message together.
+
+    Returns False if it had ended already, or has moved on from `epoch`.
+    """
+    fold = log.fold(stream)  # the bulk of it, before anything is locked
+    with transaction.atomic():
+        hook("before_end")(stream)
+        session = StreamSession.objects.filter(pk=stream).unfinished().locked().first()
+        if session is None or epoch not in (None, session.epoch):
+            return False
+        seq = log.fold(stream, onto=fold).cursor
+        frames = fold.closing_frames(INTERRUPTED)
+        fold.extend(frames)
+        ending, metadata = _settle(session, ending, fold)
+        last = [
+            *([{"type": "message-metadata", "messageMetadata": metadata}] if metadata else []),
+            ending.frame,
+        ]
+        batches = tuple(pack(seq, map(encode, frames + last)))
+        fold.extend([frame for batch in batches for frame in batch.frames()][len(frames) :])
+        FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
+        _store(session, ending, fold)
+        bus.publish_on_commit(Committed(stream, fold.cursor, ending.status, batches))
+        bus.publish_on_commit(WorkChanged())
+    logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor)
+    return True
+
+
+def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending, dict[str, Any] | None]:
+    session.status = ending.status
+    try:
+        with transaction.atomic():
+            return ending, hook("on_end")(session, fold.parts)
+    except database.OUTAGES:
+        raise
+    except Exception:
+        logger.exception("end_hook_failed", stream=str(session.pk))
+        return Ending.failed(InternalError()), None
+
+
+def _store(session: StreamSession, ending: Ending, fold: Fold) -> None:
+    StreamSession.objects.filter(pk=session.pk).update(
+        status=ending.status,
+        error=ending.error,
+        epoch=F("epoch") + 1,
+        lease_expires_at=None,
+        ended_at=Now(),
+        final_length=fold.cursor,
+    )
+    messages = StreamSession._meta.get_field("message").related_model._default_manager
+    messages.filter(pk=session.pk).update(parts=fold.parts, metadata=fold.metadata)

@@ -1,0 +1,90 @@
+"""Tells this process's readers how far their logs have come, from notices or else by polling."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from streams import database, log
+from streams.batch import Batch
+from streams.cache import BatchCache
+from streams.notices import Committed
+
+POLL_SECONDS = 0.2
+
+
+@dataclass
+class Feed:
+    """What all local readers of one stream share."""
+
+    state: log.State
+    readers: int = 0
+    deleted: bool = False
+    noticed: bool = False  # since the last poll
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def advance(self, state: log.State) -> None:
+        """News can come twice or out of order, and only ever moves a feed forward."""
+        if state.length > self.state.length:
+            self.state = state
+            self.wake()
+
+    def wake(self) -> None:
+        self.changed.set()
+        self.changed.clear()
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.cache = BatchCache()
+        self._feeds: dict[UUID, Feed] = {}
+        self._loads: dict[tuple[UUID, int], asyncio.Task[Batch | None]] = {}
+
+    @contextlib.contextmanager
+    def following(self, stream: UUID) -> Iterator[Feed]:
+        feed = self._feeds.setdefault(stream, Feed(log.State(0, "queued")))
+        feed.readers += 1
+        try:
+            yield feed
+        finally:
+            feed.readers -= 1
+            if not feed.readers:
+                del self._feeds[stream]
+
+    def committed(self, notice: Committed) -> None:
+        if feed := self._feeds.get(notice.stream):
+            for batch in notice.batches:
+                self.cache.put(notice.stream, batch)
+            feed.noticed = True
+            feed.advance(log.State(notice.length, notice.status))
+
+    async def load(self, stream: UUID, cursor: int) -> Batch | None:
+        """The batch at `cursor`, from the rows. Readers at the same cursor share one read."""
+        key = (stream, cursor)
+        if key not in self._loads:
+            self._loads[key] = asyncio.create_task(self._load(stream, cursor))
+        return await asyncio.shield(self._loads[key])
+
+    async def _load(self, stream: UUID, cursor: int) -> Batch | None:
+        try:
+            batches = await database.reads.insist(log.read, stream, cursor)
+        finally:
+            del self._loads[stream, cursor]
+        for batch in batches:
+            self.cache.put(stream, batch)
+        return batches[0] if batches else None
+
+    async def poll(self) -> None:
+        """One query, for all the streams that notices have been quiet about."""
+        self.cache.expire()
+        quiet = {stream: feed for stream, feed in self._feeds.items() if not feed.noticed}
+        for feed in self._feeds.values():
+            feed.noticed = False
+        states = await database.reads.run(log.states, list(quiet)) if quiet else {}
+        for stream, feed in quiet.items():
+            if stream in states:
+                feed.advance(states[stream])
+            else:
+                feed.deleted = True
+                feed.wake()

@@ -1,0 +1,131 @@
+"""Claims, heartbeats and handovers. All of them go by the database's clock."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Case, Count, Exists, Expression, F, OuterRef, Q, Subquery, When, Window
+from django.db.models.functions import Coalesce, Now, RowNumber
+
+from streams import limits, log
+from streams.bus import bus
+from streams.conf import options
+from streams.models import SessionQuerySet, Status, StreamSession
+from streams.notices import WorkChanged
+
+CLAIMS_AT_ONCE = 100
+
+Held = Mapping[UUID, int]  # each stream's epoch
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    stream: UUID
+    epoch: int
+    length: int
+    size: int
+    lost_leases: int
+    seconds_run: float
+    stop_requested: bool
+
+    @property
+    def is_last_attempt(self) -> bool:
+        return self.lost_leases == limits.ATTEMPTS - 1
+
+
+def claim(
+    count: int, *, skip: Collection[UUID] = (), last_attempt: bool = True, blame: bool = True
+) -> list[Claim]:
+    """Takes up to `count` sessions, and among them at most one, if allowed, on its `last_attempt`.
+
+    Without `blame`, an expired lease does not count against its session.
+    """
+    lost = F("lost_leases") + Case(When(lease_expires_at__lte=Now(), then=int(blame)), default=0)
+    ready = _claimable().exclude(pk__in=skip).annotate(lost=lost)
+    risky = Q(lost=limits.ATTEMPTS - 1, stop_requested=False)
+    chosen = (
+        list(ready.filter(risky).order_by("created_at").values_list("pk", flat=True)[:1])
+        if last_attempt
+        else []
+    )
+    chosen += _fairest(ready.exclude(risky), min(count, CLAIMS_AT_ONCE) - len(chosen))
+    if not chosen:
+        return []
+    with transaction.atomic():
+        won = list(_claimable().filter(pk__in=chosen).locked(skip_locked=True).values_list("pk", flat=True))
+        sessions = StreamSession.objects.filter(pk__in=won)
+        sessions.update(
+            status=Status.STREAMING,
+            epoch=F("epoch") + 1,
+            lost_leases=lost,
+            lease_expires_at=_lease_end(),
+            started_at=Coalesce("started_at", Now()),
+        )
+        return [_as_claim(session, session.length) for session in sessions.with_length()]  # type: ignore[attr-defined]
+
+
+def _claimable() -> SessionQuerySet:
+    unfinished = StreamSession.objects.unfinished()
+    earlier = Q(created_at__lt=OuterRef("created_at")) | Q(
+        created_at=OuterRef("created_at"), pk__lt=OuterRef("pk")
+    )
+    ahead = unfinished.filter(Q(started_at__isnull=False) | earlier, lane=OuterRef("lane"))
+    next_in_lane = Q(started_at__isnull=False) | ~Exists(ahead)
+    unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
+    return unfinished.filter(unheld, next_in_lane).exclude(status=Status.WAITING)
+
+
+def _fairest(ready: SessionQuerySet, count: int) -> list[UUID]:
+    """Takeovers come first, then the users who would have the fewest streams running."""
+    running = StreamSession.objects.unfinished().filter(user=OuterRef("user"), status=Status.STREAMING)
+    already = Coalesce(Subquery(running.values("user").annotate(n=Count("pk")).values("n")), 0)
+    turn = Window(RowNumber(), partition_by="user", order_by="created_at") + already
+    in_order = ready.annotate(turn=turn).order_by(F("started_at").asc(nulls_last=True), "turn", "created_at")
+    return list(in_order.values_list("pk", flat=True)[:count])
+
+
+def _as_claim(session: StreamSession, length: int) -> Claim:
+    return Claim(
+        stream=session.pk,
+        epoch=session.epoch,
+        length=length,
+        size=log.size(session.pk) if length else 0,
+        lost_leases=session.lost_leases,
+        seconds_run=session.seconds_run,
+        stop_requested=session.stop_requested,
+    )
+
+
+def has_work() -> bool:
+    """The cheap question that an idle worker asks."""
+    unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
+    return StreamSession.objects.unfinished().filter(unheld).exclude(status=Status.WAITING).exists()
+
+
+def inspect(held: Held) -> dict[UUID, bool]:
+    """For each stream that is still ours, whether someone has asked to stop it."""
+    rows = StreamSession.objects.filter(pk__in=held).values_list("pk", "epoch", "stop_requested")
+    return {stream: stop for stream, epoch, stop in rows if held[stream] == epoch}
+
+
+def renew(held: Held, seconds_run: float) -> None:
+    with transaction.atomic():
+        _still_held(held).update(lease_expires_at=_lease_end(), seconds_run=F("seconds_run") + seconds_run)
+
+
+def give_back(held: Held) -> None:
+    """A session without a lease is free to claim at once, and has lost nothing."""
+    with transaction.atomic():
+        _still_held(held).update(lease_expires_at=None, epoch=F("epoch") + 1)
+        bus.publish_on_commit(WorkChanged())
+
+
+def _still_held(held: Held) -> SessionQuerySet:
+    rows = StreamSession.objects.filter(pk__in=held).locked(skip_locked=True).values_list("pk", "epoch")
+    return StreamSession.objects.filter(pk__in=[stream for stream, epoch in rows if held[stream] == epoch])
+
+
+def _lease_end() -> Expression:
+    return Now() + timedelta(seconds=options().lease_seconds)

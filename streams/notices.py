@@ -1,0 +1,41 @@
+"""Hints that something was committed. Each only wakes a poll early, so any may be lost."""
+
+from typing import ClassVar, Literal
+from uuid import UUID
+
+from msgspec import Struct
+
+from streams.batch import Batch
+
+Group = Literal["viewers", "workers"]
+
+
+class Committed(Struct, tag=True):
+    """The log is this long, and ends with these batches."""
+
+    group: ClassVar[Group] = "viewers"
+    stream: UUID
+    length: int
+    status: str
+    batches: tuple[Batch, ...] = ()
+
+
+class Event(Struct, tag=True):
+    """A message for every socket of these users."""
+
+    group: ClassVar[Group] = "viewers"
+    users: list[str]
+    text: str
+
+
+class AccessChanged(Struct, tag=True):
+    group: ClassVar[Group] = "viewers"
+
+
+class WorkChanged(Struct, tag=True):
+    """A session may be ready to claim, or a running one was stopped or fenced."""
+
+    group: ClassVar[Group] = "workers"
+
+
+Notice = Committed | Event | AccessChanged | WorkChanged

@@ -1,0 +1,98 @@
+"""The socket's messages, without any I/O."""
+
+import json
+import time
+from dataclasses import dataclass
+from uuid import UUID
+
+from streams import limits
+from streams.batch import Batch
+from streams.errors import BadCursor, NotFound, StreamError
+from streams.log import State
+
+PONG = '{"type":"pong"}'
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    stream: UUID
+    cursor: int
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    stream: UUID
+
+
+@dataclass(frozen=True, slots=True)
+class Ping:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    error: StreamError
+    stream: str | None = None
+
+
+def parse(text: str | None) -> Join | Leave | Ping | Refused:
+    if text is None or len(text) > limits.SOCKET_MESSAGE_CHARACTERS:
+        return _bad_request(
+            f"A message must be text of at most {limits.SOCKET_MESSAGE_CHARACTERS} characters."
+        )
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        return _bad_request("The message is not valid JSON.")
+    match message:
+        case {"type": "ping"}:
+            return Ping()
+        case {"type": "join" | "leave", "stream": str(name)}:
+            return _about_stream(message["type"], name, message.get("cursor", 0))
+        case {"type": "join" | "leave"}:
+            return _bad_request('The message needs a "stream", as a string.')
+    return _bad_request('A message must be an object whose "type" is "join", "leave" or "ping".')
+
+
+def _about_stream(kind: str, name: str, cursor: object) -> Join | Leave | Refused:
+    try:
+        stream = UUID(name)
+    except ValueError:
+        return Refused(NotFound(), name)
+    if kind == "leave":
+        return Leave(stream)
+    if type(cursor) is not int or cursor < 0:
+        return Refused(BadCursor(), name)
+    return Join(stream, cursor)
+
+
+def _bad_request(message: str) -> Refused:
+    return Refused(StreamError("bad_request", message))
+
+
+def frames(stream: str, batch: Batch) -> str:
+    return f'{{"type":"frames","stream":"{stream}","seq":{batch.seq},"frames":{batch.json_array().decode()}}}'
+
+
+def end(stream: str, state: State) -> str:
+    return json.dumps({"type": "end", "stream": stream, "status": state.status, "cursor": state.length})
+
+
+def error(stream: str | None, reason: StreamError) -> str:
+    return json.dumps({"type": "error", "stream": stream} | reason.as_json())
+
+
+class RateLimit:
+    """A token bucket. The burst lets a tab rejoin all its streams at once."""
+
+    def __init__(self) -> None:
+        self._tokens = float(limits.SOCKET_MESSAGE_BURST)
+        self._at = time.monotonic()
+
+    def allows(self) -> bool:
+        now = time.monotonic()
+        earned = (now - self._at) * limits.SOCKET_MESSAGES_PER_SECOND
+        self._tokens, self._at = min(self._tokens + earned, limits.SOCKET_MESSAGE_BURST), now
+        allowed = self._tokens >= 1
+        self._tokens -= allowed
+        return allowed

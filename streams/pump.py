@@ -1,0 +1,133 @@
+"""Runs one claimed stream's producer, and sees it to its ending. No request or socket owns a pump."""
+
+import asyncio
+import contextlib
+from enum import Enum, auto
+
+import structlog
+
+from streams import database, limits, log
+from streams.conf import hook
+from streams.ending import Ending, end
+from streams.errors import DiskFull, InternalError, StreamError
+from streams.fold import Fold, Frame
+from streams.leases import Claim
+from streams.outbox import Outbox
+from streams.writer import Appender, Writer
+
+logger = structlog.get_logger(__name__)
+
+LAST_FRAMES = frozenset({"finish", "abort", "error"})
+
+
+class Leaving(Enum):
+    """Ways to leave a stream without ending it."""
+
+    FENCED = auto()
+    HANDED_OVER = auto()
+
+
+class Pump:
+    """The producer gets this, and uses `stream`, `emit` and `fold`."""
+
+    def __init__(self, claim: Claim, writer: Writer) -> None:
+        self.claim = claim
+        self.stream = claim.stream
+        self.released = asyncio.Event()  # set when it will write no more
+        self.stuck = False
+        outbox = Outbox(claim.length, claim.size)
+        self._appender = Appender(writer, claim.stream, claim.epoch, outbox, self._refused)
+        self._outcome: Ending | Leaving | None = None
+        self._decided = asyncio.Event()
+        self._producer: asyncio.Task[None] | None = None
+
+    async def emit(self, frame: Frame) -> None:
+        """Adds a frame to the log. Waits only while too much is uncommitted."""
+        if self._outcome:
+            raise asyncio.CancelledError  # again, for a producer that swallowed the first
+        if frame["type"] in LAST_FRAMES:
+            raise ValueError("A producer ends its stream by returning or raising.")
+        self._appender.add(frame)
+        if self._appender.full:
+            await self._appender.drain()
+
+    async def committed(self) -> None:
+        """Returns once all that was emitted is durable. A side effect waits for this."""
+        await self._appender.drain()
+        if self._outcome:
+            raise asyncio.CancelledError
+
+    async def fold(self) -> Fold:
+        """The whole log so far, with the frames of earlier workers."""
+        await self.committed()
+        return await database.reads.insist(log.fold, self.stream)
+
+    def interrupt(self, outcome: Ending | Leaving) -> None:
+        """The first outcome wins. The producer is cancelled, but the ending does not wait for it."""
+        if self._outcome is None:
+            self._outcome = outcome
+            self._decided.set()
+            if self._producer and self._producer is not asyncio.current_task():
+                self._producer.cancel()
+
+    async def run(self) -> None:
+        """Returns when the stream is ended or left, and its producer has settled."""
+        if verdict := self._verdict():
+            self.interrupt(verdict)
+        elif self._outcome is None:
+            self._producer = asyncio.create_task(self._produce())
+        try:
+            await self._await_outcome()
+            await self._appender.drain()
+            if isinstance(self._outcome, Ending):
+                await self._end(self._outcome)
+        finally:
+            self.interrupt(Leaving.HANDED_OVER)
+            self.released.set()
+        await self._await_cleanup()
+
+    def _verdict(self) -> Ending | None:
+        if self.claim.stop_requested:
+            return Ending.canceled()
+        if self.claim.lost_leases >= limits.ATTEMPTS:
+            message = f"The server went down {limits.ATTEMPTS} times while it was writing this reply."
+            return Ending.failed(StreamError("worker_lost", message))
+        return None
+
+    async def _produce(self) -> None:
+        try:
+            self.interrupt(Ending.complete(await hook("producer")(self)))
+        except StreamError as error:
+            self.interrupt(Ending.failed(error))
+        except (Exception, asyncio.CancelledError):
+            if self._outcome is None:
+                logger.exception("producer_failed", stream=str(self.stream))
+                self.interrupt(Ending.failed(InternalError()))
+
+    async def _await_outcome(self) -> None:
+        try:
+            async with asyncio.timeout(limits.LONGEST_LIFETIME_SECONDS - self.claim.seconds_run):
+                await self._decided.wait()
+        except TimeoutError:
+            minutes = limits.LONGEST_LIFETIME_SECONDS // 60
+            message = f"The reply was ended at its limit of {minutes} minutes."
+            self.interrupt(Ending.failed(StreamError("too_long", message)))
+
+    def _refused(self, reason: StreamError | None) -> None:
+        outcome = Ending.failed(reason) if reason else Leaving.FENCED
+        self.interrupt(outcome)
+        self._outcome = outcome  # frames were lost, so even a stream that had finished is not complete
+
+    async def _end(self, ending: Ending) -> None:
+        while True:
+            with contextlib.suppress(DiskFull):
+                await database.writes.insist(end, self.stream, ending, epoch=self.claim.epoch)
+                return
+            await asyncio.sleep(1)
+
+    async def _await_cleanup(self) -> None:
+        while self._producer and not self._producer.done():
+            await asyncio.wait([self._producer], timeout=limits.CLEANUP_SECONDS)
+            if self._producer.cancel() and not self.stuck:
+                self.stuck = True
+                logger.error("cleanup_stuck", stream=str(self.stream))

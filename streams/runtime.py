@@ -1,0 +1,69 @@
+"""The long-lived parts of a process: its hub, its audience and, unless told otherwise, its worker."""
+
+import contextlib
+from collections.abc import AsyncIterator, Callable
+
+from streams import audience, hub, tasks
+from streams.bus import bus
+from streams.events import RESYNC
+from streams.notices import AccessChanged, Committed, Event, Group, Notice
+from streams.worker import Worker
+
+RESYNC_SECONDS = 5
+
+
+class Runtime:
+    _current: "Runtime | None" = None
+
+    def __init__(self, *, viewers: bool = True, worker: bool = True) -> None:
+        self.hub = hub.Hub()
+        self.audience = audience.Audience()
+        self.worker = Worker() if worker else None
+        self._viewers = viewers
+        self._events_lost = False
+
+    @classmethod
+    def current(cls) -> "Runtime":
+        if cls._current is None:
+            raise RuntimeError("Streams can be read only inside `Runtime().running()`.")
+        return cls._current
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator["Runtime"]:
+        """Daphne has no lifespan events, so the command that starts the server enters this."""
+        handlers: dict[Group, Callable[[Notice], None]] = {}
+        if self._viewers:
+            handlers["viewers"] = self._notice
+        if self.worker:
+            handlers["workers"] = self.worker.notice
+        async with contextlib.AsyncExitStack() as stack:
+            Runtime._current = self
+            stack.callback(setattr, Runtime, "_current", None)
+            await stack.enter_async_context(bus.serving(handlers))
+            if self._viewers:
+                await stack.enter_async_context(self._polling())
+            if self.worker:
+                await stack.enter_async_context(self.worker.working())
+            yield self
+
+    def _polling(self) -> contextlib.AbstractAsyncContextManager[None]:
+        return tasks.running(
+            tasks.repeat(self.hub.poll, hub.POLL_SECONDS),
+            tasks.repeat(self.audience.poll, audience.POLL_SECONDS, self.audience.recheck),
+            tasks.repeat(self._resync, RESYNC_SECONDS),
+        )
+
+    def _notice(self, notice: Notice) -> None:
+        match notice:
+            case Committed():
+                self.hub.committed(notice)
+            case Event():
+                self.audience.deliver(notice)
+            case AccessChanged():
+                self.audience.recheck.set()
+
+    async def _resync(self) -> None:
+        """Events have no log to poll. While the layer is down, and once after, clients reload instead."""
+        if self._events_lost or not bus.connected:
+            self.audience.tell_everyone(RESYNC)
+        self._events_lost = not bus.connected

@@ -1,0 +1,144 @@
+"""One writer per process commits the waiting frames of all its streams, and only then publishes."""
+
+import asyncio
+from collections.abc import Callable
+from uuid import UUID
+
+import structlog
+
+from streams import database, limits, tasks
+from streams.batch import Batch
+from streams.bus import bus
+from streams.commit import Append, Outcome, commit
+from streams.errors import DatabaseDown, InternalError, StreamError
+from streams.fold import Frame
+from streams.models import Status
+from streams.notices import Committed
+from streams.outbox import DELTA_FIELD, Outbox
+
+logger = structlog.get_logger(__name__)
+
+WINDOW_SECONDS = 0.02
+BUSY_WINDOW_SECONDS = 0.04
+BUSY_STREAMS = 40
+
+
+class Appender:
+    """One stream's way into the writer."""
+
+    def __init__(
+        self,
+        writer: "Writer",
+        stream: UUID,
+        epoch: int,
+        outbox: Outbox,
+        on_refused: Callable[[StreamError | None], None],
+    ) -> None:
+        """`on_refused` gets the reason why frames cannot be stored, or None if the stream was fenced."""
+        self.stream = stream
+        self._writer = writer
+        self._epoch = epoch
+        self._outbox = outbox
+        self._on_refused = on_refused
+        self._taken: list[Batch] = []
+        self._in_doubt = False
+        self._after_delta = False
+        self._refused = False
+        self._drained = asyncio.Event()
+        self._drained.set()
+
+    @property
+    def full(self) -> bool:
+        return self._outbox.backlog > limits.BACKLOG_BYTES
+
+    def add(self, frame: Frame) -> None:
+        """Only a delta that follows another waits for the window."""
+        is_delta = frame["type"] in DELTA_FIELD
+        self._drained.clear()
+        self._writer.schedule(self, at_once=not (is_delta and self._after_delta))
+        self._after_delta = is_delta
+        self._outbox.add(frame)
+
+    async def drain(self) -> None:
+        """Returns when all that was added is committed, or never will be."""
+        if not (self._drained.is_set() or self._refused):
+            self._writer.schedule(self, at_once=True)
+            await self._drained.wait()
+
+    def take(self) -> Append | None:
+        # A failed commit is repeated as it was, so that the backlog stays where it holds the producer back.
+        self._taken = [] if self._refused else self._taken or self._outbox.take()
+        if not self._taken:
+            self._drained.set()
+            return None
+        return Append(self.stream, self._epoch, self._taken, self._in_doubt)
+
+    def committed(self) -> None:
+        batches, self._taken, self._in_doubt = tuple(self._taken), [], False
+        bus.publish(Committed(self.stream, batches[-1].end, Status.STREAMING, batches))
+        if self._outbox.backlog:
+            self._writer.schedule(self, at_once=self.full)
+        else:
+            self._drained.set()
+
+    def retry(self) -> None:
+        self._in_doubt = True
+        self._writer.schedule(self, at_once=False)
+
+    def refuse(self, reason: StreamError | None) -> None:
+        self._refused = True
+        self._drained.set()
+        self._on_refused(reason)
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._waiting: set[Appender] = set()
+        self._has_work = asyncio.Event()
+        self._at_once = asyncio.Event()
+
+    def schedule(self, appender: Appender, *, at_once: bool) -> None:
+        self._waiting.add(appender)
+        self._has_work.set()
+        if at_once:
+            self._at_once.set()
+
+    async def run(self) -> None:
+        clock = asyncio.get_running_loop().time
+        due = clock()
+        while True:
+            await self._has_work.wait()
+            await tasks.wait(self._at_once, due - clock())
+            self._has_work.clear()
+            appenders, self._waiting = self._waiting, set()
+            due = clock() + (BUSY_WINDOW_SECONDS if len(appenders) > BUSY_STREAMS else WINDOW_SECONDS)
+            if appends := {each: append for each in appenders if (append := each.take())}:
+                await self._commit(appends)
+
+    async def _commit(self, appends: dict[Appender, Append]) -> None:
+        try:
+            outcomes = await database.commits.run(commit, list(appends.values()))
+        except DatabaseDown:
+            outcomes = [Outcome.BUSY] * len(appends)
+            await asyncio.sleep(database.RETRY_SECONDS)
+        except Exception as error:
+            await self._isolate(appends, error)
+            return
+        for appender, outcome in zip(appends, outcomes, strict=True):
+            match outcome:
+                case Outcome.COMMITTED:
+                    appender.committed()
+                case Outcome.BUSY:
+                    appender.retry()
+                case Outcome.FENCED:
+                    appender.refuse(None)
+
+    async def _isolate(self, appends: dict[Appender, Append], error: Exception) -> None:
+        """Finds the stream that failed a commit, so that it fails alone."""
+        if len(appends) > 1:
+            for appender, append in appends.items():
+                await self._commit({appender: append})
+            return
+        (appender,) = appends
+        logger.error("commit_failed", stream=str(appender.stream), exc_info=error)
+        appender.refuse(error if isinstance(error, StreamError) else InternalError())
