@@ -1,0 +1,110 @@
+import contextlib
+import functools
+
+import pytest
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.core.cache import cache
+from django.db import connection
+
+from accounts.models import User
+from tests.harness.provider import Provider
+from tests.harness.site import Site
+
+PASSWORD = "correct horse battery staple"
+
+
+def pytest_collection_modifyitems(config, items):
+    """Each run takes the tests that its database can tell something about."""
+    on_postgres = bool(settings.TEST_SERVICES)
+
+    def belongs(item):
+        if item.get_closest_marker("postgres") or item.get_closest_marker("sqlite"):
+            return bool(item.get_closest_marker("postgres")) == on_postgres
+        uses_database = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker(
+            "django_db"
+        )
+        return not on_postgres or (uses_database and "browser" not in item.path.parts)
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    items[:] = filter(belongs, items)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Every pytest process has its own servers, so a test may restart them."""
+    with contextlib.ExitStack() as stack:
+        for service in settings.TEST_SERVICES:
+            stack.enter_context(service)
+        yield
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    return True  # it goes with its folder
+
+
+@pytest.fixture
+def postgres(db):
+    return settings.TEST_SERVICES[0]
+
+
+@pytest.fixture
+def redis(db):
+    return settings.TEST_SERVICES[1]
+
+
+@functools.cache
+def _password_hash():
+    return make_password(PASSWORD)
+
+
+@pytest.fixture
+def make_user(db):
+    cache.clear()  # of failed sign-ins
+    return lambda name, **fields: User.objects.create(
+        **{"username": name, "email": f"{name}@example.org", "password": _password_hash()} | fields
+    )
+
+
+@pytest.fixture
+def ada(make_user):
+    return make_user("ada")
+
+
+@pytest.fixture
+def bob(make_user):
+    return make_user("bob")
+
+
+@pytest.fixture
+def eve(make_user):
+    return make_user("eve")
+
+
+@pytest.fixture
+def root(make_user):
+    return make_user("root", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def provider():
+    with Provider() as provider:
+        yield provider
+
+
+@pytest.fixture
+def site(transactional_db, provider, tmp_path):
+    """Real processes on this test's database, so the ORM sees what they do."""
+    name = connection.settings_dict["NAME"]
+    server = settings.TEST_ENVIRONMENT["DATABASE_URL"].removesuffix("postgres")
+    own = {"DATABASE_URL": f"{server or 'sqlite:///'}{name}", "OPENAI_BASE_URL": provider.url}
+    with Site(tmp_path, settings.TEST_ENVIRONMENT | own) as site:
+        yield site
+    for process in site.processes:
+        print(process.output)  # pytest shows it if the test failed
+
+
+@pytest.fixture
+def server(site):
+    return site.serve()

@@ -1,0 +1,123 @@
+"""A PostgreSQL and a Redis of one's own, on loopback."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psutil
+import redis
+
+from tests.harness.waiting import eventually
+
+
+def free_port():
+    """Below the range that outgoing connections use, so that the port stays free across a restart."""
+    while True:
+        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
+        with socket.socket() as listener, contextlib.suppress(OSError):
+            listener.bind(("127.0.0.1", port))
+            return port
+
+
+def postgres_programs():
+    on_path = shutil.which("initdb")
+    candidates = [
+        *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")),
+        *([Path(on_path)] if on_path else []),
+    ]
+    return candidates[0].resolve().parent if candidates else None
+
+
+class Service:
+    process = None
+    stop_signal = signal.SIGKILL
+
+    def __init__(self, port=None):
+        self.port = port or free_port()
+
+    def stop(self):
+        """As a crash would."""
+        if self.process and self.process.poll() is None:
+            self.thaw()
+            self.process.send_signal(self.stop_signal)
+            self.process.wait()
+
+    def freeze(self):
+        self._signal_all(signal.SIGSTOP)
+
+    def thaw(self):
+        self._signal_all(signal.SIGCONT)
+
+    def _signal_all(self, number):
+        parent = psutil.Process(self.process.pid)
+        parent.send_signal(number)
+        for child in parent.children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                child.send_signal(number)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Redis(Service):
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        eventually(self._answers)
+
+    def _answers(self):
+        with contextlib.suppress(redis.RedisError), redis.Redis(port=self.port, retry=None) as client:
+            return client.ping()
+
+
+class Postgres(Service):
+    stop_signal = signal.SIGQUIT  # its own kind of crash, which leaves no shared memory behind
+
+    @property
+    def url(self):
+        return f"postgres://steadychat@127.0.0.1:{self.port}/postgres"
+
+    def __enter__(self):
+        self.programs = postgres_programs()
+        self.folder = Path(tempfile.mkdtemp(prefix="steadychat-postgres-"))
+        # PostgreSQL refuses to run as root.
+        self.options = {"cwd": self.folder, "user": "nobody" if os.geteuid() == 0 else None}
+        if self.options["user"]:
+            shutil.chown(self.folder, "nobody")
+        initdb = [
+            self.programs / "initdb",
+            "-D",
+            self.folder,
+            "-U",
+            "steadychat",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+        ]
+        subprocess.run([*initdb, "--no-sync"], check=True, capture_output=True, **self.options)
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        address = ["-h", "127.0.0.1", "-p", str(self.port)]
+        command = [self.programs / "postgres", "-D", self.folder, *address, "-k", "", "-N", "200"]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.options)
+        is_ready = [self.programs / "pg_isready", "-q", "-U", "steadychat", "-d", "postgres", *address]
+        eventually(lambda: subprocess.run(is_ready).returncode == 0)

@@ -1,0 +1,94 @@
+"""The product's own processes."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import requests
+
+from tests.harness.services import free_port
+from tests.harness.waiting import PATIENCE, eventually
+
+ROOT = Path(__file__).parents[2]
+SETTINGS = ("STEADYCHAT_", "OPENAI_", "ANTHROPIC_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+
+
+def bare_environment():
+    """This process's environment, without anything that configures the product."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(SETTINGS)}
+
+
+class Process:
+    def __init__(self, popen, log, port=None):
+        self.popen = popen
+        self.log = log
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def kill(self):
+        self.popen.kill()
+        self.popen.wait()
+
+    def terminate(self):
+        self.popen.terminate()
+        return self.popen.wait(PATIENCE)
+
+    def freeze(self):
+        self.popen.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.popen.send_signal(signal.SIGCONT)
+
+    def is_ready(self):
+        assert self.popen.poll() is None, f"the process exited:\n{self.output}"
+        if self.port is None:
+            return "The worker is running." in self.output
+        with contextlib.suppress(requests.ConnectionError):
+            return requests.get(f"{self.url}/readyz", timeout=PATIENCE).ok
+
+
+class Site:
+    """An installation. What is put in `env` goes to the processes that start after it."""
+
+    def __init__(self, folder, env):
+        self.folder = folder
+        self.env = bare_environment() | env
+        self.program = [sys.executable, ROOT / "manage.py"]
+        self.processes = []
+
+    def start(self, *arguments, port=None):
+        """Does not wait for the process to be ready."""
+        log = self.folder / f"process-{len(self.processes)}.log"
+        with log.open("wb") as output:
+            command = [*self.program, *arguments, *(["--port", str(port)] if port else [])]
+            popen = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
+        self.processes.append(Process(popen, log, port))
+        return self.processes[-1]
+
+    def serve(self, *flags, port=None):
+        eventually((server := self.start("serve", *flags, port=port or free_port())).is_ready)
+        return server
+
+    def worker(self):
+        eventually((worker := self.start("worker")).is_ready)
+        return worker
+
+    def run(self, *arguments, stdin=""):
+        command = [*self.program, *arguments]
+        return subprocess.run(
+            command, env=self.env, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=120
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for process in self.processes:
+            process.kill()

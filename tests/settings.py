@@ -1,0 +1,33 @@
+"""The product's settings, on a throwaway installation. TEST_DATABASE=postgres adds PostgreSQL and Redis."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tests.harness.services import Postgres, Redis
+from tests.harness.site import bare_environment
+
+_home = tempfile.mkdtemp(prefix="steadychat-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+TEST_SERVICES = (Postgres(), Redis()) if os.environ.get("TEST_DATABASE") == "postgres" else ()
+TEST_ENVIRONMENT = {
+    "STEADYCHAT_HOME": _home,
+    "STEADYCHAT_MODEL": "openai:scripted",
+    "STEADYCHAT_AUTO_TITLE": "false",
+    "OPENAI_BASE_URL": "http://127.0.0.1:9/v1",
+    "OPENAI_API_KEY": "the-provider-key",
+    "DATABASE_URL": TEST_SERVICES[0].url if TEST_SERVICES else "",
+    "REDIS_URL": TEST_SERVICES[1].url if TEST_SERVICES else "",
+}
+
+for _name in os.environ.keys() - bare_environment().keys() - {"DJANGO_SETTINGS_MODULE"}:
+    del os.environ[_name]
+os.environ |= TEST_ENVIRONMENT | {"DJANGO_ALLOW_ASYNC_UNSAFE": "true"}  # Playwright keeps a loop running
+
+from chatproject.settings import *  # noqa: E402, F403
+from chatproject.settings import DATABASES  # noqa: E402
+
+if not TEST_SERVICES:  # a file, so that real processes can share it
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}
