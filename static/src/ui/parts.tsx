@@ -22,18 +22,6 @@ export function showsActivity(part: Part): boolean {
   return part.type === "reasoning" && part.state === "streaming";
 }
 
-/** A takeover starts a new text part in mid-sentence, or in mid-table, so neighbours are read as one. */
-export function joinTexts(parts: readonly Part[]): Part[] {
-  const joined: Part[] = [];
-  for (const part of parts) {
-    const last = joined.at(-1);
-    if (part.type === "text" && last?.type === "text")
-      joined.splice(-1, 1, { ...part, text: last.text + part.text });
-    else if (part.type !== "step-start") joined.push(part);
-  }
-  return joined;
-}
-
 export function PartView({ part, live }: { part: Part; live: boolean }) {
   switch (part.type) {
     case "text":

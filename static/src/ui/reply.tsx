@@ -5,29 +5,29 @@ import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
 import { IconButton } from "./icon-button.tsx";
-import { joinTexts, PartView, textOf } from "./parts.tsx";
+import { PartView, textOf } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
 import { attempt } from "./trouble.tsx";
 
 export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
   const live = !isFinished(reply);
-  const parts = joinTexts(reply.parts);
   return (
     <article class="reply" aria-label={t("Reply")} aria-busy={live}>
-      {parts.map((part, index) => (
+      {reply.parts.map((part, index) => (
         <PartView key={index} part={part} live={live} />
       ))}
       <ReplyState reply={reply} tree={tree} />
       <div class="reply-actions">
         <Versions reply={reply} tree={tree} />
-        {!live && <Actions reply={reply} text={textOf(parts)} />}
+        {!live && <Actions reply={reply} />}
       </div>
     </article>
   );
 }
 
-function Actions({ reply, text }: { reply: Message; text: string }) {
+function Actions({ reply }: { reply: Message }) {
   const { store } = useApp();
+  const text = textOf(reply.parts);
   const offersRetry = reply.status === "failed";
   return (
     <>

@@ -1,0 +1,71 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.chat import Chat
+from tests.conftest import PASSWORD
+from tests.harness.waiting import PATIENCE
+
+NO_TRAFFIC_OF_ITS_OWN = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+RAISE_ON_CSP_VIOLATION = """
+    addEventListener("securitypolicyviolation", (event) => {
+        throw new Error(`${event.violatedDirective} blocked ${event.blockedURI}`);
+    });
+"""
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture(scope="module")  # no longer, since Playwright's event loop is in the way of async tests
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=NO_TRAFFIC_OF_ITS_OWN)
+
+
+@pytest.fixture
+def page(browser):
+    """A script error or a CSP violation, in any tab, fails the test."""
+    errors = []
+    with browser.new_context() as context:
+        context.add_init_script(RAISE_ON_CSP_VIOLATION)
+        context.on("weberror", lambda report: errors.append(report.error))
+        yield context.new_page()
+    assert errors == []
+
+
+@pytest.fixture
+def sign_in(page):
+    def sign_in(server, user):
+        page.goto(server.url)
+        page.get_by_label("Username").fill(user.username)
+        page.get_by_label("Password").fill(PASSWORD)
+        page.get_by_role("button", name="Sign in").click()
+        expect((chat := Chat(page)).composer).to_be_visible()
+        return chat
+
+    return sign_in
+
+
+@pytest.fixture
+def chat(sign_in, server, ada):
+    return sign_in(server, ada)
+
+
+@pytest.fixture
+def ask(chat, provider):
+    """Sends a message, and returns the call that it causes."""
+
+    def ask(text="Hello?"):
+        chat.send(text)
+        return provider.next_call()
+
+    return ask

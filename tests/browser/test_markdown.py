@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+
+def test_nothing_that_a_model_or_a_user_writes_runs_or_loads(chat, ask, provider):
+    markup = (
+        "*Safe* &amp; <script>document.title = 'ran'</script> <svg onload='alert(1)'> "
+        f"![chart]({provider.url}/chart.png) <img src='{provider.url}/raw.png'> [link](javascript:alert(1))"
+    )
+    requests = []
+    chat.page.on("request", lambda request: requests.append(request.url))
+
+    ask(markup).answer(markup)
+
+    expect(chat.button("Regenerate")).to_be_visible()
+    expect(chat.questions).to_have_text(markup)
+    expect(chat.answers).to_contain_text("Safe & <script>")
+    expect(chat.answers.locator("em")).to_have_text("Safe")
+    expect(chat.answers.get_by_role("link")).to_have_text(["chart"])
+    expect(chat.main.locator("script, img, [onload]")).to_have_count(0)
+    assert not [url for url in requests if url.startswith(provider.url)]
+
+
+def test_code_is_highlighted_and_can_be_copied(chat, ask):
+    chat.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    ask().answer("```python\nreturn '<b>'\n```")
+    expect(chat.answers.locator(".hljs-string")).to_have_text("'<b>'")
+
+    chat.button("Copy code").click()
+
+    expect(chat.button("Copied")).to_be_visible()
+    assert chat.page.evaluate("navigator.clipboard.readText()") == "return '<b>'"
+
+
+def test_a_selection_survives_the_rest_of_the_reply(chat, ask):
+    call = ask()
+    call.say("Keep this.\n\nAnd **then")
+    expect(chat.answers.locator("strong")).to_have_text("then")
+    chat.answers.get_by_text("Keep this.").select_text()
+
+    call.answer(" some**.\n\nMore.\n\nThe end.")
+
+    expect(chat.button("Regenerate")).to_be_visible()
+    assert chat.page.evaluate("getSelection().toString()").strip() == "Keep this."
