@@ -33,6 +33,17 @@ def test_a_wrong_password_is_explained(page, server, ada):
     expect(page.get_by_role("alert")).to_contain_text("not correct")
 
 
+def test_a_changed_password_is_confirmed(chat, page):
+    chat.button("ada").click()
+    page.get_by_role("link", name="Change password").click()
+    page.get_by_label("Current password").fill(PASSWORD)
+    for field in page.get_by_label("New password").all():
+        field.fill("another long phrase")
+    page.get_by_role("button", name="Change password").click()
+
+    expect(page.get_by_role("status")).to_have_text(["Password successfully changed."])
+
+
 def test_signing_out_clears_drafts_and_signs_out_every_tab(chat):
     chat.composer.fill("half a thought")
     other = chat.in_another_tab()

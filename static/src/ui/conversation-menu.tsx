@@ -8,6 +8,7 @@ import { IconButton } from "./icon-button.tsx";
 import { attempt } from "./trouble.tsx";
 
 const MENU = "conversation-menu";
+const LONGEST_TITLE = 200;
 
 export function ConversationMenu({ conversation }: { conversation: Conversation }) {
   const { store } = useApp();
@@ -58,6 +59,7 @@ function RenameDialog(props: { title: string; onRename(title: string): void; onC
         aria-label={t("Title")}
         dir="auto"
         required
+        maxLength={LONGEST_TITLE}
         value={title}
         onInput={(event) => setTitle(event.currentTarget.value)}
       />

@@ -1,0 +1,21 @@
+from playwright.sync_api import expect
+
+from tests.harness.client import Client
+
+
+def test_earlier_messages_load_above_without_moving_the_reader(chat, provider, server, ada):
+    client = Client(ada, server)
+    conversation = client.conversation()
+    for number in range(35):
+        reply = client.send(f"Question {number}.", conversation)
+        provider.next_call().answer("An answer.")
+        client.ended(reply)
+    chat.page.goto(f"{server.url}/c/{conversation}/")
+    expect(chat.questions).to_have_count(25)
+    expect(chat.questions.last).to_be_in_viewport()
+
+    chat.button("Show earlier messages").click()
+
+    expect(chat.questions).to_have_count(35)
+    expect(chat.questions.filter(has_text="Question 10.")).to_be_in_viewport()
+    expect(chat.button("Show earlier messages")).to_have_count(0)
