@@ -115,7 +115,7 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
         # A frozen process must not keep its locks for longer than its leases.
         "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f}",
     }
-    return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": ours | config.get("OPTIONS", {})}
+    return config | {"ENGINE": "chatproject.postgresql", "OPTIONS": ours | config.get("OPTIONS", {})}
 
 
 def file_storage(home: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Daphne, with the two bounds that it lacks: on a request's body, and on what waits for a slow client."""
 
 import asyncio
+import contextlib
 import json
 import socket
 import time
@@ -9,6 +10,7 @@ from typing import Any
 from daphne import server  # first, since it installs Twisted's reactor
 
 # isort: split
+from autobahn.exception import Disconnected
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketFactory
 from django.conf import settings
@@ -111,7 +113,8 @@ class Server(server.Server):
             valve = self._valve(protocol)
             while valve and not valve.open.is_set():
                 await valve.open.wait()
-        await super().handle_reply(protocol, message)
+        with contextlib.suppress(Disconnected):  # a socket is closing before Daphne knows of it
+            await super().handle_reply(protocol, message)
 
     def protocol_disconnected(self, protocol: Any) -> None:
         if protocol in self.connections:  # a socket that fails its handshake was never added

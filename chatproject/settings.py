@@ -1,6 +1,7 @@
 """docs/configuration.md describes everything that is read from the environment here."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
@@ -26,7 +27,7 @@ STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
 LEASE_SECONDS = env.number("STEADYCHAT_LEASE_SECONDS", 5, least=1)
 ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model"]
 
-STREAMS = {
+STREAMS: dict[str, Any] = {
     "message_model": "conversations.Message",
     "producer": "assistant.turn.produce",
     "access": "conversations.access.may_watch",

@@ -1,5 +1,6 @@
 """What a project does to streams from its own transactions: open, stop and fence them."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -17,14 +18,14 @@ from streams.notices import WorkChanged
 QUEUE_LOCK = 0x5712EA45
 
 
-def open_session(message: UUID, user: object, lane: str) -> StreamSession:
+def open_session(message: UUID, user: Any, lane: str) -> StreamSession:
     """Queues a stream, or raises `TooMany` or `Unavailable`. Call it last in the transaction."""
     _admit(user, lane)
     bus.publish_on_commit(WorkChanged())
     return StreamSession.objects.create(message_id=message, user_id=user, lane=lane)
 
 
-def _admit(user: object, lane: str) -> None:
+def _admit(user: Any, lane: str) -> None:
     if database.disk_is_full():
         raise DiskFull
     _lock_queue()
@@ -59,6 +60,13 @@ def stop(stream: UUID) -> None:
         bus.publish_on_commit(WorkChanged())
     else:
         end(stream, Ending.canceled())
+
+
+def stop_abandoned() -> None:
+    """Carries out the stops whose worker died first. Web processes run it too, so it needs no worker."""
+    asked = StreamSession.objects.unfinished().filter(stop_requested=True)
+    for stream in asked.exclude(lease_expires_at__gt=Now()).values_list("pk", flat=True):
+        stop(stream)
 
 
 def fence(sessions: SessionQuerySet) -> None:

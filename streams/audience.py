@@ -27,10 +27,10 @@ class Viewer:
     """One socket or event stream."""
 
     credential: Credential
-    on_signed_out: Callable[[], None]
+    on_signed_out: Callable[[], object]
     on_event: Callable[[str], None] = lambda _: None
     # For each stream that it reads, what to call when it no longer may.
-    watching: dict[UUID, Callable[[], None]] = field(default_factory=dict)
+    watching: dict[UUID, Callable[[], object]] = field(default_factory=dict)
 
 
 class Audience:

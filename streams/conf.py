@@ -38,7 +38,8 @@ class Options:
 
 @cache
 def options() -> Options:
-    return Options(**settings.STREAMS)
+    given: dict[str, Any] = settings.STREAMS
+    return Options(**given)
 
 
 def hook(name: str) -> Callable[..., Any]:

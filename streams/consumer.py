@@ -80,8 +80,8 @@ class StreamConsumer(AsyncWebsocketConsumer):
                 self._leave(stream)
             case protocol.Ping():
                 self._post(protocol.PONG)
-            case protocol.Refused(error, name):
-                self._post(protocol.error(name, error))
+            case protocol.Refused(reason, name):
+                self._post(protocol.error(name, reason))
 
     def _join(self, stream: UUID, cursor: int) -> None:
         self._leave(stream)

@@ -37,11 +37,9 @@ def disk_is_full() -> bool:
 
 
 def reconnect() -> None:
-    """Drops this thread's connection, and the pooled ones that died with it."""
+    """Drops this thread's connection, so that its next query opens another."""
     with contextlib.suppress(*OUTAGES):
         connection.close()
-        if pool := getattr(connection, "pool", None):
-            pool.check()
 
 
 class Threads:

@@ -2,8 +2,9 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
-from streams import audience, hub, tasks
+from streams import actions, audience, database, hub, tasks
 from streams.bus import bus
 from streams.events import RESYNC
 from streams.notices import AccessChanged, Committed, Event, Group, Notice
@@ -24,6 +25,7 @@ class Runtime:
 
     @classmethod
     def current(cls) -> "Runtime":
+        """The latest to start. It stays after its end, for connections that arrive as the process exits."""
         if cls._current is None:
             raise RuntimeError("Streams can be read only inside `Runtime().running()`.")
         return cls._current
@@ -38,7 +40,6 @@ class Runtime:
             handlers["workers"] = self.worker.notice
         async with contextlib.AsyncExitStack() as stack:
             Runtime._current = self
-            stack.callback(setattr, Runtime, "_current", None)
             await stack.enter_async_context(bus.serving(handlers))
             if self._viewers:
                 await stack.enter_async_context(self._polling())
@@ -51,6 +52,7 @@ class Runtime:
             tasks.repeat(self.hub.poll, hub.POLL_SECONDS),
             tasks.repeat(self.audience.poll, audience.POLL_SECONDS, self.audience.recheck),
             tasks.repeat(self._resync, RESYNC_SECONDS),
+            *[] if self.worker else [tasks.repeat(partial(database.writes.run, actions.stop_abandoned), 1)],
         )
 
     def _notice(self, notice: Notice) -> None:

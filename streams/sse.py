@@ -5,6 +5,7 @@ import contextlib
 import json
 import re
 from collections.abc import AsyncGenerator
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
@@ -78,6 +79,6 @@ async def _events(credential: Credential, stream: UUID, cursor: int) -> AsyncGen
     yield DONE
 
 
-async def _either(*futures: asyncio.Future[object]) -> bool:
+async def _either(*futures: asyncio.Future[Any]) -> bool:
     done, _ = await asyncio.wait(futures, timeout=KEEP_ALIVE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
     return bool(done)

@@ -18,8 +18,9 @@ async def running(*coroutines: Coroutine[Any, Any, None]) -> AsyncIterator[None]
         try:
             yield
         finally:
-            for task in tasks:
-                task.cancel()
+            # More than once if need be: redis-py can swallow a cancellation.
+            while unfinished := [task for task in tasks if task.cancel()]:
+                await asyncio.wait(unfinished, timeout=0.1)
 
 
 async def wait(event: asyncio.Event, seconds: float) -> None:

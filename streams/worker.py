@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import time
 from collections.abc import AsyncIterator
 from functools import partial
@@ -32,7 +33,8 @@ class Worker:
         self._wake = asyncio.Event()
         self._leaving = False
         self._polling = asyncio.Lock()
-        self._renewed_at = self._polled_at = time.monotonic()
+        self._renewed_at = time.monotonic()
+        self._polled_at = math.inf
         self._blameless_until = 0.0
 
     @property

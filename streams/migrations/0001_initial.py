@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("conversations", "0001_initial"),
+        migrations.swappable_dependency(settings.STREAMS["message_model"]),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                         primary_key=True,
                         related_name="session",
                         serialize=False,
-                        to="conversations.message",
+                        to=settings.STREAMS["message_model"],
                     ),
                 ),
                 (
