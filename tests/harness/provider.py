@@ -50,6 +50,15 @@ class Call:
     def say(self, text):
         self.write(chunk(content=text))
 
+    def say_until_held_back(self, text, most):
+        """Returns how often it said the text before the product stopped reading."""
+        for count in range(most):
+            _, writable, _ = select.select([], [self._connection], [], 1)
+            if not writable:
+                return count
+            self.say(text)
+        return most
+
     def think(self, text):
         self.write(chunk(reasoning_content=text))
 

@@ -1,0 +1,80 @@
+"""A client that stops reading holds up only itself, and misses nothing."""
+
+import contextlib
+
+from streams import limits
+from tests.harness.client import Client, error_of, read_events, read_frames, said
+from tests.streams.engine import open_stream
+
+PIECE, PIECES = "x" * 16_000, 1500  # far more than the kernel's buffers hold
+
+
+def flood(call):
+    for _ in range(PIECES):
+        call.say(PIECE)
+    call.finish()
+
+
+def test_stalled_clients_get_everything_when_they_read_again(server, provider, ada):
+    client = Client(ada, server)
+    reply = client.send()
+    with client.socket() as socket, client.open_events(reply) as events:
+        socket.join(reply)
+        flood(provider.next_call())
+        assert client.ended(reply)["status"] == "complete"
+
+        assert socket.until_end(reply) == "complete"
+        assert said(socket.frames[reply["id"]]) == said(read_frames(events)) == PIECE * PIECES
+
+
+def test_the_server_holds_nothing_back_for_a_stalled_client(server, provider, ada):
+    """What it had buffered it would deliver. It has not, so it finds the log gone."""
+    client = Client(ada, server)
+    reply = client.send()
+    with client.socket() as socket, client.open_events(reply) as events:
+        socket.join(reply)
+        flood(provider.next_call())
+        client.ended(reply)
+
+        client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
+
+        assert socket.until(type="error")["code"] == "not_found"
+        *frames, last = read_events(events)
+        assert last["event"] == "error"
+        assert max(len(said(socket.frames[reply["id"]])), len(str(frames))) < len(PIECE) * PIECES
+
+
+def test_a_user_can_hold_so_many_connections_and_no_more(server, ada, bob):
+    client = Client(ada, server)
+    reply = client.send()
+    with contextlib.ExitStack() as stack:
+        sockets = [stack.enter_context(client.socket()) for _ in range(limits.CONNECTIONS_PER_USER - 64)]
+        streams = [stack.enter_context(client.open_events(reply)) for _ in range(64)]
+        assert all(response.ok for response in streams)
+        sockets[-1].settle()
+
+        assert error_of(client.open_events(reply)) == (429, "too_many")
+        assert stack.enter_context(client.socket()).receive()["code"] == "too_many"
+        stack.enter_context(Client(bob, server).socket()).settle()
+        assert client.get("/api/streams/")["results"]  # no event stream holds a database connection
+
+
+def test_a_socket_that_floods_is_refused_and_stays_open(server, ada):
+    with Client(ada, server).socket() as socket:
+        for _ in range(count := 4 * limits.SOCKET_MESSAGE_BURST):
+            socket.send(type="ping")
+
+        answers = [socket.receive() for _ in range(count)]
+
+    assert {answer["type"] for answer in answers[: limits.SOCKET_MESSAGE_BURST]} == {"pong"}
+    assert "too_many" in {answer.get("code") for answer in answers}
+
+
+def test_a_socket_can_join_so_many_streams_and_no_more(site, ada, settings):
+    settings.STREAMS = settings.STREAMS | {"max_per_user": 1000}
+    streams = [{"id": str(open_stream(ada))} for _ in range(limits.JOINS_PER_SOCKET + 1)]
+    with Client(ada, site.serve("--no-worker")).socket() as socket:
+        for stream in streams:
+            socket.join(stream)
+
+        assert socket.until(type="error", code="too_many")["stream"] == streams[-1]["id"]
