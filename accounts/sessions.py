@@ -9,6 +9,10 @@ from accounts.models import BrowserSession
 
 
 class SessionStore(db.SessionStore):
+    def __init__(self, session_key: str | None = None) -> None:
+        """A cookie can spell a NUL, which PostgreSQL would not even look up."""
+        super().__init__(session_key if session_key and session_key.isalnum() else None)
+
     @classmethod
     def get_model_class(cls) -> type[BrowserSession]:
         return BrowserSession

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 
 from accounts.management.base import InstallationCommand, find_user
 from accounts.models import Token
@@ -13,4 +13,6 @@ class Command(InstallationCommand):
         parser.add_argument("name", help="a user name or an e-mail address")
 
     def handle(self, *, name: str, **_: Any) -> None:
-        self.stdout.write(Token.issue(find_user(name), "Made on the command line"))
+        if not (user := find_user(name)).is_active:
+            raise CommandError(f"{user.username} is deactivated, so a token would not work.")
+        self.stdout.write(Token.issue(user, "Made on the command line"))

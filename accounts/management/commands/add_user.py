@@ -1,3 +1,4 @@
+import re
 import sys
 from typing import Any
 
@@ -23,13 +24,22 @@ class Command(InstallationCommand):
     def handle(self, *, name: str, email: str, admin: bool, password_stdin: bool, **_: Any) -> None:
         name, email = (text.encode(errors="replace").decode() for text in (name, email))
         user = User(username=name, email=email, is_staff=admin, is_superuser=admin)
-        password = sys.stdin.readline().rstrip("\r\n") if password_stdin else None
-        user.set_password(password)
+        user.set_password(_read_password(user) if password_stdin else None)
         try:
             user.full_clean(exclude=["username_key"])
-            if password is not None:
-                validate_password(password, user)
         except ValidationError as error:
-            raise CommandError(error.messages[0]) from None
+            field, problems = next(iter(error.message_dict.items()))
+            raise CommandError(f"{field}: {problems[0]}") from None
         user.save()
         self.stdout.write(f"Created {user.username}.")
+
+
+def _read_password(user: User) -> str:
+    password = sys.stdin.buffer.readline().decode(errors="surrogateescape").rstrip("\r\n")
+    if re.search("[\x00\ud800-\udfff]", password):
+        raise CommandError("This password holds bytes that cannot be typed into the sign-in form.")
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise CommandError(error.messages[0]) from None
+    return password
