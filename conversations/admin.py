@@ -45,6 +45,10 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def message_count(self, conversation: Any) -> int:
         return conversation.message_count or 0
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django lets a URL filter on any column, which would give a title away letter by letter."""
+        return False
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

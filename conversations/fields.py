@@ -1,6 +1,7 @@
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 
 from streams.text import clean_text
 
@@ -12,6 +13,17 @@ class TextField(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(clean_text(data))
+
+
+class FlagField(serializers.BooleanField):
+    """DRF's own also takes numbers and words, and reads an empty form as all false."""
+
+    default_empty_html = empty
+
+    def to_internal_value(self, data: Any) -> bool:
+        if not isinstance(data, bool):
+            self.fail("invalid")
+        return data
 
 
 class IdField(serializers.UUIDField):

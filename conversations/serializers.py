@@ -5,7 +5,7 @@ from django.db.models import Count
 from rest_framework import serializers
 
 from accounts.models import User
-from conversations.fields import IdField, TextField
+from conversations.fields import FlagField, IdField, TextField
 from conversations.models import TITLE_CHARACTERS, Member, Message
 from streams import log
 from streams.models import Status, StreamSession
@@ -99,9 +99,9 @@ class NewConversation(serializers.Serializer[None]):
 class ConversationChanges(serializers.Serializer[None]):
     title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
     current = IdField(required=False)
-    pinned = serializers.BooleanField(required=False)
-    archived = serializers.BooleanField(required=False)
-    unread = serializers.BooleanField(required=False)
+    pinned = FlagField(required=False)
+    archived = FlagField(required=False)
+    unread = FlagField(required=False)
 
 
 class NewMember(serializers.Serializer[None]):

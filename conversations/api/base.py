@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError as DjangoValidationError
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import CursorPagination
@@ -37,6 +38,6 @@ class View(APIView):
         page = Page(ordering)
         try:
             found = page.paginate_queryset(rows, self.request) or []
-        except (NotFound, ValueError, OverflowError, DjangoValidationError):
+        except (NotFound, ValueError, OverflowError, DataError, DjangoValidationError):
             raise ValidationError({"cursor": "This is not the cursor of a page."}) from None
         return Response({"results": render(found), "next": page.get_next_link()})
