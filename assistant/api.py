@@ -30,7 +30,8 @@ class NewMessage(NewReply):
     def validate_text(self, text: str) -> str:
         if not text.strip():
             raise serializers.ValidationError("A message cannot be empty.")
-        if len(text.encode()) > MESSAGE_BYTES:
+        # As it was sent: the character that replaces a NUL takes three bytes.
+        if len(self.initial_data["text"].encode(errors="surrogatepass")) > MESSAGE_BYTES:
             raise MessageTooLarge
         return text
 

@@ -7,10 +7,11 @@ from assistant.providers.base import ProviderError
 MESSAGES = {
     "provider_auth": "The provider did not accept the API key. An administrator has to check it.",
     "provider_credit": "The provider's account is out of credit. An administrator has to top it up.",
-    "unknown_model": "The provider does not know this model. An administrator has to check its name.",
+    "unknown_model": "The provider has no such model. An administrator has to check its name and URL.",
     "context_too_long": "This is too long for the model. Shorten the message, or start a new chat.",
     "rate_limited": "The provider is limiting how fast it is asked. Try again in a moment.",
     "provider_overloaded": "The provider is overloaded. Try again in a moment.",
+    "provider_settings": "The provider's address or key is malformed. An administrator has to check them.",
     "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
 }
 BY_STATUS = {

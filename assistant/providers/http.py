@@ -10,7 +10,7 @@ import msgspec
 from yarl import URL
 
 from assistant.providers.base import Event, ProviderError
-from assistant.providers.failures import Malformed, refusal
+from assistant.providers.failures import MESSAGES, Malformed, refusal
 from assistant.providers.sse import Payloads
 
 CONNECT_SECONDS = 10
@@ -59,6 +59,8 @@ async def _open(
             f"The model's server at {url.host} could not be reached. Try again, or tell an administrator."
         )
         raise ProviderError("provider_unreachable", message) from None
+    except ValueError:  # such as a line break in the key, or a password in the URL beside it
+        raise ProviderError("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:
         explanation = b""
         while len(explanation) < REFUSAL_BYTES and (chunk := await _read(response)):

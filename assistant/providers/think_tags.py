@@ -21,11 +21,11 @@ class ThinkTags:
         self._held += text
         if not self._inside:
             start = self._held.lstrip()
-            if start.startswith(OPEN):
-                self._inside, self._held = True, start.removeprefix(OPEN)
-            elif not OPEN.startswith(start) or len(self._held) - len(start) > LEADING_SPACE:
+            if not OPEN.startswith(start[: len(OPEN)]) or len(self._held) - len(start) > LEADING_SPACE:
                 self._answering = True
                 yield from self.close()
+            elif start.startswith(OPEN):
+                self._inside, self._held = True, start.removeprefix(OPEN)
         if self._inside:
             yield from self._reasoning()
 

@@ -1,0 +1,44 @@
+from tests.harness.client import error_of
+
+
+def regenerate(client, reply, **fields):
+    return client.request("POST", f"/api/messages/{reply['id']}/regenerate/", fields)
+
+
+def test_the_new_reply_is_a_sibling_and_the_old_one_stays(owner, conversation):
+    owner.stop(old := owner.send("Hello?", conversation))
+    before = owner.messages(conversation)
+
+    response = regenerate(owner, old)
+
+    new = response.json()["reply"]
+    assert (response.status_code, new["parent"], new["status"]) == (201, old["parent"], "queued")
+    assert owner.messages(conversation) == [*before, new]
+    assert owner.get(f"/api/conversations/{conversation}/")["current"] == new["id"]
+
+
+def test_an_editor_can_regenerate_in_their_own_name_and_others_cannot(
+    owner, editor, viewer, outsider, conversation
+):
+    owner.stop(old := owner.send("Hello?", conversation))
+
+    assert [regenerate(client, old).status_code for client in (viewer, outsider)] == [403, 404]
+    assert regenerate(editor, old).json()["reply"]["author"]["username"] == "bob"
+
+
+def test_an_unfinished_reply_is_stopped_but_only_by_someone_who_may_stop_it(owner, editor, conversation):
+    old = owner.send("Hello?", conversation)
+
+    assert (regenerate(editor, old).status_code, owner.message(old)["status"]) == (403, "queued")
+    assert (regenerate(owner, old).status_code, owner.message(old)["status"]) == (201, "canceled")
+
+
+def test_a_refused_regeneration_does_not_stop_the_old_reply(owner):
+    old = owner.send()
+
+    assert error_of(regenerate(owner, old, model="openai:another")) == (400, "bad_request")
+    assert owner.message(old)["status"] == "queued"
+
+
+def test_a_users_message_cannot_be_regenerated(owner):
+    assert error_of(regenerate(owner, {"id": owner.send()["parent"]})) == (400, "bad_request")

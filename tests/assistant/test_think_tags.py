@@ -1,0 +1,35 @@
+import pytest
+
+from assistant.providers.base import ReasoningDelta as Reasoning
+from assistant.providers.base import TextDelta as Text
+from assistant.providers.think_tags import ThinkTags
+from tests.assistant.splitting import joined, splits
+
+ANSWERS = {
+    "no tags": ("Just text", [Text("Just text")]),
+    "a thought": ("<think>Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "space before it": ("\n <think>Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "too much space before it": (" " * 21 + "<think>Hmm", [Text(" " * 21 + "<think>Hmm")]),
+    "an empty thought": ("<think></think>Yes", [Text("Yes")]),
+    "an unfinished thought": ("<think>Hmm</thi", [Reasoning("Hmm</thi")]),
+    "brackets in a thought": ("<think>a<b </th <</think>Yes", [Reasoning("a<b </th <"), Text("Yes")]),
+    "tags in the answer": ("Use <think>x</think>", [Text("Use <think>x</think>")]),
+    "a second pair": ("<think>a</think><think>b</think>", [Reasoning("a"), Text("<think>b</think>")]),
+    "another tag": ("<thing>", [Text("<thing>")]),
+    "half a tag": ("<thi", [Text("<thi")]),
+}
+
+
+@pytest.mark.parametrize(("answer", "expected"), ANSWERS.values(), ids=ANSWERS)
+def test_reasoning_is_told_from_text_wherever_the_answer_is_split(answer, expected):
+    for pieces in splits(answer):
+        tags = ThinkTags()
+        events = [event for piece in pieces for event in tags.feed(piece)] + list(tags.close())
+
+        assert joined(events) == expected, pieces
+        assert all(event.text for event in events)
+
+
+@pytest.mark.parametrize(("start", "shown"), [("Y", Text("Y")), ("<think>H", Reasoning("H"))])
+def test_what_cannot_be_a_tag_is_not_held_back(start, shown):
+    assert list(ThinkTags().feed(start)) == [shown]
