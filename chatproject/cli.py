@@ -2,22 +2,48 @@
 
 import os
 import sys
+from pathlib import Path
 
 import django
+from django.core import management
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-from django.db import InterfaceError, OperationalError
+from django.db import DatabaseError, InterfaceError, OperationalError, connections
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chatproject.settings")
     try:
         django.setup()
-        execute_from_command_line(sys.argv)
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
-    except (OperationalError, InterfaceError) as error:
-        reason = str(error).partition("\n")[0].rstrip(".")
-        sys.exit(f"The database cannot be used (check DATABASE_URL and the disk): {reason}.")
+        _run(Path(sys.argv[0]).name, *sys.argv[1:])
+    except (ImproperlyConfigured, management.CommandError) as error:
+        sys.exit(_sentence(str(error).removeprefix("Error: ")))
+    except (DatabaseError, InterfaceError) as error:
+        if type(error) not in (DatabaseError, InterfaceError, OperationalError):
+            raise  # a broken query or constraint is a bug
+        reason = str(error).partition("\n")[0]
+        sys.exit(_sentence(f"The database cannot be used (check DATABASE_URL and the disk): {reason}"))
+    except OSError as error:
+        if not error.filename:
+            raise
+        sys.exit(f"{error.filename} cannot be used: {error.strerror}.")
     except KeyboardInterrupt:
         sys.exit("Interrupted.")
+
+
+def _run(program: str, name: str = "help", *arguments: str) -> None:
+    """Django's own way prints its usage with each mistake, and the name of the exception's class."""
+    if name in ("help", "--help", "-h", "version", "--version"):
+        management.execute_from_command_line([program, name, *arguments])
+        return
+    if name not in (apps := management.get_commands()):
+        raise management.CommandError(f"There is no command {name!r}: `{program} help` lists them.")
+    command = management.load_command_class(apps[name], name)
+    options = vars(command.create_parser(program, name).parse_args(arguments))
+    try:
+        command.execute(*options.pop("args", ()), **options)
+    finally:
+        connections.close_all()
+
+
+def _sentence(text: str) -> str:
+    return text.rstrip(".") + "."

@@ -1,5 +1,7 @@
 """One log format for our code and the libraries'. It holds no message content and no secrets."""
 
+import logging
+import re
 import traceback
 from typing import Any, TextIO
 
@@ -20,6 +22,20 @@ def write_traceback(output: TextIO, exc_info: ExcInfo) -> None:
             if isinstance(error, BaseExceptionGroup)
             else error.__cause__ or error.__context__
         )
+
+
+def drop_quotations(record: logging.LogRecord) -> bool:
+    """Libraries put into their messages an exception's text, further lines of state, and whole URLs."""
+    if isinstance(record.msg, dict):  # one of our own, from structlog
+        return True
+    if isinstance(record.args, tuple):
+        record.args = tuple(
+            type(arg).__name__ if isinstance(arg, BaseException) else arg for arg in record.args
+        )
+    if isinstance(record.msg, BaseException):
+        record.msg = type(record.msg).__name__
+    record.msg, record.args = re.sub(r"\?\S+", "?...", record.getMessage().partition("\n")[0]), ()
+    return True
 
 
 def configure() -> dict[str, Any]:
@@ -45,7 +61,9 @@ def configure() -> dict[str, Any]:
                 "foreign_pre_chain": shared,
             }
         },
-        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+        "handlers": {
+            "console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": [drop_quotations]}
+        },
         "root": {"handlers": ["console"], "level": "WARNING"},
         "loggers": {
             "streams": {"level": "INFO"},

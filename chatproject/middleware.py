@@ -3,6 +3,7 @@ from django.http.response import HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
 from chatproject import health
+from chatproject.errors import error_response
 
 HEALTH_CHECKS = {"/healthz": health.healthz, "/readyz": health.readyz}
 
@@ -10,10 +11,32 @@ HEALTH_CHECKS = {"/healthz": health.healthz, "/readyz": health.readyz}
 class Front(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         """Health checks come ahead of the host check, since a load balancer calls by address."""
-        view = HEALTH_CHECKS.get(request.path)
-        return view(request) if view else None
+        if view := HEALTH_CHECKS.get(request.path):
+            return view(request)
+        _keep_text_storable(request)
+        _measure_chunked_body(request)
+        return None
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         """What is erased here must not live on in a browser's or a proxy's cache."""
+        if _turns_a_write_into_a_read(request, response):
+            response = error_response(404, "not_found", "This address needs a slash at its end.")
         response.setdefault("Cache-Control", "no-store")
         return response
+
+
+def _keep_text_storable(request: HttpRequest) -> None:
+    """For views that are not ours: the admin hands its query to the database, and a form hashes its text."""
+    request.META["QUERY_STRING"] = request.META.get("QUERY_STRING", "").replace("%00", "%EF%BF%BD")
+    request.encoding = "utf-8"  # whatever the client names: UTF-7, for one, can spell a lone surrogate
+
+
+def _measure_chunked_body(request: HttpRequest) -> None:
+    """DRF takes a body without a length for an empty one."""
+    if "Transfer-Encoding" in request.headers:
+        request.META["CONTENT_LENGTH"] = str(len(request.body))
+
+
+def _turns_a_write_into_a_read(request: HttpRequest, response: HttpResponseBase) -> bool:
+    """Clients follow Django's redirect to the address with a slash by GET, and would report a success."""
+    return response.status_code == 301 and request.path.startswith("/api/") and request.method == "POST"

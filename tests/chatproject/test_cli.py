@@ -1,0 +1,84 @@
+"""The commands as an operator meets them: real processes, on an installation that does not exist yet."""
+
+import socket
+import stat
+
+import pytest
+
+from tests.harness.site import Site
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    with Site(
+        tmp_path, {"STEADYCHAT_HOME": str(tmp_path / "home"), "STEADYCHAT_MODEL": "openai:any"}
+    ) as site:
+        yield site
+
+
+def complaint(result):
+    assert result.returncode != 0
+    (line,) = result.stderr.splitlines()
+    assert line.endswith(".")
+    assert "Error:" not in line
+    return line
+
+
+def test_migrate_makes_a_private_home_in_which_the_other_commands_work(fresh, tmp_path):
+    assert "run `migrate`" in complaint(fresh.run("add_user", "ada"))
+
+    results = [fresh.run(*command) for command in (["migrate"], ["add_user", "ada"], ["add_token", "ada"])]
+
+    assert [(result.returncode, result.stderr) for result in results] == [(0, "")] * 3
+    assert results[-1].stdout.startswith("sc_")
+    key = tmp_path / "home" / "secret_key"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (key.parent, key)] == [0o700, 0o600]
+    assert len(key.read_text()) >= 50
+
+    fresh.env["STEADYCHAT_SECRET_KEY"] = "not the one that was generated"
+    assert "STEADYCHAT_SECRET_KEY" in complaint(fresh.run("add_token", "ada"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"), [(["serv"], "serv"), (["add_user"], "name"), (["serve", "--port", "x"], "--port")]
+)
+def test_a_mistyped_command_is_one_line(fresh, arguments, named):
+    assert named in complaint(fresh.run(*arguments))
+
+
+def test_a_command_explains_itself(fresh):
+    result = fresh.run("add_user", "--help")
+
+    assert (result.returncode, "--password-stdin" in result.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("STEADYCHAT_MODEL", "gpt"),
+        ("STEADYCHAT_STALL_SECONDS", "nan"),
+        ("DATABASE_URL", "mysql://a:hunter2@b"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_not_quoted(fresh, name, value):
+    fresh.env[name] = value
+
+    line = complaint(fresh.run("migrate"))
+
+    assert name in line
+    assert "hunter2" not in line
+
+
+@pytest.mark.parametrize("path", ["notes.txt", "notes.txt/database"])
+def test_a_database_that_cannot_be_opened_is_one_line(fresh, tmp_path, path):
+    (tmp_path / "notes.txt").write_text("This is not a database. " * 50)
+    fresh.env["DATABASE_URL"] = f"sqlite:///{tmp_path / path}"
+
+    assert "cannot be used" in complaint(fresh.run("migrate"))
+
+
+def test_a_port_that_is_taken_is_one_line(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+
+        assert f"port {port}" in complaint(site.run("serve", "--port", port))
