@@ -12,7 +12,7 @@ from tests.harness.services import Service
 from tests.harness.site import Site
 from tests.harness.waiting import PATIENCE
 
-SECONDS_BETWEEN = (1, 4)
+SECONDS_BETWEEN = (2, 6)
 SECONDS_DOWN = (0, 3)
 SECONDS_FROZEN = (1, 8)  # on both sides of the lease
 # Dealt like a deck of cards, so that even a short run has every kind.
