@@ -8,6 +8,7 @@ from django.contrib.auth import models as auth
 from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
@@ -24,6 +25,10 @@ def username_key(username: str) -> str:
 class User(auth.AbstractUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username_key = models.TextField(unique=True, editable=False)
+    # Only `privacy.holds` changes these two.
+    legal_hold = models.BooleanField(default=False, editable=False)
+    restricted = models.BooleanField(default=False, editable=False)
+    notice_seen_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -32,6 +37,8 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             if self._state.adding:
                 Installation.objects.update_or_create(pk=1, defaults={"has_had_accounts": True})
+            else:  # or a request that outlasts the user's erasure would insert them again
+                kwargs["force_update"] = True
             super().save(*args, **kwargs)
 
     def clean(self) -> None:
@@ -58,6 +65,17 @@ class BrowserSession(AbstractBaseSession):
     """Django's session with a key to its user, so that it can be found, and goes when they go."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+
+
+class SignIn(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="sign_ins")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    address = models.CharField(max_length=64)
+    browser = models.CharField(max_length=300, blank=True)
+
+    def __str__(self) -> str:
+        return f"Sign-in {self.pk}"
 
 
 class Token(models.Model):

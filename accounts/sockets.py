@@ -7,6 +7,7 @@ from channels.db import database_sync_to_async
 from channels.middleware import BaseMiddleware
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 
@@ -21,7 +22,11 @@ class CredentialMiddleware(BaseMiddleware):
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        credential = await database_sync_to_async(_identify)(headers)
+        try:
+            # Not on the one shared thread, where a slow database would make handshakes queue.
+            credential = await database_sync_to_async(_identify, thread_sensitive=False)(headers)
+        except (OperationalError, InterfaceError):
+            credential = None  # the client tries again, and its next request says why
         await self.inner(scope | {"credential": credential}, receive, send)
 
 

@@ -1,4 +1,4 @@
-from django.contrib.auth import login
+from allauth.account.utils import perform_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -16,6 +16,6 @@ def first_account(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = first_run.FirstAccountForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        login(request, first_run.create_admin(form))
-        return redirect("/")
+        response: HttpResponse = perform_login(request, first_run.create_admin(form))
+        return response
     return render(request, "accounts/first_run.html", {"form": form})

@@ -1,22 +1,18 @@
 """Asking for a reply. These only store: a worker calls the model, after the commit."""
 
-import textwrap
 from dataclasses import dataclass
 from enum import Enum
 from uuid import UUID
 
 from django.db import transaction
-from rest_framework.exceptions import ValidationError
+from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
 from assistant.providers import catalog
-from conversations import access, events, tree
-from conversations.actions import set_title
+from conversations import access, events, titles, tree
 from conversations.models import Member, Message
 from streams import actions as streams
 from streams.models import StreamSession
-
-FIRST_TITLE_CHARACTERS = 60
 
 
 class Branch(Enum):
@@ -48,7 +44,7 @@ def send_message(
     parts = [{"type": "text", "text": text}]
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
     if not member.conversation.title:
-        set_title(member.conversation, _first_words(text), user)
+        titles.title_after(member.conversation, message)
     reply = _queue_reply(member, message.pk, model, moving_from=start)
     events.messages_created(message, reply)
     return Sent(message, reply, created=True)
@@ -62,6 +58,8 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     old = access.visible_message(user, message)  # as it is now that we hold the lock
     if old.role != Message.Role.ASSISTANT or old.parent_id is None:
         raise ValidationError("Only a reply to a message can be regenerated.")
+    if Message.objects.filter(pk=old.parent_id, author__restricted=True).exists():
+        raise PermissionDenied("The message that this replies to is withheld at present.")
     if live := StreamSession.objects.unfinished().filter(pk=old.pk):
         access.require_may_stop(member, old)
         streams.fence(live)
@@ -94,9 +92,3 @@ def _queue_reply(member: Member, parent: UUID, model: str | None, *, moving_from
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)
     return reply
-
-
-def _first_words(text: str) -> str:
-    start = " ".join(text.lstrip()[: FIRST_TITLE_CHARACTERS * 4].split())
-    first, *rest = textwrap.wrap(start, FIRST_TITLE_CHARACTERS)
-    return first + "…" * bool(rest)

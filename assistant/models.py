@@ -27,3 +27,21 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"Call {self.pk}"
+
+
+class Disclosure(models.Model):
+    """Another member's call carried this user's words to a provider. Their export has to say so."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    call = models.UUIDField(help_text="No key, since this must outlast the erasure of whoever asked.")
+    provider = models.CharField(max_length=50)
+    model = models.CharField(max_length=500)
+    host = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_disclosure_per_call", fields=["call", "user"])]
+
+    def __str__(self) -> str:
+        return f"Disclosure {self.pk}"

@@ -11,21 +11,21 @@ from django.utils.module_loading import import_string
 
 from assistant import usage
 from assistant.continuation import OverlapTrimmer, continuing
+from assistant.history import History, history_of
 from assistant.parts import PartWriter
 from assistant.providers import catalog
 from assistant.providers.base import (
     Finish,
     Omitted,
-    PromptMessage,
     ProviderError,
     ReasoningDelta,
     Request,
     ShowProgress,
     TextDelta,
     TokenCount,
+    Unreachable,
 )
 from assistant.stall import StallLimit
-from conversations import tree
 from conversations.models import Message, text_of
 from streams import database
 from streams.fold import Fold, Frame
@@ -40,21 +40,13 @@ async def produce(pump: Pump) -> Frame:
     return await Turn(pump, reply, history).run()
 
 
-def _load(stream: UUID) -> tuple[Message, tuple[PromptMessage, ...]]:
+def _load(stream: UUID) -> tuple[Message, History]:
     reply = Message.objects.get(pk=stream)
-    history: list[PromptMessage] = []
-    for message in tree.ancestors(reply):
-        if not (text := text_of(message.parts)).strip():
-            continue
-        # Some chat templates insist that the roles alternate, which an empty reply would upset.
-        if history and history[-1].role == message.role:
-            text = f"{history.pop().text}\n\n{text}"
-        history.append(PromptMessage("user" if message.role == Message.Role.USER else "assistant", text))
-    return reply, tuple(history)
+    return reply, history_of(reply)
 
 
 class Turn:
-    def __init__(self, pump: Pump, reply: Message, history: tuple[PromptMessage, ...]) -> None:
+    def __init__(self, pump: Pump, reply: Message, history: History) -> None:
         self.pump = pump
         self.reply = reply
         self.history = history
@@ -104,15 +96,20 @@ class Turn:
         if any(part.get("text") for part in earlier.parts):
             await self._note(continued=earlier.metadata.get("continued", 0) + 1)
         said = text_of(earlier.parts)
-        request = continuing(self.history, said, by_prefill=self.provider.can_prefill)
+        request = continuing(self.history.messages, said, by_prefill=self.provider.can_prefill)
         parts = PartWriter(self.pump, earlier)
         if earlier.open_id("reasoning"):  # no provider takes up a thought half-way
             await parts.close()
         await self.pump.committed()  # so that a stream that was fenced meanwhile calls nobody
+        call = uuid.uuid4()
         await database.writes.insist(
-            usage.open_call, call := uuid.uuid4(), self.reply, self.provider, request
+            usage.open_call, call, self.reply, self.provider, request, self.history.authors
         )
-        finish, count = await self._relay(request, parts, OverlapTrimmer("" if request.prefill else said))
+        try:
+            finish, count = await self._relay(request, parts, OverlapTrimmer("" if request.prefill else said))
+        except Unreachable:
+            await database.writes.insist(usage.forget_call, call)
+            raise
         if count:
             await database.writes.insist(usage.close_call, call, count)
         if finish:

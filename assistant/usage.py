@@ -1,10 +1,14 @@
 """Counts tokens, one row for each call to a provider."""
 
 import math
+from collections.abc import Set
 from typing import Any
 from uuid import UUID
 
-from assistant.models import Usage
+from django.db import transaction
+
+from accounts.models import User
+from assistant.models import Disclosure, Usage
 from assistant.providers.base import Provider, Request, TokenCount
 from conversations.models import Message
 
@@ -15,18 +19,23 @@ def estimate(characters: int) -> int:
     return math.ceil(characters / CHARACTERS_PER_TOKEN)
 
 
-def open_call(call: UUID, reply: Message, provider: Provider, request: Request) -> None:
+@transaction.atomic
+def open_call(call: UUID, reply: Message, provider: Provider, request: Request, authors: Set[UUID]) -> None:
+    """Safe to repeat. `authors` are those whose words the request holds."""
     characters = len(request.prefill) + sum(len(message.text) for message in request.messages)
-    row = Usage(
-        pk=call,
-        user_id=reply.author_id,
-        reply=reply,
-        provider=provider.name,
-        model=provider.label,
-        host=provider.host,
-        input_tokens=estimate(characters),
-    )
-    Usage.objects.bulk_create([row], ignore_conflicts=True)  # it may be repeated after an outage
+    recipient = {"provider": provider.name, "model": provider.label, "host": provider.host}
+    row = Usage(pk=call, user_id=reply.author_id, reply=reply, input_tokens=estimate(characters), **recipient)
+    Usage.objects.bulk_create([row], ignore_conflicts=True)
+    others = User.objects.filter(pk__in=authors - {reply.author_id}).values_list("pk", flat=True)
+    disclosures = [Disclosure(user_id=user, call=call, **recipient) for user in others]
+    Disclosure.objects.bulk_create(disclosures, ignore_conflicts=True)
+
+
+@transaction.atomic
+def forget_call(call: UUID) -> None:
+    """It never left, so it cost nothing and told nobody anything."""
+    Usage.objects.filter(pk=call).delete()
+    Disclosure.objects.filter(call=call).delete()
 
 
 def close_call(call: UUID, count: TokenCount) -> None:

@@ -1,3 +1,4 @@
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -25,3 +26,11 @@ class ForgivingRedisCache(RedisCache):
     get = _forgiving("get")
     set = _forgiving("set")
     delete = _forgiving("delete")
+
+    def clear(self) -> None:
+        """Only our own keys. Django's would empty a database that may be shared."""
+        _local.clear()
+        with contextlib.suppress(RedisError):  # what it holds expires within minutes anyway
+            client = self._cache.get_client(write=True)
+            for key in client.scan_iter(f"{self.key_prefix}:*"):
+                client.delete(key)

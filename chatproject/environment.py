@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import charset_normalizer
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+TEXT_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 if Path(".env").is_file():
     environ.Env.read_env(".env", encoding="utf-8-sig")
@@ -30,9 +33,9 @@ def number(name: str, default: float, *, least: float) -> float:
     raise ImproperlyConfigured(f"{name} must be a number, {least:g} or more.")
 
 
-def count(name: str, default: int, *, least: int = 1) -> int:
-    if (value := number(name, default, least=least)) != int(value):
-        raise ImproperlyConfigured(f"{name} must be a whole number.")
+def count(name: str, default: int, *, least: int = 1, most: int = 10**9) -> int:
+    if (value := number(name, default, least=least)) != int(value) or value > most:
+        raise ImproperlyConfigured(f"{name} must be a whole number, at most {most:,}.")
     return int(value)
 
 
@@ -59,6 +62,19 @@ def model(name: str, default: str, providers: Collection[str]) -> str:
         forms = " or ".join(f"{each}:NAME" for each in providers)
         raise ImproperlyConfigured(f"{name} must have the form {forms}.")
     return value
+
+
+def file_text(name: str) -> str:
+    """The text of the file that the setting names."""
+    if not (path := text(name)):
+        return ""
+    try:
+        found = charset_normalizer.from_path(Path(path).expanduser(), cp_isolation=TEXT_ENCODINGS).best()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{name} ({path}) cannot be read: {error.strerror}.") from None
+    if found is None:
+        raise ImproperlyConfigured(f"{name} ({path}) is not a text file: save it as UTF-8.")
+    return str(found).strip()
 
 
 def home() -> Path:

@@ -116,6 +116,14 @@ class Server(server.Server):
         with contextlib.suppress(Disconnected):  # a socket is closing before Daphne knows of it
             await super().handle_reply(protocol, message)
 
+    def timeout_checker(self) -> None:
+        """When data and a reset arrive together, uvloop reports the data and then stops watching."""
+        for protocol in list(self.connections):
+            connection = getattr(protocol.transport, "socket", None)
+            if connection and connection.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                protocol.transport.abortConnection()
+        super().timeout_checker()
+
     def protocol_disconnected(self, protocol: Any) -> None:
         if protocol in self.connections:  # a socket that fails its handshake was never added
             super().protocol_disconnected(protocol)

@@ -34,13 +34,40 @@ STREAMS: dict[str, Any] = {
     "credentials": "accounts.credentials.still_good",
     "before_end": "conversations.replies.lock_conversation_of",
     "on_end": "assistant.ending.settle_reply",
-    "periodic_jobs": {"accounts.sessions.clear_expired": 3600},
+    "periodic_jobs": {
+        "accounts.sessions.clear_expired": 3600,
+        "privacy.erasure.account.resume_abandoned": 600,
+        "privacy.export.builder.build_exports": 2,
+        "privacy.export.queue.expire_exports": 600,
+        "privacy.retention.apply_retention": 600,
+    },
     "lease_seconds": LEASE_SECONDS,
     "max_running": env.count("STEADYCHAT_MAX_REPLIES", 1000),
     "max_per_user": env.count("STEADYCHAT_MAX_REPLIES_PER_USER", 8),
     "max_per_lane": env.count("STEADYCHAT_MAX_REPLIES_PER_CONVERSATION", 16),
     "max_queued": env.count("STEADYCHAT_MAX_QUEUED", 1000),
     "keep_frames_hours": env.number("STEADYCHAT_KEEP_FRAMES_HOURS", 24, least=24),
+}
+
+# Privacy
+
+RETENTION_DAYS = env.count("STEADYCHAT_RETENTION_DAYS", 0, least=0, most=36_500)
+ERASURE_LEDGER = Path(env.text("STEADYCHAT_ERASURE_LEDGER") or HOME / "erasure-ledger.txt").expanduser()
+PRIVACY_NOTICE = env.file_text("STEADYCHAT_PRIVACY_NOTICE")
+PRIVACY_STATEMENT = {
+    "controller": env.text("STEADYCHAT_CONTROLLER"),
+    "contact": env.text("STEADYCHAT_PRIVACY_CONTACT"),
+    "purposes": env.text(
+        "STEADYCHAT_PURPOSES",
+        "To answer your messages, to keep your conversations, and to secure your account.",
+    ),
+    "recipients": env.text("STEADYCHAT_OTHER_RECIPIENTS"),
+    "authority": env.text("STEADYCHAT_SUPERVISORY_AUTHORITY"),
+    "automated_decisions": env.text(
+        "STEADYCHAT_AUTOMATED_DECISIONS",
+        "A model writes the replies. This service decides nothing about you.",
+    ),
+    "transfer_safeguards": env.text("STEADYCHAT_TRANSFER_SAFEGUARDS"),
 }
 
 # Storage
@@ -154,6 +181,7 @@ ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ALLAUTH_TRUSTED_PROXY_COUNT = env.count("STEADYCHAT_PROXIES", 0, least=0)
 
 # Security
 

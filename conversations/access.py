@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied
 
 from accounts.models import User
@@ -11,7 +11,7 @@ from conversations.models import Conversation, Member, Message
 
 
 def membership(user: User, conversation: UUID) -> Member:
-    members = Member.objects.select_related("conversation", "user")
+    members = Member.objects.select_related("conversation__title_author", "user")
     if member := members.filter(user=user, conversation=conversation).first():
         return member
     raise NotFound("There is no such conversation.")
@@ -47,10 +47,19 @@ def visible_message(user: User, message: UUID) -> Message:
 def may_watch(pairs: Collection[tuple[UUID, UUID]]) -> set[tuple[UUID, UUID]]:
     """The access rule of `streams`: of these (user, reply) pairs, those where the user is a member."""
     replies = Message.objects.filter(pk__in={reply for _, reply in pairs})
-    return set(replies.values_list("conversation__members__user", "pk")).intersection(pairs)
+    readers = Q(author__restricted=False) | Q(author=F("conversation__members__user"))
+    return set(replies.filter(readers).values_list("conversation__members__user", "pk")).intersection(pairs)
+
+
+def require_unrestricted(user: User) -> None:
+    if user.restricted:
+        raise PermissionDenied(
+            "The use of your data is restricted, so nothing can be written until that is lifted."
+        )
 
 
 def require_writer(member: Member) -> None:
+    require_unrestricted(member.user)
     if member.role == Member.Role.VIEWER:
         raise PermissionDenied("You can read this conversation, but not write in it.")
 

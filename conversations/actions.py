@@ -5,35 +5,39 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from rest_framework.exceptions import NotFound, ValidationError
+from django.db.models import Q
+from rest_framework.exceptions import APIException, NotFound, ValidationError
 
 from accounts.models import User
 from conversations import access, events
 from conversations.models import MEMBERS, Conversation, Member, Message
-from conversations.search import search_key
+from conversations.titles import set_title
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
 
 
+class Preserved(APIException):
+    status_code = 409
+    default_code = "preserved"
+    default_detail = "This conversation cannot be deleted: a legal hold or a restriction keeps what is in it."
+
+
 @transaction.atomic
-def create_conversation(user: User, title: str = "", key: UUID | None = None) -> tuple[Member, bool]:
+def create_conversation(
+    user: User, title: str = "", key: UUID | None = None, *, temporary: bool = False
+) -> tuple[Member, bool]:
     """Also says whether it is new. The same `key` again gives the same conversation."""
     access.lock_user(user)
+    access.require_unrestricted(user)
     # Derived, so that no key can collide with someone else's conversation, or reveal that it exists.
     pk = uuid.uuid5(user.pk, str(key)) if key else uuid.uuid4()
-    conversation, created = Conversation.objects.get_or_create(pk=pk)
+    conversation, created = Conversation.objects.get_or_create(pk=pk, defaults={"temporary": temporary})
     if created:
-        set_title(conversation, title, user)
+        set_title(conversation, title, user.pk)
         Member.objects.create(conversation=conversation, user=user, role=Member.Role.OWNER)
         events.conversation_changed(pk, [user.pk])
     return access.membership(user, pk), created
-
-
-def set_title(conversation: Conversation, title: str, author: User | None) -> None:
-    conversation.title, conversation.title_key = title, search_key(title)
-    conversation.title_author = author if title else None
-    conversation.save(update_fields=["title", "title_key", "title_author"])
 
 
 @transaction.atomic
@@ -42,7 +46,7 @@ def update_conversation(user: User, conversation: UUID, *, title: str | None = N
     member = access.lock(user, conversation)
     if title is not None:
         access.require_writer(member)
-        set_title(member.conversation, title, user)
+        set_title(member.conversation, title, user.pk)
     if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
         raise ValidationError({"current": "There is no such message in this conversation."})
     Member.objects.filter(pk=member.pk).update(**view)
@@ -60,6 +64,7 @@ def delete_conversation(user: User, conversation: UUID) -> None:
 def destroy_conversation(conversation: UUID) -> None:
     """The one way in which a conversation goes, whoever decided it."""
     access.lock_conversation(conversation)
+    check_deletable(conversation)
     streams.fence(StreamSession.objects.filter(lane=str(conversation)))
     events.conversation_removed(conversation, events.members_of(conversation))
     Message.objects.filter(conversation=conversation).only("pk").delete()
@@ -67,11 +72,22 @@ def destroy_conversation(conversation: UUID) -> None:
     access_changed()
 
 
+def check_deletable(conversation: UUID) -> None:
+    preserved = User.objects.filter(Q(legal_hold=True) | Q(restricted=True)).values("pk")
+    wrote = Message.objects.filter(conversation=conversation, author__in=preserved)
+    titled = Conversation.objects.filter(pk=conversation, title_author__in=preserved)
+    if wrote.exists() or titled.exists():
+        raise Preserved
+
+
 @transaction.atomic
 def share(user: User, conversation: UUID, username: str, role: str) -> Member:
     """Adds a member, or changes the role of one."""
     owner = access.lock(user, conversation)
     access.require_owner(owner)
+    access.require_unrestricted(owner.user)
+    if owner.conversation.temporary:
+        raise ValidationError("A temporary chat cannot be shared.")
     guest = User.objects.named(username).filter(is_active=True).first()
     if guest is None:
         raise ValidationError({"username": "There is no user with that name."})

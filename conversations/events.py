@@ -23,6 +23,11 @@ def conversation_removed(conversation: UUID, users: list[UUID]) -> None:
     send_event(users, "conversation.removed", conversation=conversation)
 
 
+def messages_changed(conversation: UUID) -> None:
+    """Messages that tabs may be showing were erased or withheld, so they must load them afresh."""
+    send_event(members_of(conversation), "messages.changed", conversation=conversation)
+
+
 def messages_created(*messages: Message) -> None:
     conversation = messages[0].conversation_id
     users = members_of(conversation)

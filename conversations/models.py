@@ -5,9 +5,12 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from accounts.models import User
+
 TITLE_CHARACTERS = 200
 MESSAGE_BYTES = 2**20
 MEMBERS = 200
+TEMPORARY_HOURS = 24
 
 
 class Conversation(models.Model):
@@ -17,7 +20,13 @@ class Conversation(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, editable=False, related_name="+"
     )
     title_key = models.TextField(blank=True, editable=False, help_text="The title, as a search compares it.")
+    temporary = models.BooleanField(default=False, help_text="Unlisted, never shared, and deleted when idle.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        indexes = [
+            models.Index(name="temporary_ones", fields=["created_at"], condition=models.Q(temporary=True))
+        ]
 
     def __str__(self) -> str:
         """Not the title, which is someone's words and would end up in the admin's log."""
@@ -26,6 +35,9 @@ class Conversation(models.Model):
     @property
     def lane(self) -> str:
         return str(self.pk)
+
+    def title_for(self, reader: uuid.UUID | None) -> str:
+        return "" if self.title_author and is_withheld(self.title_author, reader) else self.title
 
 
 class Member(models.Model):
@@ -101,6 +113,11 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+
+def is_withheld(author: User, reader: uuid.UUID | None) -> bool:
+    """While someone's data is restricted, only they see their words."""
+    return author.restricted and author.pk != reader
 
 
 def text_of(parts: list[dict[str, Any]]) -> str:

@@ -12,5 +12,6 @@ def search_key(text: str) -> str:
 
 def matching(members: QuerySet[Member], query: str) -> QuerySet[Member]:
     key = search_key(query)
-    in_text = Message.objects.filter(conversation=OuterRef("conversation"), text_key__contains=key)
-    return members.filter(Q(conversation__title_key__contains=key) | Exists(in_text))
+    messages = Message.objects.filter(conversation=OuterRef("conversation"), author__restricted=False)
+    in_title = Q(conversation__title_key__contains=key, conversation__title_author__restricted=False)
+    return members.filter(in_title | Exists(messages.filter(text_key__contains=key)))

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from accounts.models import User
 from conversations.fields import FlagField, IdField, TextField
-from conversations.models import TITLE_CHARACTERS, Member, Message
+from conversations.models import TITLE_CHARACTERS, Member, Message, is_withheld
 from streams import log
 from streams.models import Status, StreamSession
 
@@ -18,6 +18,8 @@ class PersonSerializer(serializers.ModelSerializer[User]):
 
 
 class MessageSerializer(serializers.ModelSerializer[Message]):
+    """The context's `reader` is the id of whoever will see it."""
+
     author = PersonSerializer()
     client_id = serializers.SerializerMethodField()
     status = serializers.CharField(source="session.status", default=None)
@@ -36,17 +38,21 @@ class MessageSerializer(serializers.ModelSerializer[Message]):
     def to_representation(self, message: Message) -> dict[str, Any]:
         body = super().to_representation(message)
         body["status"] = body["status"] or Status.COMPLETE
-        if hasattr(message, "session") and message.session.started_at and not message.session.ended_at:
+        if is_withheld(message.author, self.context.get("reader")):
+            return body | {"parts": [], "metadata": {"withheld": True}, "cursor": 0}
+        session = getattr(message, "session", None)
+        if session and session.started_at and not session.ended_at:
             fold = log.fold(message.pk)
-            body |= {"parts": fold.parts, "metadata": fold.metadata}
-        return body
+            return body | {"parts": fold.parts, "metadata": fold.metadata, "cursor": fold.cursor}
+        return body | {"cursor": (session and session.final_length) or 0}
 
 
 class ConversationSerializer(serializers.ModelSerializer[Member]):
     """A conversation as one member sees it. Use `of`, which adds what is not on the rows."""
 
     id = serializers.UUIDField(source="conversation_id")
-    title = serializers.CharField(source="conversation.title")
+    title = serializers.SerializerMethodField()
+    temporary = serializers.BooleanField(source="conversation.temporary")
     created_at = serializers.DateTimeField(source="conversation.created_at")
     activity = serializers.SerializerMethodField()
     shared = serializers.SerializerMethodField()
@@ -54,7 +60,7 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
     class Meta:
         model = Member
         fields = (
-            *("id", "title", "created_at", "updated_at", "activity", "shared"),
+            *("id", "title", "temporary", "created_at", "updated_at", "activity", "shared"),
             *("role", "current", "pinned", "archived", "unread"),
         )
 
@@ -67,6 +73,9 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
         for lane, status in live:
             statuses.setdefault(lane, set()).add(status)
         return list(cls(members, many=True, context={"sizes": dict(sizes), "statuses": statuses}).data)
+
+    def get_title(self, member: Member) -> str:
+        return member.conversation.title_for(member.user_id)
 
     def get_activity(self, member: Member) -> str | None:
         statuses = self.context["statuses"].get(member.conversation.lane)
@@ -93,6 +102,7 @@ class ConversationFilter(serializers.Serializer[None]):
 
 class NewConversation(serializers.Serializer[None]):
     id = IdField(required=False, source="key")
+    temporary = FlagField(required=False)
     title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
 
 

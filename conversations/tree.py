@@ -1,13 +1,17 @@
-"""The message tree. It only grows, and whoever adds to it holds the conversation's lock."""
+"""The message tree. Whoever changes it holds the conversation's lock."""
 
+from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from conversations.models import Member, Message, text_of
+from conversations import events
+from conversations.models import Conversation, Member, Message, text_of
 from conversations.search import search_key
+from streams import actions as streams
+from streams.models import StreamSession
 
 
 def append(member: Member, role: str, parent: UUID | None, **fields: Any) -> Message:
@@ -30,6 +34,26 @@ def move_on(member: Member, start: UUID | None, end: Message) -> None:
     members = member.conversation.members
     members.filter(Q(pk=member.pk) | Q(current=start) | Q(current=None)).update(current=end)
     members.update(updated_at=timezone.now())
+
+
+def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
+    """Deletes messages. Whatever hung from one of them moves up to its nearest ancestor that stays."""
+    if not doomed:
+        return
+    streams.fence(StreamSession.objects.filter(pk__in=doomed))
+    going = conversation.messages.filter(pk__in=doomed)
+    stand_in: dict[UUID | None, UUID | None] = {}
+    for message, parent in going.order_by("position").values_list("pk", "parent"):
+        stand_in[message] = stand_in.get(parent, parent)
+    staying = conversation.messages.exclude(pk__in=doomed)
+    for child, parent in staying.filter(parent__in=doomed).values_list("pk", "parent"):
+        staying.filter(pk=child).update(parent=stand_in[parent])
+    for member in conversation.members.filter(current__in=doomed):
+        latest = staying.order_by("-position").values_list("pk", flat=True)
+        member.current_id = stand_in[member.current_id] or latest.first()
+        member.save(update_fields=["current"])
+    going.only("pk").delete()
+    events.messages_changed(conversation.pk)
 
 
 def ancestors(message: Message) -> list[Message]:

@@ -27,7 +27,7 @@ def check_model(model: type[Model], rule: Rule | None) -> Iterator[Error]:
         return
     covered = set()
     if isinstance(rule, Personal):
-        covered = {rule.subject}
+        covered = {rule.subject, *(rule.other_keys if rule.erase else ())}
         yield from _check_fields(model, rule)
     for key in keys_to_user(model):
         if key.name not in covered:

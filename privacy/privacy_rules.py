@@ -1,4 +1,4 @@
 from privacy.registry import register
-from privacy.rules import accounts, chat
+from privacy.rules import accounts, chat, requests
 
-register(*accounts.RULES, *chat.RULES)
+register(*requests.RULES, *chat.RULES, *accounts.RULES)

@@ -3,16 +3,26 @@
 An app adds its own in a module named `privacy_rules`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
 
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
+
+Row = dict[str, Any]
+ROWS_PER_FETCH = 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     model: type[Model]
-    stays_behind: str = ""  # why an instance move leaves its rows out, if it does
+
+    # An instance move carries every row with its files, except as these say.
+    stays_behind: str = ""  # why it leaves the rows out, if it does
+    fields_behind: tuple[str, ...] = ()  # fields that mean nothing in another installation
+    matched_by: tuple[str, ...] = ()  # the natural key of rows that a new installation has already
+    on_arrival: Callable[[], str] = lambda: ""  # the last step of an import; it may tell the operator
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,10 +32,28 @@ class Impersonal(Rule):
 
 @dataclass(frozen=True, kw_only=True)
 class Personal(Rule):
+    name: str  # of its file in an export, and of its count in a receipt
     holds: str  # in words that the person can follow
+
     subject: str  # the lookup from a row to the user whom it is about
+    also: Callable[[UUID], Q] = lambda _: Q()  # further rows that are about them
+
     exported: tuple[str, ...]
     withheld: Mapping[str, str] = field(default_factory=dict)  # each other field, with the reason
+    related: tuple[str, ...] = ()  # lookups that explain a key, exported beside it
+    present: Callable[[Row, UUID], Row] = lambda row, _: row  # the last word on an exported row
+
+    # Erasure deletes the rows, with their files, unless `erase` does something else to unlink them.
+    erase: Callable[[UUID], None] | None = None
+    erasure: str = "Deleted."
+    other_keys: tuple[str, ...] = ()  # keys to the user, besides `subject`, that `erase` clears
+
+    def rows(self, user: UUID) -> QuerySet[Any]:
+        return self.model._base_manager.filter(Q(**{self.subject: user}) | self.also(user))
+
+    def export(self, user: UUID, *ordering: str) -> Iterator[Row]:
+        rows = self.rows(user).order_by(*ordering).values(*self.exported, *self.related)
+        return (self.present(row, user) for row in rows.iterator(ROWS_PER_FETCH))
 
 
 registry: dict[type[Model], Rule] = {}
@@ -35,3 +63,7 @@ def register(*rules: Rule) -> None:
     for rule in rules:
         if registry.setdefault(rule.model, rule) is not rule:
             raise ValueError(f"{rule.model._meta.label} has a privacy rule already.")
+
+
+def personal_rules() -> list[Personal]:
+    return [rule for rule in registry.values() if isinstance(rule, Personal)]

@@ -76,4 +76,4 @@ commits = Threads("commits", 1, keep_connection=True)
 # Readers have their own threads, so a write that waits for a lock never holds them up.
 reads = Threads("reads", 3)
 writes = Threads("writes", 3)
-jobs = Threads("jobs", 3)
+jobs = Threads("jobs", 4)

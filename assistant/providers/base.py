@@ -69,6 +69,10 @@ class ProviderError(StreamError):
     """Fails the reply. The message is shown and stored, so it must hold no secret."""
 
 
+class Unreachable(ProviderError):
+    """No connection was made, so the provider has seen nothing of the request."""
+
+
 class Provider(ABC):
     name: ClassVar[str]  # the part of a model's name before the colon
     can_prefill: ClassVar[bool] = False

@@ -9,7 +9,7 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from assistant.providers.base import Event, ProviderError
+from assistant.providers.base import Event, ProviderError, Unreachable
 from assistant.providers.failures import MESSAGES, Malformed, refusal
 from assistant.providers.sse import Payloads
 
@@ -54,11 +54,12 @@ async def _open(
     data = aiohttp.BytesPayload(msgspec.json.encode(body))
     try:
         response = await session.post(url, data=data, headers=headers, allow_redirects=False)
-    except (aiohttp.ClientError, OSError):
+    except (aiohttp.ClientError, OSError) as error:
         message = (
             f"The model's server at {url.host} could not be reached. Try again, or tell an administrator."
         )
-        raise ProviderError("provider_unreachable", message) from None
+        never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
+        raise (Unreachable if never_sent else ProviderError)("provider_unreachable", message) from None
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
         raise ProviderError("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:

@@ -21,7 +21,8 @@ def _respond(member: Member, status: int = 200) -> Response:
 class ConversationList(View):
     def get(self, request: Request) -> Response:
         wanted = self.parse(ConversationFilter, request.query_params.dict())
-        members = self.user.memberships.select_related("conversation")
+        members = self.user.memberships.filter(conversation__temporary=False)
+        members = members.select_related("conversation__title_author")
         if wanted["q"]:
             members = search.matching(members, wanted["q"])
         if wanted["archived"] is not None or not wanted["q"]:  # a search looks in the archive too

@@ -14,21 +14,22 @@ from streams.models import StreamSession
 from streams.sse import event_stream
 
 
-def _render(messages: list[Message]) -> Any:
-    return MessageSerializer(messages, many=True).data
+class MessageView(View):
+    def render(self, messages: list[Message]) -> Any:
+        return MessageSerializer(messages, many=True, context={"reader": self.user.pk}).data
 
 
-class MessageList(View):
+class MessageList(MessageView):
     def get(self, request: Request, conversation: UUID) -> Response:
         messages = access.membership(self.user, conversation).conversation.messages
         return self.listing(
-            messages.select_related("session", "author").defer("text_key"), "-position", _render
+            messages.select_related("session", "author").defer("text_key"), "-position", self.render
         )
 
 
-class MessageDetail(View):
+class MessageDetail(MessageView):
     def get(self, request: Request, message: UUID) -> Response:
-        return Response(MessageSerializer(access.visible_message(self.user, message)).data)
+        return Response(self.render([access.visible_message(self.user, message)])[0])
 
 
 class Stop(View):
@@ -42,9 +43,9 @@ class EventStream(View):
         return event_stream(request, cast(Credential, request.auth), message)
 
 
-class LiveReplies(View):
+class LiveReplies(MessageView):
     def get(self, request: Request) -> Response:
         live = access.visible_messages(self.user).filter(
             pk__in=StreamSession.objects.unfinished().values("pk")
         )
-        return self.listing(live, "-created_at", _render)
+        return self.listing(live, "-created_at", self.render)

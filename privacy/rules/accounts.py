@@ -1,54 +1,74 @@
 """Accounts, and what Django and allauth keep about them."""
 
+from uuid import UUID
+
 from allauth.account.models import EmailAddress, EmailConfirmation
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
+from django.db.models import Q
 
-from accounts.models import BrowserSession, Installation, Token, User
-from privacy.registry import Impersonal, Personal
+from accounts.models import BrowserSession, Installation, SignIn, Token, User
+from privacy.registry import Impersonal, Personal, Row
 
 SECRET = "It would let its reader sign in."
-REBUILT = "`migrate` makes them."
+
+
+def _logged_about(user: UUID) -> Q:
+    return Q(content_type__app_label="accounts", content_type__model="user", object_id=str(user))
+
+
+def _without_others(entry: Row, user: UUID) -> Row:
+    """An entry names two people: the administrator, and perhaps the user whom they changed."""
+    if entry["user"] != user:
+        entry["user"] = None
+    if entry["content_type__model"] == "user" and entry["object_id"] != str(user):
+        entry |= {"object_id": None, "object_repr": None}
+    return entry
+
 
 RULES = [
     Personal(
-        model=User,
-        holds="Your account",
-        subject="pk",
-        exported=(
-            *("id", "username", "first_name", "last_name", "email"),
-            *("is_active", "is_staff", "is_superuser", "date_joined", "last_login"),
-        ),
-        withheld={"password": SECRET, "username_key": "The user name in lower case."},
-    ),
-    Personal(
         model=User.groups.through,
+        name="groups",
         holds="The groups that you are in",
         subject="user",
         exported=("id", "user", "group"),
+        related=("group__name",),
     ),
     Personal(
         model=User.user_permissions.through,
+        name="permissions",
         holds="Permissions that were given to you",
         subject="user",
         exported=("id", "user", "permission"),
-    ),
-    Personal(
-        model=EmailAddress,
-        holds="Your e-mail addresses",
-        subject="user",
-        exported=("id", "user", "email", "verified", "primary"),
+        related=("permission__name",),
     ),
     Personal(
         model=EmailConfirmation,
+        name="email_confirmations",
         holds="Requests to confirm your e-mail address",
         subject="email_address__user",
         exported=("id", "email_address", "created", "sent"),
         withheld={"key": SECRET},
     ),
     Personal(
+        model=EmailAddress,
+        name="email_addresses",
+        holds="Your e-mail addresses",
+        subject="user",
+        exported=("id", "user", "email", "verified", "primary"),
+    ),
+    Personal(
+        model=SignIn,
+        name="sign_ins",
+        holds="When and from where you signed in",
+        subject="user",
+        exported=("id", "user", "at", "address", "browser"),
+    ),
+    Personal(
         model=BrowserSession,
+        name="browser_sessions",
         holds="Browsers in which you are signed in",
         subject="user",
         exported=("user", "expire_date"),
@@ -57,6 +77,7 @@ RULES = [
     ),
     Personal(
         model=Token,
+        name="tokens",
         holds="Your API tokens",
         subject="user",
         exported=("id", "user", "name", "created_at"),
@@ -64,16 +85,37 @@ RULES = [
     ),
     Personal(
         model=LogEntry,
-        holds="The administrators' log",
+        name="admin_log",
+        holds="Changes that administrators made to your account, and that you made as one",
         subject="user",
+        also=_logged_about,
         exported=(
             *("id", "action_time", "user", "content_type"),
             *("object_id", "object_repr", "action_flag", "change_message"),
         ),
+        related=("content_type__model",),
+        present=_without_others,
     ),
-    Impersonal(model=Installation, reason="Facts about the installation itself."),
+    Personal(
+        model=User,
+        name="account",
+        holds="Your account",
+        subject="pk",
+        exported=(
+            *("id", "username", "first_name", "last_name", "email", "is_active", "is_staff", "is_superuser"),
+            *("date_joined", "last_login", "legal_hold", "restricted", "notice_seen_at"),
+        ),
+        withheld={"password": SECRET, "username_key": "It is the user name in lower case."},
+        erasure="Deleted, last of all.",
+    ),
+    Impersonal(
+        model=Installation,
+        reason="Facts about the installation itself.",
+        fields_behind=("secret_key_fingerprint",),
+        matched_by=("id",),
+    ),
     Impersonal(model=Group, reason="Only the group's name."),
     Impersonal(model=Group.permissions.through, reason="What a group may do."),
-    Impersonal(model=Permission, reason="The list of permissions that exist.", stays_behind=REBUILT),
-    Impersonal(model=ContentType, reason="The list of models.", stays_behind=REBUILT),
+    Impersonal(model=Permission, reason="The permissions that exist.", matched_by=("content_type", "codename")),
+    Impersonal(model=ContentType, reason="The models that exist.", matched_by=("app_label", "model")),
 ]

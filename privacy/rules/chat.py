@@ -1,31 +1,68 @@
 """Conversations, replies and their logs."""
 
-from assistant.models import Usage
-from conversations.models import Conversation, Member, Message
-from privacy.registry import Personal
-from streams.models import FrameBatch, StreamSession
+from uuid import UUID
 
-SEARCH_COPY = "A copy for searching of what is exported beside it."
+import msgspec
+
+from assistant.models import Disclosure, Usage
+from conversations.models import Conversation, Member, Message
+from privacy.erasure.conversations import took_part, withdraw
+from privacy.move.replies import fail_unfinished
+from privacy.registry import Personal, Row
+from streams import log
+from streams.models import UNFINISHED, FrameBatch, StreamSession
+
+SEARCH_COPY = "It is a copy, for searching, of what is exported beside it."
+
+
+def _own_title_only(conversation: Row, user: UUID) -> Row:
+    return conversation | (
+        {} if conversation["title_author"] == user else {"title": None, "title_author": None}
+    )
+
+
+def _with_parts_so_far(message: Row, _: UUID) -> Row:
+    if message["session__status"] in UNFINISHED:
+        fold = log.fold(message["id"])
+        message |= {"parts": fold.parts, "metadata": fold.metadata}
+    return message
+
+
+def _unpacked(row: Row, _: UUID) -> Row:
+    batch = FrameBatch(
+        first_seq=row["first_seq"], count=row["count"], compressed=row["compressed"], data=row["data"]
+    )
+    return row | {"data": msgspec.Raw(batch.unpack().json_array())}
+
 
 RULES = [
     Personal(
         model=Conversation,
-        holds="Your conversations",
+        name="conversations",
+        holds="The conversations that you take part in",
         subject="title_author",
-        exported=("id", "title", "title_author", "created_at"),
+        also=took_part,
+        exported=("id", "title", "title_author", "temporary", "created_at"),
         withheld={"title_key": SEARCH_COPY},
+        present=_own_title_only,
+        erase=withdraw,
+        erasure="Deleted if nobody else is in it or wrote in it. Otherwise a title of theirs is replaced.",
     ),
     Personal(
         model=Member,
+        name="memberships",
         holds="Your role in each conversation, and your view of it",
         subject="user",
         exported=(
             *("id", "conversation", "user", "role", "joined_at"),
             *("current", "pinned", "archived", "unread", "updated_at"),
         ),
+        erase=withdraw,
+        erasure="Deleted. What they owned passes to another member.",
     ),
     Personal(
         model=Message,
+        name="messages",
         holds="Your messages, and the replies that you asked for",
         subject="author",
         exported=(
@@ -33,9 +70,14 @@ RULES = [
             *("role", "model", "parts", "metadata", "created_at"),
         ),
         withheld={"text_key": SEARCH_COPY},
+        related=("session__status",),
+        present=_with_parts_so_far,
+        erase=withdraw,
+        erasure="Deleted. Others' messages move up to the nearest one that is left.",
     ),
     Personal(
         model=StreamSession,
+        name="stream_sessions",
         holds="How each of those replies ran",
         subject="user",
         exported=(
@@ -52,20 +94,33 @@ RULES = [
             ),
             *("seconds_run", "stop_requested", "created_at", "started_at", "ended_at", "final_length", "log"),
         ),
+        erasure="Stopped and fenced first, then deleted.",
+        fields_behind=("lease_expires_at",),
+        on_arrival=fail_unfinished,
     ),
     Personal(
         model=FrameBatch,
+        name="frames",
         holds="The pieces in which recent replies arrived",
         subject="session__user",
         exported=("session", "first_seq", "count", "size", "compressed", "data"),
+        present=_unpacked,
     ),
     Personal(
         model=Usage,
+        name="usage",
         holds="Each call to a model that was made for you",
         subject="user",
         exported=(
             *("id", "user", "reply", "provider", "model", "host"),
             *("input_tokens", "output_tokens", "estimated", "created_at"),
         ),
+    ),
+    Personal(
+        model=Disclosure,
+        name="disclosures",
+        holds="Calls for other members that carried your messages to a model",
+        subject="user",
+        exported=("id", "user", "call", "provider", "model", "host", "created_at"),
     ),
 ]

@@ -160,6 +160,6 @@ def test_the_real_server_reads_chunked_bodies_and_refuses_huge_ones_and_odd_head
 
     assert post(iter([b'{"title": ', b'"In chunks"}'])).json()["title"] == "In chunks"
     assert error_of(post(b" " * 9 * 2**20)) == (413, "too_large")
-    for parameter in ("charset=hex", "charset=\x00"):
+    for parameter in ("charset=hex", "charset=\x00", "charset*=utf-8''%00", "charset*=unknown''%41"):
         assert post(b"{", f"application/json; {parameter}").status_code == 400, parameter
     assert Conversation.objects.count() == 1

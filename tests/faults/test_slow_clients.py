@@ -1,9 +1,19 @@
 """A client that stops reading holds up only itself, and misses nothing."""
 
 import contextlib
+import json
+import struct
+import uuid
+from pathlib import Path
+from socket import SO_LINGER, SOL_SOCKET, create_connection
+
+import psutil
+from websockets.client import ClientProtocol
+from websockets.uri import parse_uri
 
 from streams import limits
 from tests.harness.client import Client, error_of, read_events, read_frames, said
+from tests.harness.waiting import eventually
 from tests.streams.engine import open_stream
 
 PIECE, PIECES = "x" * 16_000, 1500  # far more than the kernel's buffers hold
@@ -78,3 +88,20 @@ def test_a_socket_can_join_so_many_streams_and_no_more(site, ada, settings):
             socket.join(stream)
 
         assert socket.until(type="error", code="too_many")["stream"] == streams[-1]["id"]
+
+
+def test_a_socket_that_is_reset_just_after_a_message_is_let_go(server, ada):
+    process = psutil.Process(server.popen.pid)
+    protocol = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}/ws/"))
+    (request := protocol.connect()).headers.update(Client(ada).headers)
+    with create_connection(("127.0.0.1", server.port)) as raw:
+        raw.sendall(request.serialize())
+        protocol.receive_data(raw.recv(4096))
+        (descriptor,) = [each.fd for each in process.net_connections() if each.raddr == raw.getsockname()]
+        server.freeze()
+        protocol.send_text(json.dumps({"type": "leave", "stream": str(uuid.uuid4())}).encode())
+        raw.sendall(b"".join(protocol.data_to_send()))
+        raw.setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))  # so that closing resets
+    server.thaw()
+
+    assert eventually(lambda: not Path(f"/proc/{process.pid}/fd/{descriptor}").exists(), 15)

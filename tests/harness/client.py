@@ -28,12 +28,13 @@ class Client:
     def __init__(self, user, server=None):
         self.user = user
         self.server = server
+        self._in_process = DjangoClient()
         self.headers = {"Authorization": f"Bearer {Token.issue(user, 'A test')}"}
 
     def request(self, method, path, body=None, *, raw=None):
         data = raw or ("" if body is None else json.dumps(body))
         if self.server is None:
-            return DjangoClient(headers=self.headers).generic(method, path, data, "application/json")
+            return self._in_process.generic(method, path, data, "application/json", headers=self.headers)
         headers = self.headers | {"Content-Type": "application/json"}
         url = self.server.url + path if path.startswith("/") else path
         return requests.request(method, url, data=data, headers=headers, timeout=PATIENCE)

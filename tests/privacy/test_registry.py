@@ -43,6 +43,7 @@ def test_a_model_without_a_rule_fails_the_check(monkeypatch, model):
 def test_an_unclassified_field_and_an_uncovered_key_fail_the_check(note):
     rule = Personal(
         model=note,
+        name="notes",
         holds="Notes",
         subject="writer",
         exported=("id", "writer", "reader", "gone"),

@@ -1,0 +1,14 @@
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.account.signals import user_logged_in
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts.models import SignIn, User
+
+
+@receiver(user_logged_in)
+def record_sign_in(request: HttpRequest, user: User, **_: Any) -> None:
+    browser = "".join(filter(str.isprintable, request.headers.get("User-Agent", "")))
+    SignIn.objects.create(user=user, address=get_adapter().get_client_ip(request), browser=browser[:300])

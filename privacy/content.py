@@ -1,0 +1,86 @@
+"""The only ways in which staff see what people wrote. Each is audited, for every author that it shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from conversations.models import Conversation, Message
+from conversations.search import search_key
+from conversations.serializers import MessageSerializer
+from privacy.audit import Action, Actor
+from privacy.errors import PrivacyError
+from streams import log
+from streams.models import UNFINISHED
+
+MESSAGES_PER_PAGE = 200
+MOST_HITS = 200
+SHORTEST_NAME, LONGEST_NAME = 2, 200
+CONTEXT_CHARACTERS = 80
+
+
+@dataclass(frozen=True)
+class Hit:
+    conversation: UUID
+    message: UUID | None  # None for a title
+    author: UUID | None
+    excerpt: str
+
+
+@transaction.atomic
+def read_conversation(actor: Actor, conversation: Conversation, after: int = 0) -> tuple[str, list[Any]]:
+    """The title, and one page of the messages of all branches, from the position `after`."""
+    later = conversation.messages.filter(position__gt=after).order_by("position")
+    messages = list(later.select_related("session", "author")[:MESSAGES_PER_PAGE])
+    for author in {conversation.title_author_id, *(message.author_id for message in messages)} - {None}:
+        actor.record(Action.READ, author, conversation=str(conversation.pk))
+    return conversation.title_for(None), list(MessageSerializer(messages, many=True).data)
+
+
+def search_name(actor: Actor, name: str) -> list[Hit]:
+    """The first MOST_HITS. The name itself is not recorded, or the audit trail would keep what is erased."""
+    key = " ".join(search_key(name).split())
+    if not SHORTEST_NAME <= len(key) <= LONGEST_NAME:
+        raise PrivacyError(f"A name to search for has {SHORTEST_NAME} to {LONGEST_NAME} characters.")
+    hits = list(islice(_hits(key), MOST_HITS))
+    with transaction.atomic():
+        actor.record(Action.SEARCH, hits=len(hits))
+        for author, conversation in {(hit.author, hit.conversation) for hit in hits}:
+            actor.record(Action.READ, author, conversation=str(conversation))
+    return hits
+
+
+def _hits(key: str) -> Iterator[Hit]:
+    """Reads every part, since a name can be in reasoning or in a tool's result, which no index holds."""
+    titles = Conversation.objects.exclude(title_author__restricted=True)
+    for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
+        if excerpt := _excerpt(title, key):
+            yield Hit(conversation, None, author, excerpt)
+    messages = Message.objects.exclude(author__restricted=True)
+    rows = messages.values_list("conversation", "pk", "author", "parts", "session__status")
+    for conversation, message, author, parts, status in rows.iterator(200):
+        parts = log.fold(message).parts if status in UNFINISHED else parts
+        if excerpt := _excerpt(" ".join(_strings(parts)), key):
+            yield Hit(conversation, message, author, excerpt)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _strings([item for name, item in value.items() if name not in ("type", "state", "id")])
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item)
+
+
+def _excerpt(text: str, key: str) -> str:
+    text = " ".join(text.split())
+    folded = search_key(text)
+    if (found := folded.find(key)) < 0:
+        return ""
+    shown = text if abs(len(folded) - len(text)) < CONTEXT_CHARACTERS // 2 else folded
+    return shown[max(found - CONTEXT_CHARACTERS, 0) : found + len(key) + CONTEXT_CHARACTERS]

@@ -1,0 +1,56 @@
+"""Takes a person out of conversations, and leaves what others wrote readable."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+
+from conversations import access, events, titles, tree
+from conversations.models import Conversation, Member, Message
+from streams.events import access_changed
+
+MESSAGES_AT_ONCE = 200  # in one transaction, so that live replies keep flowing
+
+
+def took_part(user: UUID) -> Q:
+    member = Member.objects.filter(user=user).values("conversation")
+    author = Message.objects.filter(author=user).values("conversation")
+    return Q(pk__in=member) | Q(pk__in=author)
+
+
+def withdraw(user: UUID) -> None:
+    """Each transaction leaves a whole conversation, so a crash may come between any two."""
+    theirs = Conversation.objects.filter(took_part(user) | Q(title_author=user))
+    for conversation in list(theirs.values_list("pk", flat=True)):
+        while _withdraw_some(user, conversation):
+            pass
+
+
+@transaction.atomic
+def _withdraw_some(user: UUID, pk: UUID) -> bool:
+    """Returns whether there may be more."""
+    access.lock_conversation(pk)
+    conversation = Conversation.objects.filter(pk=pk).first()
+    if conversation is None:
+        return False
+    _leave(user, conversation)
+    if conversation.title_author_id == user:
+        titles.replace_title(conversation, without=user)
+    latest = conversation.messages.filter(author=user).order_by("-position")
+    doomed = list(latest.values_list("pk", flat=True)[:MESSAGES_AT_ONCE])
+    tree.remove(conversation, doomed)
+    if not (conversation.members.exists() or conversation.messages.exists()):
+        conversation.delete()
+    return len(doomed) == MESSAGES_AT_ONCE
+
+
+def _leave(user: UUID, conversation: Conversation) -> None:
+    members = conversation.members
+    if not members.filter(user=user).delete()[0]:
+        return
+    # An editor comes before a viewer, in the alphabet too.
+    heir = members.order_by("-user__is_active", "role", "joined_at").first()
+    if heir and not members.filter(role=Member.Role.OWNER).exists():
+        members.filter(pk=heir.pk).update(role=Member.Role.OWNER)
+    events.conversation_changed(conversation.pk)
+    access_changed()

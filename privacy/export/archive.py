@@ -1,0 +1,78 @@
+"""Art. 15 and 20: everything about one user, from one moment, as a ZIP. It holds one row at a time."""
+
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, Any
+from uuid import UUID
+
+import msgspec
+from django.utils import timezone
+
+from accounts.models import User
+from privacy.errors import PrivacyError
+from privacy.export import pages
+from privacy.export.statement import statement
+from privacy.models import Erasure
+from privacy.registry import Row, personal_rules
+from privacy.snapshot import snapshot
+
+FORMAT, VERSION = "steadychat-user-export", 1
+
+# Takes the rows done and their total. It may raise, to give the export up.
+OnProgress = Callable[[int, int], None]
+
+
+def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> None:
+    with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        _check_present(user)
+        counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
+        counted = _counter(sum(counts.values()) + counts["messages"], on_progress)
+        for rule in personal_rules():
+            _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))
+        manifest = _manifest(user, counts)
+        archive.writestr("manifest.json", msgspec.json.format(msgspec.json.encode(manifest)))
+        pages.write(archive, user, manifest, counted)
+    _check_present(user)  # an erasure that began meanwhile wins
+
+
+def _check_present(user: UUID) -> None:
+    if (
+        not User.objects.filter(pk=user).exists()
+        or Erasure.objects.filter(pk=user, finished_at=None).exists()
+    ):
+        raise PrivacyError("This account is being erased.")
+
+
+def _counter(total: int, on_progress: OnProgress) -> pages.Counted:
+    done = 0
+
+    def counted(rows: Iterable[Row]) -> Iterator[Row]:
+        nonlocal done
+        for row in rows:
+            yield row
+            done += 1
+            on_progress(done, total)
+
+    return counted
+
+
+def _write_rows(archive: zipfile.ZipFile, name: str, rows: Iterable[Row]) -> None:
+    with archive.open(name, "w", force_zip64=True) as entry:
+        entry.write(b"[")
+        for number, row in enumerate(rows):
+            entry.write((b",\n" if number else b"\n") + msgspec.json.encode(row))
+        entry.write(b"\n]\n")
+
+
+def _manifest(user: UUID, counts: dict[str, int]) -> dict[str, Any]:
+    files = [
+        {
+            "path": f"data/{rule.name}.json",
+            "holds": rule.holds,
+            "rows": counts[rule.name],
+            "withheld": dict(rule.withheld),
+        }
+        for rule in personal_rules()
+    ]
+    about = {"format": FORMAT, "version": VERSION, "created_at": timezone.now(), "user": user}
+    return about | {"statement": statement(user), "files": files}

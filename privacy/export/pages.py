@@ -1,0 +1,121 @@
+"""The part of an export that anyone can read: pages that need no network and run no script."""
+
+import contextlib
+import json
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import IO, Any, cast
+from uuid import UUID
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.html import format_html, format_html_join
+
+from accounts.models import User
+from conversations.models import Conversation, Message
+from privacy.registry import Personal, Row, personal_rules, registry
+
+Counted = Callable[[Iterable[Row]], Iterator[Row]]
+
+MESSAGES_PER_PAGE = 1000
+ROWS_SHOWN = 200
+# These have the conversation pages, or mean something only to a program.
+NOT_TABULATED = ("conversations", "memberships", "messages", "stream_sessions", "frames")
+SLOT = "<!-- rows -->"
+STATUS_NOTES = {"failed": "failed", "canceled": "stopped", "complete": "", None: ""}
+
+
+def write(archive: zipfile.ZipFile, user: UUID, manifest: dict[str, Any], counted: Counted) -> None:
+    messages = counted(cast(Personal, registry[Message]).export(user, "conversation", "position"))
+    with tempfile.TemporaryFile() as contents:
+        for number, first in enumerate(messages, 1):
+            page = chain([first], islice(messages, MESSAGES_PER_PAGE - 1))
+            _write_page(archive, number, page, user, contents)
+        contents.seek(0)
+        context = {
+            "manifest": manifest,
+            "account": User.objects.get(pk=user),
+            "tables": _tables(user, manifest),
+        }
+        with _page(archive, "index.html", "index.html", context) as index:
+            shutil.copyfileobj(contents, index)
+
+
+@contextlib.contextmanager
+def _page(archive: zipfile.ZipFile, name: str, template: str, context: dict[str, Any]) -> Iterator[IO[bytes]]:
+    """Gives the open file at the template's slot, for rows that are too many to render at once."""
+    html = render_to_string(f"privacy/export/{template}", context | {"site_name": settings.SITE_NAME})
+    before, after = html.split(SLOT)
+    with archive.open(name, "w", force_zip64=True) as entry:
+        entry.write(before.encode())
+        yield entry
+        entry.write(after.encode())
+
+
+def _write_page(
+    archive: zipfile.ZipFile, number: int, messages: Iterable[Row], user: UUID, contents: IO[bytes]
+) -> None:
+    name = f"conversations/{number}.html"
+    with _page(archive, name, "conversations.html", {"number": number}) as page:
+        previous: Row | None = None
+        for message in messages:
+            if previous is None or previous["conversation"] != message["conversation"]:
+                previous, pk = None, message["conversation"]
+                title = _title(pk, user)
+                page.write(format_html('<h2 id="{}" dir="auto">{}</h2>\n', pk, title).encode())
+                link = '<li><a href="{}#{}" dir="auto">{}</a> <small>{}</small></li>\n'
+                contents.write(format_html(link, name, pk, title, message["created_at"].date()).encode())
+            page.write(_article(message, previous).encode())
+            previous = message
+
+
+def _title(conversation: UUID, user: UUID) -> str:
+    own = Conversation.objects.filter(pk=conversation, title_author=user).values_list("title", flat=True)
+    return next(iter(own), "A conversation without a title of yours")
+
+
+def _article(message: Row, previous: Row | None) -> str:
+    notes = [
+        f"{message['created_at']:%Y-%m-%d %H:%M} UTC",
+        STATUS_NOTES.get(message["session__status"], "unfinished"),
+    ]
+    if previous and message["parent"] != previous["id"]:
+        notes.append("begins another branch, or follows someone else's message")
+    return format_html(
+        '<article class="{}"><header><b>{}</b> {}</header>{}</article>\n',
+        message["role"],
+        "You" if message["role"] == Message.Role.USER else message["metadata"].get("model", "The model"),
+        " · ".join(filter(None, notes)),
+        format_html_join("", "{}", ((_part(part),) for part in message["parts"])),
+    )
+
+
+def _part(part: Row) -> str:
+    folded = '<details><summary>{}</summary><p dir="auto">{}</p></details>'
+    match part["type"]:
+        case "step-start" | "data-progress":
+            return ""
+        case "text":
+            return format_html('<p dir="auto">{}</p>', part["text"])
+        case "reasoning":
+            return format_html(folded, "Reasoning", part["text"])
+    return format_html(folded, part["type"], json.dumps(part, indent=2, ensure_ascii=False))
+
+
+def _tables(user: UUID, manifest: dict[str, Any]) -> list[dict[str, Any]]:
+    """The small things, which a person can take in as tables. Ids mean nothing to them."""
+    tables = []
+    for rule, file in zip(personal_rules(), manifest["files"], strict=True):
+        if file["rows"] and rule.name not in NOT_TABULATED:
+            fields = (rule.model._meta.get_field(name) for name in rule.exported)
+            plain = [
+                field.name for field in fields if not (field.is_relation or field.name in ("id", "call"))
+            ]
+            columns = [*rule.related, *plain]
+            rows = [[row[name] for name in columns] for row in islice(rule.export(user), ROWS_SHOWN)]
+            headings = [name.replace("_", " ").capitalize() for name in columns]
+            tables.append(file | {"headings": headings, "shown": rows})
+    return tables[::-1]  # the account first

@@ -1,0 +1,68 @@
+"""Exports that are asked for on a page. A worker builds them, and their files expire."""
+
+import contextlib
+import uuid
+from datetime import timedelta
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from privacy.audit import Action, Actor
+from privacy.errors import PrivacyError
+from privacy.models import Door, Erasure, Export, SubjectRequest
+
+FOLDER = "exports"
+KEPT_DAYS = 7
+EXPORTS_PER_DAY = 10
+
+
+@transaction.atomic
+def request_export(user: UUID, actor: Actor) -> Export:
+    """Returns the one under way, if this door has one."""
+    locked = User.objects.select_for_update(no_key=True).filter(pk=user).values_list("pk")
+    if not locked or Erasure.objects.filter(pk=user, finished_at=None).exists():
+        raise PrivacyError("This account is being erased.")
+    exports = Export.objects.filter(user=user, door=actor.door)
+    if pending := exports.filter(status=Export.Status.PENDING).first():
+        return pending
+    if exports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= EXPORTS_PER_DAY:
+        raise PrivacyError(
+            f"There have been {EXPORTS_PER_DAY} exports in a day already. Download one of those."
+        )
+    actor.record(Action.EXPORT, user)
+    if actor.door == Door.SETTINGS:
+        SubjectRequest.objects.create(user_id=user, kind=SubjectRequest.Kind.ACCESS)
+    pk = uuid.uuid4()
+    expires_at = timezone.now() + timedelta(days=KEPT_DAYS)
+    return exports.create(
+        pk=pk, user_id=user, door=actor.door, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at
+    )
+
+
+def discard_exports(user: UUID) -> None:
+    """One that is under way notices that its row is gone, and gives up."""
+    discard_files(user)
+    Export.objects.filter(user=user).delete()
+
+
+def discard_files(user: UUID) -> None:
+    for name in _stored():
+        if name.startswith(f"{FOLDER}/{user}."):
+            default_storage.delete(name)
+
+
+def expire_exports() -> None:
+    """A worker's job. It also removes any file that a crash left without a row."""
+    stored = _stored()  # before the rows are read, since a row always comes before its file
+    Export.objects.filter(expires_at__lte=timezone.now()).delete()
+    for name in set(stored) - set(Export.objects.values_list("file", flat=True)):
+        default_storage.delete(name)
+
+
+def _stored() -> list[str]:
+    with contextlib.suppress(FileNotFoundError):
+        return [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
+    return []

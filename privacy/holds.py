@@ -1,0 +1,38 @@
+"""A legal hold keeps a user's data. A restriction (Art. 18) keeps it too, and stops its use."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.models import User
+from conversations import events
+from conversations.models import Conversation
+from privacy.audit import Action, Actor
+from privacy.erasure.conversations import took_part
+from privacy.errors import PrivacyError
+from privacy.models import Erasure
+from streams import actions as streams
+from streams.events import access_changed
+from streams.models import StreamSession
+
+
+def set_legal_hold(user: UUID, actor: Actor, *, on: bool) -> None:
+    _set(user, actor, Action.HOLD if on else Action.RELEASE, legal_hold=on)
+
+
+def set_restriction(user: UUID, actor: Actor, *, on: bool) -> None:
+    _set(user, actor, Action.RESTRICT if on else Action.UNRESTRICT, restricted=on)
+    if on:
+        streams.fence(StreamSession.objects.filter(user=user))
+    access_changed()
+    shared = Conversation.objects.filter(took_part(user), members__user__in=User.objects.exclude(pk=user))
+    for conversation in shared.values_list("pk", flat=True).distinct():
+        events.messages_changed(conversation)
+
+
+@transaction.atomic
+def _set(user: UUID, actor: Actor, action: Action, **flag: bool) -> None:
+    found = User.objects.filter(pk=user).update(**flag)  # locks the user, as an erasure's start does
+    if not found or Erasure.objects.filter(pk=user, finished_at=None).exists():
+        raise PrivacyError("This account is being erased already.")
+    actor.record(action, user)

@@ -1,0 +1,137 @@
+import calendar
+import uuid
+from datetime import date
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Door(models.TextChoices):
+    COMMAND = "command", "Command line"
+    ADMIN = "admin", "Admin"
+    SETTINGS = "settings", "The user's own settings"
+    WORKER = "worker", "Automatic"
+
+
+class SubjectRequest(models.Model):
+    """The register of requests. It outlives an erasure, without the name and the notes."""
+
+    class Kind(models.TextChoices):
+        ACCESS = "access", "Access or portability (Art. 15, 20)"
+        RECTIFICATION = "rectification", "Rectification (Art. 16)"
+        ERASURE = "erasure", "Erasure (Art. 17)"
+        RESTRICTION = "restriction", "Restriction (Art. 18)"
+        OBJECTION = "objection", "Objection (Art. 21)"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    kind = models.CharField(max_length=13, choices=Kind)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Leave it empty for someone who has no account.",
+    )
+    received_on = models.DateField(default=timezone.localdate)
+    extended = models.BooleanField(default=False, help_text="By two months, and the person was told why.")
+    answered_on = models.DateField(null=True, blank=True)
+    notes = models.TextField(
+        blank=True, max_length=10_000, help_text="The person sees these in their export."
+    )
+
+    class Meta:
+        verbose_name = "request"
+
+    def __str__(self) -> str:
+        return f"Request {str(self.pk)[:8]}"
+
+    @property
+    def due_on(self) -> date:
+        """Art. 12(3). A month that has no such day ends on its last."""
+        years, month = divmod(self.received_on.month - 1 + (3 if self.extended else 1), 12)
+        year, month = self.received_on.year + years, month + 1
+        return date(year, month, min(self.received_on.day, calendar.monthrange(year, month)[1]))
+
+
+class AuditEntry(models.Model):
+    """Who did what with whose data. Its detail holds counts and ids, and never words or names."""
+
+    class Action(models.TextChoices):
+        EXPORT = "export", "Asked for an export"
+        DOWNLOAD = "download", "Downloaded an export"
+        ERASE = "erase", "Erased an account"
+        HOLD = "hold", "Placed a legal hold"
+        RELEASE = "release", "Lifted a legal hold"
+        RESTRICT = "restrict", "Restricted processing"
+        UNRESTRICT = "unrestrict", "Lifted a restriction"
+        READ = "read", "Read messages"
+        SEARCH = "search", "Searched for a name"
+        ERASE_MESSAGE = "erase_message", "Erased a message"
+        ERASE_TITLE = "erase_title", "Erased a title"
+        EXPORT_INSTANCE = "export_instance", "Exported the installation"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    action = models.CharField(max_length=15, choices=Action)
+    door = models.CharField(max_length=8, choices=Door)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    subject = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    detail = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "audit trail"
+        default_permissions = ("view",)
+        permissions = [
+            ("export_user", "Can export a user's data"),
+            ("erase_user", "Can erase a user"),
+            ("hold_user", "Can place a legal hold or a restriction on a user"),
+            ("read_content", "Can read and search people's messages"),
+            ("erase_content", "Can erase single messages and titles"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()} at {self.at:%Y-%m-%d %H:%M}"
+
+
+class Export(models.Model):
+    """An export that a worker builds. Its row names its file from the start, so no file goes unowned."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
+    door = models.CharField(max_length=8, choices=Door)
+    status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
+    percent = models.PositiveSmallIntegerField(default=0)
+    file = models.FileField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_expires_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Export {self.pk}"
+
+
+class Erasure(models.Model):
+    """The ledger's entry and the receipt. A user's id is random, and says nothing once the rest is gone."""
+
+    user_id = models.UUIDField(primary_key=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, help_text="When it was verified that nothing is left.")
+    counts = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name = "erasure receipt"
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return f"Erasure of {self.user_id}"

@@ -1,0 +1,54 @@
+"""Writes a whole installation, from one moment, to an archive. It holds a few rows at a time."""
+
+import itertools
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+from uuid import UUID
+
+from django.conf import settings
+from django.utils import timezone
+
+from privacy.erasure import ledger
+from privacy.export.archive import OnProgress
+from privacy.move import files, rows, schema
+from privacy.move.archive import FORMAT, VERSION, Manifest, Table, Writer
+from privacy.registry import Rule, registry
+from privacy.snapshot import snapshot
+
+
+def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> list[str]:
+    """Returns what the operator should know."""
+    with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as container:
+        archive, migrations = Writer(container), schema.applied_migrations()
+        moving = [(rule, _table(rule)) for rule in registry.values() if not rule.stays_behind]
+        tables = [table for _, table in moving]
+        counted = _counter(sum(table.rows for table in tables), on_progress)
+        for rule, table in moving:
+            archive.add(table.entry, counted(rows.encode(rule.model, rows.moving_fields(rule))))
+        stored = (file for rule, table in moving for file in files.files_of(rule.model, table.columns))
+        missing = [file.name for file in stored if not files.pack(file, archive)]
+        archive.finish(
+            Manifest(FORMAT, VERSION, timezone.now(), migrations, tables, _erased_users(), archive.checksums)
+        )
+    return [f"The file {name!r} is no longer in storage, so its row moves without it." for name in missing]
+
+
+def _table(rule: Rule) -> Table:
+    columns = [field.name for field in rows.moving_fields(rule)]
+    return Table(rule.model._meta.label_lower, columns, rule.model._base_manager.count())
+
+
+def _erased_users() -> list[UUID]:
+    return sorted(ledger.read(settings.ERASURE_LEDGER)) if settings.ERASURE_LEDGER.exists() else []
+
+
+def _counter(total: int, on_progress: OnProgress) -> Callable[[Iterable[bytes]], Iterator[bytes]]:
+    done = itertools.count(1)
+
+    def counted(lines: Iterable[bytes]) -> Iterator[bytes]:
+        for line in lines:
+            yield line
+            on_progress(next(done), total)
+
+    return counted

@@ -1,0 +1,61 @@
+"""What the handling of requests itself leaves behind."""
+
+from uuid import UUID
+
+from django.db.models import Q
+
+from privacy.models import AuditEntry, Erasure, Export, SubjectRequest
+from privacy.registry import Impersonal, Personal, Row
+
+
+def _unlink_requests(user: UUID) -> None:
+    SubjectRequest.objects.filter(user=user).update(user=None, notes="")
+
+
+def _unlink_audit_trail(user: UUID) -> None:
+    AuditEntry.objects.filter(actor=user).update(actor=None)
+    AuditEntry.objects.filter(subject=user).update(subject=None)
+
+
+def _without_others(entry: Row, user: UUID) -> Row:
+    return entry | {key: None for key in ("actor", "subject") if entry[key] != user}
+
+
+RULES = [
+    Personal(
+        model=Export,
+        name="exports",
+        holds="Exports of your data",
+        subject="user",
+        exported=("id", "user", "door", "status", "percent", "created_at", "expires_at"),
+        withheld={
+            "file": "It is an earlier copy of this export.",
+            "attempts": "It is a worker's bookkeeping.",
+            "lease_expires_at": "It is a worker's bookkeeping.",
+        },
+        erasure="Deleted with their files, whether finished or under way.",
+        stays_behind="They can be built again.",
+    ),
+    Personal(
+        model=SubjectRequest,
+        name="requests",
+        holds="Your requests about your data",
+        subject="user",
+        exported=("id", "kind", "user", "received_on", "extended", "answered_on", "notes"),
+        erase=_unlink_requests,
+        erasure="The kind and the dates stay, without the user and the notes.",
+    ),
+    Personal(
+        model=AuditEntry,
+        name="audit_trail",
+        holds="What was done with your data, and what you did with other people's",
+        subject="subject",
+        also=lambda user: Q(actor=user),
+        other_keys=("actor",),
+        exported=("id", "at", "action", "door", "actor", "subject", "detail"),
+        present=_without_others,
+        erase=_unlink_audit_trail,
+        erasure="The entries stay, without the user.",
+    ),
+    Impersonal(model=Erasure, reason="A random id that leads to nothing, two times, and counts."),
+]
