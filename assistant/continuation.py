@@ -8,6 +8,7 @@ INSTRUCTION = (
     "Your answer was cut off. Begin by repeating its last few words exactly, then carry on from there. "
     "Do not start again, and do not mention the interruption."
 )
+LEAD_IN = " \t\r\n.…"  # a model likes to mark its repeat with an ellipsis
 SHORTEST_OVERLAP = 3
 SHORTEST_OVERLAP_IN_A_WORD = 12
 SEARCHES = 50  # each reads all that was said, so their number is bounded
@@ -38,17 +39,21 @@ class OverlapTrimmer:
             return self._skip_space(text)
         self._held.append(text)
         start, length = self._match
-        new = text if length else text.lstrip()
+        new = text if length else text.lstrip(LEAD_IN)
         if not self._said.startswith(new, start + length):
             self._searches += 1
-            start = self._said.find("".join(self._held).lstrip(), start) if self._searches <= SEARCHES else -1
+            start = (
+                self._said.find("".join(self._held).lstrip(LEAD_IN), start)
+                if self._searches <= SEARCHES
+                else -1
+            )
         self._match = (start, length + len(new))
         return self.close() if start < 0 else ""
 
     def close(self) -> str:
         held, self._held, self._holding = "".join(self._held), [], False
-        if overlap := self._overlap(held.lstrip()):
-            return self._skip_space(held.lstrip()[overlap:])
+        if overlap := self._overlap(held.lstrip(LEAD_IN)):
+            return self._skip_space(held.lstrip(LEAD_IN)[overlap:])
         return self._skip_space(held)
 
     def _skip_space(self, text: str) -> str:

@@ -16,9 +16,12 @@ class PartWriter:
     def __init__(self, pump: Pump, earlier: Fold) -> None:
         self._pump = pump
         self._open = next(((kind, part) for kind in KINDS if (part := earlier.open_id(kind))), None)
+        self._resuming_text = earlier.open_id("text") is not None
         self._half_character = ""
 
     async def write(self, kind: Kind, text: str) -> None:
+        if kind == "reasoning" and self._resuming_text:
+            return  # thoughts on how to continue would cut the answer in two, perhaps inside a word
         text, self._half_character = self._half_character + text, ""
         if "\ud800" <= text[-1:] <= "\udbff":  # its other half may be in the next delta
             text, self._half_character = text[:-1], text[-1]

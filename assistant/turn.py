@@ -31,8 +31,9 @@ from streams import database
 from streams.fold import Fold, Frame
 from streams.pump import Pump
 
-# The waits before each new call, when the provider's connection has dropped.
-RECONNECT_SECONDS = (0, 1)
+# The waits before each new call when the provider's connection has dropped. New text starts them again.
+RECONNECT_SECONDS = (0, 1, 3)
+MOST_CALLS = 10
 
 
 async def produce(pump: Pump) -> Frame:
@@ -51,22 +52,27 @@ class Turn:
         self.reply = reply
         self.history = history
         self.provider = catalog.provider_for(reply.model)
+        self.earlier = Fold()  # what the log held when this worker, or the latest call, began
 
     async def run(self) -> Frame:
-        earlier = await self.pump.fold() if self.pump.claim.length else Fold()
-        if not earlier.cursor:
+        if self.pump.claim.length:
+            self.earlier = await self.pump.fold()
+        else:
             served_by = {"provider": self.provider.name, "model": self.provider.label}
             await self.pump.emit(
                 {"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by}
             )
         # A worker may have died between the provider's finish and the ending.
-        reason = earlier.metadata.get("finishReason") or await self._answer(earlier)
+        reason = self.earlier.metadata.get("finishReason") or await self._answer()
         return {"type": "finish", "finishReason": reason}
 
     @contextlib.asynccontextmanager
     async def progress(self, name: str) -> AsyncIterator[ShowProgress]:
         """Shows how a slow step is doing, in one part that changes. A quick step leaves no trace."""
-        shown: dict[str, object] = {}
+        begun = (
+            part for part in self.earlier.parts if (part["type"], part.get("id")) == ("data-progress", name)
+        )
+        shown: dict[str, object] = next((dict(part["data"]) for part in begun), {})
 
         async def show(label: str, fraction: float | None) -> None:
             shown.update(label=label, fraction=fraction)
@@ -76,20 +82,37 @@ class Turn:
         if shown:
             await self.pump.emit({"type": "data-progress", "id": name, "data": shown | {"done": True}})
 
-    async def _answer(self, earlier: Fold) -> str:
+    async def _answer(self) -> str:
         for path in settings.ASSISTANT_MIDDLEWARE:
             await import_string(path)(self)
-        if {"type": "step-start"} not in earlier.parts:
+        if {"type": "step-start"} not in self.earlier.parts:
             await self.pump.emit({"type": "start-step"})
-        for pause in (*RECONNECT_SECONDS, None):
-            if finish := await self._call(earlier):
-                await self.pump.emit({"type": "finish-step"})
-                await self._note(finishReason=finish.reason)
-                return finish.reason
-            if pause is not None:
-                await asyncio.sleep(pause)
-                earlier = await self.pump.fold()
-        raise ProviderError("truncated", "The connection to the model kept breaking before it had finished.")
+        finish = await self._call_until_finished()
+        await self.pump.emit({"type": "finish-step"})
+        await self._note(finishReason=finish.reason)
+        return finish.reason
+
+    async def _call_until_finished(self) -> Finish:
+        failure = ProviderError(
+            "truncated", "The connection to the model kept breaking before it had finished."
+        )
+        pauses = iter(RECONNECT_SECONDS)
+        for _ in range(MOST_CALLS):
+            said = text_of(self.earlier.parts)
+            try:
+                if finish := await self._call(self.earlier):
+                    return finish
+            except ProviderError as error:
+                if not (said and error.is_transient):  # a server that dropped us may be restarting
+                    raise
+                failure = error
+            self.earlier = await self.pump.fold()
+            if text_of(self.earlier.parts) != said:
+                pauses = iter(RECONNECT_SECONDS)
+            if (pause := next(pauses, None)) is None:
+                break
+            await asyncio.sleep(pause)
+        raise failure
 
     async def _call(self, earlier: Fold) -> Finish | None:
         """Asks the provider once. Returns None if its events ended without a finish."""

@@ -127,7 +127,10 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
             "reconnect_timeout": 1,
         },
         "connect_timeout": 3,
+        # A host that has vanished is given up after about 15 s, also in the middle of a query.
         "tcp_user_timeout": 15_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
         # A frozen process must not keep its locks for longer than its leases.
         "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f}",
     }

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import os
+import resource
 import signal
 import sys
 from collections.abc import AsyncIterator
@@ -24,10 +25,18 @@ def prepare() -> None:
     """Call this before importing Daphne, which makes its event loop on import."""
     call_command("migrate", verbosity=0)
     connection.close()
-    with contextlib.suppress(ImportError):  # there is none for Windows
+    _allow_many_sockets()
+    with contextlib.suppress(ImportError):  # not every platform has it
         import uvloop
 
         asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+
+def _allow_many_sockets() -> None:
+    """Each reply and each viewer has one, and the usual soft limit is 1,024."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
 
 
 @contextlib.asynccontextmanager

@@ -12,7 +12,7 @@ from daphne import server  # first, since it installs Twisted's reactor
 # isort: split
 from autobahn.exception import Disconnected
 from daphne.http_protocol import HTTPFactory, WebRequest
-from daphne.ws_protocol import WebSocketFactory
+from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from django.conf import settings
 from twisted.internet import reactor
 from twisted.logger import globalLogBeginner
@@ -77,6 +77,18 @@ class BoundedRequest(WebRequest):
         super().finish()
 
 
+class BoundedSocket(WebSocketProtocol):
+    def onPing(self, payload: bytes) -> None:
+        """Autobahn answers past ASGI's `send`, which a client that pings without reading could fill."""
+        if (valve := self.server.valve(self)) and valve.open.is_set():
+            super().onPing(payload)
+
+    def _sendAutoPing(self) -> None:
+        """A second ping would orphan the first one's timeout, and drop a client that has only paused."""
+        if not self.autoPingPending:
+            super()._sendAutoPing()
+
+
 class BoundedFactory(HTTPFactory):
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
@@ -93,6 +105,7 @@ class Server(server.Server):
         """Daphne's own has no way to change the request class, and only logs a port that is taken."""
         self.connections: dict[Any, dict[str, Any]] = {}
         self.ws_factory = WebSocketFactory(self, server=self.server_name)
+        self.ws_factory.protocol = BoundedSocket
         self.ws_factory.setProtocolOptions(
             autoPingTimeout=self.ping_timeout,
             allowNullOrigin=True,
@@ -110,7 +123,7 @@ class Server(server.Server):
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Makes ASGI's `send` wait while the client is not reading."""
         if message["type"] == "websocket.send" or message.get("more_body"):
-            valve = self._valve(protocol)
+            valve = self.valve(protocol)
             while valve and not valve.open.is_set():
                 await valve.open.wait()
         with contextlib.suppress(Disconnected):  # a socket is closing before Daphne knows of it
@@ -130,7 +143,7 @@ class Server(server.Server):
             if valve := self.connections[protocol].pop("valve", None):
                 valve.stopProducing()
 
-    def _valve(self, protocol: Any) -> Valve | None:
+    def valve(self, protocol: Any) -> Valve | None:
         details = self.connections.get(protocol)
         if details is None or "disconnected" in details:
             return None

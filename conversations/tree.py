@@ -40,7 +40,7 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     """Deletes messages. Whatever hung from one of them moves up to its nearest ancestor that stays."""
     if not doomed:
         return
-    streams.fence(StreamSession.objects.filter(pk__in=doomed))
+    streams.before_deleting(StreamSession.objects.filter(pk__in=doomed))
     going = conversation.messages.filter(pk__in=doomed)
     stand_in: dict[UUID | None, UUID | None] = {}
     for message, parent in going.order_by("position").values_list("pk", "parent"):

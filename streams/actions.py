@@ -63,13 +63,19 @@ def stop(stream: UUID) -> None:
 
 
 def stop_abandoned() -> None:
-    """Carries out the stops whose worker died first. Web processes run it too, so it needs no worker."""
+    """Carries out the stops whose worker died first. Every process runs it, so it needs no free slot."""
     asked = StreamSession.objects.unfinished().filter(stop_requested=True)
     for stream in asked.exclude(lease_expires_at__gt=Now()).values_list("pk", flat=True):
         stop(stream)
 
 
 def fence(sessions: SessionQuerySet) -> None:
-    """Ends these streams now, whoever holds them. Anything that deletes a live session does this first."""
+    """Ends these streams now, whoever holds them."""
     for stream in sessions.unfinished().order_by("pk").values_list("pk", flat=True):
         end(stream, Ending.canceled())
+
+
+def before_deleting(sessions: SessionQuerySet) -> None:
+    """Call this in the transaction that deletes them, so that no worker adds or merges rows meanwhile."""
+    list(sessions.locked().values_list("pk"))
+    fence(sessions)

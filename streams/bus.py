@@ -15,7 +15,7 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 from streams import limits
-from streams.notices import Committed, Group, Notice
+from streams.notices import Committed, Group, Missed, Notice
 from streams.tasks import running
 
 logger = structlog.get_logger(__name__)
@@ -79,7 +79,10 @@ class Bus:
         while True:
             await self._has_outgoing.wait()
             self._has_outgoing.clear()
-            await self._flush(layer)
+            if not await self._flush(layer):
+                self._outgoing.append(Missed())  # goes with the next flush that works
+                await asyncio.sleep(ECHO_SECONDS)
+                self._has_outgoing.set()
 
     async def _flush(self, layer: Any) -> bool:
         """Sends all that is waiting, as one message to each group."""
@@ -132,6 +135,7 @@ class Bus:
     def _set_connected(self, connected: bool) -> None:
         if connected != self.connected:
             self.connected = connected
+            self._deliver(Missed())
             logger.warning("channel_layer_back" if connected else "channel_layer_lost")
 
 

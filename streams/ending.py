@@ -10,7 +10,7 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from streams import database, log
-from streams.batch import encode, pack
+from streams.batch import Batch, encode, pack
 from streams.bus import bus
 from streams.conf import hook
 from streams.errors import InternalError, StreamError
@@ -47,7 +47,7 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
 
     Returns False if it had ended already, or has moved on from `epoch`.
     """
-    fold = log.fold(stream)  # the bulk of it, before anything is locked
+    fold = log.fold(stream)  # the bulk of it, before we lock anything
     with transaction.atomic():
         hook("before_end")(stream)
         session = StreamSession.objects.filter(pk=stream).unfinished().locked().first()
@@ -63,12 +63,20 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
         ]
         batches = tuple(pack(seq, map(encode, frames + last)))
         fold.extend([frame for batch in batches for frame in batch.frames()][len(frames) :])
-        FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
-        _store(session, ending, fold)
-        bus.publish_on_commit(Committed(stream, fold.cursor, ending.status, batches))
-        bus.publish_on_commit(WorkChanged())
+        _append_last(stream, ending, batches)
+        messages = StreamSession._meta.get_field("message").related_model._default_manager
+        messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
     logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor)
     return True
+
+
+@transaction.atomic
+def end_without_message(stream: UUID, epoch: int) -> None:
+    """The last resort when `end` itself fails. The log stays readable, and the lane is freed."""
+    session = StreamSession.objects.filter(pk=stream, epoch=epoch).unfinished().locked().first()
+    if session:
+        ending, length = Ending.failed(InternalError()), log.states([stream])[stream].length
+        _append_last(stream, ending, tuple(pack(length, [encode(ending.frame)])))
 
 
 def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending, dict[str, Any] | None]:
@@ -83,14 +91,15 @@ def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending,
         return Ending.failed(InternalError()), None
 
 
-def _store(session: StreamSession, ending: Ending, fold: Fold) -> None:
-    StreamSession.objects.filter(pk=session.pk).update(
+def _append_last(stream: UUID, ending: Ending, batches: tuple[Batch, ...]) -> None:
+    FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
+    StreamSession.objects.filter(pk=stream).update(
         status=ending.status,
         error=ending.error,
         epoch=F("epoch") + 1,
         lease_expires_at=None,
         ended_at=Now(),
-        final_length=fold.cursor,
+        final_length=batches[-1].end,
     )
-    messages = StreamSession._meta.get_field("message").related_model._default_manager
-    messages.filter(pk=session.pk).update(parts=fold.parts, metadata=fold.metadata)
+    bus.publish_on_commit(Committed(stream, batches[-1].end, ending.status, batches))
+    bus.publish_on_commit(WorkChanged())

@@ -32,10 +32,16 @@ class AccessChanged(Struct, tag=True):
     group: ClassVar[Group] = "viewers"
 
 
+class Missed(Struct, tag=True):
+    """Notices may have been lost."""
+
+    group: ClassVar[Group] = "viewers"
+
+
 class WorkChanged(Struct, tag=True):
     """A session may be ready to claim, or a running one was stopped or fenced."""
 
     group: ClassVar[Group] = "workers"
 
 
-Notice = Committed | Event | AccessChanged | WorkChanged
+Notice = Committed | Event | AccessChanged | Missed | WorkChanged

@@ -7,11 +7,19 @@ from streams.fold import Frame
 
 # The field that holds a delta's text, by the frame's type.
 DELTA_FIELD = {"text-delta": "delta", "reasoning-delta": "delta", "tool-input-delta": "inputTextDelta"}
+# What a delta may carry besides its text.
+HEAD_BYTES = limits.FRAME_BYTES - 6 * limits.DELTA_CHARACTERS
 
 
 class TooLarge(StreamError):
     def __init__(self, limit: str) -> None:
         super().__init__("too_large", f"The reply was ended at its limit of {limit}.")
+
+
+def _within(encoded: bytes, limit: int) -> bytes:
+    if len(encoded) > limit:
+        raise TooLarge(f"{limits.FRAME_BYTES // limits.KIB} KiB in one frame")
+    return encoded
 
 
 class Outbox:
@@ -31,9 +39,7 @@ class Outbox:
             for start in range(0, len(text) or 1, limits.DELTA_CHARACTERS):
                 self._add_delta(head, text[start : start + limits.DELTA_CHARACTERS])
             return
-        encoded = encode(frame)
-        if len(encoded) > limits.FRAME_BYTES:
-            raise TooLarge(f"{limits.FRAME_BYTES // limits.KIB} KiB in one frame")
+        encoded = _within(encode(frame), limits.FRAME_BYTES)
         self._open_frame(len(encoded))
         self._keep(encoded)
         self.backlog += len(encoded)
@@ -46,7 +52,7 @@ class Outbox:
 
     def _add_delta(self, head: Frame, text: str) -> None:
         if head != self._head or self._characters + len(text) > limits.DELTA_CHARACTERS:
-            self._open_frame(len(text))
+            self._open_frame(len(_within(encode(head), HEAD_BYTES)) + len(text))
             self._head = head
         self._pieces.append(text)
         self._characters += len(text)

@@ -1,14 +1,13 @@
 """Runs one claimed stream's producer, and sees it to its ending. No request or socket owns a pump."""
 
 import asyncio
-import contextlib
 from enum import Enum, auto
 
 import structlog
 
 from streams import database, limits, log
 from streams.conf import hook
-from streams.ending import Ending, end
+from streams.ending import Ending, end, end_without_message
 from streams.errors import DiskFull, InternalError, StreamError
 from streams.fold import Fold, Frame
 from streams.leases import Claim
@@ -120,10 +119,15 @@ class Pump:
 
     async def _end(self, ending: Ending) -> None:
         while True:
-            with contextlib.suppress(DiskFull):
+            try:
                 await database.writes.insist(end, self.stream, ending, epoch=self.claim.epoch)
-                return
-            await asyncio.sleep(1)
+            except DiskFull:
+                await asyncio.sleep(1)
+                continue
+            except Exception:
+                logger.exception("ending_failed", stream=str(self.stream))
+                await database.writes.insist(end_without_message, self.stream, self.claim.epoch)
+            return
 
     async def _await_cleanup(self) -> None:
         while self._producer and not self._producer.done():

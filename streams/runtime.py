@@ -2,12 +2,11 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable
-from functools import partial
 
 from streams import actions, audience, database, hub, tasks
 from streams.bus import bus
 from streams.events import RESYNC
-from streams.notices import AccessChanged, Committed, Event, Group, Notice
+from streams.notices import AccessChanged, Committed, Event, Group, Missed, Notice
 from streams.worker import Worker
 
 RESYNC_SECONDS = 5
@@ -21,7 +20,6 @@ class Runtime:
         self.audience = audience.Audience()
         self.worker = Worker() if worker else None
         self._viewers = viewers
-        self._events_lost = False
 
     @classmethod
     def current(cls) -> "Runtime":
@@ -41,6 +39,7 @@ class Runtime:
         async with contextlib.AsyncExitStack() as stack:
             Runtime._current = self
             await stack.enter_async_context(bus.serving(handlers))
+            await stack.enter_async_context(tasks.running(tasks.repeat(_stop_abandoned, 1)))
             if self._viewers:
                 await stack.enter_async_context(self._polling())
             if self.worker:
@@ -52,7 +51,6 @@ class Runtime:
             tasks.repeat(self.hub.poll, hub.POLL_SECONDS),
             tasks.repeat(self.audience.poll, audience.POLL_SECONDS, self.audience.recheck),
             tasks.repeat(self._resync, RESYNC_SECONDS),
-            *[] if self.worker else [tasks.repeat(partial(database.writes.run, actions.stop_abandoned), 1)],
         )
 
     def _notice(self, notice: Notice) -> None:
@@ -63,9 +61,14 @@ class Runtime:
                 self.audience.deliver(notice)
             case AccessChanged():
                 self.audience.recheck.set()
+            case Missed():
+                self.audience.tell_everyone(RESYNC)
 
     async def _resync(self) -> None:
-        """Events have no log to poll. While the layer is down, and once after, clients reload instead."""
-        if self._events_lost or not bus.connected:
+        """Events have no log to poll, so while the layer is down clients reload now and then instead."""
+        if not bus.connected:
             self.audience.tell_everyone(RESYNC)
-        self._events_lost = not bus.connected
+
+
+async def _stop_abandoned() -> None:
+    await database.writes.run(actions.stop_abandoned)

@@ -138,12 +138,17 @@ class Worker:
                 pumps = self._holding()
                 for pump in pumps:
                     pump.interrupt(Leaving.HANDED_OVER)
-                for pump in pumps:
-                    await pump.released.wait()
-                if pumps:
-                    held = {pump.stream: pump.claim.epoch for pump in pumps}
-                    await database.commits.run(leases.give_back, held)
+                await self._give_back(pumps)
         slots = list(self._slots.values())
         for slot in slots:
             slot.cancel()
         await asyncio.gather(*slots, return_exceptions=True)
+
+    async def _give_back(self, pumps: list[Pump]) -> None:
+        """As they become free, so that one slow ending holds up no other stream."""
+        while pumps:
+            await asyncio.sleep(REST_SECONDS)
+            free = {pump.stream: pump.claim.epoch for pump in pumps if pump.released.is_set()}
+            pumps = [pump for pump in pumps if pump.stream not in free]
+            if free:
+                await database.commits.run(leases.give_back, free)

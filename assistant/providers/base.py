@@ -68,6 +68,10 @@ Event = TextDelta | ReasoningDelta | TokenCount | Working | Omitted | Finish
 class ProviderError(StreamError):
     """Fails the reply. The message is shown and stored, so it must hold no secret."""
 
+    @property
+    def is_transient(self) -> bool:
+        return self.code in ("provider_unreachable", "provider_overloaded", "rate_limited")
+
 
 class Unreachable(ProviderError):
     """No connection was made, so the provider has seen nothing of the request."""

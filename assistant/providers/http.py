@@ -1,5 +1,7 @@
 """The thin HTTP shell around a pure translator."""
 
+import asyncio
+import contextlib
 import ipaddress
 import socket
 from collections.abc import AsyncGenerator, Iterable, Mapping
@@ -14,6 +16,7 @@ from assistant.providers.failures import MESSAGES, Malformed, refusal
 from assistant.providers.sse import Payloads
 
 CONNECT_SECONDS = 10
+LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
 REFUSAL_BYTES = 64 * 2**10
 
 
@@ -21,6 +24,10 @@ class Translator(Protocol):
     def read(self, payload: bytes) -> Iterable[Event]: ...
 
     def close(self) -> Iterable[Event]: ...
+
+    @property
+    def finished(self) -> bool:
+        """Whether the answer is whole. Its usage may still follow."""
 
     @property
     def done(self) -> bool:
@@ -39,7 +46,7 @@ async def post(
     ) as session:
         response = await _open(session, url, headers, body)
         payloads = Payloads()
-        while not translator.done and (chunk := await _read(response)):
+        while not translator.done and (chunk := await (_linger if translator.finished else _read)(response)):
             for payload in payloads.feed(chunk):
                 for event in translator.read(payload):
                     yield event
@@ -75,6 +82,13 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
         return await response.content.readany()
     except (aiohttp.ClientError, OSError):
         return b""
+
+
+async def _linger(response: aiohttp.ClientResponse) -> bytes:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(LINGER_SECONDS):
+            return await _read(response)
+    return b""
 
 
 def _leftovers(payloads: Payloads, translator: Translator) -> Iterable[Event]:

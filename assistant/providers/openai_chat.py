@@ -75,6 +75,10 @@ class ChatTranslator:
         self._think_tags = ThinkTags()
         self._finish: Finish | None = None
 
+    @property
+    def finished(self) -> bool:
+        return self.done or self._finish is not None
+
     def read(self, payload: bytes) -> Iterator[Event]:
         self.done = self.done or payload.strip() == b"[DONE]"
         if self.done or not payload.strip():
@@ -94,8 +98,8 @@ class ChatTranslator:
 
     def close(self) -> Iterator[Event]:
         yield from self._think_tags.close()
-        if self._finish:  # held until now, since the usage comes after it
-            yield self._finish
+        if self.finished:  # held until now, since the usage comes after it
+            yield self._finish or Finish("other")
 
     def _read_choice(self, choice: Choice) -> Iterator[Event]:
         if delta := choice.delta or choice.message:

@@ -29,6 +29,9 @@ def carry_on(said, pieces):
         ("def f():\n", "    return 1", "def f():\n    return 1"),
         ("今天天气很好", "天气很好，我们去公园", "今天天气很好，我们去公园"),
         ("the cat sat on the", " the mat", "the cat sat on the mat"),
+        ("over the lazy", "...over the lazy dog.", "over the lazy dog."),
+        ("over the lazy", "… the lazy dog.", "over the lazy dog."),
+        ("That is all", ". Or not.", "That is all. Or not."),
         # These only look like repeats.
         ("I bought a", " apple", "I bought a apple"),
         ("They began to bathe", " the dog", "They began to bathe the dog"),

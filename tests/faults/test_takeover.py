@@ -4,6 +4,7 @@ import pytest
 
 from streams.models import StreamSession
 from tests.harness.client import Client, text_of
+from tests.harness.provider import chunk
 from tests.harness.waiting import eventually
 
 
@@ -110,15 +111,38 @@ def test_a_thought_that_was_cut_off_is_closed_and_begun_again(server, provider, 
     ]
 
 
+def test_a_provider_that_drops_and_is_then_busy_is_asked_again_as_long_as_text_comes(server, provider, ada):
+    client = Client(ada, server)
+    reply = client.send()
+    for word in ("one ", "two ", "three ", "four "):
+        (call := provider.next_call()).say(word)
+        call.drop()
+    provider.next_call().refuse(503)
+
+    (call := provider.next_call()).think("Where was I?")
+    call.answer("five")
+
+    assert [part.get("text") for part in client.ended(reply)["parts"]] == [None, "one two three four five"]
+
+
 def test_a_connection_that_keeps_dropping_fails_the_reply_with_its_text(server, provider, ada):
     client = Client(ada, server)
     reply = client.send()
-    for word in ("one ", "two ", "three "):
+    for word in ("So far", "", "", ""):
         (call := provider.next_call()).say(word)
         call.drop()
 
     message = client.ended(reply)
-    assert (message["error"]["code"], text_of(message)) == ("truncated", "one two three ")
+    assert (message["error"]["code"], text_of(message)) == ("truncated", "So far")
+
+
+def test_a_finish_is_enough_from_a_server_that_then_falls_silent(server, provider, ada):
+    client = Client(ada, server)
+    reply = client.send()
+
+    provider.next_call().write(chunk("stop", content="Whole"))
+
+    assert client.ended(reply)["status"] == "complete"
 
 
 @pytest.mark.sqlite

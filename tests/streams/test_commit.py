@@ -1,14 +1,19 @@
+import contextlib
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection, transaction
 
+from conversations.actions import destroy_conversation
 from conversations.models import Message
-from streams import leases
+from streams import housekeeping, leases
 from streams.batch import encode, pack
 from streams.commit import Append, Outcome, commit
+from streams.ending import Ending, end
 from streams.models import StreamSession
-from tests.streams.engine import delta, open_stream, text
+from tests.harness.waiting import eventually
+from tests.streams.engine import delta, open_stream, session, text
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -59,3 +64,27 @@ def test_a_locked_session_does_not_hold_the_others_up(streams):
         thread.join(30)
 
     assert outcomes == [Outcome.BUSY, Outcome.COMMITTED, Outcome.COMMITTED]
+
+
+@pytest.mark.postgres
+def test_deleting_a_conversation_waits_for_the_compaction_of_its_log(streams):
+    stream = streams[0]
+    for seq in range(3):
+        commit([append(stream, "word", seq)])
+    end(stream, Ending.complete({}))
+
+    def delete_elsewhere():
+        with contextlib.closing(connection):
+            destroy_conversation(session(stream).message.conversation_id)
+
+    def someone_waits_for_a_lock():
+        with connection.cursor() as cursor:
+            return cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        housekeeping.compact_logs()
+        deletion = pool.submit(delete_elsewhere)
+        eventually(someone_waits_for_a_lock)
+
+    deletion.result()
+    assert text(stream) == ""

@@ -195,3 +195,19 @@ def test_a_stop_outlives_the_worker_that_it_was_meant_for(transactional_db, conf
 
     with Engine():
         assert (ended(stream).status, text(stream)) == (Status.CANCELED, "")
+
+
+def test_a_delta_that_cannot_be_encoded_fails_only_its_own_stream(engine, ada):
+    bad = open_stream(ada, lambda pump: pump.emit(delta("a") | {"providerMetadata": object()}))
+
+    assert ended(bad).status == Status.FAILED
+    assert ended(open_stream(ada, lambda pump: pump.emit(START))).status == Status.COMPLETE
+
+
+def test_a_stream_whose_ending_cannot_be_stored_still_ends(engine, ada):
+    async def script(pump):
+        return {"messageMetadata": object()}
+
+    stored = ended(open_stream(ada, script))
+
+    assert (stored.status, [frame["type"] for frame in frames(stored.pk)]) == (Status.FAILED, ["error"])
