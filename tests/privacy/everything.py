@@ -1,0 +1,127 @@
+"""Puts something of one user's in every personal model, and looks for it everywhere afterwards."""
+
+import io
+import subprocess
+import uuid
+import zipfile
+from pathlib import Path
+
+from allauth.account.models import EmailAddress, EmailConfirmation
+from django.conf import settings
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.contrib.auth.models import Group, Permission
+from django.db import connection
+from django.test import Client as Browser
+
+from accounts.models import SignIn, Token, User
+from assistant import usage
+from assistant.actions import send_message
+from assistant.history import history_of
+from assistant.providers.base import Request
+from assistant.providers.openai_chat import OpenAIChat
+from conversations.actions import create_conversation, share
+from privacy.audit import Action, Actor
+from privacy.export.archive import write_export
+from privacy.export.builder import build_exports
+from privacy.export.queue import request_export
+from privacy.models import Door, SubjectRequest
+from streams import housekeeping, leases
+from streams.batch import encode, pack
+from streams.commit import Append, commit
+from streams.ending import Ending, end
+from streams.models import FrameBatch
+
+
+def exchange(user, conversation, question, answer, *, live=False, **options):
+    """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
+    sent = send_message(user, conversation, question, **options)
+    (claim,) = leases.claim(1)
+    history = history_of(sent.reply)
+    usage.open_call(
+        uuid.uuid4(), sent.reply, OpenAIChat("scripted"), Request(history.messages), history.authors
+    )
+    frames = [{"type": "text-start", "id": "t"}, {"type": "text-delta", "id": "t", "delta": answer}]
+    commit([Append(claim.stream, claim.epoch, list(pack(0, map(encode, frames))))])
+    if not live:
+        end(claim.stream, Ending.complete({"finishReason": "stop"}))
+    return sent
+
+
+def conversation_of(owner, *editors, **options):
+    conversation = create_conversation(owner, **options)[0].conversation_id
+    for editor in editors:
+        share(owner, conversation, editor.username, "editor")
+    return conversation
+
+
+def fill_every_model(user, marker):
+    """Returns the texts that it stored, each of which begins with the marker. Needs `transactional_db`."""
+    stored = []
+
+    def mark(place):
+        stored.append(f"{marker}{place}")
+        return stored[-1]
+
+    colleague, _ = User.objects.get_or_create(username="colleague")
+    _fill_account(user, colleague, mark)
+    _fill_conversations(user, colleague, mark)
+    SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
+    Actor(Door.ADMIN, colleague).record(Action.READ, user.pk)
+    Actor(Door.ADMIN, user).record(Action.READ, colleague.pk)
+    request_export(user.pk, Actor(Door.SETTINGS, user))
+    build_exports()
+    return stored
+
+
+def _fill_account(user, colleague, mark):
+    user.username, user.first_name, user.last_name = mark("name"), mark("first"), mark("last")
+    user.email = mark("mail@example.org")
+    user.save()
+    user.groups.add(Group.objects.get_or_create(name="Everyone")[0])
+    user.user_permissions.add(Permission.objects.get(codename="view_group"))
+    EmailConfirmation.create(EmailAddress.objects.create(user=user, email=mark("other@example.org")))
+    SignIn.objects.create(user=user, address="192.0.2.1", browser=mark("browser"))
+    Browser().force_login(user)
+    Token.issue(user, mark("token"))
+    for actor, changed in ((colleague, user), (user, colleague)):
+        LogEntry.objects.log_actions(actor.pk, [changed], CHANGE, "Changed the name.")
+
+
+def _fill_conversations(user, colleague, mark):
+    own = conversation_of(user, title=mark("title"))
+    exchange(user, own, mark("question"), mark("answer"), client_id=mark("clientid"))
+    exchange(user, own, mark("branch"), mark("branchanswer"), parent=None)
+    hosted, visited = conversation_of(user, colleague), conversation_of(colleague, user)
+    exchange(user, hosted, mark("host"), mark("hostanswer"))
+    exchange(colleague, hosted, "colleagueguest", "colleagueguestanswer")
+    exchange(colleague, visited, "colleaguehost", "colleaguehostanswer")
+    exchange(user, visited, mark("guest"), mark("guestanswer"))
+    housekeeping.compact_logs()
+    exchange(colleague, visited, "colleaguelast", "colleaguelastanswer")
+    exchange(user, conversation_of(user, temporary=True), mark("temporary"), mark("inflight"), live=True)
+
+
+def export_of(user):
+    write_export(user.pk, output := io.BytesIO())
+    return zipfile.ZipFile(output)
+
+
+def unpacked(archive):
+    return b"\n".join(map(archive.read, archive.namelist())).decode()
+
+
+def places_that_hold(text):
+    """Every table, with frames unpacked, and every file, with archives unpacked."""
+    contents = {"frames": b"".join(row.unpack().lines for row in FrameBatch.objects.all())}
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
+            contents[table] = repr(cursor.fetchall()).encode()
+    # By another process, since closing SQLite's file here would drop this one's locks on it.
+    search = subprocess.run(["grep", "-rliF", text, settings.HOME], capture_output=True, text=True)
+    for path in settings.HOME.rglob("*.zip"):
+        contents[path.name] = unpacked(zipfile.ZipFile(path)).encode()
+    in_files = {Path(line).name for line in search.stdout.splitlines()}
+    return in_files | {
+        place for place, content in contents.items() if text.lower().encode() in content.lower()
+    }

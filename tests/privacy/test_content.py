@@ -1,0 +1,101 @@
+import pytest
+
+from conversations.models import Conversation, Message
+from privacy import holds
+from privacy.audit import Actor
+from privacy.content import read_conversation, search_name
+from privacy.erasure.content import erase_content
+from privacy.errors import PrivacyError
+from privacy.export.builder import build_exports
+from privacy.export.queue import request_export
+from privacy.models import AuditEntry, Door
+from tests.harness.client import Client, text_of
+from tests.privacy.everything import conversation_of, exchange, places_that_hold
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def officer(root):
+    return Actor(Door.ADMIN, root)
+
+
+def test_a_search_finds_a_name_in_titles_reasoning_and_live_replies_and_does_not_record_it(officer, ada, bob):
+    titled = conversation_of(ada, title="About ZOË Quokka")
+    thought = exchange(ada, titled, "Who?", "Someone").reply
+    Message.objects.filter(pk=thought.pk).update(
+        parts=[{"type": "reasoning", "text": "It is Zoe\u0308\nquokka."}]
+    )
+    live = exchange(bob, conversation_of(bob), "Who?", "zoë quokka, I think", live=True).reply
+
+    hits = search_name(officer, " Zoë  Quokka ")
+
+    assert {hit.message for hit in hits} == {None, thought.pk, live.pk}
+    assert set(AuditEntry.objects.values_list("action", "subject")) == {
+        ("search", None),
+        ("read", ada.pk),
+        ("read", bob.pk),
+    }
+    assert "privacy_auditentry" not in places_that_hold("quokka")
+
+
+def test_reading_a_conversation_is_audited_for_each_author(officer, ada, bob):
+    shared = conversation_of(ada, bob)
+    for author in (ada, bob):
+        exchange(author, shared, f"From {author}", "Yes")
+
+    title, messages = read_conversation(officer, Conversation.objects.get())
+
+    assert (title, text_of(messages[2])) == ("From ada", "From bob")
+    assert set(AuditEntry.objects.values_list("actor", "subject")) == {
+        (officer.user.pk, each.pk) for each in (ada, bob)
+    }
+
+
+def test_erasing_what_a_search_found_leaves_no_trace_and_the_rest_in_order(officer, ada):
+    conversation = conversation_of(ada)
+    for question, answer in (
+        ("Who is Quokka?", "A person."),
+        ("Who else?", "Quokka again"),
+        ("Thanks", "Welcome"),
+    ):
+        exchange(ada, conversation, question, answer)
+    request_export(ada.pk, officer)
+    build_exports()
+
+    erased = erase_content(
+        officer, messages=[hit.message for hit in search_name(officer, "quokka") if hit.message]
+    )
+
+    messages = Client(ada).messages(conversation)
+    assert (erased, places_that_hold("quokka")) == (2, set())
+    assert [text_of(each) for each in messages] == ["A person.", "Who else?", "Thanks", "Welcome"]
+    assert [each["parent"] for each in messages] == [None, *(each["id"] for each in messages[:-1])]
+
+
+def test_a_title_can_be_erased_by_itself(officer, ada):
+    conversation = conversation_of(ada, title="Quokka")
+
+    erase_content(officer, titles_of=[conversation])
+
+    assert (Conversation.objects.get().title, places_that_hold("quokka")) == ("", set())
+
+
+def test_nothing_is_erased_if_one_author_is_on_hold(officer, ada, bob):
+    messages = [
+        exchange(author, conversation_of(author), "Quokka?", "Yes").message.pk for author in (ada, bob)
+    ]
+    holds.set_legal_hold(bob.pk, officer, on=True)
+
+    with pytest.raises(PrivacyError, match="legal hold"):
+        erase_content(officer, messages=messages)
+
+    assert Message.objects.count() == 4
+
+
+def test_staff_do_not_see_restricted_words_either(officer, ada):
+    exchange(ada, conversation_of(ada), "Quokka?", "Quokka!")
+    holds.set_restriction(ada.pk, officer, on=True)
+
+    assert search_name(officer, "quokka") == []
+    assert "Quokka" not in str(read_conversation(officer, Conversation.objects.get()))
