@@ -61,7 +61,10 @@ class Newer(PrivacyError):
 
 
 def checksum(file: IO[bytes]) -> str:
-    return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.sha256()
+    while chunk := file.read(2**16):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 class Writer:

@@ -80,7 +80,5 @@ def _model(apps: Apps, table: Table) -> type[Model]:
 
 def _merge_ledgers(archive: Reader) -> str:
     ledger.write(*archive.manifest.erased_users)
-    back = ledger.read(settings.ERASURE_LEDGER).intersection(
-        User.objects.values_list("pk", flat=True).iterator()
-    )
+    back = ledger.read(settings.ERASURE_LEDGER).intersection(User.objects.values_list("pk", flat=True))
     return f"Erased users who are still in this archive: {len(back)}. Run `repeat_erasures`." if back else ""

@@ -25,7 +25,8 @@ def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None
         tables = [table for _, table in moving]
         counted = _counter(sum(table.rows for table in tables), on_progress)
         for rule, table in moving:
-            archive.add(table.entry, counted(rows.encode(rule.model, rows.moving_fields(rule))))
+            with rows.encoded(rule) as lines:
+                archive.add(table.entry, counted(lines))
         stored = (file for rule, table in moving for file in files.files_of(rule.model, table.columns))
         missing = [file.name for file in stored if not files.pack(file, archive)]
         archive.finish(

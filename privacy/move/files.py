@@ -13,7 +13,6 @@ from django.db.models import FileField, Model
 
 from privacy.errors import PrivacyError
 from privacy.move.archive import Damaged, Reader, Writer, checksum
-from privacy.registry import ROWS_PER_FETCH
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def files_of(model: type[Model], columns: list[str]) -> Iterator[StoredFile]:
     for field in model._meta.concrete_fields:
         if isinstance(field, FileField) and field.name in columns:
             names = model._base_manager.order_by().values_list(field.name, flat=True).distinct()
-            yield from (StoredFile(field, name) for name in names.iterator(ROWS_PER_FETCH) if name)
+            yield from (StoredFile(field, name) for name in names if name)
 
 
 def pack(file: StoredFile, archive: Writer) -> bool:

@@ -1,5 +1,6 @@
 """A row as one line of JSON, and back. Django's serialisers would round times to milliseconds."""
 
+import contextlib
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -18,14 +19,24 @@ def moving_fields(rule: Rule) -> list["Field[Any, Any]"]:
     return [field for field in fields if not field.generated and field.name not in rule.fields_behind]
 
 
-def encode(model: type[Model], fields: list["Field[Any, Any]"]) -> Iterator[bytes]:
+@contextlib.contextmanager
+def encoded(rule: Rule) -> Iterator[Iterator[bytes]]:
+    """Gives the table's lines, and closes their cursor however the caller ends."""
     # JSON travels as its text, which keeps its null apart from SQL's.
-    columns = [Cast(f.name, TextField()) if isinstance(f, JSONField) else f.attname for f in fields]
-    for row in model._base_manager.order_by().values_list(*columns).iterator(ROWS_PER_FETCH):
-        line = msgspec.json.encode(row) + b"\n"
-        if len(line) > archive.LINE_BYTES:
-            raise PrivacyError(f"A row of {model._meta.label} is over {archive.LINE_BYTES:,} bytes long.")
-        yield line
+    columns = [
+        Cast(field.name, TextField()) if isinstance(field, JSONField) else field.attname
+        for field in moving_fields(rule)
+    ]
+    rows: Any = rule.model._base_manager.order_by().values_list(*columns).iterator(ROWS_PER_FETCH)
+    with contextlib.closing(rows):
+        yield (_line(rule.model, row) for row in rows)
+
+
+def _line(model: type[Model], row: tuple[Any, ...]) -> bytes:
+    line = msgspec.json.encode(row) + b"\n"
+    if len(line) > archive.LINE_BYTES:
+        raise PrivacyError(f"A row of {model._meta.label} is over {archive.LINE_BYTES:,} bytes long.")
+    return line
 
 
 def decode(line: bytes, fields: list["Field[Any, Any]"]) -> dict["Field[Any, Any]", Any]:

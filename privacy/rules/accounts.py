@@ -116,6 +116,8 @@ RULES = [
     ),
     Impersonal(model=Group, reason="Only the group's name."),
     Impersonal(model=Group.permissions.through, reason="What a group may do."),
-    Impersonal(model=Permission, reason="The permissions that exist.", matched_by=("content_type", "codename")),
+    Impersonal(
+        model=Permission, reason="The permissions that exist.", matched_by=("content_type", "codename")
+    ),
     Impersonal(model=ContentType, reason="The models that exist.", matched_by=("app_label", "model")),
 ]
