@@ -42,11 +42,8 @@ class OverlapTrimmer:
         new = text if length else text.lstrip(LEAD_IN)
         if not self._said.startswith(new, start + length):
             self._searches += 1
-            start = (
-                self._said.find("".join(self._held).lstrip(LEAD_IN), start)
-                if self._searches <= SEARCHES
-                else -1
-            )
+            held = "".join(self._held).lstrip(LEAD_IN)
+            start = self._said.find(held, start) if self._searches <= SEARCHES else -1
         self._match = (start, length + len(new))
         return self.close() if start < 0 else ""
 

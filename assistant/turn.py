@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from assistant import usage
+from assistant import auto_title, usage
 from assistant.continuation import OverlapTrimmer, continuing
 from assistant.history import History, history_of
 from assistant.parts import PartWriter
@@ -38,7 +38,10 @@ MOST_CALLS = 10
 
 async def produce(pump: Pump) -> Frame:
     reply, history = await database.reads.insist(_load, pump.stream)
-    return await Turn(pump, reply, history).run()
+    finish = await Turn(pump, reply, history).run()
+    if len(history.messages) == 1:
+        auto_title.start(reply)
+    return finish
 
 
 def _load(stream: UUID) -> tuple[Message, History]:

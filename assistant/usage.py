@@ -22,13 +22,28 @@ def estimate(characters: int) -> int:
 @transaction.atomic
 def open_call(call: UUID, reply: Message, provider: Provider, request: Request, authors: Set[UUID]) -> None:
     """Safe to repeat. `authors` are those whose words the request holds."""
-    characters = len(request.prefill) + sum(len(message.text) for message in request.messages)
-    recipient = {"provider": provider.name, "model": provider.label, "host": provider.host}
-    row = Usage(pk=call, user_id=reply.author_id, reply=reply, input_tokens=estimate(characters), **recipient)
+    recipient = _recipient(provider)
+    row = Usage(
+        pk=call, user_id=reply.author_id, reply=reply, input_tokens=_estimate_input(request), **recipient
+    )
     Usage.objects.bulk_create([row], ignore_conflicts=True)
     others = User.objects.filter(pk__in=authors - {reply.author_id}).values_list("pk", flat=True)
     disclosures = [Disclosure(user_id=user, call=call, **recipient) for user in others]
     Disclosure.objects.bulk_create(disclosures, ignore_conflicts=True)
+
+
+def open_side_call(call: UUID, user: UUID, provider: Provider, request: Request) -> None:
+    """A call that is part of no reply, such as for a title."""
+    tokens = {"input_tokens": _estimate_input(request), "output_tokens": 0}
+    Usage.objects.create(pk=call, user_id=user, **tokens, **_recipient(provider))
+
+
+def _recipient(provider: Provider) -> dict[str, str]:
+    return {"provider": provider.name, "model": provider.label, "host": provider.host}
+
+
+def _estimate_input(request: Request) -> int:
+    return estimate(len(request.prefill) + sum(len(message.text) for message in request.messages))
 
 
 @transaction.atomic

@@ -16,6 +16,14 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+FILE_BYTES = 2**20
+IMAGE_TYPES = {
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".webp": "image/webp",
+}
 TEXT_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 if Path(".env").is_file():
@@ -64,17 +72,34 @@ def model(name: str, default: str, providers: Collection[str]) -> str:
     return value
 
 
+def _file(name: str) -> bytes:
+    try:
+        with Path(text(name)).expanduser().open("rb") as file:
+            content = file.read(FILE_BYTES + 1)
+    except OSError as error:
+        raise ImproperlyConfigured(f"{name} ({text(name)}) cannot be read: {error.strerror}.") from None
+    if len(content) > FILE_BYTES:
+        raise ImproperlyConfigured(f"{name} ({text(name)}) is over {FILE_BYTES // 2**20} MiB.")
+    return content
+
+
 def file_text(name: str) -> str:
     """The text of the file that the setting names."""
-    if not (path := text(name)):
+    if not text(name):
         return ""
-    try:
-        found = charset_normalizer.from_path(Path(path).expanduser(), cp_isolation=TEXT_ENCODINGS).best()
-    except OSError as error:
-        raise ImproperlyConfigured(f"{name} ({path}) cannot be read: {error.strerror}.") from None
+    found = charset_normalizer.from_bytes(_file(name), cp_isolation=TEXT_ENCODINGS).best()
     if found is None:
-        raise ImproperlyConfigured(f"{name} ({path}) is not a text file: save it as UTF-8.")
-    return str(found).strip()
+        raise ImproperlyConfigured(f"{name} ({text(name)}) is not a text file: save it as UTF-8.")
+    return "\n".join(str(found).strip().splitlines())
+
+
+def image(name: str) -> tuple[str, bytes] | None:
+    """The media type and the bytes of the file that the setting names."""
+    if not text(name):
+        return None
+    if (kind := IMAGE_TYPES.get(Path(text(name)).suffix.lower())) is None:
+        raise ImproperlyConfigured(f"{name} must name a file that ends in {' or '.join(IMAGE_TYPES)}.")
+    return kind, _file(name)
 
 
 def home() -> Path:

@@ -65,7 +65,7 @@ def destroy_conversation(conversation: UUID) -> None:
     """The one way in which a conversation goes, whoever decided it."""
     access.lock_conversation(conversation)
     check_deletable(conversation)
-    streams.before_deleting(StreamSession.objects.filter(lane=str(conversation)))
+    streams.before_deleting(StreamSession.objects.filter(message__conversation=conversation))
     events.conversation_removed(conversation, events.members_of(conversation))
     Message.objects.filter(conversation=conversation).only("pk").delete()
     Conversation.objects.filter(pk=conversation).delete()

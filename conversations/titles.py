@@ -16,10 +16,14 @@ def set_title(conversation: Conversation, title: str, author: UUID | None) -> No
     conversation.save(update_fields=["title", "title_key", "title_author"])
 
 
-def title_after(conversation: Conversation, message: Message) -> None:
+def first_words(message: Message) -> str:
     start = " ".join(text_of(message.parts).lstrip()[: FIRST_WORDS_CHARACTERS * 4].split())
     first, *rest = textwrap.wrap(start, FIRST_WORDS_CHARACTERS) or [""]
-    set_title(conversation, first + "…" * bool(rest), message.author_id)
+    return first + "…" * bool(rest)
+
+
+def title_after(conversation: Conversation, message: Message) -> None:
+    set_title(conversation, first_words(message), message.author_id)
 
 
 def replace_title(conversation: Conversation, *, without: UUID | None = None) -> None:

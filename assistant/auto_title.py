@@ -1,0 +1,106 @@
+"""Asks the model to name a conversation after its first reply. If that fails, its first words stay."""
+
+import asyncio
+import contextlib
+import re
+import uuid
+
+import structlog
+from django.conf import settings
+from django.db import transaction
+
+from assistant import usage
+from assistant.providers import catalog
+from assistant.providers.base import PromptMessage, Request, TextDelta, TokenCount
+from conversations import access, events, titles
+from conversations.models import Message, text_of
+from streams import database
+from streams.errors import StreamError
+from streams.text import clean_text
+
+logger = structlog.get_logger(__name__)
+
+QUESTION_CHARACTERS = 1000
+TITLE_CHARACTERS = 60
+PATIENCE_SECONDS = 60
+AT_ONCE = 16
+
+# The examples are for small models, which otherwise answer the message.
+ASK = "Write a title of two to five words for this message, in its language. Do not answer it.\n\nMessage: {}"
+EXAMPLES = (
+    PromptMessage("user", ASK.format("my bike chain keeps slipping when I go uphill, what do I do")),
+    PromptMessage("assistant", "Slipping bike chain"),
+    PromptMessage("user", ASK.format("Who painted the ceiling of the Sistine Chapel?")),
+    PromptMessage("assistant", "Sistine Chapel painter"),
+)
+
+_running: set[asyncio.Task[None]] = set()
+
+
+def start(reply: Message) -> None:
+    """Beside the reply and not in it, so that its ending does not wait."""
+    if settings.AUTO_TITLE and len(_running) < AT_ONCE:
+        _running.add(task := asyncio.create_task(_name(reply)))
+        task.add_done_callback(_running.discard)
+
+
+async def _name(reply: Message) -> None:
+    try:
+        if question := await database.reads.run(_untitled_question, reply):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                title = tidy(await _ask(reply, text_of(question.parts)))
+            if title:
+                await database.writes.run(_store, reply, title)
+    except (StreamError, TimeoutError):
+        logger.warning("no_title", stream=str(reply.pk))
+    except Exception:
+        logger.exception("no_title", stream=str(reply.pk))
+
+
+def _untitled_question(reply: Message) -> Message | None:
+    """The asker's own opening message, while the title is still its first words."""
+    question = (
+        Message.objects.filter(
+            pk=reply.parent_id,
+            parent=None,
+            author=reply.author_id,
+            author__is_active=True,
+            author__restricted=False,
+            conversation__title_author=reply.author_id,
+            conversation__temporary=False,
+        )
+        .select_related("conversation")
+        .first()
+    )
+    return question if question and question.conversation.title == titles.first_words(question) else None
+
+
+async def _ask(reply: Message, question: str) -> str:
+    provider, call = catalog.provider_for(reply.model), uuid.uuid4()
+    request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
+    await database.writes.run(usage.open_side_call, call, reply.author_id, provider, request)
+    answer, count = "", None
+    async with contextlib.aclosing(provider.stream(request)) as events:
+        async for event in events:
+            if isinstance(event, TokenCount):
+                count = event
+            elif isinstance(event, TextDelta) and len(answer := answer + event.text) > 2 * TITLE_CHARACTERS:
+                break
+    if count:
+        await database.writes.run(usage.close_call, call, count)
+    return answer
+
+
+def tidy(answer: str) -> str:
+    """Empty if the answer does not look like a title."""
+    line = clean_text(answer).strip().partition("\n")[0]
+    title = " ".join(re.sub(r"^\W*title\W*:", "", line, flags=re.IGNORECASE).split()).strip("\"'“”«»*#`. ")
+    return title if len(title) <= TITLE_CHARACTERS else ""
+
+
+@transaction.atomic
+def _store(reply: Message, title: str) -> None:
+    access.lock_conversation(reply.conversation_id)
+    if question := _untitled_question(reply):  # nobody has renamed, deleted or erased it meanwhile
+        titles.set_title(question.conversation, title, question.author_id)
+        events.conversation_changed(question.conversation_id)
