@@ -31,7 +31,8 @@ export class FakeServer {
     conversations: () => this.answer(() => ({ results: [...this.conversations.values()], next: null })),
     pinnedConversations: () => this.answer(() => ({ results: [], next: null })),
     conversation: (id) => this.answer(() => found(this.conversations.get(id))),
-    createConversation: (key) => this.answer(() => this.startConversation(`for-${key}`)),
+    createConversation: (key, temporary) =>
+      this.answer(() => this.startConversation(`for-${key}`, temporary)),
     changeConversation: (id, changes) => this.answer(() => this.change(id, changes)),
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
     messages: (conversation, next) => this.answer(() => this.page(conversation, next)),
@@ -42,11 +43,12 @@ export class FakeServer {
       this.answer(() => ({ reply: this.addReply(this.message(id).conversation, this.message(id).parent) })),
   };
 
-  startConversation(id: string): Conversation {
+  startConversation(id: string, temporary = false): Conversation {
     const flags = { pinned: false, archived: false, unread: false, shared: false, activity: null };
     const fresh = {
       id,
       title: "",
+      temporary,
       role: "owner",
       current: null,
       updated_at: "2026-01-01",
@@ -132,6 +134,7 @@ export class FakeServer {
       parent,
       position,
       author,
+      cursor: 0,
       metadata: {},
       error: null,
       ...content,
@@ -168,7 +171,7 @@ export class FakeServer {
     this.logs.set(stream, [...this.log(stream), ...frames]);
     const fold = new Fold();
     for (const frame of this.log(stream)) fold.apply(frame);
-    Object.assign(this.message(stream), { parts: fold.parts, status: "streaming" });
+    Object.assign(this.message(stream), { parts: fold.parts, cursor: fold.cursor, status: "streaming" });
   }
 
   private sendEnd(stream: string): void {

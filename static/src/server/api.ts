@@ -9,7 +9,8 @@ export const api = {
   conversations: (next: string | null) => request<Page<Conversation>>("GET", next ?? "/api/conversations/"),
   pinnedConversations: () => request<Page<Conversation>>("GET", "/api/conversations/?pinned=true"),
   conversation: (id: string) => request<Conversation>("GET", `/api/conversations/${id}/`),
-  createConversation: (key: string) => request<Conversation>("POST", "/api/conversations/", { id: key }),
+  createConversation: (id: string, temporary: boolean) =>
+    request<Conversation>("POST", "/api/conversations/", { id, temporary }),
   changeConversation: (id: string, changes: ConversationChanges) =>
     request<Conversation>("PATCH", `/api/conversations/${id}/`, changes),
   deleteConversation: (id: string) => request<void>("DELETE", `/api/conversations/${id}/`),

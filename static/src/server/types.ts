@@ -12,6 +12,7 @@ export interface Conversation {
   unread: boolean;
   activity: "replying" | "waiting" | null;
   shared: boolean;
+  temporary: boolean;
 }
 
 export type ConversationChanges = Partial<
@@ -24,6 +25,7 @@ export interface Metadata {
   model?: string;
   continued?: number;
   finishReason?: string;
+  withheld?: boolean;
 }
 
 export interface Message {
@@ -35,6 +37,8 @@ export interface Message {
   role: "user" | "assistant";
   author: { id: string | number; username: string };
   parts: readonly Part[];
+  /** How many frames have been folded into `parts`. */
+  cursor: number;
   metadata: Metadata;
   status: Status;
   error: { message: string } | null;
@@ -57,7 +61,7 @@ export type Announced = Message | (Omit<Message, "parts"> & { parts: null });
 
 export type ServerEvent = { type: "event" } & (
   | { event: "message.created"; conversation: string; message: Announced }
-  | { event: "conversation.changed" | "conversation.removed"; conversation: string }
+  | { event: "conversation.changed" | "conversation.removed" | "messages.changed"; conversation: string }
   | { event: "resync" }
 );
 

@@ -13,7 +13,7 @@ export class Conversations {
   readonly nextPage = signal<string | null>(null);
   readonly listed = computed(() =>
     [...this.byId.value.values()]
-      .filter(({ archived }) => !archived)
+      .filter(({ archived, temporary }) => !archived && !temporary)
       .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)),
   );
 
@@ -59,9 +59,9 @@ export class Conversations {
     }
   }
 
-  async create(key: string): Promise<string> {
+  async create(key: string, temporary: boolean): Promise<string> {
     const asked = ++this.clock;
-    const created = await this.api.createConversation(key);
+    const created = await this.api.createConversation(key, temporary);
     this.put(created.id, created, asked);
     return created.id;
   }

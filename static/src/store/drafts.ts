@@ -7,7 +7,10 @@ const NEW_CHAT = "new";
 export class Drafts {
   private readonly texts: Signal<ReadonlyMap<string, string>>;
 
-  constructor(private readonly shelf: Shelf<string>) {
+  constructor(
+    private readonly shelf: Shelf<string>,
+    private readonly isTemporary: (conversation: string | null) => boolean,
+  ) {
     this.texts = signal(shelf.read());
   }
 
@@ -18,6 +21,6 @@ export class Drafts {
   set(conversation: string | null, text: string): void {
     const key = conversation ?? NEW_CHAT;
     this.texts.value = new Map(this.texts.peek()).set(key, text);
-    this.shelf.write(key, text || null);
+    this.shelf.write(key, text && !this.isTemporary(conversation) ? text : null);
   }
 }

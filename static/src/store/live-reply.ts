@@ -1,13 +1,12 @@
 import type { Signal } from "@preact/signals";
 import { Fold } from "../fold/fold.ts";
-import type { Frame, Part } from "../fold/types.ts";
+import type { Frame } from "../fold/types.ts";
 import { Retry } from "../server/retry.ts";
 import type { Command, Message, Metadata, Status } from "../server/types.ts";
 
 /** Follows one unfinished reply's stream, and keeps its message up to date. */
 export class LiveReply {
   private fold = new Fold();
-  private caughtUp = false;
   private error: Message["error"] = null;
   private readonly rejoin = new Retry(() => this.join());
 
@@ -45,18 +44,13 @@ export class LiveReply {
   }
 
   /** Fetched parts are shown if they are further along, but frames are never folded onto them. */
-  receiveFetched({ parts, metadata, status }: Message): void {
+  receiveFetched({ parts, metadata, cursor, status }: Message): void {
     if (status !== "queued") this.update({ status });
-    if (extent(parts) <= extent(this.message.peek().parts)) return;
-    this.caughtUp = false;
-    this.update({ parts, metadata });
+    if (cursor > this.message.peek().cursor) this.update({ parts, metadata, cursor });
   }
 
   joinFailed(code: string): void {
-    if (code === "bad_cursor") {
-      this.fold = new Fold();
-      this.caughtUp = false;
-    }
+    if (code === "bad_cursor") this.fold = new Fold();
     this.rejoin.schedule();
   }
 
@@ -66,21 +60,17 @@ export class LiveReply {
   }
 
   private show(): void {
-    const { parts, status } = this.message.peek();
-    this.caughtUp ||= extent(this.fold.parts) >= extent(parts);
-    if (this.caughtUp) this.update({ ...this.folded, status: status === "queued" ? "streaming" : status });
+    const { cursor, status } = this.message.peek();
+    if (this.fold.cursor < cursor) return;
+    this.update({ ...this.folded, status: status === "queued" ? "streaming" : status });
   }
 
-  private get folded(): Pick<Message, "parts" | "metadata"> {
-    return { parts: this.fold.parts, metadata: (this.fold.metadata ?? {}) as Metadata };
+  private get folded(): Pick<Message, "parts" | "metadata" | "cursor"> {
+    const { parts, metadata, cursor } = this.fold;
+    return { parts, metadata: (metadata ?? {}) as Metadata, cursor };
   }
 
   private update(changes: Partial<Message>): void {
     this.message.value = { ...this.message.peek(), ...changes };
   }
-}
-
-/** How far a reply has got. A fetched message has no cursor to compare, but parts and their text grow. */
-function extent(parts: readonly Part[]): number {
-  return parts.reduce((sum, part) => sum + 1 + ("text" in part ? part.text.length : 0), 0);
 }

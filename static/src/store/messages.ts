@@ -18,7 +18,7 @@ export class Messages {
   receive(fetched: Message): ReadonlySignal<Message> {
     const message = this.byId.get(fetched.id);
     if (!message) return this.add(fetched);
-    if (isFinished(fetched)) {
+    if (isFinished(fetched) || fetched.metadata.withheld) {
       this.unfollow(fetched.id);
       message.value = fetched;
     } else {
@@ -46,12 +46,9 @@ export class Messages {
     for (const reply of this.live.values()) reply.join();
   }
 
-  forget(conversation: string): void {
-    for (const [id, message] of this.byId) {
-      if (message.peek().conversation !== conversation) continue;
-      this.unfollow(id);
-      this.byId.delete(id);
-    }
+  forget(id: string): void {
+    this.unfollow(id);
+    this.byId.delete(id);
   }
 
   private add(fetched: Message): Signal<Message> {

@@ -11,11 +11,14 @@ export interface Unsent {
   conversation: string | null;
   text: string;
   order: number;
+  /** Whether it is for a temporary chat, and so is kept in memory only. */
+  temporary: boolean;
   problem?: { message: string; temporary: boolean };
 }
 
 export interface Courier {
-  createConversation(key: string): Promise<string>;
+  isTemporary(conversation: string | null): boolean;
+  createConversation(key: string, temporary: boolean): Promise<string>;
   conversationCreated(id: string): void;
   deliver(conversation: string, message: { id: string; text: string }): Promise<void>;
 }
@@ -38,9 +41,15 @@ export class Outbox {
 
   add(conversation: string | null, text: string): void {
     const order = Math.max(Date.now(), (this.all.value.at(-1)?.order ?? 0) + 1);
-    const unsent = { id: uuid(), conversation, text, order };
+    const unsent = {
+      id: uuid(),
+      conversation,
+      text,
+      order,
+      temporary: this.courier.isTemporary(conversation),
+    };
     this.all.value = [...this.all.value, unsent];
-    this.shelf.write(unsent.id, unsent);
+    this.keep(unsent);
     this.advance();
   }
 
@@ -72,7 +81,7 @@ export class Outbox {
     const unsent = this.all.value.find((candidate) => candidate.id === id);
     if (!unsent) return;
     try {
-      const conversation = unsent.conversation ?? (await this.startConversation(id));
+      const conversation = unsent.conversation ?? (await this.startConversation(unsent));
       await this.courier.deliver(conversation, { id, text: unsent.text });
       this.remove(id);
     } catch (error) {
@@ -83,16 +92,20 @@ export class Outbox {
     }
   }
 
-  private async startConversation(key: string): Promise<string> {
-    const conversation = await this.courier.createConversation(key);
+  private async startConversation({ id, temporary }: Unsent): Promise<string> {
+    const conversation = await this.courier.createConversation(id, temporary);
     batch(() => {
       for (const unsent of this.of(null)) {
         this.change(unsent.id, { conversation });
-        this.shelf.write(unsent.id, { ...unsent, conversation });
+        this.keep({ ...unsent, conversation, problem: undefined });
       }
       this.courier.conversationCreated(conversation);
     });
     return conversation;
+  }
+
+  private keep(unsent: Unsent): void {
+    if (!unsent.temporary) this.shelf.write(unsent.id, unsent);
   }
 
   private change(id: string, changes: Partial<Unsent>): void {

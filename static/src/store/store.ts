@@ -1,4 +1,4 @@
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Api } from "../server/api.ts";
 import { RequestError } from "../server/errors.ts";
 import { Retry } from "../server/retry.ts";
@@ -28,6 +28,9 @@ export class Store implements SocketListener, Courier {
   /** The conversation on screen; `null` is the new chat. */
   readonly tree = signal<Tree | null>(null);
   readonly conversation = computed(() => this.conversations.get(this.tree.value?.id ?? ""));
+  /** Whether the new chat is to be a temporary one. */
+  readonly startsTemporary = signal(false);
+  readonly temporary = computed(() => this.isTemporary(this.tree.value?.id ?? null));
 
   /** A message is shown as unsent only until the stored one is on screen. */
   readonly unsent = computed(() => {
@@ -49,8 +52,11 @@ export class Store implements SocketListener, Courier {
     this.shelf = new Shelf(prefix, storage);
     this.messages = new Messages(api, send);
     this.conversations = new Conversations(api);
-    this.drafts = new Drafts(new Shelf(`${prefix}draft:`, storage));
+    this.drafts = new Drafts(new Shelf(`${prefix}draft:`, storage), (id) => this.isTemporary(id));
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
+    effect(() => {
+      if (this.temporary.value) untracked(() => this.unshelveDraft());
+    });
   }
 
   /** Shows what is known of a conversation at once, and fetches what may have been missed. */
@@ -59,10 +65,12 @@ export class Store implements SocketListener, Courier {
     if (id !== null) this.inBackground(this.sync(id, { messages: true }));
   }
 
+  /** For when events may have been missed, those that tell of an erasure too. */
   reload(): void {
     const tree = this.tree.value;
+    for (const id of this.trees.keys()) if (id !== tree?.id) this.dropTree(id);
     const list = this.conversations.reload((id) => id === this.tree.value?.id);
-    const open = tree && this.sync(tree.id, { messages: true });
+    const open = tree && this.reloadTree(tree);
     this.inBackground(Promise.all([list, open]).then(() => this.reloadLater.reset()));
   }
 
@@ -122,17 +130,23 @@ export class Store implements SocketListener, Courier {
     else if (message.event === "message.created") this.messageCreated(message.message);
     else if (message.event === "conversation.changed") this.inBackground(this.sync(message.conversation));
     else if (message.event === "conversation.removed") this.forget(message.conversation);
+    else if (message.event === "messages.changed") this.messagesChanged(message.conversation);
     else if (message.event === "resync") this.reload();
   }
 
-  createConversation(key: string): Promise<string> {
-    return this.conversations.create(key);
+  isTemporary(id: string | null): boolean {
+    return id === null ? this.startsTemporary.value : !!this.conversations.get(id)?.temporary;
+  }
+
+  createConversation(key: string, temporary: boolean): Promise<string> {
+    return this.conversations.create(key, temporary);
   }
 
   conversationCreated(id: string): void {
     if (this.tree.value !== null) return;
     this.drafts.set(id, this.drafts.get(null));
     this.drafts.set(null, "");
+    this.startsTemporary.value = false;
     this.tree.value = this.treeOf(id);
     this.tree.value.state.value = "ready";
   }
@@ -166,6 +180,17 @@ export class Store implements SocketListener, Courier {
     });
   }
 
+  private messagesChanged(id: string): void {
+    if (id === this.tree.value?.id) this.tree.value.clear();
+    else this.dropTree(id);
+    this.inBackground(this.sync(id, { messages: true }));
+  }
+
+  private async reloadTree(tree: Tree): Promise<void> {
+    if (await this.conversations.refresh(tree.id)) await tree.reload();
+    else this.forget(tree.id);
+  }
+
   /** Fetches a conversation, and its messages if asked to or if its current one is new to this tab. */
   private async sync(id: string, { messages = false } = {}): Promise<void> {
     if (!(await this.conversations.refresh(id))) return this.forget(id);
@@ -183,13 +208,23 @@ export class Store implements SocketListener, Courier {
     return this.conversations.get(id)?.current ?? null;
   }
 
+  /** Setting a temporary chat's draft again takes what was typed earlier off the device. */
+  private unshelveDraft(): void {
+    const id = this.tree.value?.id ?? null;
+    this.drafts.set(id, this.drafts.get(id));
+  }
+
+  private dropTree(id: string): void {
+    this.trees.get(id)?.clear();
+    this.trees.delete(id);
+  }
+
   private forget(id: string): void {
     batch(() => {
       const tree = this.trees.get(id);
+      this.dropTree(id);
       if (tree) tree.state.value = "missing";
-      this.trees.delete(id);
       this.conversations.remove(id);
-      this.messages.forget(id);
       this.drafts.set(id, "");
       for (const unsent of this.outbox.of(id)) this.outbox.remove(unsent.id);
     });

@@ -1,6 +1,6 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Api } from "../server/api.ts";
-import type { Message } from "../server/types.ts";
+import type { Message, Page } from "../server/types.ts";
 import type { Messages } from "./messages.ts";
 
 /** A message's place in the tree. It is kept apart so that a frame repaints one reply, not the branch. */
@@ -13,6 +13,9 @@ export class Tree {
   private readonly nodes = signal<ReadonlyMap<string, TreeNode>>(new Map());
   private olderPage: string | null = null;
   private leaf: string | null = null;
+  private clock = 0;
+  /** An answer that was asked for before this may hold messages that have since been erased. */
+  private trustedFrom = 0;
 
   readonly state = signal<"loading" | "ready" | "missing">("loading");
 
@@ -56,16 +59,40 @@ export class Tree {
 
   /** Fetches the newest page, and as many more as it takes to reach the current message. */
   async load(): Promise<void> {
-    await this.loadUntil(this.current(), null);
-    if (this.state.value === "loading") this.state.value = "ready";
+    const isTrusted = await this.loadUntil(this.current(), null);
+    if (isTrusted) this.becomeReady();
+  }
+
+  /** Fetches all that is loaded again, then drops what the server no longer has. Nothing blinks. */
+  async reload(): Promise<void> {
+    const asked = ++this.clock;
+    const known = [...this.nodes.peek().values()];
+    const { results, next } = await this.fetchBackTo(Math.min(...known.map(({ position }) => position)));
+    if (asked < this.trustedFrom) return;
+    this.trustedFrom = asked;
+    this.olderPage = next;
+    const kept = new Set(results.map(({ id }) => id));
+    batch(() => {
+      this.remove(known.map(({ id }) => id).filter((id) => !kept.has(id)));
+      this.add(results);
+      this.becomeReady();
+    });
+  }
+
+  clear(): void {
+    this.trustedFrom = ++this.clock;
+    batch(() => {
+      this.remove([...this.nodes.peek().keys()]);
+      this.state.value = "loading";
+    });
   }
 
   get hasEarlier(): boolean {
     return !this.has(this.branch.value[0]?.parent ?? null);
   }
 
-  loadEarlier(): Promise<void> {
-    return this.loadUntil(this.branch.value[0]?.parent ?? null, this.olderPage);
+  async loadEarlier(): Promise<void> {
+    await this.loadUntil(this.branch.value[0]?.parent ?? null, this.olderPage);
   }
 
   /** The messages with this parent, oldest first. */
@@ -80,13 +107,45 @@ export class Tree {
     return leaf;
   }
 
-  private async loadUntil(wanted: string | null, from: string | null): Promise<void> {
+  private becomeReady(): void {
+    if (this.state.value === "loading") this.state.value = "ready";
+  }
+
+  private remove(ids: string[]): void {
+    const nodes = new Map(this.nodes.peek());
+    for (const id of ids) {
+      nodes.delete(id);
+      this.messages.forget(id);
+    }
+    this.nodes.value = nodes;
+  }
+
+  private async fetchBackTo(position: number): Promise<Page<Message>> {
+    const current = this.current();
+    const results: Message[] = [];
+    const isFarEnough = () =>
+      results.some((message) => message.position <= position) &&
+      (current === null || results.some(({ id }) => id === current));
+    let next: string | null = null;
+    do {
+      const page: Page<Message> = await this.api.messages(this.id, next);
+      results.push(...page.results);
+      next = page.next;
+    } while (next && !isFarEnough());
+    return { results, next };
+  }
+
+  /** Resolves to whether the answers could be trusted. */
+  private async loadUntil(wanted: string | null, from: string | null): Promise<boolean> {
+    const asked = ++this.clock;
     let next = from;
     do {
       const page = await this.api.messages(this.id, next);
+      if (asked < this.trustedFrom) return false;
       this.add(page.results);
       next = this.olderPage = page.next;
     } while (next && !this.has(wanted));
+    return true;
   }
 
   private pathTo(leaf: string | null): TreeNode[] {

@@ -5,6 +5,7 @@ import { t } from "../i18n.ts";
 import { isFinished } from "../server/types.ts";
 import { useApp } from "./context.ts";
 import { IconButton } from "./icon-button.tsx";
+import { TemporaryToggle } from "./temporary.tsx";
 import { attempt } from "./trouble.tsx";
 
 // Safari reports the Enter that confirms an IME candidate after the composition has ended.
@@ -46,6 +47,7 @@ export function Composer() {
         onKeyDown={sendOnEnter}
       />
       <div class="composer-controls">
+        <TemporaryToggle />
         {isTooLong ? (
           <span class="composer-problem" role="alert">
             {t("This message is too long to send.")}

@@ -5,6 +5,7 @@ import { ConnectionBanner } from "./connection-banner.tsx";
 import { useApp } from "./context.ts";
 import { Link } from "./link.tsx";
 import { ModelNote } from "./model-note.tsx";
+import { TemporaryNote } from "./temporary.tsx";
 import { Transcript } from "./transcript.tsx";
 import { Trouble } from "./trouble.tsx";
 import { isVisible } from "./visibility.ts";
@@ -25,6 +26,7 @@ export function ConversationView() {
       <div class="dock column">
         <Trouble />
         <ConnectionBanner />
+        <TemporaryNote />
         {store.mayWrite ? (
           <Composer />
         ) : (

@@ -6,6 +6,7 @@ import { useApp } from "./context.ts";
 import { Note } from "./note.tsx";
 import { showsActivity } from "./parts.tsx";
 import { attempt } from "./trouble.tsx";
+import { Withheld } from "./withheld.tsx";
 
 interface Props {
   reply: Message;
@@ -14,6 +15,7 @@ interface Props {
 
 /** Says how a reply differs from one that simply ran to its end, and offers the next step. */
 export function ReplyState({ reply, tree }: Props) {
+  if (reply.metadata.withheld) return <Withheld />;
   return (
     <>
       {!!reply.metadata.continued && (

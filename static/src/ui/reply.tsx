@@ -19,7 +19,7 @@ export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
       <ReplyState reply={reply} tree={tree} />
       <div class="reply-actions">
         <Versions reply={reply} tree={tree} />
-        {!live && <Actions reply={reply} />}
+        {!live && !reply.metadata.withheld && <Actions reply={reply} />}
       </div>
     </article>
   );

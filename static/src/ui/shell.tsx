@@ -1,4 +1,5 @@
 import { useSignalEffect } from "@preact/signals";
+import { t } from "../i18n.ts";
 import { Announcer } from "./announcer.tsx";
 import { useApp } from "./context.ts";
 import { ConversationView } from "./conversation-view.tsx";
@@ -8,7 +9,9 @@ import { Sidebar } from "./sidebar.tsx";
 export function Shell() {
   const { boot, store } = useApp();
   useSignalEffect(() => {
-    document.title = [store.conversation.value?.title, boot.site_name].filter(Boolean).join(" · ");
+    // The browser's history keeps a page's title.
+    const title = store.temporary.value ? t("Temporary chat") : store.conversation.value?.title;
+    document.title = [title, boot.site_name].filter(Boolean).join(" · ");
   });
   return (
     <div class="shell">

@@ -5,6 +5,7 @@ import type { Unsent } from "../store/outbox.ts";
 import { useApp } from "./context.ts";
 import { Note } from "./note.tsx";
 import { textOf } from "./parts.tsx";
+import { Withheld } from "./withheld.tsx";
 
 export function UserMessage({ message }: { message: Message }) {
   const { id, username } = message.author;
@@ -12,7 +13,7 @@ export function UserMessage({ message }: { message: Message }) {
   return (
     <article class="user-message" aria-label={isMine ? t("You") : username}>
       {!isMine && <span class="author">{username}</span>}
-      <Bubble text={textOf(message.parts)} />
+      {message.metadata.withheld ? <Withheld /> : <Bubble text={textOf(message.parts)} />}
     </article>
   );
 }
