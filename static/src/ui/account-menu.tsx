@@ -1,4 +1,4 @@
-import { ChevronsUpDown, KeyRound, LogOut, Wrench } from "lucide-preact";
+import { ChevronsUpDown, KeyRound, LogOut, Settings, Wrench } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { csrfToken } from "../server/session.ts";
 import { useApp } from "./context.ts";
@@ -22,6 +22,10 @@ export function AccountMenu() {
             {t("Administration")}
           </a>
         )}
+        <a class="row" href="/settings/">
+          <Settings />
+          {t("Settings")}
+        </a>
         <a class="row" href="/accounts/password/change/">
           <KeyRound />
           {t("Change password")}

@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+import structlog
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.core import signing
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from privacy.audit import Actor
+from privacy.erasure.account import check_erasable, erase_user, preview
+from privacy.errors import PrivacyError
+from privacy.models import Door, Erasure
+from privacy.pages.access import after_signing_in_again, user_of
+from privacy.pages.confirmation import TypedConfirmation, itemise
+
+logger = structlog.get_logger(__name__)
+
+# A receipt's address is signed, since other members know the id that it is filed under.
+RECEIPT_SALT = "privacy.receipt"
+RECEIPT_SHOWN_FOR = timedelta(days=30)
+
+
+@after_signing_in_again("settings-delete")
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    form = TypedConfirmation(request, user.username)
+    try:
+        check_erasable(user)
+    except PrivacyError as reason:
+        return render(request, "settings/delete.html", {"refusal": reason})
+    if form.is_valid():
+        return _erase(request, user)
+    return render(request, "settings/delete.html", {"form": form, "lines": itemise(preview(user.pk))})
+
+
+def _erase(request: HttpRequest, user: User) -> HttpResponse:
+    try:
+        erase_user(user.pk, Actor(Door.SETTINGS, user))
+    except PrivacyError as reason:
+        if not Erasure.objects.filter(pk=user.pk, finished_at=None).exists():  # else a worker finishes it
+            logger.error("erasure_not_started", reason=str(reason))  # it can name the server's files
+            messages.error(request, _("Your account could not be deleted. Please tell an administrator."))
+            return redirect("settings-delete")
+    logout(request)
+    response = redirect("settings-receipt", signing.dumps(str(user.pk), salt=RECEIPT_SALT))
+    response["Clear-Site-Data"] = '"storage"'  # drafts, and messages that were waiting to be sent
+    return response
+
+
+@require_safe
+def receipt(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        user = signing.loads(key, salt=RECEIPT_SALT, max_age=RECEIPT_SHOWN_FOR)
+    except signing.BadSignature:
+        raise Http404 from None
+    erasure = get_object_or_404(Erasure, pk=user)
+    return render(request, "settings/receipt.html", {"erasure": erasure, "lines": itemise(erasure.counts)})

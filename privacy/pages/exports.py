@@ -1,0 +1,27 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_GET
+
+from privacy.audit import Actor
+from privacy.export.queue import KEPT_DAYS
+from privacy.models import Door
+from privacy.pages import delivery
+from privacy.pages.access import after_signing_in_again, user_of
+
+
+@after_signing_in_again("settings-export")
+def own_exports(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    actor = Actor(Door.SETTINGS, user)
+    if request.method == "POST":
+        return delivery.ask(request, user.pk, actor)
+    return render(request, "settings/export.html", delivery.progress(user.pk, actor) | {"days": KEPT_DAYS})
+
+
+@require_GET
+@after_signing_in_again("settings-export")
+def download_own(request: HttpRequest, export: UUID) -> StreamingHttpResponse:
+    user = user_of(request)
+    return delivery.download(user.pk, Actor(Door.SETTINGS, user), export)

@@ -1,0 +1,20 @@
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from privacy.pages.access import user_of
+
+RECENT_SIGN_INS = 5
+
+
+@require_safe
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    context = {
+        "sign_ins": user_of(request).sign_ins.order_by("-at")[:RECENT_SIGN_INS],
+        "has_notice": bool(settings.PRIVACY_NOTICE),
+        "contact": settings.PRIVACY_STATEMENT["contact"],
+    }
+    return render(request, "settings/overview.html", context)
