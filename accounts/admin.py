@@ -1,8 +1,15 @@
+"""Only superusers hand out power, whichever permissions other staff have."""
+
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from accounts.models import Token, User
+
+POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
 class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -16,9 +23,32 @@ class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
-    list_display = ("username", "email", "is_active", "is_staff", "last_login")
+    list_display: tuple[str, ...] = ("username", "email", "is_active", "is_staff", "last_login")
     inlines = (TokenInline,)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
+        return (*self.readonly_fields, *(() if request.user.is_superuser else POWERS))
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """Whoever sets a colleague's password can sign in with that colleague's permissions."""
+        is_colleague = obj is not None and obj != request.user and (obj.is_staff or obj.is_superuser)
+        return request.user.is_superuser if is_colleague else super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """A bare cascade would leave other people's messages without their parents."""
         return False
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return request.user.is_superuser
+
+    def has_delete_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return request.user.is_superuser

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import Count, OuterRef, QuerySet, Subquery
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from conversations.actions import destroy_conversation
+from conversations.actions import Preserved, check_deletable, destroy_conversation
 from conversations.models import Conversation, Member, Message
 
 
@@ -32,10 +33,10 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         owners = Member.objects.filter(conversation=OuterRef("pk"), role=Member.Role.OWNER)
-        messages = Message.objects.filter(conversation=OuterRef("pk")).values("conversation")
+        written = Message.objects.filter(conversation=OuterRef("pk")).values("conversation")
         return Conversation.objects.annotate(
             owner=Subquery(owners.values("user__username")),
-            message_count=Subquery(messages.annotate(count=Count("pk")).values("count")),
+            message_count=Subquery(written.annotate(count=Count("pk")).values("count")),
         )
 
     def owner(self, conversation: Any) -> str:
@@ -58,13 +59,23 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_deleted_objects(self, objs: Iterable[Conversation], request: HttpRequest) -> Any:
         """Counts, where Django would list every row of every log."""
         conversations = list(objs)
-        messages = Message.objects.filter(conversation__in=conversations).count()
-        return (
-            list(map(str, conversations)),
-            {"conversations": len(conversations), "messages": messages},
-            set(),
-            [],
-        )
+        for conversation in conversations:
+            _check_deletable(conversation)
+        written = Message.objects.filter(conversation__in=conversations)
+        counts = {"conversations": len(conversations), "messages": written.count()}
+        return list(map(str, conversations)), counts, set(), []
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        try:
+            return super().delete_view(request, object_id, extra_context)
+        except Preserved as reason:
+            return _refuse(request, reason)
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
+        try:
+            return super().response_action(request, *args, **kwargs)
+        except Preserved as reason:
+            return _refuse(request, reason)
 
     def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
         destroy_conversation(obj.pk)
@@ -72,3 +83,16 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Conversation]) -> None:
         for conversation in queryset:
             self.delete_model(request, conversation)
+
+
+def _check_deletable(conversation: Conversation) -> None:
+    """Says which one it is, since several may have been chosen."""
+    try:
+        check_deletable(conversation.pk)
+    except Preserved as reason:
+        raise Preserved(f"{reason} ({conversation})") from None
+
+
+def _refuse(request: HttpRequest, reason: Preserved) -> HttpResponse:
+    messages.error(request, str(reason))
+    return redirect("admin:conversations_conversation_changelist")

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.admin.models import LogEntry
 
+from accounts.models import User
 from conversations.models import Conversation, Message
 
 LIST = "/admin/conversations/conversation/"
@@ -46,3 +47,19 @@ def test_staff_can_delete_several_at_once(staff, owner, conversation):
     staff.post(LIST, {"action": "delete_selected", "_selected_action": chosen, "post": "yes"})
 
     assert str(Conversation.objects.get().pk) == kept
+
+
+@pytest.mark.parametrize("flag", ["legal_hold", "restricted"])
+def test_deleting_one_that_must_be_kept_is_refused_with_the_reason(staff, ada, outsider, conversation, flag):
+    chosen = [outsider.conversation(), conversation]
+    User.objects.filter(pk=ada.pk).update(**{flag: True})
+
+    one = staff.post(f"{LIST}{conversation}/delete/", {"post": "yes"}, follow=True)
+    both = staff.post(
+        LIST, {"action": "delete_selected", "_selected_action": chosen, "post": "yes"}, follow=True
+    )
+
+    for response in (one, both):
+        assert f"a restriction keeps what is in it. (Conversation {conversation})" in response.text
+    assert Conversation.objects.count() == 2
+    assert not LogEntry.objects.exists()

@@ -1,0 +1,44 @@
+"""The audit trail and the erasure receipts, which nobody can change."""
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from privacy.models import AuditEntry, Erasure
+from privacy.pages.confirmation import itemise
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
+@admin.register(AuditEntry)
+class AuditAdmin(ReadOnlyAdmin):
+    list_display = fields = ("at", "action", "door", "actor", "subject", "detail")
+    list_filter = ("action", "door", "at")
+    list_select_related = ("actor", "subject")
+    search_fields = ("=actor__username", "=subject__username")
+    search_help_text = _("The user name of an actor or a subject")
+    ordering = ("-at",)
+
+
+@admin.register(Erasure)
+class ReceiptAdmin(ReadOnlyAdmin):
+    list_display = ("user_id", "started_at", "finished_at")
+    fields = (*list_display, "erased")
+    ordering = ("-started_at",)
+
+    def has_view_permission(self, request: HttpRequest, obj: Erasure | None = None) -> bool:
+        return request.user.has_perm("privacy.erase_user") or super().has_view_permission(request, obj)
+
+    @admin.display(description=_("Erased"))
+    def erased(self, receipt: Erasure) -> str:
+        return render_to_string("admin/privacy/counts.html", {"lines": itemise(receipt.counts)})
