@@ -3,7 +3,7 @@
 An app adds its own in a module named `privacy_rules`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -51,9 +51,10 @@ class Personal(Rule):
     def rows(self, user: UUID) -> QuerySet[Any]:
         return self.model._base_manager.filter(Q(**{self.subject: user}) | self.also(user))
 
-    def export(self, user: UUID, *ordering: str) -> Iterator[Row]:
+    def export(self, user: UUID, *ordering: str) -> Generator[Row, None, None]:
         rows = self.rows(user).order_by(*ordering).values(*self.exported, *self.related)
-        return (self.present(row, user) for row in rows.iterator(ROWS_PER_FETCH))
+        for row in rows.iterator(ROWS_PER_FETCH):
+            yield self.present(row, user)
 
 
 registry: dict[type[Model], Rule] = {}

@@ -1,7 +1,8 @@
 """Art. 15 and 20: everything about one user, from one moment, as a ZIP. It holds one row at a time."""
 
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack
 from typing import IO, Any
 from uuid import UUID
 
@@ -23,10 +24,10 @@ OnProgress = Callable[[int, int], None]
 
 
 def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> None:
-    with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+    with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, ExitStack() as cursors:
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
-        counted = _counter(sum(counts.values()) + counts["messages"], on_progress)
+        counted = _counter(sum(counts.values()) + counts["messages"], on_progress, cursors)
         for rule in personal_rules():
             _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))
         manifest = _manifest(user, counts)
@@ -43,11 +44,12 @@ def _check_present(user: UUID) -> None:
         raise PrivacyError("This account is being erased.")
 
 
-def _counter(total: int, on_progress: OnProgress) -> pages.Counted:
+def _counter(total: int, on_progress: OnProgress, cursors: ExitStack) -> pages.Counted:
     done = 0
 
-    def counted(rows: Iterable[Row]) -> Iterator[Row]:
+    def counted(rows: Generator[Row, None, None]) -> Iterator[Row]:
         nonlocal done
+        cursors.callback(rows.close)  # while the snapshot is still open, however the export ends
         for row in rows:
             yield row
             done += 1

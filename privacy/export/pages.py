@@ -5,7 +5,7 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any, cast
 from uuid import UUID
@@ -18,7 +18,7 @@ from accounts.models import User
 from conversations.models import Conversation, Message
 from privacy.registry import Personal, Row, personal_rules, registry
 
-Counted = Callable[[Iterable[Row]], Iterator[Row]]
+Counted = Callable[[Generator[Row, None, None]], Iterator[Row]]
 
 MESSAGES_PER_PAGE = 1000
 ROWS_SHOWN = 200

@@ -1,10 +1,14 @@
+import io
+
 import pytest
+from django.core.management import call_command
 from django.db import models
 from django.test.utils import isolate_apps
 
 from accounts.models import Token, User
 from privacy.checks import check_model, check_registry
 from privacy.registry import Impersonal, Personal, register, registry
+from tests.harness.site import ROOT
 
 
 @pytest.fixture
@@ -66,3 +70,9 @@ def test_a_model_with_a_key_to_the_user_cannot_be_called_impersonal(note):
 def test_a_model_cannot_have_two_rules():
     with pytest.raises(ValueError, match="already"):
         register(Impersonal(model=Token, reason="Nothing to see."))
+
+
+def test_the_manuals_table_is_the_registrys():
+    call_command("privacy_table", stdout=(output := io.StringIO()))
+
+    assert (ROOT / "docs/privacy-registry.md").read_text() == output.getvalue()

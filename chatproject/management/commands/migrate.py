@@ -1,5 +1,4 @@
 import contextlib
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,9 +29,7 @@ def _lock() -> Iterator[None]:
             yield
         return
     with connection.cursor() as cursor:
-        # Not the waiting kind of lock: an index that is built concurrently would wait for our query.
-        while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [MIGRATION_LOCK]).fetchone()[0]:
-            time.sleep(0.1)
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         cursor.execute("SET idle_in_transaction_session_timeout = 0")
         try:
             yield
