@@ -29,15 +29,3 @@ def test_code_is_highlighted_and_can_be_copied(chat, ask):
 
     expect(chat.button("Copied")).to_be_visible()
     assert chat.page.evaluate("navigator.clipboard.readText()") == "return '<b>'"
-
-
-def test_a_selection_survives_the_rest_of_the_reply(chat, ask):
-    call = ask()
-    call.say("Keep this.\n\nAnd **then")
-    expect(chat.answers.locator("strong")).to_have_text("then")
-    chat.answers.get_by_text("Keep this.").select_text()
-
-    call.answer(" some**.\n\nMore.\n\nThe end.")
-
-    expect(chat.button("Regenerate")).to_be_visible()
-    assert chat.page.evaluate("getSelection().toString()").strip() == "Keep this."

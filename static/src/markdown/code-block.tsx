@@ -1,17 +1,13 @@
-import { signal } from "@preact/signals";
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
+import { onNeed } from "./on-need.ts";
+import { codePieces } from "./pieces.ts";
 
-// A growing block is highlighted afresh at each paint, which past this length would stall the page.
-const LONGEST_HIGHLIGHTED = 12_000;
+// A stored reply is highlighted in one go, which past this many pieces would stall the page.
+const MOST_HIGHLIGHTED = 25;
 
-const highlighter = signal<typeof import("./highlight.ts") | null>(null);
-
-async function loadHighlighter(): Promise<void> {
-  // Without it, the code is still there to read.
-  highlighter.value ??= await import("./highlight.ts").catch(() => null);
-}
+const getHighlighter = onNeed(() => import("./highlight.ts"));
 
 interface Props {
   code: string;
@@ -20,25 +16,27 @@ interface Props {
 }
 
 export function CodeBlock({ code, language = "", caption = language }: Props) {
-  const html = useHighlighted(code, language);
   return (
-    <div class="code-block">
+    <div class="code-block" dir="ltr">
       <div class="code-block-bar">
-        <span>{caption}</span>
+        <span class="truncated">{caption}</span>
         <CopyButton text={code} label={t("Copy code")} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long lines have to scroll by keyboard too */}
       <pre tabIndex={0}>
-        {html ? <code dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>}
+        {codePieces(code).map((piece, index) => (
+          <Piece key={index} code={piece} language={index < MOST_HIGHLIGHTED ? language : ""} />
+        ))}
       </pre>
     </div>
   );
 }
 
-function useHighlighted(code: string, language: string): string | null | undefined {
-  useEffect(() => {
-    if (language) void loadHighlighter();
-  }, [language]);
-  const highlight = code.length <= LONGEST_HIGHLIGHTED ? highlighter.value?.highlight : undefined;
-  return useMemo(() => highlight?.(code, language), [highlight, code, language]);
+function Piece({ code, language }: { code: string; language: string }) {
+  const highlighter = language && getHighlighter();
+  const html = useMemo(
+    () => (typeof highlighter === "string" ? null : highlighter.highlight(code, language)),
+    [highlighter, code, language],
+  );
+  return html ? <code dangerouslySetInnerHTML={{ __html: html }} /> : <code>{code}</code>;
 }

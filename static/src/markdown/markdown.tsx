@@ -1,20 +1,16 @@
-import type { Token } from "marked";
 import { useMemo } from "preact/hooks";
+import { renderBlocks } from "./block.tsx";
 import { Blocks } from "./blocks.ts";
-import { renderToken } from "./tokens.tsx";
+import { LinksContext } from "./inline.tsx";
 
 export function Markdown({ text, growing }: { text: string; growing: boolean }) {
   const blocks = useMemo(() => new Blocks(), []);
-  const tokens = useMemo(() => blocks.read(text, growing), [blocks, text, growing]);
-  return (
-    <div class="markdown">
-      {tokens.map((token, index) => (
-        <Block key={index} token={token} />
-      ))}
-    </div>
-  );
-}
-
-function Block({ token }: { token: Token }) {
-  return useMemo(() => <>{renderToken(token)}</>, [token]);
+  return useMemo(() => {
+    const children = renderBlocks(blocks.read(text, growing), growing, "auto");
+    return (
+      <div class="markdown">
+        <LinksContext value={blocks.links}>{children}</LinksContext>
+      </div>
+    );
+  }, [blocks, text, growing]);
 }
