@@ -14,7 +14,7 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
   return (
     <div class="transcript">
-      <div class="scroller" ref={follow.scroller} onScroll={follow.onScroll}>
+      <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
         <div class="messages column">
           {tree?.state.value === "loading" && <p class="loading">{t("Loading…")}</p>}
           {tree?.hasEarlier && (
@@ -33,7 +33,7 @@ export function Transcript({ tree }: { tree: Tree | null }) {
           icon={ArrowDown}
           label={t("Go to the latest message")}
           class="to-latest"
-          onClick={follow.resume}
+          onClick={follow.goToLatest}
         />
       )}
     </div>

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 const NEAR_PX = 24;
+const ROUNDING_PX = 2;
 
 /**
  * Keeps a scroller at its bottom as it grows, for as long as the reader leaves it there.
@@ -25,12 +26,20 @@ export function useFollow({ first, justSent }: { first?: string; justSent?: stri
     adjust();
   }
 
+  /** The button that calls this goes away, and would take the keyboard's place in the page with it. */
+  function goToLatest() {
+    resume();
+    scroller.current?.focus({ preventScroll: true });
+  }
+
   function onScroll() {
     if (!scroller.current) return;
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
-    // Only moving up stops the following: the text may have grown since our own last scroll.
-    if (scrollHeight - scrollTop - clientHeight < NEAR_PX) following.value = true;
-    else if (scrollTop < seen.current.top) following.value = false;
+    const below = scrollHeight - scrollTop - clientHeight;
+    // Only moving up stops the following, since the text may have grown after our own last scroll.
+    // The least move counts, or a slow finger would be pulled back at every paint.
+    if (scrollTop < seen.current.top) following.value = below < ROUNDING_PX;
+    else if (below < NEAR_PX) following.value = true;
     seen.current.top = scrollTop;
   }
 
@@ -46,5 +55,5 @@ export function useFollow({ first, justSent }: { first?: string; justSent?: stri
     if (justSent) resume();
   }, [justSent]);
 
-  return { scroller, onScroll, resume, isFollowing: following.value };
+  return { scroller, onScroll, goToLatest, isFollowing: following.value };
 }
