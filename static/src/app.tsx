@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { setCatalogue } from "./i18n.ts";
 import { api } from "./server/api.ts";
 import { goToSignIn } from "./server/session.ts";
 import { Socket } from "./server/socket.ts";
@@ -8,6 +9,7 @@ import { startRouter } from "./ui/router.ts";
 import { Shell } from "./ui/shell.tsx";
 
 const boot: Boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+setCatalogue(boot.catalogue);
 
 const store: Store = new Store({
   api,
@@ -17,14 +19,19 @@ const store: Store = new Store({
 });
 const socket = new Socket(`${location.origin.replace(/^http/, "ws")}/ws/`, store, goToSignIn);
 
-addEventListener("online", () => socket.check());
-addEventListener("offline", () => socket.check());
-document.addEventListener("visibilitychange", () => document.hidden || socket.check());
+function reconnect(): void {
+  socket.check();
+  store.outbox.flush();
+}
+
+addEventListener("online", reconnect);
+addEventListener("offline", () => socket.drop());
+document.addEventListener("visibilitychange", () => document.hidden || reconnect());
 
 startRouter(store);
 socket.connect();
 render(
-  <AppContext value={{ boot, store, reconnect: () => socket.check() }}>
+  <AppContext value={{ boot, store, reconnect }}>
     <Shell />
   </AppContext>,
   document.getElementById("app") as HTMLElement,

@@ -1,12 +1,13 @@
 import { t } from "../i18n.ts";
 import { RequestError, UNREACHABLE } from "./errors.ts";
 import { csrfToken, goToSignIn } from "./session.ts";
-import type { Conversation, ConversationChanges, Message, Page } from "./types.ts";
+import type { Conversation, ConversationChanges, Filter, Message, Page } from "./types.ts";
 
 const TIMEOUT_MS = 30_000;
 
 export const api = {
-  conversations: (next: string | null) => request<Page<Conversation>>("GET", next ?? "/api/conversations/"),
+  conversations: (filter: Filter, next: string | null) =>
+    request<Page<Conversation>>("GET", next ?? `/api/conversations/?${parametersOf(filter)}`),
   pinnedConversations: () => request<Page<Conversation>>("GET", "/api/conversations/?pinned=true"),
   conversation: (id: string) => request<Conversation>("GET", `/api/conversations/${id}/`),
   createConversation: (id: string, temporary: boolean) =>
@@ -29,6 +30,10 @@ export const api = {
 };
 
 export type Api = typeof api;
+
+function parametersOf({ query, archived }: Filter): URLSearchParams {
+  return new URLSearchParams(query ? { q: query } : { archived: String(archived) });
+}
 
 async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
   const { response, json } = await exchange(method, url, body).catch(() => {

@@ -50,6 +50,19 @@ export class Socket {
     else this.reconnect.hurry();
   }
 
+  /** Gives the connection up, and starts on another. */
+  drop(): void {
+    clearTimeout(this.watchdog);
+    if (this.current) {
+      // Closing a dead connection can take minutes, so its last events are not waited for.
+      this.current.onopen = this.current.onmessage = this.current.onclose = null;
+      this.current.close();
+    }
+    this.current = undefined;
+    this.reconnect.schedule();
+    this.listener.disconnected();
+  }
+
   private get isOpen(): boolean {
     return this.current?.readyState === WebSocket.OPEN;
   }
@@ -69,17 +82,5 @@ export class Socket {
   private watch(ms: number, onSilence: () => void): void {
     clearTimeout(this.watchdog);
     this.watchdog = setTimeout(onSilence, ms);
-  }
-
-  private drop(): void {
-    clearTimeout(this.watchdog);
-    if (this.current) {
-      // Closing a dead connection can take minutes, so its last events are not waited for.
-      this.current.onopen = this.current.onmessage = this.current.onclose = null;
-      this.current.close();
-    }
-    this.current = undefined;
-    this.reconnect.schedule();
-    this.listener.disconnected();
   }
 }

@@ -19,6 +19,12 @@ export type ConversationChanges = Partial<
   Pick<Conversation, "title" | "current" | "pinned" | "archived" | "unread">
 >;
 
+/** Which conversations are listed. A search looks in the archive too. */
+export interface Filter {
+  query: string;
+  archived: boolean;
+}
+
 export type Status = "queued" | "streaming" | "waiting" | "complete" | "canceled" | "failed";
 
 export interface Metadata {

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Api } from "../server/api.ts";
 import { isNotFound } from "../server/errors.ts";
-import type { Conversation, ConversationChanges } from "../server/types.ts";
+import type { Conversation, ConversationChanges, Filter } from "../server/types.ts";
 
 /** The user's conversations. Answers can overtake each other, so the one asked for last wins. */
 export class Conversations {
@@ -9,12 +9,19 @@ export class Conversations {
   private readonly askedAt = new Map<string, number>();
   private clock = 0;
 
-  readonly loaded = signal(false);
+  /** The ids that the server gave for the filter. Only it can tell what a search matches. */
+  private readonly found = signal<ReadonlySet<string>>(new Set());
+
+  readonly filter = signal<Filter>({ query: "", archived: false });
+  /** The filter that `listed` answers. It follows `filter` once the server has replied. */
+  readonly applied = signal<Filter | null>(null);
   readonly nextPage = signal<string | null>(null);
   readonly listed = computed(() =>
     [...this.byId.value.values()]
-      .filter(({ archived, temporary }) => !archived && !temporary)
-      .sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)),
+      .filter((conversation) => this.isListed(conversation))
+      .sort(
+        (a, b) => Number(b.pinned) - Number(a.pinned) || Date.parse(b.updated_at) - Date.parse(a.updated_at),
+      ),
   );
 
   constructor(private readonly api: Api) {}
@@ -26,23 +33,29 @@ export class Conversations {
   /** Starts again from the first page, and drops what is not on it unless `inUse`. */
   async reload(inUse: (id: string) => boolean): Promise<void> {
     const asked = ++this.clock;
+    const filter = this.filter.peek();
     const [latest, pinned] = await Promise.all([
-      this.api.conversations(null),
-      this.api.pinnedConversations(),
+      this.api.conversations(filter, null),
+      filter.query || filter.archived ? { results: [] } : this.api.pinnedConversations(),
     ]);
+    if (filter !== this.filter.peek()) return;
     batch(() => {
       for (const id of this.byId.value.keys()) if (!inUse(id)) this.put(id, null, asked);
       for (const one of [...latest.results, ...pinned.results]) this.put(one.id, one, asked);
       this.nextPage.value = latest.next;
-      this.loaded.value = true;
+      this.found.value = new Set(latest.results.map(({ id }) => id));
+      this.applied.value = filter;
     });
   }
 
   async loadMore(): Promise<void> {
     const asked = ++this.clock;
-    const page = await this.api.conversations(this.nextPage.value);
+    const filter = this.applied.value;
+    const page = filter && (await this.api.conversations(filter, this.nextPage.value));
+    if (!page || filter !== this.applied.value) return;
     batch(() => {
       for (const one of page.results) this.put(one.id, one, asked);
+      this.found.value = new Set([...this.found.value, ...page.results.map(({ id }) => id)]);
       this.nextPage.value = page.next;
     });
   }
@@ -79,6 +92,12 @@ export class Conversations {
 
   remove(id: string): void {
     this.put(id, null, ++this.clock);
+  }
+
+  private isListed({ id, archived, temporary }: Conversation): boolean {
+    const filter = this.applied.value;
+    if (!filter || temporary) return false;
+    return filter.query ? this.found.value.has(id) : archived === filter.archived;
   }
 
   private put(id: string, conversation: Conversation | null, asked: number): void {

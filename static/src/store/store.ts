@@ -3,7 +3,15 @@ import type { Api } from "../server/api.ts";
 import { RequestError } from "../server/errors.ts";
 import { Retry } from "../server/retry.ts";
 import type { SocketListener } from "../server/socket.ts";
-import type { Announced, Command, Delivery, Message, ServerEvent } from "../server/types.ts";
+import {
+  type Announced,
+  type Command,
+  type Delivery,
+  type Filter,
+  isFinished,
+  type Message,
+  type ServerEvent,
+} from "../server/types.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
 import { Messages } from "./messages.ts";
@@ -69,9 +77,20 @@ export class Store implements SocketListener, Courier {
   reload(): void {
     const tree = this.tree.value;
     for (const id of this.trees.keys()) if (id !== tree?.id) this.dropTree(id);
-    const list = this.conversations.reload((id) => id === this.tree.value?.id);
+    const list = this.reloadList();
     const open = tree && this.reloadTree(tree);
     this.inBackground(Promise.all([list, open]).then(() => this.reloadLater.reset()));
+  }
+
+  list(filter: Filter): void {
+    this.conversations.filter.value = filter;
+    this.inBackground(this.reloadList());
+  }
+
+  /** The reply that runs now in the conversation on screen, if this user may stop it. */
+  get stoppable(): string | undefined {
+    const running = this.tree.value?.branch.value.find(({ message }) => !isFinished(message.value));
+    return running && this.mayStop(running.message.value) ? running.id : undefined;
   }
 
   get mayWrite(): boolean {
@@ -186,16 +205,22 @@ export class Store implements SocketListener, Courier {
     this.inBackground(this.sync(id, { messages: true }));
   }
 
+  private reloadList(): Promise<void> {
+    return this.conversations.reload((id) => this.trees.has(id) || id === this.tree.value?.id);
+  }
+
   private async reloadTree(tree: Tree): Promise<void> {
     if (await this.conversations.refresh(tree.id)) await tree.reload();
     else this.forget(tree.id);
   }
 
-  /** Fetches a conversation, and its messages if asked to or if its current one is new to this tab. */
+  /** Fetches a conversation, and its messages if asked to or if it shows that they are out of date. */
   private async sync(id: string, { messages = false } = {}): Promise<void> {
+    const isWaiting = () => this.conversations.get(id)?.activity === "waiting";
+    const wasWaiting = isWaiting();
     if (!(await this.conversations.refresh(id))) return this.forget(id);
     const tree = this.trees.get(id);
-    if (messages || !tree?.has(this.currentOf(id))) await tree?.load();
+    if (messages || wasWaiting !== isWaiting() || !tree?.has(this.currentOf(id))) await tree?.load();
   }
 
   private treeOf(id: string): Tree {

@@ -1,10 +1,13 @@
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { t } from "../i18n.ts";
-import { isFinished, type Status } from "../server/types.ts";
+import { isFinished, type Message } from "../server/types.ts";
 import { useApp } from "./context.ts";
 
-function describe(status: Status): string {
+function describe({ status, metadata }: Message): string {
+  if (status === "complete" && ["length", "content-filter"].includes(metadata.finishReason ?? "")) {
+    return t("The reply was cut off");
+  }
   return {
     queued: t("Waiting for the reply"),
     streaming: t("Replying"),
@@ -24,7 +27,7 @@ export function Announcer() {
   useSignalEffect(() => {
     const reply = last.value;
     if (reply && !isFinished(reply)) watched.current = reply.id;
-    news.value = reply?.id === watched.current ? describe(reply.status) : "";
+    news.value = reply?.id === watched.current ? describe(reply) : "";
   });
   return (
     <div class="visually-hidden" role="status">

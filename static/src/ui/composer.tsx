@@ -2,8 +2,8 @@ import { useComputed } from "@preact/signals";
 import { ArrowUp, Square } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n.ts";
-import { isFinished } from "../server/types.ts";
 import { useApp } from "./context.ts";
+import { COMPOSER, offerComposer } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { TemporaryToggle } from "./temporary.tsx";
 import { attempt } from "./trouble.tsx";
@@ -15,7 +15,7 @@ export function Composer() {
   const { boot, store } = useApp();
   const conversation = store.tree.value?.id ?? null;
   const text = store.drafts.get(conversation);
-  const box = useTextBox(conversation, text);
+  const box = useTextBox(text);
   const isTooLong = new TextEncoder().encode(text).length > boot.limits.message_bytes;
   const canSend = text.trim() !== "" && !isTooLong;
 
@@ -37,6 +37,7 @@ export function Composer() {
     <div class="composer">
       <textarea
         ref={box}
+        id={COMPOSER}
         rows={1}
         dir="auto"
         aria-label={t("Message")}
@@ -65,22 +66,17 @@ export function Composer() {
 /** Stops the reply that runs now. One that is queued behind it has its own button. */
 function StopButton() {
   const { store } = useApp();
-  const running = useComputed(() =>
-    store.tree.value?.branch.value.find(({ message }) => !isFinished(message.value)),
-  ).value;
-  if (!running || !store.mayStop(running.message.peek())) return null;
-  return (
-    <IconButton
-      icon={Square}
-      label={t("Stop")}
-      class="stop"
-      onClick={() => attempt(store.stop(running.id))}
-    />
-  );
+  const reply = useComputed(() => store.stoppable).value;
+  if (!reply) return null;
+  const stop = () => {
+    void attempt(store.stop(reply));
+    offerComposer();
+  };
+  return <IconButton icon={Square} label={t("Stop")} class="stop" onClick={stop} />;
 }
 
-/** The box grows with its text, and takes the focus when a conversation is opened. */
-function useTextBox(conversation: string | null, text: string) {
+/** The box grows with its text. It starts with the focus, unless something else has it. */
+function useTextBox(text: string) {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     if (!box.current) return;
@@ -88,8 +84,7 @@ function useTextBox(conversation: string | null, text: string) {
     box.current.style.height = `${box.current.scrollHeight}px`;
   }, [text]);
   useLayoutEffect(() => {
-    // On a touch screen the focus would cover the conversation with a keyboard.
-    if (!matchMedia("(pointer: coarse)").matches) box.current?.focus();
-  }, [conversation]);
+    if (document.activeElement === document.body) offerComposer();
+  }, []);
   return box;
 }

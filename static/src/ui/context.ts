@@ -1,5 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { Catalogue } from "../i18n.ts";
 import type { Store } from "../store/store.ts";
 
 /** What the server wrote into the page. */
@@ -7,6 +8,7 @@ export interface Boot {
   user: { id: string | number; username: string; is_staff: boolean };
   model: { id: string; label: string; embedded: boolean };
   site_name: string;
+  catalogue: Catalogue;
   limits: { message_bytes: number };
 }
 

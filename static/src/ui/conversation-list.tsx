@@ -1,32 +1,34 @@
-import { t } from "../i18n.ts";
-import type { Conversation } from "../server/types.ts";
+import { plural, t } from "../i18n.ts";
+import type { Conversation, Filter } from "../server/types.ts";
 import { useApp } from "./context.ts";
-import { Link } from "./link.tsx";
+import { ConversationRow } from "./conversation-row.tsx";
+import { useKeptFocus } from "./focus.ts";
 import { attempt } from "./trouble.tsx";
-
-export function titleOf(conversation: Conversation | undefined): string {
-  return conversation?.title || t("New chat");
-}
 
 export function ConversationList() {
   const { conversations } = useApp().store;
+  const filter = conversations.applied.value;
   const listed = conversations.listed.value;
+  const hasMore = conversations.nextPage.value !== null;
+  useKeptFocus();
+  if (!filter) return <div class="conversation-list" />;
+
+  const results = hasMore ? t("Results") : plural("{count} result", "{count} results", listed.length);
+  const onlyHeading = filter.query ? results : filter.archived && t("Archived");
   return (
     <div class="conversation-list">
-      {grouped(listed).map(([heading, group]) => (
+      {[...Map.groupBy(listed, (one) => onlyHeading || headingOf(one))].map(([heading, group]) => (
         <section key={heading}>
           <h2>{heading}</h2>
           <ul>
             {group.map((conversation) => (
-              <Entry key={conversation.id} conversation={conversation} />
+              <ConversationRow key={conversation.id} conversation={conversation} />
             ))}
           </ul>
         </section>
       ))}
-      {conversations.loaded.value && listed.length === 0 && (
-        <p>{t("Your conversations will appear here.")}</p>
-      )}
-      {conversations.nextPage.value && (
+      {listed.length === 0 && <p>{whyEmpty(filter)}</p>}
+      {hasMore && (
         <button type="button" class="row more" onClick={() => attempt(conversations.loadMore())}>
           {t("Show more")}
         </button>
@@ -35,29 +37,9 @@ export function ConversationList() {
   );
 }
 
-function Entry({ conversation }: { conversation: Conversation }) {
-  const isOpen = useApp().store.tree.value?.id === conversation.id;
-  const state = conversation.activity ?? (conversation.unread && !isOpen ? "unread" : null);
-  const labels = { replying: t("Replying"), waiting: t("Needs approval"), unread: t("Unread") };
-  return (
-    <li>
-      <Link conversation={conversation.id} class="row" aria-current={isOpen ? "page" : undefined}>
-        <span class="truncated" dir="auto">
-          {titleOf(conversation)}
-        </span>
-        {state && <span class={`dot ${state}`} role="img" aria-label={labels[state]} title={labels[state]} />}
-      </Link>
-    </li>
-  );
-}
-
-function grouped(conversations: Conversation[]): [string, Conversation[]][] {
-  const groups = new Map<string, Conversation[]>();
-  for (const conversation of conversations.toSorted((a, b) => Number(b.pinned) - Number(a.pinned))) {
-    const heading = headingOf(conversation);
-    groups.set(heading, [...(groups.get(heading) ?? []), conversation]);
-  }
-  return [...groups];
+function whyEmpty({ query, archived }: Filter): string {
+  if (query) return t("No title or message contains that.");
+  return archived ? t("Nothing is archived.") : t("Your conversations will appear here.");
 }
 
 function headingOf({ pinned, updated_at }: Conversation): string {

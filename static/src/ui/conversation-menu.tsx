@@ -1,79 +1,77 @@
-import { Ellipsis, type LucideIcon, Pencil, Pin, PinOff, Trash2 } from "lucide-preact";
+import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 import type { Conversation, ConversationChanges } from "../server/types.ts";
 import { useApp } from "./context.ts";
-import { Dialog } from "./dialog.tsx";
-import { IconButton } from "./icon-button.tsx";
+import { Dialog, openDialog } from "./dialog.tsx";
+import { Menu, MenuItem } from "./menu.tsx";
 import { attempt } from "./trouble.tsx";
 
-const MENU = "conversation-menu";
 const LONGEST_TITLE = 200;
 
-export function ConversationMenu({ conversation }: { conversation: Conversation }) {
-  const { store } = useApp();
-  const { id, title, role, pinned } = conversation;
-  const [dialog, setDialog] = useState<"rename" | "delete" | null>(null);
-  const close = () => setDialog(null);
-  const change = (changes: ConversationChanges) => attempt(store.conversations.change(id, changes));
+interface Props {
+  conversation: Conversation;
+}
+
+export function ConversationMenu({ conversation, ...button }: Props & { id: string; label: string }) {
+  const { role, temporary } = conversation;
+  const rename = () => openDialog(<RenameDialog conversation={conversation} />);
+  const remove = () => openDialog(<DeleteDialog conversation={conversation} />);
+  return (
+    <Menu {...button}>
+      {role !== "viewer" && <MenuItem icon={Pencil} label={t("Rename")} run={rename} />}
+      {!temporary && <Filing conversation={conversation} />}
+      {role === "owner" && <MenuItem icon={Trash2} label={t("Delete")} run={remove} />}
+    </Menu>
+  );
+}
+
+function Filing({ conversation: { id, pinned, archived } }: Props) {
+  const { conversations } = useApp().store;
+  const change = (changes: ConversationChanges) => attempt(conversations.change(id, changes));
   return (
     <>
-      <IconButton icon={Ellipsis} label={t("Conversation options")} popovertarget={MENU} />
-      <div id={MENU} class="menu" popover="auto">
-        {role !== "viewer" && <Item icon={Pencil} label={t("Rename")} onClick={() => setDialog("rename")} />}
-        <Item
-          icon={pinned ? PinOff : Pin}
-          label={pinned ? t("Unpin") : t("Pin")}
-          onClick={() => change({ pinned: !pinned })}
-        />
-        {role === "owner" && <Item icon={Trash2} label={t("Delete")} onClick={() => setDialog("delete")} />}
-      </div>
-      {dialog === "rename" && (
-        <RenameDialog title={title} onRename={(title) => change({ title })} onClose={close} />
-      )}
-      {dialog === "delete" && (
-        <DeleteDialog onDelete={() => attempt(store.deleteConversation(id))} onClose={close} />
-      )}
+      <MenuItem
+        icon={pinned ? PinOff : Pin}
+        label={pinned ? t("Unpin") : t("Pin")}
+        run={() => change({ pinned: !pinned })}
+      />
+      <MenuItem
+        icon={archived ? ArchiveRestore : Archive}
+        label={archived ? t("Restore") : t("Archive")}
+        run={() => change({ archived: !archived })}
+      />
     </>
   );
 }
 
-function Item({ icon: Icon, label, onClick }: { icon: LucideIcon; label: string; onClick(): void }) {
+function RenameDialog({ conversation }: Props) {
+  const { conversations } = useApp().store;
+  const [title, setTitle] = useState(conversation.title);
+  const run = () => conversations.change(conversation.id, { title: title.trim() });
   return (
-    <button type="button" class="row" popovertarget={MENU} popovertargetaction="hide" onClick={onClick}>
-      <Icon />
-      {label}
-    </button>
-  );
-}
-
-function RenameDialog(props: { title: string; onRename(title: string): void; onClose(): void }) {
-  const [title, setTitle] = useState(props.title);
-  return (
-    <Dialog
-      heading={t("Rename this conversation")}
-      action={{ label: t("Rename"), run: () => props.onRename(title.trim()) }}
-      onClose={props.onClose}
-    >
+    <Dialog heading={t("Rename this conversation")} action={{ label: t("Rename"), run }}>
       <input
         aria-label={t("Title")}
         dir="auto"
         required
         maxLength={LONGEST_TITLE}
         value={title}
+        onFocus={(event) => event.currentTarget.select()}
         onInput={(event) => setTitle(event.currentTarget.value)}
       />
     </Dialog>
   );
 }
 
-function DeleteDialog({ onDelete, onClose }: { onDelete(): void; onClose(): void }) {
+function DeleteDialog({ conversation }: Props) {
+  const { store } = useApp();
+  const run = () => store.deleteConversation(conversation.id);
   return (
-    <Dialog
-      heading={t("Delete this conversation?")}
-      action={{ label: t("Delete"), run: onDelete, danger: true }}
-      onClose={onClose}
-    >
+    <Dialog heading={t("Delete this conversation?")} action={{ label: t("Delete"), run, danger: true }}>
+      <strong class="truncated">
+        <bdi>{conversation.title}</bdi>
+      </strong>
       <p>{t("Its messages are deleted for everyone in it. This cannot be undone.")}</p>
     </Dialog>
   );

@@ -22,6 +22,7 @@ export function ConversationView() {
   // The composer keeps its place in both layouts, so that it keeps the focus after the first message.
   return (
     <main class={`conversation ${isBlank ? "blank" : ""}`}>
+      {!isBlank && <h2 class="visually-hidden">{t("Messages")}</h2>}
       {isBlank ? <Greeting /> : <Transcript key={tree?.id} tree={tree} />}
       <div class="dock column">
         <Trouble />

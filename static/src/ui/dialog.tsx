@@ -1,27 +1,45 @@
-import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { signal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 
 interface Props {
   heading: string;
-  /** Without one, the dialog only informs. */
-  action?: { label: string; run(): void; danger?: boolean };
-  onClose(): void;
+  /** Without one, the dialog only informs. If it fails, the dialog stays and says why. */
+  action?: { label: string; run(): Promise<unknown>; danger?: boolean };
   children: ComponentChildren;
 }
 
-/** Modal for as long as it is rendered. */
-export function Dialog({ heading, action, onClose, children }: Props) {
+const current = signal<VNode | null>(null);
+
+/** A dialog belongs to the page, so it stays when the row that opened it moves. */
+export function openDialog(dialog: VNode): void {
+  current.value = dialog;
+}
+
+export function OpenDialog() {
+  return current.value;
+}
+
+export function Dialog({ heading, action, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const headingId = useId();
+  const [problem, setProblem] = useState("");
+  const close = () => dialog.current?.close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  function submit(event: Event) {
+    event.preventDefault();
+    action?.run().then(close, (error: Error) => setProblem(error.message));
+  }
   return (
-    <dialog ref={dialog} class="dialog" aria-labelledby={headingId} onClose={onClose}>
-      <form method="dialog" onSubmit={action?.run}>
+    <dialog ref={dialog} class="dialog" aria-labelledby={headingId} onClose={forget}>
+      <form onSubmit={submit}>
         <h2 id={headingId}>{heading}</h2>
         {children}
+        {problem && <p role="alert">{problem}</p>}
         <div class="dialog-buttons">
-          <button type="button" class="button" onClick={() => dialog.current?.close()}>
+          <button type="button" class="button" onClick={close}>
             {action ? t("Cancel") : t("Close")}
           </button>
           {action && (
@@ -33,4 +51,8 @@ export function Dialog({ heading, action, onClose, children }: Props) {
       </form>
     </dialog>
   );
+}
+
+function forget(): void {
+  current.value = null;
 }

@@ -1,8 +1,9 @@
 import { PanelLeft, SquarePen } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { useApp } from "./context.ts";
-import { titleOf } from "./conversation-list.tsx";
 import { ConversationMenu } from "./conversation-menu.tsx";
+import { titleOf } from "./conversation-row.tsx";
+import { SIDEBAR } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Link } from "./link.tsx";
 
@@ -16,17 +17,25 @@ export function Header() {
         icon={PanelLeft}
         label={t("Open the sidebar")}
         class="narrow-only"
-        popovertarget="sidebar"
+        popovertarget={SIDEBAR}
       />
       <h1 class="truncated">
         <bdi>{isUnknown ? t("Conversation") : titleOf(conversation)}</bdi>
       </h1>
+      {conversation?.archived && <span class="tag">{t("Archived")}</span>}
       {store.tree.value && (
         <Link conversation={null} class="icon-button narrow-only" aria-label={t("New chat")}>
           <SquarePen />
         </Link>
       )}
-      {conversation && <ConversationMenu key={conversation.id} conversation={conversation} />}
+      {conversation && (
+        <ConversationMenu
+          key={conversation.id}
+          id="open-options"
+          label={t("Conversation options")}
+          conversation={conversation}
+        />
+      )}
     </header>
   );
 }

@@ -3,6 +3,7 @@ import type { LucideIcon } from "lucide-preact";
 interface Props {
   icon: LucideIcon;
   label: string;
+  id?: string;
   class?: string;
   disabled?: boolean;
   popovertarget?: string;

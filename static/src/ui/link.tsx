@@ -5,6 +5,7 @@ import { navigate, pathOf } from "./router.ts";
 interface Props {
   /** `null` is the new chat. */
   conversation: string | null;
+  id?: string;
   class?: string;
   children: ComponentChildren;
   "aria-label"?: string;
@@ -17,8 +18,6 @@ export function Link({ conversation, ...attributes }: Props) {
     if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     navigate(store, conversation);
-    // On a phone the sidebar is a popover, which would hide the conversation.
-    document.querySelector<HTMLElement>(":popover-open")?.hidePopover();
   }
   return <a href={pathOf(conversation)} onClick={follow} {...attributes} />;
 }

@@ -1,31 +1,26 @@
-import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { CodeBlock } from "../markdown/code-block.tsx";
 import { useApp } from "./context.ts";
-import { Dialog } from "./dialog.tsx";
+import { Dialog, openDialog } from "./dialog.tsx";
 
 const OWN_SERVER = "STEADYCHAT_MODEL=openai:llama3.2\nOPENAI_BASE_URL=http://localhost:11434/v1";
 const HOSTED = "STEADYCHAT_MODEL=openai:gpt-5\nOPENAI_API_KEY=your-key";
 
 export function ModelNote() {
-  const [isOpen, setOpen] = useState(false);
   return (
-    <>
-      <p class="fine-print">
-        {t("This small built-in model is often wrong.")}{" "}
-        <button type="button" class="text-button" onClick={() => setOpen(true)}>
-          {t("Connect a better one")}
-        </button>
-      </p>
-      {isOpen && <Instructions onClose={() => setOpen(false)} />}
-    </>
+    <p class="fine-print">
+      {t("This small built-in model is often wrong.")}{" "}
+      <button type="button" class="text-button" onClick={() => openDialog(<Instructions />)}>
+        {t("Connect a better one")}
+      </button>
+    </p>
   );
 }
 
-function Instructions({ onClose }: { onClose(): void }) {
+function Instructions() {
   const { user } = useApp().boot;
   return (
-    <Dialog heading={t("Connect a better model")} onClose={onClose}>
+    <Dialog heading={t("Connect a better model")}>
       <p>
         {user.is_staff
           ? t("Put two settings in the server’s environment or its .env file, then restart it.")

@@ -3,6 +3,7 @@ import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
 import type { Tree } from "../store/tree.ts";
 import { useApp } from "./context.ts";
+import { offerComposer } from "./focus.ts";
 import { Note } from "./note.tsx";
 import { showsActivity } from "./parts.tsx";
 import { attempt } from "./trouble.tsx";
@@ -50,8 +51,12 @@ function Ending({ reply, tree }: Props) {
   const { store } = useApp();
   const isLast = tree.branch.value.at(-1)?.id === reply.id;
   const retry = store.mayWrite && { label: t("Retry"), run: () => attempt(store.regenerate(reply.id)) };
-  const carryOn = store.mayWrite &&
-    isLast && { label: t("Continue"), run: () => store.outbox.add(tree.id, t("Please continue.")) };
+  const carryOn = store.mayWrite && isLast && { label: t("Continue"), run: askToContinue };
+
+  function askToContinue() {
+    store.outbox.add(tree.id, t("Please continue."));
+    offerComposer();
+  }
 
   if (reply.status === "failed") {
     return (
@@ -62,7 +67,10 @@ function Ending({ reply, tree }: Props) {
   }
   if (reply.status === "canceled") {
     return (
-      <Note icon={CircleStop} action={reply.parts.some(({ type }) => type === "text") && carryOn}>
+      <Note
+        icon={CircleStop}
+        action={reply.parts.some(({ type }) => type === "text") ? carryOn : isLast && retry}
+      >
         {t("Stopped.")}
       </Note>
     );

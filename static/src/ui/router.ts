@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import type { Store } from "../store/store.ts";
+import { offerComposer } from "./focus.ts";
 
 export function pathOf(conversation: string | null): string {
   return conversation === null ? "/" : `/c/${conversation}/`;
@@ -16,4 +17,7 @@ export function startRouter(store: Store): void {
 export function navigate(store: Store, conversation: string | null): void {
   if (location.pathname !== pathOf(conversation)) history.pushState(null, "", pathOf(conversation));
   store.open(conversation);
+  // On a phone the sidebar is a popover, which would hide the conversation.
+  document.querySelector<HTMLElement>(":popover-open")?.hidePopover();
+  offerComposer();
 }

@@ -3,6 +3,7 @@ import { t } from "../i18n.ts";
 import type { Message } from "../server/types.ts";
 import type { Unsent } from "../store/outbox.ts";
 import { useApp } from "./context.ts";
+import { focusComposer } from "./focus.ts";
 import { Note } from "./note.tsx";
 import { textOf } from "./parts.tsx";
 import { Withheld } from "./withheld.tsx";
@@ -21,6 +22,10 @@ export function UserMessage({ message }: { message: Message }) {
 export function UnsentMessage({ unsent }: { unsent: Unsent }) {
   const { store } = useApp();
   const { problem } = unsent;
+  function edit() {
+    store.takeBack(unsent);
+    focusComposer();
+  }
   return (
     <article class={`user-message ${problem ? "unsent" : ""}`} aria-label={t("You")}>
       <Bubble text={unsent.text} />
@@ -30,7 +35,7 @@ export function UnsentMessage({ unsent }: { unsent: Unsent }) {
         </Note>
       )}
       {problem?.temporary === false && (
-        <Note icon={CircleAlert} action={{ label: t("Edit"), run: () => store.takeBack(unsent) }}>
+        <Note icon={CircleAlert} action={{ label: t("Edit"), run: edit }}>
           {t("Not sent. {reason}", { reason: problem.message })}
         </Note>
       )}

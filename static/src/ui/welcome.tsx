@@ -1,5 +1,6 @@
 import { t } from "../i18n.ts";
 import { useApp } from "./context.ts";
+import { offerComposer } from "./focus.ts";
 import { Logo } from "./logo.tsx";
 
 export function Greeting() {
@@ -19,14 +20,14 @@ export function Suggestions() {
     t("Write FizzBuzz in Python"),
     t("Plan a quiet weekend"),
   ];
+  function send(prompt: string) {
+    store.outbox.add(store.tree.value?.id ?? null, prompt);
+    offerComposer();
+  }
   return (
     <div class="suggestions">
       {prompts.map((prompt) => (
-        <button
-          key={prompt}
-          type="button"
-          onClick={() => store.outbox.add(store.tree.value?.id ?? null, prompt)}
-        >
+        <button key={prompt} type="button" onClick={() => send(prompt)}>
           {prompt}
         </button>
       ))}

@@ -1,0 +1,32 @@
+// The focus moves only in answer to something that the user did.
+import { useLayoutEffect } from "preact/hooks";
+
+export const COMPOSER = "composer";
+export const SEARCH = "search";
+export const SIDEBAR = "sidebar";
+
+export function focusComposer(): void {
+  document.getElementById(COMPOSER)?.focus();
+}
+
+/** For when writing is only the likely next step: on a touch screen, a keyboard would cover the page. */
+export function offerComposer(): void {
+  if (!matchMedia("(pointer: coarse)").matches) focusComposer();
+}
+
+export function focusSearch(): void {
+  const sidebar = document.getElementById(SIDEBAR);
+  if (sidebar?.offsetWidth === 0) sidebar.showPopover();
+  document.getElementById(SEARCH)?.focus();
+}
+
+/** An element loses the focus when a render moves it. This gives it back, by the nearest id. */
+export function useKeptFocus(): void {
+  const focused = document.activeElement?.closest("[id]");
+  const id = focused?.getAttribute("data-opener") ?? focused?.id;
+  useLayoutEffect(() => {
+    if (id && document.activeElement === document.body) {
+      document.getElementById(id)?.focus({ preventScroll: true });
+    }
+  });
+}
