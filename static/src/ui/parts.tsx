@@ -1,6 +1,6 @@
 import { ChevronRight, Scissors } from "lucide-preact";
 import type { Part } from "../fold/types.ts";
-import { t } from "../i18n.ts";
+import { plural, t } from "../i18n.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Note } from "./note.tsx";
 import { useSteadyText } from "./use-steady-text.ts";
@@ -66,9 +66,11 @@ function ProgressBar({ label, fraction }: Progress) {
 function Omitted({ count }: { count: number }) {
   return (
     <Note icon={Scissors}>
-      {count === 1
-        ? t("The oldest message did not fit, so the model has not seen it.")
-        : t("The {count} oldest messages did not fit, so the model has not seen them.", { count })}
+      {plural(
+        "The oldest message did not fit, so the model has not seen it.",
+        "The {count} oldest messages did not fit, so the model has not seen them.",
+        count,
+      )}
     </Note>
   );
 }
