@@ -9,6 +9,7 @@ class Chat:
         self.main = page.get_by_role("main")
         self.sidebar = page.get_by_role("navigation", name="Conversations")
         self.composer = page.get_by_role("textbox", name="Message", exact=True)
+        self.rows = self.sidebar.get_by_role("listitem")
         self.questions = self.main.locator(".bubble")
         self.replies = self.main.get_by_role("article", name="Reply", exact=True)
         self.answers = self.replies.locator("> .markdown")
@@ -22,6 +23,11 @@ class Chat:
 
     def start_new(self):
         self.sidebar.get_by_role("link", name="New chat").first.click()
+
+    def choose(self, option, title):
+        """From the menu of a row in the sidebar."""
+        self.button(f"Options for {title}").click()
+        self.button(option).click()
 
     def in_another_tab(self):
         page = self.page.context.new_page()

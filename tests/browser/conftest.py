@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chat import Chat
 from tests.conftest import PASSWORD
+from tests.harness.client import Client
 from tests.harness.waiting import PATIENCE
 
 NO_TRAFFIC_OF_ITS_OWN = [
@@ -58,6 +59,12 @@ def sign_in(page):
 @pytest.fixture
 def chat(sign_in, server, ada):
     return sign_in(server, ada)
+
+
+@pytest.fixture
+def phone(server, ada):
+    """The same user, on another device."""
+    return Client(ada, server)
 
 
 @pytest.fixture
