@@ -37,8 +37,14 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             if self._state.adding:
                 Installation.objects.update_or_create(pk=1, defaults={"has_had_accounts": True})
-            else:  # or a request that outlasts the user's erasure would insert them again
-                kwargs["force_update"] = True
+            else:
+                # A stale copy must neither undo a hold nor, after an erasure, insert the user again.
+                names = {field.name for field in self._meta.concrete_fields} - {
+                    "id",
+                    "legal_hold",
+                    "restricted",
+                }
+                kwargs["update_fields"] = kwargs.get("update_fields") or names
             super().save(*args, **kwargs)
 
     def clean(self) -> None:

@@ -8,9 +8,9 @@ from django.db import transaction
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
-from assistant.providers import catalog
+from assistant import budgets, catalog
 from conversations import access, events, titles, tree
-from conversations.models import Member, Message
+from conversations.models import Conversation, Member, Message
 from streams import actions as streams
 from streams.models import StreamSession
 
@@ -45,7 +45,10 @@ def send_message(
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
     if not member.conversation.title:
         titles.title_after(member.conversation, message)
-    reply = _queue_reply(member, message.pk, model, moving_from=start)
+    offer = catalog.choose(user, model, member.conversation.model)
+    if model:
+        Conversation.objects.filter(pk=conversation).update(model=offer.id)
+    reply = _queue_reply(member, message.pk, offer, moving_from=start)
     events.messages_created(message, reply)
     return Sent(message, reply, created=True)
 
@@ -63,7 +66,8 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     if live := StreamSession.objects.unfinished().filter(pk=old.pk):
         access.require_may_stop(member, old)
         streams.fence(live)
-    reply = _queue_reply(member, old.parent_id, model, moving_from=old.pk)
+    offer = catalog.choose(user, model, member.conversation.model)
+    reply = _queue_reply(member, old.parent_id, offer, moving_from=old.pk)
     events.messages_created(reply)
     return reply
 
@@ -87,8 +91,9 @@ def _find_parent(member: Member, parent: UUID | Branch | None) -> UUID | None:
     return parent
 
 
-def _queue_reply(member: Member, parent: UUID, model: str | None, *, moving_from: UUID | None) -> Message:
-    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=catalog.choose(model))
+def _queue_reply(member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None) -> Message:
+    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=offer.reference)
+    budgets.reserve(reply, offer)
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)
     return reply

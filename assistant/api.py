@@ -4,7 +4,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import actions
+from assistant import actions, catalog
 from conversations.api import messages
 from conversations.api.base import View
 from conversations.fields import IdField, TextField
@@ -41,6 +41,13 @@ class MessageList(messages.MessageList):
         sent = actions.send_message(self.user, conversation, **self.parse(NewMessage))
         body = {"message": MessageSerializer(sent.message).data, "reply": MessageSerializer(sent.reply).data}
         return Response(body, 201 if sent.created else 200)
+
+
+class Models(View):
+    def get(self, request: Request) -> Response:
+        return Response(
+            {"results": [offer.as_json() for offer in catalog.offers_for(self.user)], "next": None}
+        )
 
 
 class Regenerate(View):

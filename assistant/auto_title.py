@@ -4,14 +4,18 @@ import asyncio
 import contextlib
 import re
 import uuid
+from uuid import UUID
 
 import structlog
 from django.conf import settings
 from django.db import transaction
 
-from assistant import usage
-from assistant.providers import catalog
-from assistant.providers.base import PromptMessage, Request, TextDelta, TokenCount
+from assistant import budgets, usage
+from assistant.catalog import Offer
+from assistant.models import Usage
+from assistant.providers.base import Refused, Unreachable
+from assistant.providers.events import TextDelta, TokenCount
+from assistant.providers.prompt import PromptMessage, Request
 from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
@@ -37,18 +41,18 @@ EXAMPLES = (
 _running: set[asyncio.Task[None]] = set()
 
 
-def start(reply: Message) -> None:
+def start(reply: Message, offer: Offer) -> None:
     """Beside the reply and not in it, so that its ending does not wait."""
     if settings.AUTO_TITLE and len(_running) < AT_ONCE:
-        _running.add(task := asyncio.create_task(_name(reply)))
+        _running.add(task := asyncio.create_task(_name(reply, offer)))
         task.add_done_callback(_running.discard)
 
 
-async def _name(reply: Message) -> None:
+async def _name(reply: Message, offer: Offer) -> None:
     try:
-        if question := await database.reads.run(_untitled_question, reply):
+        if question := await database.reads.run(_worth_asking, reply, offer):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                title = tidy(await _ask(reply, text_of(question.parts)))
+                title = tidy(await _ask(reply.author_id, offer, text_of(question.parts)))
             if title:
                 await database.writes.run(_store, reply, title)
     except (StreamError, TimeoutError):
@@ -57,11 +61,16 @@ async def _name(reply: Message) -> None:
         logger.exception("no_title", stream=str(reply.pk))
 
 
+def _worth_asking(reply: Message, offer: Offer) -> Message | None:
+    question = _untitled_question(reply)
+    return question if question and budgets.can_spend(reply.author_id, offer) else None
+
+
 def _untitled_question(reply: Message) -> Message | None:
     """The asker's own opening message, while the title is still its first words."""
     question = (
         Message.objects.filter(
-            pk=reply.parent_id,
+            children=reply,
             parent=None,
             author=reply.author_id,
             author__is_active=True,
@@ -75,19 +84,28 @@ def _untitled_question(reply: Message) -> Message | None:
     return question if question and question.conversation.title == titles.first_words(question) else None
 
 
-async def _ask(reply: Message, question: str) -> str:
-    provider, call = catalog.provider_for(reply.model), uuid.uuid4()
+async def _ask(user: UUID, offer: Offer, question: str) -> str:
+    call, answer, count = uuid.uuid4(), "", None
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
-    await database.writes.run(usage.open_side_call, call, reply.author_id, provider, request)
-    answer, count = "", None
-    async with contextlib.aclosing(provider.stream(request)) as events:
-        async for event in events:
-            if isinstance(event, TokenCount):
-                count = event
-            elif isinstance(event, TextDelta) and len(answer := answer + event.text) > 2 * TITLE_CHARACTERS:
-                break
-    if count:
-        await database.writes.run(usage.close_call, call, count)
+    await database.writes.run(
+        usage.open_call, call, user, offer, request, {user}, purpose=Usage.Purpose.TITLE
+    )
+    try:
+        async with contextlib.aclosing(offer.provider.stream(request)) as events:
+            async for event in events:
+                if isinstance(event, TokenCount):
+                    count = event
+                elif (
+                    isinstance(event, TextDelta) and len(answer := answer + event.text) > 2 * TITLE_CHARACTERS
+                ):
+                    break
+    except (Refused, Unreachable):
+        count = TokenCount(0, 0)
+        raise
+    finally:
+        if count:
+            await database.writes.run(usage.count_call, call, count, exact=True)
+        await database.writes.run(usage.settle_call, call, len(answer))
     return answer
 
 

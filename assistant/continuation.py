@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.providers.base import PromptMessage, Request
+from assistant.providers.prompt import PromptMessage, Request
 
 INSTRUCTION = (
     "Your answer was cut off. Begin by repeating its last few words exactly, then carry on from there. "

@@ -1,6 +1,6 @@
 from typing import Any
 
-from assistant import usage
+from assistant import budgets, usage
 from conversations.replies import reply_ended
 from streams.models import StreamSession
 
@@ -8,4 +8,5 @@ from streams.models import StreamSession
 def settle_reply(session: StreamSession, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Runs in the finishing transaction, however the reply ended. Returns the last of its metadata."""
     reply_ended(session.pk, parts)
-    return {"usage": usage.settle(session.pk, parts)}
+    budgets.release(session.pk)
+    return {"usage": usage.settle_reply(session.pk, parts)}

@@ -1,33 +1,106 @@
-"""What a model is told of a conversation."""
+"""What a model is told of a conversation. However a reply ended, what goes back of it is well formed."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import groupby
 from uuid import UUID
 
 from accounts.models import User
-from assistant.providers.base import PromptMessage
+from assistant import usage
+from assistant.catalog import Offer
+from assistant.models import Defaults
+from assistant.providers.base import ProviderError
+from assistant.providers.failures import MESSAGES
+from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
 from conversations import tree
 from conversations.models import Message, text_of
+from streams.fold import Part
+
+NO_RESULT = "This call has no result."
 
 
 @dataclass(frozen=True)
 class History:
     messages: tuple[PromptMessage, ...]
     authors: frozenset[UUID]
+    omitted: int = 0  # how many of the oldest did not fit
 
 
-def history_of(reply: Message) -> History:
+def history_of(reply: Message, offer: Offer) -> History:
     """The branch that leads to the reply, without the words of anyone whose data is restricted."""
     branch = tree.ancestors(reply)
     authors = User.objects.filter(pk__in={message.author_id for message in branch})
     restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
-    said = [each for each in branch if each.author_id not in restricted and text_of(each.parts).strip()]
-    turns = [
-        # Some chat templates insist that the roles alternate, which a message left out would upset.
-        PromptMessage(
-            "user" if role == Message.Role.USER else "assistant",
-            "\n\n".join(text_of(each.parts) for each in run),
+    said = [(each, list(_steps(each, reply))) for each in branch if each.author_id not in restricted]
+    said = [(message, steps) for message, steps in said if steps]
+    prompt = Defaults.load().system_prompt.strip()
+    system = [PromptMessage("system", prompt)] if prompt else []
+    omitted = _overflow([steps for _, steps in said], offer, len(prompt))
+    messages = _alternating([*system, *(step for _, steps in said[omitted:] for step in steps)])
+    return History(messages, frozenset(message.author_id for message, _ in said[omitted:]), omitted)
+
+
+def _steps(message: Message, reply: Message) -> Iterator[PromptMessage]:
+    if message.role == Message.Role.USER:
+        yield PromptMessage("user", text_of(message.parts))
+        return
+    for _, run in groupby(message.parts, key=lambda part: part["type"] == "step-start"):
+        parts = list(run)
+        text = text_of(parts) if text_of(parts).strip() else ""
+        calls = tuple(_call(part) for part in parts if "toolCallId" in part)
+        if text or calls:
+            # A signature is good only for the model that made it, and only for a thought that it finished.
+            signed = [part for part in parts if part["type"] == "reasoning" and part.get("providerMetadata")]
+            reasoning = (Reasoning(part["text"], part["providerMetadata"]) for part in signed)
+            yield PromptMessage(
+                "assistant",
+                text,
+                reasoning=tuple(reasoning if message.model == reply.model else ()),
+                tool_calls=calls,
+            )
+
+
+def _call(part: Part) -> ToolCall:
+    failed = part["state"] != "output-available"
+    result = part.get("errorText", NO_RESULT) if failed else part.get("output")
+    return ToolCall(
+        id=part["toolCallId"],
+        name=part.get("toolName") or part["type"].removeprefix("tool-"),
+        input=part["input"] if isinstance(part.get("input"), dict) else {},
+        result=result if isinstance(result, str) and result else json.dumps(result),
+        failed=failed,
+        metadata=part.get("callProviderMetadata", {}),
+    )
+
+
+def _overflow(messages: list[list[PromptMessage]], offer: Offer, fixed: int) -> int:
+    """How many messages to leave out, so that the rest fits and begins with a user's."""
+    if not offer.context_tokens:
+        return 0
+    answer = min(
+        offer.provider.options.max_output_tokens or offer.context_tokens // 4, offer.context_tokens // 2
+    )
+    characters = fixed + sum(step.characters for steps in messages for step in steps)
+    for count, steps in enumerate(messages):
+        if usage.estimate(characters) <= offer.context_tokens - answer and (
+            not count or steps[0].role == "user"
+        ):
+            return count
+        characters -= sum(step.characters for step in steps)
+    raise ProviderError("context_too_long", MESSAGES["context_too_long"])
+
+
+def _alternating(messages: list[PromptMessage]) -> tuple[PromptMessage, ...]:
+    """Some chat templates insist that the roles alternate, which a message left out would upset."""
+    merged: list[PromptMessage] = []
+    for plain, run in groupby(
+        messages, key=lambda each: not (each.tool_calls or each.reasoning) and each.role
+    ):
+        first, *rest = run
+        merged += (
+            [replace(first, text="\n\n".join(each.text for each in (first, *rest)))]
+            if plain
+            else [first, *rest]
         )
-        for role, run in groupby(said, key=lambda message: message.role)
-    ]
-    return History(tuple(turns), frozenset(message.author_id for message in said))
+    return tuple(merged)

@@ -8,4 +8,4 @@ if TYPE_CHECKING:
 
 async def load_model(turn: "Turn") -> None:
     async with turn.progress("model") as show_progress:
-        await turn.provider.prepare(show_progress)
+        await turn.offer.provider.prepare(show_progress)

@@ -1,29 +1,184 @@
+"""Money is in billionths of the installation's currency, since SQLite adds only integers exactly."""
+
 import uuid
+from decimal import Decimal
+from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import Group
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from assistant import sealing
 from conversations.models import Message
+
+BILLION = 10**9
+
+
+def money_field(help_text: str, *, optional: bool = False) -> "models.DecimalField[Any, Any]":
+    return models.DecimalField(
+        max_digits=10,
+        decimal_places=4,
+        validators=[MinValueValidator(0)],
+        help_text=help_text,
+        **({"null": True, "blank": True} if optional else {"default": Decimal(0)}),
+    )
+
+
+class Endpoint(models.Model):
+    """A provider's server, and the key to it."""
+
+    class Protocol(models.TextChoices):
+        CHAT = "openai", "OpenAI Chat Completions, and compatible servers"
+        RESPONSES = "openai-responses", "OpenAI Responses"
+        ANTHROPIC = "anthropic", "Anthropic Messages"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.SlugField(unique=True, help_text="Its models are known in the API as NAME:MODEL.")
+    protocol = models.CharField(max_length=20, choices=Protocol)
+    base_url = models.CharField("URL", max_length=500)
+    sealed_key = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        verbose_name = "provider"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def api_key(self) -> str | None:
+        """None if it was sealed with another secret key."""
+        return sealing.unseal(self.sealed_key)
+
+    @api_key.setter
+    def api_key(self, key: str) -> None:
+        self.sealed_key = sealing.seal(key)
+
+
+class ChatModel(models.Model):
+    class Effort(models.TextChoices):
+        NONE = "none"
+        MINIMAL = "minimal"
+        LOW = "low"
+        MEDIUM = "medium"
+        HIGH = "high"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    endpoint = models.ForeignKey(
+        Endpoint, models.CASCADE, verbose_name="provider", related_name="chat_models"
+    )
+    name = models.CharField(max_length=200, help_text="As the provider knows it.")
+    label = models.CharField(max_length=100, blank=True, help_text="What users see, if not its name.")
+    enabled = models.BooleanField(default=True)
+    for_everyone = models.BooleanField(default=True, help_text="Otherwise only for the groups below.")
+    groups = models.ManyToManyField(Group, blank=True, related_name="+")
+
+    context_tokens = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(512)],
+        help_text="Older messages that do not fit are left out.",
+    )
+    max_output_tokens = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(16)])
+    input_price = money_field("For a million tokens.")
+    output_price = money_field("For a million tokens.")
+
+    sees_images = models.BooleanField(default=False)
+    calls_tools = models.BooleanField(default=False)
+    prefill = models.BooleanField(default=False, help_text="It can go on from an answer that has begun.")
+    starts_in_reasoning = models.BooleanField(default=False, help_text="It sends </think> but no <think>.")
+
+    temperature = models.FloatField(
+        null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(2)]
+    )
+    reasoning_effort = models.CharField(max_length=7, choices=Effort, blank=True)
+
+    class Meta:
+        verbose_name = "model"
+        constraints = [models.UniqueConstraint(name="one_model_per_name", fields=["endpoint", "name"])]
+
+    def __str__(self) -> str:
+        return f"{self.endpoint}:{self.name}"
+
+
+class Defaults(models.Model):
+    """The one row of what holds for everyone."""
+
+    system_prompt = models.TextField(blank=True, max_length=50_000)
+    default_model = models.ForeignKey(ChatModel, models.SET_NULL, null=True, blank=True, related_name="+")
+    monthly_budget = money_field(
+        "For each user who has none of their own. Empty for no limit.", optional=True
+    )
+    currency = models.CharField(max_length=8, default="USD", help_text="That of all prices and budgets.")
+
+    class Meta:
+        verbose_name = verbose_name_plural = "defaults"
+
+    def __str__(self) -> str:
+        return "Defaults"
+
+    @classmethod
+    def load(cls) -> "Defaults":
+        return cls.objects.first() or cls(pk=1)
+
+
+class Budget(models.Model):
+    """A user's own monthly budget, in place of the default."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="budget"
+    )
+    monthly = money_field("Empty for no limit.", optional=True)
+
+    def __str__(self) -> str:
+        """Without the user, since the admin's log keeps this."""
+        return "Monthly budget"
+
+
+class Reservation(models.Model):
+    """Part of a budget that an unfinished reply may still spend."""
+
+    reply = models.UUIDField(primary_key=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    amount = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Reservation for {self.reply}"
 
 
 class Usage(models.Model):
     """One call to a provider, written before it is made. It belongs to the user, and outlives the reply."""
 
+    class Purpose(models.TextChoices):
+        REPLY = "reply"
+        TITLE = "title"
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="+")
+    purpose = models.CharField(max_length=5, choices=Purpose, default=Purpose.REPLY)
     reply = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="calls")
+    characters_before = models.PositiveIntegerField(default=0, help_text="How much of the reply there was.")
     provider = models.CharField(max_length=50)
     model = models.CharField(max_length=500)
     host = models.CharField(
         max_length=300, blank=True, help_text="Who got the prompt; empty for this server."
     )
     input_tokens = models.PositiveBigIntegerField()
-    output_tokens = models.PositiveBigIntegerField(
-        null=True, blank=True, help_text="Empty until it is known."
-    )
+    output_tokens = models.PositiveBigIntegerField(default=0)
     estimated = models.BooleanField(default=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    input_price = money_field("For a million tokens, at the time.")
+    output_price = money_field("For a million tokens, at the time.")
+    cost = models.PositiveBigIntegerField(null=True, blank=True, help_text="Empty until it is settled.")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name_plural = "usage"
+        default_permissions = ("view",)
+        indexes = [
+            models.Index(name="usage_of_user", fields=["user", "created_at"]),
+            models.Index(name="unsettled_usage", fields=["created_at"], condition=models.Q(cost=None)),
+        ]
 
     def __str__(self) -> str:
         return f"Call {self.pk}"

@@ -4,12 +4,14 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from assistant.providers import catalog
+from assistant import catalog
+from assistant.translations import catalogue_for
 from conversations.models import MESSAGE_BYTES
 
 
@@ -22,15 +24,13 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
     assert isinstance(user, User)
     if conversation and not user.memberships.filter(conversation=conversation).exists():
         raise Http404
-    provider = catalog.provider_for(settings.MODEL)
+    models = [offer.as_json() for offer in catalog.offers_for(user)]
     boot = {
         "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
-        "model": {
-            "id": catalog.public_name(provider),
-            "label": provider.label,
-            "embedded": provider.name == "local",
-        },
+        "model": models[0],
+        "models": models,
         "site_name": settings.SITE_NAME,
+        "catalogue": catalogue_for(get_language()),
         "limits": {"message_bytes": MESSAGE_BYTES},
     }
     return render(request, "chat.html", {"boot": boot})

@@ -1,10 +1,12 @@
 from django.urls import path
 
-from assistant import api, pages
+from assistant import api, pages, reports_api
 
 urlpatterns = [
     path("", pages.chat, name="chat"),
     path("c/<uuid:conversation>/", pages.chat, name="conversation"),
     path("api/conversations/<uuid:conversation>/messages/", api.MessageList.as_view()),
+    path("api/models/", api.Models.as_view()),
+    path("api/usage/", reports_api.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
 ]

@@ -1,75 +1,105 @@
-"""Counts tokens, one row for each call to a provider."""
+"""The ledger: one row for each call to a provider, written before the call and settled once."""
 
 import math
 from collections.abc import Set
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import User
+from assistant.catalog import Offer, Prices
 from assistant.models import Disclosure, Usage
-from assistant.providers.base import Provider, Request, TokenCount
-from conversations.models import Message
+from assistant.providers.events import TokenCount
+from assistant.providers.prompt import Request
+from streams.errors import StreamError
+from streams.leases import Claim
+from streams.models import StreamSession
 
 CHARACTERS_PER_TOKEN = 4
+ABANDONED_AFTER = timedelta(minutes=5)
 
 
 def estimate(characters: int) -> int:
     return math.ceil(characters / CHARACTERS_PER_TOKEN)
 
 
+def characters_in(parts: list[dict[str, Any]]) -> int:
+    """Of what a model wrote."""
+    return sum(
+        len(part.get("text") or part.get("rawInput") or str(part.get("input") or "")) for part in parts
+    )
+
+
 @transaction.atomic
-def open_call(call: UUID, reply: Message, provider: Provider, request: Request, authors: Set[UUID]) -> None:
+def open_call(
+    call: UUID, user: UUID, offer: Offer, request: Request, authors: Set[UUID], **fields: Any
+) -> None:
     """Safe to repeat. `authors` are those whose words the request holds."""
-    recipient = _recipient(provider)
+    recipient = {"provider": offer.provider.name, "model": offer.provider.label, "host": offer.provider.host}
+    prices = {"input_price": offer.prices.input, "output_price": offer.prices.output}
     row = Usage(
-        pk=call, user_id=reply.author_id, reply=reply, input_tokens=_estimate_input(request), **recipient
+        pk=call, user_id=user, input_tokens=estimate(request.characters), **recipient, **prices, **fields
     )
     Usage.objects.bulk_create([row], ignore_conflicts=True)
-    others = User.objects.filter(pk__in=authors - {reply.author_id}).values_list("pk", flat=True)
-    disclosures = [Disclosure(user_id=user, call=call, **recipient) for user in others]
+    others = User.objects.filter(pk__in=authors - {user}).values_list("pk", flat=True)
+    disclosures = [Disclosure(user_id=other, call=call, **recipient) for other in others]
     Disclosure.objects.bulk_create(disclosures, ignore_conflicts=True)
 
 
-def open_side_call(call: UUID, user: UUID, provider: Provider, request: Request) -> None:
-    """A call that is part of no reply, such as for a title."""
-    tokens = {"input_tokens": _estimate_input(request), "output_tokens": 0}
-    Usage.objects.create(pk=call, user_id=user, **tokens, **_recipient(provider))
-
-
-def _recipient(provider: Provider) -> dict[str, str]:
-    return {"provider": provider.name, "model": provider.label, "host": provider.host}
-
-
-def _estimate_input(request: Request) -> int:
-    return estimate(len(request.prefill) + sum(len(message.text) for message in request.messages))
+@transaction.atomic
+def open_reply_call(claim: Claim, *call: Any, **fields: Any) -> None:
+    """Behind the stream's fence, or a row could come after the ending that should have settled it."""
+    if not StreamSession.objects.filter(pk=claim.stream, epoch=claim.epoch).locked().values_list("pk"):
+        raise StreamError("fenced", "Another worker has this reply, or it has ended.")
+    open_call(*call, reply_id=claim.stream, **fields)
 
 
 @transaction.atomic
 def forget_call(call: UUID) -> None:
     """It never left, so it cost nothing and told nobody anything."""
-    Usage.objects.filter(pk=call).delete()
+    Usage.objects.filter(pk=call, cost=None).delete()
     Disclosure.objects.filter(call=call).delete()
 
 
-def close_call(call: UUID, count: TokenCount) -> None:
-    Usage.objects.filter(pk=call).update(
-        input_tokens=count.input, output_tokens=count.output, estimated=False
-    )
+def count_call(call: UUID, count: TokenCount, *, exact: bool) -> None:
+    """A count that comes after the settlement, from a worker that was fenced, changes nothing."""
+    counted = {"input_tokens": count.input, "output_tokens": count.output, "estimated": not exact}
+    Usage.objects.filter(pk=call, cost=None).update(**counted)
 
 
-def settle(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
-    """Estimates what no provider counted, from the text that is left over, and returns the reply's total."""
-    calls = list(Usage.objects.filter(reply=reply).order_by("created_at"))
-    characters = sum(len(part["text"]) for part in parts if part["type"] in ("text", "reasoning"))
-    uncounted = max(estimate(characters) - sum(call.output_tokens or 0 for call in calls), 0)
-    for call in calls:
-        if call.output_tokens is None:
-            call.output_tokens, uncounted = uncounted, 0
-            call.save(update_fields=["output_tokens"])
+@transaction.atomic
+def settle_call(call: UUID, characters: int = 0) -> None:
+    """Fixes the call's cost, estimating from its `characters` what the provider did not count."""
+    for row in Usage.objects.select_for_update(no_key=True).filter(pk=call, cost=None):
+        if row.estimated:
+            row.output_tokens = max(row.output_tokens, estimate(characters))
+        row.cost = Prices(row.input_price, row.output_price).cost(row.input_tokens, row.output_tokens)
+        row.save(update_fields=["output_tokens", "cost"])
+
+
+def settle_reply(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """Settles each of the reply's calls, and returns their total."""
+    calls = Usage.objects.filter(reply=reply)
+    end = characters_in(parts)
+    for call, start in calls.order_by("-characters_before", "-created_at").values_list(
+        "pk", "characters_before"
+    ):
+        settle_call(call, end - start)
+        end = start
+    rows = list(calls)
     total = {
-        "inputTokens": sum(call.input_tokens for call in calls),
-        "outputTokens": sum(call.output_tokens or 0 for call in calls),
+        "inputTokens": sum(row.input_tokens for row in rows),
+        "outputTokens": sum(row.output_tokens for row in rows),
     }
-    return total | ({"estimated": True} if any(call.estimated for call in calls) else {})
+    return total | ({"estimated": True} if any(row.estimated for row in rows) else {})
+
+
+def settle_abandoned() -> None:
+    """A worker's job, for calls that no ending settled."""
+    unsettled = Usage.objects.filter(cost=None, created_at__lt=timezone.now() - ABANDONED_AFTER)
+    live = StreamSession.objects.unfinished().values("pk")
+    for call in unsettled.exclude(reply__in=live).values_list("pk", flat=True):
+        settle_call(call)

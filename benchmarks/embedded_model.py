@@ -11,13 +11,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from assistant.providers.base import Event, Finish, PromptMessage, Request, TextDelta, TokenCount
+from assistant.providers.events import Event, Finish, TextDelta, TokenCount
 from assistant.providers.local.conversion import convert
 from assistant.providers.local.generation import Model
 from assistant.providers.local.installer import Installer
 from assistant.providers.local.network import Context
 from assistant.providers.local.provider import LocalProvider
 from assistant.providers.local.quantisation import Quantisation
+from assistant.providers.prompt import PromptMessage, Request
 from tests.assistant.local.reference import PASSAGE, agreement, divergence, reference_logits
 
 CAPITAL = "What is the capital of France? Answer in one sentence."

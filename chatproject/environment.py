@@ -64,6 +64,11 @@ def url(name: str, schemes: Collection[str], default: str = "") -> str:
     raise ImproperlyConfigured(f"{name} must be a URL that begins with {starts}.")
 
 
+def provider_access(vendor: str, default_url: str) -> dict[str, str]:
+    base_url = url(f"{vendor}_BASE_URL", ("http", "https"), default_url)
+    return {"base_url": base_url, "api_key": text(f"{vendor}_API_KEY")}
+
+
 def model(name: str, default: str, providers: Collection[str]) -> str:
     provider, _, model_name = (value := text(name, default)).partition(":")
     if provider not in providers or not model_name:

@@ -1,5 +1,6 @@
 """Every failure's response: a page for a person, and `{"error": {"code", "message"}}` under /api/."""
 
+import math
 import sys
 from typing import Any
 
@@ -26,7 +27,10 @@ def error_response(status: int, code: str, message: str) -> JsonResponse:
 def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, StreamError):
         status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 400)
-        return error_response(status, error.code, error.message)
+        response = error_response(status, error.code, error.message)
+        if error.retry_after:
+            response["Retry-After"] = math.ceil(error.retry_after)
+        return response
     if not isinstance(error, exceptions.APIException):
         return None
     code = CODES.get(error.status_code, error.default_code)

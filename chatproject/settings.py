@@ -7,22 +7,32 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 
 from chatproject import environment as env
-from chatproject import logs
+from chatproject import languages, logs
 
 HOME = env.home()
 SECRET_KEY = env.secret_key(HOME)
 DEBUG = False
 SITE_NAME = env.text("STEADYCHAT_NAME", "Steadychat")
+LOGO = env.image("STEADYCHAT_LOGO")
 
 # Replies
 
 PROVIDERS = {
     "local": "assistant.providers.local.provider.LocalProvider",
     "openai": "assistant.providers.openai_chat.OpenAIChat",
+    "openai-responses": "assistant.providers.openai_responses.OpenAIResponses",
+    "anthropic": "assistant.providers.anthropic.Anthropic",
 }
 MODEL = env.model("STEADYCHAT_MODEL", "local:HuggingFaceTB/SmolLM2-360M-Instruct", PROVIDERS)
-OPENAI_BASE_URL = env.url("OPENAI_BASE_URL", ("http", "https"), "https://api.openai.com/v1")
-OPENAI_API_KEY = env.text("OPENAI_API_KEY")
+MODEL_IS_SET = bool(env.text("STEADYCHAT_MODEL"))
+_openai = env.provider_access("OPENAI", "https://api.openai.com/v1")
+PROVIDER_ACCESS = {
+    "openai": _openai,
+    "openai-responses": _openai,
+    "anthropic": env.provider_access("ANTHROPIC", "https://api.anthropic.com"),
+}
+RETRIES = env.count("STEADYCHAT_RETRIES", 3, least=0, most=6)
+AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
 STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
 LEASE_SECONDS = env.number("STEADYCHAT_LEASE_SECONDS", 5, least=1)
 ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model"]
@@ -36,6 +46,8 @@ STREAMS: dict[str, Any] = {
     "on_end": "assistant.ending.settle_reply",
     "periodic_jobs": {
         "accounts.sessions.clear_expired": 3600,
+        "assistant.budgets.release_orphans": 60,
+        "assistant.usage.settle_abandoned": 60,
         "privacy.erasure.account.resume_abandoned": 600,
         "privacy.export.builder.build_exports": 2,
         "privacy.export.queue.expire_exports": 600,
@@ -119,16 +131,21 @@ MIDDLEWARE = [
     "chatproject.middleware.Front",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "privacy.notice.NoticeFirst",
 ]
 ROOT_URLCONF = "chatproject.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # holds the longest message even if JSON escapes all of it
 TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [Path(env.text("STEADYCHAT_LOCALE") or HOME / "locale").expanduser().absolute()]
+LANGUAGES = languages.offered(LOCALE_PATHS[0])
 
 # A wheel carries the pages inside this package. A checkout has them at its top.
 _package = Path(__file__).parent

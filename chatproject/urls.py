@@ -3,6 +3,8 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
+from chatproject.logo import logo
+
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administration"
 
@@ -10,6 +12,8 @@ urlpatterns = [
     path("", include("assistant.urls")),
     path("", include("conversations.urls")),
     path("", include("accounts.urls")),
+    path("", include("privacy.urls")),
+    path("logo", logo, name="logo"),
     path("admin/", admin.site.urls),
 ]
 

@@ -52,6 +52,7 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
 
     id = serializers.UUIDField(source="conversation_id")
     title = serializers.SerializerMethodField()
+    model = serializers.CharField(source="conversation.model")
     temporary = serializers.BooleanField(source="conversation.temporary")
     created_at = serializers.DateTimeField(source="conversation.created_at")
     activity = serializers.SerializerMethodField()
@@ -60,7 +61,7 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
     class Meta:
         model = Member
         fields = (
-            *("id", "title", "temporary", "created_at", "updated_at", "activity", "shared"),
+            *("id", "title", "temporary", "model", "created_at", "updated_at", "activity", "shared"),
             *("role", "current", "pinned", "archived", "unread"),
         )
 

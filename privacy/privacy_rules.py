@@ -1,4 +1,4 @@
 from privacy.registry import register
-from privacy.rules import accounts, chat, requests
+from privacy.rules import accounts, chat, models, requests
 
-register(*requests.RULES, *chat.RULES, *accounts.RULES)
+register(*requests.RULES, *chat.RULES, *models.RULES, *accounts.RULES)

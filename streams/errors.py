@@ -1,6 +1,8 @@
 class StreamError(Exception):
     """A failure with a stable code and a message that is safe to show to the user."""
 
+    retry_after: float | None = None  # seconds, where it is known when trying again could help
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
         self.code = code

@@ -16,6 +16,7 @@ TEST_ENVIRONMENT = {
     "STEADYCHAT_HOME": _home,
     "STEADYCHAT_MODEL": "openai:scripted",
     "STEADYCHAT_AUTO_TITLE": "false",
+    "STEADYCHAT_RETRIES": "0",
     "OPENAI_BASE_URL": "http://127.0.0.1:9/v1",
     "OPENAI_API_KEY": "the-provider-key",
     "DATABASE_URL": TEST_SERVICES[0].url if TEST_SERVICES else "",

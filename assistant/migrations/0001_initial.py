@@ -1,5 +1,7 @@
 import uuid
+from decimal import Decimal
 
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -10,17 +12,248 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "0001_initial"),
+        ("auth", "0012_alter_user_first_name_max_length"),
         ("conversations", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
+            name="Budget",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="budget",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "monthly",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="Empty for no limit.",
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Endpoint",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "name",
+                    models.SlugField(help_text="Its models are known in the API as NAME:MODEL.", unique=True),
+                ),
+                (
+                    "protocol",
+                    models.CharField(
+                        choices=[
+                            ("openai", "OpenAI Chat Completions, and compatible servers"),
+                            ("openai-responses", "OpenAI Responses"),
+                            ("anthropic", "Anthropic Messages"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("base_url", models.CharField(max_length=500, verbose_name="URL")),
+                ("sealed_key", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "provider",
+            },
+        ),
+        migrations.CreateModel(
+            name="ChatModel",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("name", models.CharField(help_text="As the provider knows it.", max_length=200)),
+                (
+                    "label",
+                    models.CharField(
+                        blank=True, help_text="What users see, if not its name.", max_length=100
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=True)),
+                (
+                    "for_everyone",
+                    models.BooleanField(default=True, help_text="Otherwise only for the groups below."),
+                ),
+                (
+                    "context_tokens",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="Older messages that do not fit are left out.",
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(512)],
+                    ),
+                ),
+                (
+                    "max_output_tokens",
+                    models.PositiveIntegerField(
+                        blank=True, null=True, validators=[django.core.validators.MinValueValidator(16)]
+                    ),
+                ),
+                (
+                    "input_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=Decimal("0"),
+                        help_text="For a million tokens.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=Decimal("0"),
+                        help_text="For a million tokens.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                ("sees_images", models.BooleanField(default=False)),
+                ("calls_tools", models.BooleanField(default=False)),
+                (
+                    "prefill",
+                    models.BooleanField(
+                        default=False, help_text="It can go on from an answer that has begun."
+                    ),
+                ),
+                (
+                    "starts_in_reasoning",
+                    models.BooleanField(default=False, help_text="It sends </think> but no <think>."),
+                ),
+                (
+                    "temperature",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2),
+                        ],
+                    ),
+                ),
+                (
+                    "reasoning_effort",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("none", "None"),
+                            ("minimal", "Minimal"),
+                            ("low", "Low"),
+                            ("medium", "Medium"),
+                            ("high", "High"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chat_models",
+                        to="assistant.endpoint",
+                        verbose_name="provider",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "model",
+            },
+        ),
+        migrations.CreateModel(
+            name="Defaults",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("system_prompt", models.TextField(blank=True, max_length=50000)),
+                (
+                    "monthly_budget",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="For each user who has none of their own. Empty for no limit.",
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                (
+                    "currency",
+                    models.CharField(
+                        default="USD", help_text="That of all prices and budgets.", max_length=8
+                    ),
+                ),
+                (
+                    "default_model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="assistant.chatmodel",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "defaults",
+                "verbose_name_plural": "defaults",
+            },
+        ),
+        migrations.CreateModel(
+            name="Reservation",
+            fields=[
+                ("reply", models.UUIDField(primary_key=True, serialize=False)),
+                ("amount", models.PositiveBigIntegerField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Usage",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "purpose",
+                    models.CharField(
+                        choices=[("reply", "Reply"), ("title", "Title")], default="reply", max_length=5
+                    ),
+                ),
+                (
+                    "characters_before",
+                    models.PositiveIntegerField(default=0, help_text="How much of the reply there was."),
                 ),
                 ("provider", models.CharField(max_length=50)),
                 ("model", models.CharField(max_length=500)),
@@ -31,14 +264,35 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("input_tokens", models.PositiveBigIntegerField()),
+                ("output_tokens", models.PositiveBigIntegerField(default=0)),
+                ("estimated", models.BooleanField(default=True)),
                 (
-                    "output_tokens",
-                    models.PositiveBigIntegerField(
-                        blank=True, help_text="Empty until it is known.", null=True
+                    "input_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=Decimal("0"),
+                        help_text="For a million tokens, at the time.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(0)],
                     ),
                 ),
-                ("estimated", models.BooleanField(default=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "output_price",
+                    models.DecimalField(
+                        decimal_places=4,
+                        default=Decimal("0"),
+                        help_text="For a million tokens, at the time.",
+                        max_digits=10,
+                        validators=[django.core.validators.MinValueValidator(0)],
+                    ),
+                ),
+                (
+                    "cost",
+                    models.PositiveBigIntegerField(
+                        blank=True, help_text="Empty until it is settled.", null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 (
                     "reply",
                     models.ForeignKey(
@@ -52,12 +306,17 @@ class Migration(migrations.Migration):
                 (
                     "user",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
+            options={
+                "verbose_name_plural": "usage",
+                "default_permissions": ("view",),
+            },
         ),
         migrations.CreateModel(
             name="Disclosure",
@@ -90,5 +349,19 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("call", "user"), name="one_disclosure_per_call")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="chatmodel",
+            constraint=models.UniqueConstraint(fields=("endpoint", "name"), name="one_model_per_name"),
+        ),
+        migrations.AddIndex(
+            model_name="usage",
+            index=models.Index(fields=["user", "created_at"], name="usage_of_user"),
+        ),
+        migrations.AddIndex(
+            model_name="usage",
+            index=models.Index(
+                condition=models.Q(("cost", None)), fields=["created_at"], name="unsettled_usage"
+            ),
         ),
     ]

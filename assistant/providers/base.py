@@ -1,88 +1,59 @@
-"""What the turn loop knows of any provider: a request goes in, typed events come out."""
+"""What the turn loop knows of any provider: a request goes in, and typed events come out."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import ClassVar
+from urllib.parse import urlsplit
 
+from assistant.providers.events import Event
+from assistant.providers.prompt import Request
 from streams.errors import StreamError
-
-FinishReason = Literal["stop", "length", "content-filter", "tool-calls", "other"]
 
 # Takes a sentence for the person who waits, and the fraction done where it is known.
 ShowProgress = Callable[[str, float | None], Awaitable[None]]
 
 
-@dataclass(frozen=True, slots=True)
-class PromptMessage:
-    role: Literal["system", "user", "assistant"]
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    messages: tuple[PromptMessage, ...]
-    prefill: str = ""  # the start of the answer, for a provider that `can_prefill`
-
-
-@dataclass(frozen=True, slots=True)
-class TextDelta:
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class ReasoningDelta:
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class TokenCount:
-    """The call's totals so far. A later count replaces an earlier one."""
-
-    input: int
-    output: int
-
-
-@dataclass(frozen=True, slots=True)
-class Working:
-    """Real progress that has nothing to show, such as a piece of a long prompt being read."""
-
-
-@dataclass(frozen=True, slots=True)
-class Omitted:
-    """This many of the oldest messages did not fit the model's context."""
-
-    messages: int
-
-
-@dataclass(frozen=True, slots=True)
-class Finish:
-    """The provider's own word that it is done. Events that end without it were cut off."""
-
-    reason: FinishReason
-
-
-Event = TextDelta | ReasoningDelta | TokenCount | Working | Omitted | Finish
-
-
 class ProviderError(StreamError):
-    """Fails the reply. The message is shown and stored, so it must hold no secret."""
+    """Fails the call. The message is shown and stored, so it must hold no secret."""
 
     @property
     def is_transient(self) -> bool:
-        return self.code in ("provider_unreachable", "provider_overloaded", "rate_limited")
+        return self.code in (
+            "provider_unreachable",
+            "provider_overloaded",
+            "provider_trouble",
+            "rate_limited",
+        )
 
 
 class Unreachable(ProviderError):
     """No connection was made, so the provider has seen nothing of the request."""
 
 
-class Provider(ABC):
-    name: ClassVar[str]  # the part of a model's name before the colon
-    can_prefill: ClassVar[bool] = False
+class Refused(ProviderError):
+    """The provider saw the request and did not take it on, so it cost nothing."""
 
-    def __init__(self, model: str) -> None:
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """How an operator has set a model up. None leaves a choice to the provider."""
+
+    base_url: str = ""
+    api_key: str = field(default="", repr=False)
+    temperature: float | None = None
+    reasoning_effort: str | None = None  # "none", "minimal", "low", "medium" or "high"
+    max_output_tokens: int | None = None
+    prefill: bool = False  # it continues an assistant message that ends the prompt
+    starts_in_reasoning: bool = False  # its template opens the think tag, so only the closing one comes
+
+
+class Provider(ABC):
+    name: ClassVar[str]  # its key in the PROVIDERS setting
+
+    def __init__(self, model: str, options: Options | None = None) -> None:
         self.model = model
+        self.options = options or Options()
 
     @property
     def label(self) -> str:
@@ -92,11 +63,19 @@ class Provider(ABC):
     @property
     def host(self) -> str:
         """Who receives the prompt. Empty if it never leaves this machine."""
-        return ""
+        return urlsplit(self.options.base_url).hostname or ""
+
+    @property
+    def can_prefill(self) -> bool:
+        return False
 
     async def prepare(self, show_progress: ShowProgress) -> None:  # noqa: B027
         """Does any slow work that must come before `stream`."""
 
+    async def list_models(self) -> list[str]:
+        """The names that the provider offers. Asking is also the test of its address and key."""
+        return []
+
     @abstractmethod
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        """Answers the request. Closing or cancelling the generator stops the model at once."""
+        """Closing or cancelling it stops the model at once. If it ends with no `Finish`, it was cut off."""

@@ -1,6 +1,10 @@
 """A provider's failures, in our own words. Its text is never passed on: it may quote a key or a prompt."""
 
+import contextlib
 import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 
 from assistant.providers.base import ProviderError
 
@@ -11,6 +15,7 @@ MESSAGES = {
     "context_too_long": "This is too long for the model. Shorten the message, or start a new chat.",
     "rate_limited": "The provider is limiting how fast it is asked. Try again in a moment.",
     "provider_overloaded": "The provider is overloaded. Try again in a moment.",
+    "provider_trouble": "The provider had an error of its own. Try again in a moment.",
     "provider_settings": "The provider's address or key is malformed. An administrator has to check them.",
     "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
 }
@@ -21,6 +26,9 @@ BY_STATUS = {
     404: "unknown_model",
     413: "context_too_long",
     429: "rate_limited",
+    500: "provider_trouble",
+    502: "provider_trouble",
+    504: "provider_trouble",
     503: "provider_overloaded",
     529: "provider_overloaded",
 }
@@ -46,3 +54,13 @@ def refusal(status: int | None, body: bytes) -> ProviderError:
     return ProviderError(
         "provider_error", f"The provider reported an error{f' ({status})' if status else ''}."
     )
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """In seconds. The header may give a number of them, or a date."""
+    value = headers.get("Retry-After", "")
+    with contextlib.suppress(ValueError, TypeError, OverflowError):
+        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):
+            return float(value)
+        return max((parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds(), 0)
+    return None

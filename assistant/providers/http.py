@@ -5,15 +5,18 @@ import contextlib
 import ipaddress
 import socket
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import aiohttp
 import msgspec
 from yarl import URL
 
-from assistant.providers.base import Event, ProviderError, Unreachable
-from assistant.providers.failures import MESSAGES, Malformed, refusal
-from assistant.providers.sse import Payloads
+from assistant.providers.base import ProviderError, Refused, Unreachable
+from assistant.providers.events import Event
+from assistant.providers.failures import MESSAGES, Malformed, refusal, retry_after
+from assistant.providers.sse import EVENT_BYTES, Payloads
+
+T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
@@ -34,16 +37,34 @@ class Translator(Protocol):
         """Whether the provider has said that nothing more will come."""
 
 
+def _session() -> aiohttp.ClientSession:
+    """One to each call, so that closing it is certain to hang up, and no cookie passes between users."""
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(socket_factory=_socket),
+        timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
+        trust_env=True,
+    )
+
+
+def address(base_url: str, path: str) -> URL:
+    """Keeps the base's query, where some services want their API version."""
+    return (URL(base_url) / path).extend_query(URL(base_url).query)
+
+
+async def get(url: URL, headers: Mapping[str, str], shape: type[T]) -> T:
+    async with _session() as session:
+        body = await _read_up_to(await _open(session, url, headers, None), EVENT_BYTES)
+    try:
+        return msgspec.json.decode(body, type=shape)
+    except (ValueError, RecursionError):
+        raise Malformed from None
+
+
 async def post(
     url: URL, headers: Mapping[str, str], body: Any, translator: Translator
 ) -> AsyncGenerator[Event, None]:
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
-    # A session to each call, so that closing it is certain to hang up, and no cookie passes between users.
-    async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(socket_factory=_socket),
-        timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
-        trust_env=True,
-    ) as session:
+    async with _session() as session:
         response = await _open(session, url, headers, body)
         payloads = Payloads()
         while not translator.done and (chunk := await (_linger if translator.finished else _read)(response)):
@@ -58,9 +79,11 @@ async def _open(
     session: aiohttp.ClientSession, url: URL, headers: Mapping[str, str], body: Any
 ) -> aiohttp.ClientResponse:
     headers = {"Content-Type": "application/json", **headers}
-    data = aiohttp.BytesPayload(msgspec.json.encode(body))
+    data = None if body is None else aiohttp.BytesPayload(msgspec.json.encode(body))
     try:
-        response = await session.post(url, data=data, headers=headers, allow_redirects=False)
+        response = await session.request(
+            "POST" if data else "GET", url, data=data, headers=headers, allow_redirects=False
+        )
     except (aiohttp.ClientError, OSError) as error:
         message = (
             f"The model's server at {url.host} could not be reached. Try again, or tell an administrator."
@@ -70,11 +93,18 @@ async def _open(
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
         raise ProviderError("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:
-        explanation = b""
-        while len(explanation) < REFUSAL_BYTES and (chunk := await _read(response)):
-            explanation += chunk
-        raise refusal(response.status, explanation)
+        explanation = await _read_up_to(response, REFUSAL_BYTES)
+        refused = Refused(*refusal(response.status, explanation).args)
+        refused.retry_after = retry_after(response.headers)
+        raise refused
     return response
+
+
+async def _read_up_to(response: aiohttp.ClientResponse, size: int) -> bytes:
+    body = bytearray()
+    while len(body) < size and (chunk := await _read(response)):
+        body += chunk
+    return bytes(body)
 
 
 async def _read(response: aiohttp.ClientResponse) -> bytes:

@@ -5,21 +5,13 @@ from collections.abc import AsyncGenerator, Iterator
 from typing import Annotated, Any
 
 import msgspec
-from django.conf import settings
 from msgspec import Meta, Struct
-from yarl import URL
 
 from assistant.providers import http
-from assistant.providers.base import (
-    Event,
-    Finish,
-    FinishReason,
-    Provider,
-    ReasoningDelta,
-    Request,
-    TokenCount,
-)
+from assistant.providers.base import Provider
+from assistant.providers.events import Event, Finish, FinishReason, ReasoningDelta, TokenCount
 from assistant.providers.failures import Malformed, refusal
+from assistant.providers.prompt import Request
 from assistant.providers.think_tags import ThinkTags
 
 FINISH_REASONS: dict[str, FinishReason] = {
@@ -116,10 +108,6 @@ class ChatTranslator:
 class OpenAIChat(Provider):
     name = "openai"
 
-    @property
-    def host(self) -> str:
-        return URL(settings.OPENAI_BASE_URL).host or ""
-
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
         body = {
             "model": self.model,
@@ -127,6 +115,7 @@ class OpenAIChat(Provider):
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        headers = {"Authorization": f"Bearer {settings.OPENAI_API_KEY}"} if settings.OPENAI_API_KEY else {}
-        url = URL(settings.OPENAI_BASE_URL)
-        return http.post((url / "chat/completions").with_query(url.query), headers, body, ChatTranslator())
+        headers = {"Authorization": f"Bearer {self.options.api_key}"} if self.options.api_key else {}
+        return http.post(
+            http.address(self.options.base_url, "chat/completions"), headers, body, ChatTranslator()
+        )

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from assistant.providers.base import ReasoningDelta, TextDelta
+from assistant.providers.events import ReasoningDelta, TextDelta
 
 OPEN, CLOSE = "<think>", "</think>"
 LEADING_SPACE = 20  # more than this before a tag, and it is just text

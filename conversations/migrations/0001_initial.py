@@ -34,6 +34,12 @@ class Migration(migrations.Migration):
                         default=False, help_text="Unlisted, never shared, and deleted when idle."
                     ),
                 ),
+                (
+                    "model",
+                    models.CharField(
+                        blank=True, help_text="The one that a send last picked.", max_length=500
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 (
                     "title_author",

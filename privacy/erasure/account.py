@@ -36,9 +36,7 @@ def check_erasable(user: User, *, last_admin: bool = False) -> None:
         raise PrivacyError("This account is under a legal hold, and cannot be erased until that is lifted.")
     admins = User.objects.filter(is_superuser=True, is_active=True)
     if not last_admin and list(admins.values_list("pk", flat=True)[:2]) == [user.pk]:
-        raise PrivacyError(
-            "This is the last administrator: appoint another first, or use `erase_user --last-admin`."
-        )
+        raise PrivacyError("This is the last administrator, so another has to be appointed first.")
 
 
 def erase_user(user: UUID, actor: Actor, *, last_admin: bool = False) -> Erasure:

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from privacy.errors import PrivacyError
 from privacy.export.archive import OnProgress, write_export
-from privacy.models import Door, Export, SubjectRequest
+from privacy.models import Export, SubjectRequest
 from streams import database
 
 logger = structlog.get_logger(__name__)
@@ -62,9 +62,7 @@ def _build(export: Export, ours: QuerySet[Export]) -> None:
 
 def _deliver(export: Export, ours: QuerySet[Export]) -> None:
     if ours.update(status=Export.Status.READY, percent=100, lease_expires_at=None):
-        if export.door == Door.SETTINGS:
-            asked = SubjectRequest.objects.filter(user=export.user_id, kind=SubjectRequest.Kind.ACCESS)
-            asked.filter(answered_on=None).update(answered_on=timezone.localdate())
+        SubjectRequest.objects.filter(pk=export.pk).update(answered_on=timezone.localdate())
     elif not Export.objects.filter(pk=export.pk).exists():
         export.file.storage.delete(str(export.file.name))
 

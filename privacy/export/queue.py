@@ -33,9 +33,9 @@ def request_export(user: UUID, actor: Actor) -> Export:
             f"There have been {EXPORTS_PER_DAY} exports in a day already. Download one of those."
         )
     actor.record(Action.EXPORT, user)
-    if actor.door == Door.SETTINGS:
-        SubjectRequest.objects.create(user_id=user, kind=SubjectRequest.Kind.ACCESS)
     pk = uuid.uuid4()
+    if actor.door == Door.SETTINGS:  # under the export's own id, by which the builder marks it answered
+        SubjectRequest.objects.create(pk=pk, user_id=user, kind=SubjectRequest.Kind.ACCESS)
     expires_at = timezone.now() + timedelta(days=KEPT_DAYS)
     return exports.create(
         pk=pk, user_id=user, door=actor.door, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at

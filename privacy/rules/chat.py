@@ -4,7 +4,6 @@ from uuid import UUID
 
 import msgspec
 
-from assistant.models import Disclosure, Usage
 from conversations.models import Conversation, Member, Message
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.move.replies import fail_unfinished
@@ -42,7 +41,7 @@ RULES = [
         holds="The conversations that you take part in",
         subject="title_author",
         also=took_part,
-        exported=("id", "title", "title_author", "temporary", "created_at"),
+        exported=("id", "title", "title_author", "temporary", "model", "created_at"),
         withheld={"title_key": SEARCH_COPY},
         present=_own_title_only,
         erase=withdraw,
@@ -105,22 +104,5 @@ RULES = [
         subject="session__user",
         exported=("session", "first_seq", "count", "size", "compressed", "data"),
         present=_unpacked,
-    ),
-    Personal(
-        model=Usage,
-        name="usage",
-        holds="Each call to a model that was made for you",
-        subject="user",
-        exported=(
-            *("id", "user", "reply", "provider", "model", "host"),
-            *("input_tokens", "output_tokens", "estimated", "created_at"),
-        ),
-    ),
-    Personal(
-        model=Disclosure,
-        name="disclosures",
-        holds="Calls for other members that carried your messages to a model",
-        subject="user",
-        exported=("id", "user", "call", "provider", "model", "host", "created_at"),
     ),
 ]

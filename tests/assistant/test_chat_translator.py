@@ -1,8 +1,9 @@
 import pytest
 
-from assistant.providers.base import Finish, ProviderError, TokenCount
+from assistant.providers.base import ProviderError
 from assistant.providers.base import ReasoningDelta as Reasoning
 from assistant.providers.base import TextDelta as Text
+from assistant.providers.events import Finish, TokenCount
 from assistant.providers.openai_chat import ChatTranslator
 from assistant.providers.sse import Payloads
 from tests.assistant.splitting import joined, splits

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.continuation import OverlapTrimmer, continuing
-from assistant.providers.base import PromptMessage, Request
+from assistant.providers.prompt import PromptMessage, Request
 
 HISTORY = (PromptMessage("user", "Why?"),)
 

@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
-from assistant.providers.base import Finish, PromptMessage, ProviderError, Request, TextDelta, TokenCount
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Finish, TextDelta, TokenCount
 from assistant.providers.http import is_link_local
 from assistant.providers.openai_chat import OpenAIChat
+from assistant.providers.prompt import PromptMessage, Request
 from tests.harness.provider import chunk
 from tests.harness.waiting import eventually
 

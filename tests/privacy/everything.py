@@ -14,11 +14,11 @@ from django.db import connection
 from django.test import Client as Browser
 
 from accounts.models import SignIn, Token, User
-from assistant import usage
+from assistant import catalog, usage
 from assistant.actions import send_message
 from assistant.history import history_of
-from assistant.providers.base import Request
-from assistant.providers.openai_chat import OpenAIChat
+from assistant.models import Budget, Reservation
+from assistant.providers.prompt import Request
 from conversations.actions import create_conversation, share
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
@@ -36,10 +36,8 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
     (claim,) = leases.claim(1)
-    history = history_of(sent.reply)
-    usage.open_call(
-        uuid.uuid4(), sent.reply, OpenAIChat("scripted"), Request(history.messages), history.authors
-    )
+    history = history_of(sent.reply, offer := catalog.find(sent.reply.model))
+    usage.open_reply_call(claim, uuid.uuid4(), user.pk, offer, Request(history.messages), history.authors)
     frames = [{"type": "text-start", "id": "t"}, {"type": "text-delta", "id": "t", "delta": answer}]
     commit([Append(claim.stream, claim.epoch, list(pack(0, map(encode, frames))))])
     if not live:
@@ -65,6 +63,8 @@ def fill_every_model(user, marker):
     colleague, _ = User.objects.get_or_create(username="colleague")
     _fill_account(user, colleague, mark)
     _fill_conversations(user, colleague, mark)
+    Budget.objects.create(user=user, monthly=10)
+    Reservation.objects.create(user=user, reply=user.messages.latest("created_at").pk, amount=1)
     SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
     Actor(Door.ADMIN, colleague).record(Action.READ, user.pk)
     Actor(Door.ADMIN, user).record(Action.READ, colleague.pk)

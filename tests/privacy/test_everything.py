@@ -29,7 +29,10 @@ def test_the_export_holds_all_of_it_and_no_secret_and_nothing_of_anyone_else(ada
     assert [text for text in stored if text not in everything] == []
     session = BrowserSession.objects.get(user=ada)
     secrets = [ada.password, ada.tokens.get().digest, session.pk, session.session_data, settings.SECRET_KEY]
-    secrets += [settings.OPENAI_API_KEY, ada.emailaddress_set.get().emailconfirmation_set.get().key]
+    secrets += [
+        settings.PROVIDER_ACCESS["openai"]["api_key"],
+        ada.emailaddress_set.get().emailconfirmation_set.get().key,
+    ]
     others = ["wombat", "colleague", str(colleague.pk), str(bob.pk)]
     assert [text for text in secrets + others if text in everything] == []
 

@@ -92,9 +92,9 @@ def test_a_provider_is_named_only_to_those_whose_words_it_got_even_after_they_ar
     ada, bob, eve, settings
 ):
     conversation = conversation_of(ada, bob, eve)
-    settings.OPENAI_BASE_URL = "http://first.example/v1"
+    settings.PROVIDER_ACCESS = {"openai": {"base_url": "http://first.example/v1"}}
     exchange(ada, conversation, "Mine", "Yours")
-    settings.OPENAI_BASE_URL = "http://second.example/v1"
+    settings.PROVIDER_ACCESS = {"openai": {"base_url": "http://second.example/v1"}}
     exchange(bob, conversation, "And mine", "And yours")
     first, second = (("openai", "scripted", f"{name}.example") for name in ("first", "second"))
     assert [providers_of(bob), providers_of(eve)] == [[second], []]

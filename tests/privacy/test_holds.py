@@ -1,5 +1,6 @@
 import pytest
 
+from assistant import catalog
 from assistant.history import history_of
 from conversations.models import Message
 from privacy import holds
@@ -80,11 +81,15 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
 
     seen = [client.messages(conversation), client.listing("/api/conversations/")]
 
-    assert "Quokka" not in str([seen, history_of(later)])
+    assert "Quokka" not in str([seen, history_of(later, catalog.find(later.model))])
     assert seen[0][0]["metadata"] == {"withheld": True}
     assert client.listing("/api/conversations/?q=quokka") == []
     assert client.request("POST", f"/api/messages/{restricted.reply.pk}/regenerate/").status_code == 403
     with pytest.raises(NotFound):
         check_join(bob.pk, restricted.reply.pk, 0)
     holds.set_restriction(ada.pk, COMMAND, on=False)
-    assert text_of(client.messages(conversation)[0]) == history_of(later).messages[0].text == "Quokka?"
+    assert (
+        text_of(client.messages(conversation)[0])
+        == history_of(later, catalog.find(later.model)).messages[0].text
+        == "Quokka?"
+    )

@@ -7,6 +7,7 @@ import tracemalloc
 import uuid
 import zipfile
 from datetime import UTC, datetime
+from decimal import Decimal
 
 import pytest
 from allauth.account.models import EmailAddress
@@ -23,7 +24,7 @@ from django.db.models import JSONField, Value
 
 from accounts.management.base import is_migrated
 from accounts.models import BrowserSession, Installation, Token, User
-from assistant.models import Usage
+from assistant.models import Defaults, Usage
 from conversations.models import Conversation, Message
 from privacy.erasure import ledger
 from privacy.models import AuditEntry, Erasure, Export
@@ -36,6 +37,7 @@ from streams.batch import encode, pack
 from streams.ending import Ending, end
 from streams.errors import Gone
 from streams.models import FrameBatch, StreamSession
+from tests.assistant.offers import add_model
 from tests.harness.client import Client, text_of
 from tests.harness.site import Site
 from tests.privacy.everything import fill_every_model
@@ -93,6 +95,8 @@ def lived_in(ada, bob):
     Erasure.objects.create(user_id=uuid.uuid4(), finished_at=MOMENT, counts={"messages": 3})
     ada.groups.create(name="Officers").permissions.add(Permission.objects.get(codename="erase_user"))
     LogEntry.objects.log_actions(ada.pk, [bob], 2)
+    model = add_model(groups=ada.groups.all(), input_price=Decimal("0.0375"), temperature=0.1)
+    Defaults.objects.create(pk=1, default_model=model, monthly_budget=Decimal("999999.9999"))
 
 
 @pytest.fixture

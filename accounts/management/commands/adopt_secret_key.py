@@ -6,7 +6,7 @@ from accounts import secret_key
 
 
 class Command(BaseCommand):
-    help = "Makes this process's secret key the installation's. Everyone has to sign in again."
+    help = "Makes this process's secret key the installation's. Sign-ins and providers' keys are lost."
 
     def handle(self, **_: Any) -> None:
         secret_key.adopt()

@@ -7,21 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from assistant.providers.base import (
-    Event,
-    Finish,
-    FinishReason,
-    Omitted,
-    Request,
-    TextDelta,
-    TokenCount,
-    Working,
-)
+from assistant.providers.events import Event, Finish, FinishReason, Omitted, TextDelta, TokenCount, Working
 from assistant.providers.local.checkpoint import Architecture, Floats
 from assistant.providers.local.network import Context, Network
 from assistant.providers.local.prompt import ChatTemplate
 from assistant.providers.local.sampling import choose
 from assistant.providers.local.vocabulary import Vocabulary
+from assistant.providers.prompt import Request
 
 MAX_OUTPUT = 1024  # tokens
 PROMPT_CHUNK = 32  # tokens read in one step

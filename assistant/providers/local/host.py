@@ -10,10 +10,12 @@ from pathlib import PurePath
 
 import structlog
 
-from assistant.providers.base import Event, Finish, ProviderError, Request
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Event, Finish
 from assistant.providers.local.child import Child
 from assistant.providers.local.protocol import Cancel, Installed, Loaded, Output, Progress, Start
 from assistant.providers.local.terminal import TerminalProgress
+from assistant.providers.prompt import Request
 
 PROGRESS_INTERVAL = 0.5
 SILENCE_LIMIT = 90.0  # seconds that a preparation may go without progress

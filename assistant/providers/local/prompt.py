@@ -10,9 +10,10 @@ from typing import NoReturn
 
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from assistant.providers.base import PromptMessage, ProviderError
+from assistant.providers.base import ProviderError
 from assistant.providers.local.checkpoint import read_json, unsupported
 from assistant.providers.local.vocabulary import Vocabulary
+from assistant.providers.prompt import PromptMessage
 
 PLACEHOLDER = re.compile("\0([0-9]+)\0")
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant.providers.base import Event, ProviderError, Request
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Event
+from assistant.providers.prompt import Request
 
 
 @dataclass(frozen=True, slots=True)

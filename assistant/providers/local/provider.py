@@ -4,8 +4,10 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import PurePath
 
-from assistant.providers.base import Event, Provider, Request, ShowProgress, Working
+from assistant.providers.base import Provider, ShowProgress
+from assistant.providers.events import Event, Working
 from assistant.providers.local.host import host_for
+from assistant.providers.prompt import Request
 
 
 class LocalProvider(Provider):

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from queue import SimpleQueue
 
-from assistant.providers.base import Event, Finish, ProviderError, Request, Working
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Event, Finish, Working
 from assistant.providers.local.generation import Generation
 from assistant.providers.local.protocol import Cancel, Command, Output, Start
+from assistant.providers.prompt import Request
 
 CACHE_BUDGET = 768 * 2**20  # bytes
 REASSURANCE_INTERVAL = 0.5  # seconds between Working events for a reply that waits

@@ -1,6 +1,7 @@
 """Requests to the model, and what came back."""
 
-from assistant.providers.base import PromptMessage, Request, TextDelta
+from assistant.providers.events import TextDelta
+from assistant.providers.prompt import PromptMessage, Request
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = "What is the capital of France? Answer in one sentence."

@@ -4,11 +4,12 @@ import shutil
 import numpy as np
 import pytest
 
-from assistant.providers.base import PromptMessage, ProviderError
+from assistant.providers.base import ProviderError
 from assistant.providers.local.checkpoint import SHARD_INDEX, Architecture, list_tensors, read_json
 from assistant.providers.local.conversion import convert, graph_path
 from assistant.providers.local.network import Context, Network
 from assistant.providers.local.quantisation import Quantisation
+from assistant.providers.prompt import PromptMessage
 from tests.assistant.local.miniature import write_safetensors
 from tests.assistant.local.reference import PASSAGE, agreement, divergence, reference_logits
 

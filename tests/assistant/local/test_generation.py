@@ -3,10 +3,11 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from assistant.providers.base import Finish, Omitted, PromptMessage, Request, TokenCount, Working
+from assistant.providers.events import Finish, Omitted, TokenCount, Working
 from assistant.providers.local import generation
 from assistant.providers.local.generation import PROMPT_CHUNK, Generation
 from assistant.providers.local.sampling import choose
+from assistant.providers.prompt import PromptMessage, Request
 from tests.assistant.local.asking import CAPITAL, STORY, asking, text_of
 
 

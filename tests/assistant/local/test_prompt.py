@@ -4,8 +4,9 @@ import pytest
 from jinja2.exceptions import SecurityError
 from tokenizers import Tokenizer
 
-from assistant.providers.base import PromptMessage, ProviderError
+from assistant.providers.base import ProviderError
 from assistant.providers.local.prompt import ChatTemplate
+from assistant.providers.prompt import PromptMessage
 
 SYSTEM = PromptMessage("system", "Be brief.")
 HISTORY = [PromptMessage(("user", "assistant")[n % 2], f"Message {n}. " * 10) for n in range(7)]

@@ -7,7 +7,8 @@ from contextlib import aclosing
 import psutil
 import pytest
 
-from assistant.providers.base import Finish, ProviderError, TextDelta
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Finish, TextDelta
 from assistant.providers.local.provider import LocalProvider
 from tests.assistant.local.asking import CAPITAL, MODEL, STORY, asking, text_of
 

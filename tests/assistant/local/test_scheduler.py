@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from assistant.providers.base import Finish, TokenCount, Working
+from assistant.providers.events import Finish, TokenCount, Working
 from assistant.providers.local.generation import Generation
 from assistant.providers.local.network import Context
 from assistant.providers.local.protocol import Cancel, Start

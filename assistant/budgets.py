@@ -1,0 +1,100 @@
+"""What a user may spend in a calendar month, in UTC."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from uuid import UUID
+
+from django.db.models import Sum
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from assistant import usage
+from assistant.catalog import Offer
+from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
+from conversations.models import Message
+from streams.errors import TooMany
+from streams.models import StreamSession
+
+USUAL_OUTPUT_TOKENS = 4096  # reserved for a model that has no limit of its own
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Amounts are in billionths."""
+
+    budget: int | None
+    spent: int
+    reserved: int
+    currency: str
+    resets_at: datetime
+
+
+class OverBudget(TooMany):
+    def __init__(self, standing: Standing) -> None:
+        budget = f"Your monthly budget of {as_money(standing.budget or 0)} {standing.currency}"
+        resets = f"It resets on {standing.resets_at:%Y-%m-%d} at 00:00 UTC."
+        if standing.spent < (standing.budget or 0):
+            super().__init__(f"{budget} is taken up by replies under way. Try again when they end. {resets}")
+        else:
+            super().__init__(f"{budget} is used up. {resets}")
+            self.retry_after = (standing.resets_at - timezone.now()).total_seconds()
+        self.code = "over_budget"
+
+
+def as_money(billionths: int) -> str:
+    """Two decimal places, or up to four where they matter."""
+    exact = f"{Decimal(billionths) / BILLION:.4f}"
+    return exact[:-2] + exact[-2:].rstrip("0")
+
+
+def month_of(moment: datetime) -> tuple[datetime, datetime]:
+    start = moment.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    return start, (start + timedelta(days=32)).replace(day=1)
+
+
+def standing_of(user: UUID) -> Standing:
+    defaults, own = Defaults.load(), Budget.objects.filter(user=user).first()
+    budget = own.monthly if own else defaults.monthly_budget
+    start, end = month_of(timezone.now())
+    # In this order, an ending that falls between the two is counted twice rather than not at all.
+    reserved = Reservation.objects.filter(user=user).aggregate(total=Sum("amount"))["total"]
+    spent = Usage.objects.filter(user=user, created_at__gte=start).aggregate(total=Sum("cost"))["total"]
+    limit = None if budget is None else int(budget * BILLION)
+    return Standing(limit, int(spent or 0), int(reserved or 0), defaults.currency, end)
+
+
+def can_spend(user: UUID, offer: Offer) -> bool:
+    standing = standing_of(user)
+    return not offer.prices.cost(1, 1) or standing.budget is None or standing.spent < standing.budget
+
+
+def reserve(reply: Message, offer: Offer) -> None:
+    """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
+    if not offer.prices.cost(1, 1):
+        return
+    standing = standing_of(reply.author_id)
+    if standing.budget is None:
+        return
+    remaining = standing.budget - standing.spent - standing.reserved
+    if remaining <= 0:
+        raise OverBudget(standing)
+    Reservation.objects.create(
+        reply=reply.pk, user_id=reply.author_id, amount=min(_most(reply, offer), remaining)
+    )
+
+
+def _most(reply: Message, offer: Offer) -> int:
+    said = reply.conversation.messages.aggregate(total=Sum(Length("text_key")))["total"]
+    prompt = usage.estimate(said + len(Defaults.load().system_prompt))
+    output = offer.provider.options.max_output_tokens or USUAL_OUTPUT_TOKENS
+    return offer.prices.cost(min(prompt, offer.context_tokens or prompt), output)
+
+
+def release(reply: UUID) -> None:
+    Reservation.objects.filter(reply=reply).delete()
+
+
+def release_orphans() -> None:
+    """A worker's job, for reservations whose reply is gone, or ended without settling."""
+    Reservation.objects.exclude(reply__in=StreamSession.objects.unfinished().values("pk")).delete()

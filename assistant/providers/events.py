@@ -1,0 +1,87 @@
+"""What comes out of a provider, in no vendor's terms."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from assistant.providers.prompt import Metadata
+
+FinishReason = Literal["stop", "length", "content-filter", "tool-calls", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class TextDelta:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReasoningDelta:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReasoningEnd:
+    """Closes a thought, which may have had no text, with what must be sent back with it."""
+
+    metadata: Metadata
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    title: str
+    url: str | None = None  # None for a document
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCallStart:
+    id: str  # unique within the call to the provider
+    name: str
+    metadata: Metadata = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCallDelta:
+    """A piece of a call's arguments, as JSON. They count as whole only after the `Finish`."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class TokenCount:
+    """The call's totals so far, cached and reasoning tokens included. A later count replaces this one."""
+
+    input: int
+    output: int
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """Real progress that has nothing to show, such as a piece of a long prompt being read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Omitted:
+    """This many of the oldest messages did not fit the model's context."""
+
+    messages: int
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """The provider's own word that it is done, and the last event. A refusal is a `content-filter`."""
+
+    reason: FinishReason
+
+
+Event = (
+    TextDelta
+    | ReasoningDelta
+    | ReasoningEnd
+    | Citation
+    | ToolCallStart
+    | ToolCallDelta
+    | TokenCount
+    | Working
+    | Omitted
+    | Finish
+)

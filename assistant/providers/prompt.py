@@ -1,0 +1,64 @@
+"""What goes into a provider, in no vendor's terms."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+# What a vendor wants back with a part, such as a signature, under that vendor's own key.
+Metadata = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Image:
+    media_type: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+    metadata: Metadata = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A call never goes to a provider without its result, so the two are one value."""
+
+    id: str
+    name: str
+    input: dict[str, Any]
+    result: str
+    failed: bool = False
+    metadata: Metadata = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class PromptMessage:
+    """An assistant's is one step: its reasoning, then its text, then its calls. Text may be empty."""
+
+    role: Literal["system", "user", "assistant"]
+    text: str
+    images: tuple[Image, ...] = ()
+    reasoning: tuple[Reasoning, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+
+    @property
+    def characters(self) -> int:
+        return len(self.text) + sum(len(str(call.input)) + len(call.result) for call in self.tool_calls)
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]  # a JSON Schema
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    messages: tuple[PromptMessage, ...]
+    prefill: str = ""  # the start of the answer, for a provider that `can_prefill`
+    tools: tuple[Tool, ...] = ()
+
+    @property
+    def characters(self) -> int:
+        return len(self.prefill) + sum(message.characters for message in self.messages)

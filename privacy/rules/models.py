@@ -1,0 +1,57 @@
+"""Providers, models, usage and budgets."""
+
+from assistant.models import Budget, ChatModel, Defaults, Disclosure, Endpoint, Reservation, Usage
+from privacy.registry import Impersonal, Personal
+
+
+def _unreadable_keys() -> str:
+    names = sorted(endpoint.name for endpoint in Endpoint.objects.all() if endpoint.api_key is None)
+    return f"Enter these providers' keys again in the admin: {', '.join(names)}." if names else ""
+
+
+RULES = [
+    Personal(
+        model=Usage,
+        name="usage",
+        holds="Each call to a model that was made for you, with its cost in billionths",
+        subject="user",
+        exported=(
+            *(
+                "id",
+                "user",
+                "purpose",
+                "reply",
+                "characters_before",
+                "provider",
+                "model",
+                "host",
+                "created_at",
+            ),
+            *("input_tokens", "output_tokens", "estimated", "input_price", "output_price", "cost"),
+        ),
+    ),
+    Personal(
+        model=Disclosure,
+        name="disclosures",
+        holds="Calls for other members that carried your messages to a model",
+        subject="user",
+        exported=("id", "user", "call", "provider", "model", "host", "created_at"),
+    ),
+    Personal(
+        model=Budget, name="budget", holds="Your monthly budget", subject="user", exported=("user", "monthly")
+    ),
+    Personal(
+        model=Reservation,
+        name="reservations",
+        holds="What is set aside from your budget for replies under way, in billionths",
+        subject="user",
+        exported=("reply", "user", "amount"),
+        stays_behind="Their replies do not go on.",
+    ),
+    Impersonal(
+        model=Endpoint, reason="A provider's address, and its key, sealed.", on_arrival=_unreadable_keys
+    ),
+    Impersonal(model=ChatModel, reason="A model's settings and prices."),
+    Impersonal(model=ChatModel.groups.through, reason="Which groups may use a model."),
+    Impersonal(model=Defaults, reason="The operator's settings for everyone."),
+]
