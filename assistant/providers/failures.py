@@ -2,12 +2,13 @@
 
 import contextlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from assistant.providers.base import ProviderError
+from assistant.providers.base import ProviderError, Refused
 
+EXPLANATION_BYTES = 64 * 2**10
 MESSAGES = {
     "provider_auth": "The provider did not accept the API key. An administrator has to check it.",
     "provider_credit": "The provider's account is out of credit. An administrator has to top it up.",
@@ -18,25 +19,49 @@ MESSAGES = {
     "provider_trouble": "The provider had an error of its own. Try again in a moment.",
     "provider_settings": "The provider's address or key is malformed. An administrator has to check them.",
     "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
+    "prompt_filtered": "The provider's content filter blocked this. Reword it, or start a new chat.",
+    "unsupported_input": "The model takes no tools or images. An administrator has to check its abilities.",
 }
 BY_STATUS = {
     401: "provider_auth",
     402: "provider_credit",
     403: "provider_auth",
     404: "unknown_model",
+    408: "provider_trouble",
     413: "context_too_long",
     429: "rate_limited",
-    500: "provider_trouble",
-    502: "provider_trouble",
-    504: "provider_trouble",
+    **dict.fromkeys([500, 502, 504, 520, 521, 522, 523, 524], "provider_trouble"),
     503: "provider_overloaded",
     529: "provider_overloaded",
 }
-BY_WORDS = {
-    "context_too_long": re.compile(rb"context[ _](length|size|window)|prompt is too long", re.IGNORECASE),
-    "provider_credit": re.compile(rb"insufficient_quota"),
-    "unknown_model": re.compile(rb"model_not_found"),
-}
+# Words that say more than the status they come with, and the statuses with which they are believed.
+VAGUE = (None, 400, 422, 500)
+BY_WORDS = [
+    ("provider_credit", rb"insufficient_quota|credit balance is too low", (*VAGUE, 403, 429)),
+    ("context_too_long", rb"context[ _](length|size|window|limit)|prompt is too long", VAGUE),
+    ("context_too_long", rb"maximum model length|exceeds the maximum number of tokens", VAGUE),
+    ("context_too_long", rb"request too large for", (429,)),  # more than a minute's allowance: no wait helps
+    ("provider_auth", rb"api key not valid|pass a valid api key|api_key_invalid|invalid_api_key", VAGUE),
+    ("unknown_model", rb"model_not_found|not a valid model|invalid model", (*VAGUE, 403)),
+    ("prompt_filtered", rb'"content_filter"|content_policy_violation|was flagged', (*VAGUE, 403)),
+    ("unsupported_input", rb"not support (tools|image)|image input is not supported", VAGUE),
+    ("unsupported_input", rb"no endpoints found that support (tool|image)", (404,)),
+    ("rate_limited", rb"rate_limit", (None,)),
+    ("provider_overloaded", rb"overloaded", (None,)),
+    ("provider_trouble", rb"server_error|api_error", (None,)),
+]
+# An error's own code and parameter are repeated only if made of these, so that they cannot hold a secret.
+CODE_WORDS = frozenset(
+    b"above argument array bad below content decimal empty error exceeded format function image integer "
+    b"invalid json length max min missing parameter parameters parse prompt request required schema string "
+    b"too large tool type unknown unsupported url value".split()
+)
+PARAMETERS = re.compile(
+    rb"\b(stream_options|include_usage|temperature|reasoning_effort|max_(?:completion_|output_)?tokens"
+    rb"|thought_signature|reasoning_content|tool_choice)\b"
+)
+CODE = re.compile(rb'"code": ?"([a-z_]{1,60})"')
+PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature)["\[.]')
 
 
 class Malformed(ProviderError):
@@ -44,20 +69,62 @@ class Malformed(ProviderError):
         super().__init__("bad_response", "The provider sent something that is not a valid reply.")
 
 
+class Rejected(Refused):
+    """The provider objects to how it was asked, and its explanation mentions these parameters."""
+
+    parameters: frozenset[str] = frozenset()
+
+
 def refusal(status: int | None, body: bytes) -> ProviderError:
     """`status` is None for an error that came inside a successful response and named no status."""
-    code = next((code for code, words in BY_WORDS.items() if words.search(body)), BY_STATUS.get(status or 0))
-    if status and 300 <= status < 400:
-        code = "provider_redirect"
-    if code:
+    if code := _recognised(status, body[:EXPLANATION_BYTES].lower()):
         return ProviderError(code, MESSAGES[code])
-    return ProviderError(
-        "provider_error", f"The provider reported an error{f' ({status})' if status else ''}."
-    )
+    clues = ", ".join(_clues(status, body[:EXPLANATION_BYTES]))
+    if status in (400, 422):
+        message = f"The provider rejected the request ({clues}). An administrator has to check the model."
+    else:
+        message = f"The provider reported an error{f' ({clues})' if clues else ''}."
+    return ProviderError("provider_error", message)
+
+
+def refused(status: int, headers: Mapping[str, str], body: bytes) -> Refused:
+    """For a response that is not a success."""
+    error = refusal(status, body)
+    if status in (400, 422) and error.code == "provider_error":
+        rejected = Rejected(error.code, error.message)
+        rejected.parameters = _parameters(body)
+        return rejected
+    other = Refused(error.code, error.message)
+    other.retry_after = retry_after(headers)
+    return other
+
+
+def _recognised(status: int | None, body: bytes) -> str | None:
+    if status and 300 <= status < 400:
+        return "provider_redirect"
+    codes = (code for code, words, statuses in BY_WORDS if status in statuses and re.search(words, body))
+    return next(codes, BY_STATUS.get(status or 0))
+
+
+def _clues(status: int | None, body: bytes) -> Iterator[str]:
+    if status:
+        yield str(status)
+    if (code := CODE.search(body)) and CODE_WORDS.issuperset(code[1].split(b"_")):
+        yield code[1].decode()
+    if param := PARAM.search(body):
+        yield f"about {param[1].decode()}"
+    elif 0 < len(parameters := _parameters(body)) <= 2:  # more, and it is quoting the whole request
+        yield f"about {' or '.join(sorted(parameters))}"
+
+
+def _parameters(body: bytes) -> frozenset[str]:
+    return frozenset(name.decode() for name in PARAMETERS.findall(body))
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     """In seconds. The header may give a number of them, or a date."""
+    if re.fullmatch("[0-9]{1,9}", milliseconds := headers.get("Retry-After-Ms", "")):
+        return int(milliseconds) / 1000
     value = headers.get("Retry-After", "")
     with contextlib.suppress(ValueError, TypeError, OverflowError):
         if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", value):

@@ -11,16 +11,15 @@ import aiohttp
 import msgspec
 from yarl import URL
 
-from assistant.providers.base import ProviderError, Refused, Unreachable
+from assistant.providers.base import ProviderError, Unreachable
 from assistant.providers.events import Event
-from assistant.providers.failures import MESSAGES, Malformed, refusal, retry_after
+from assistant.providers.failures import EXPLANATION_BYTES, MESSAGES, Malformed, refused
 from assistant.providers.sse import EVENT_BYTES, Payloads
 
 T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
-REFUSAL_BYTES = 64 * 2**10
 
 
 class Translator(Protocol):
@@ -66,11 +65,12 @@ async def post(
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
     async with _session() as session:
         response = await _open(session, url, headers, body)
-        payloads = Payloads()
-        while not translator.done and (chunk := await (_linger if translator.finished else _read)(response)):
-            for payload in payloads.feed(chunk):
+        payloads, deadline = Payloads(), None
+        while not translator.done and (chunk := await _read_before(deadline, response)):
+            for payload in payloads.feed(chunk):  # a comment is none, so keep-alives move no deadline
                 for event in translator.read(payload):
                     yield event
+                deadline = asyncio.get_running_loop().time() + LINGER_SECONDS if translator.finished else None
         for event in _leftovers(payloads, translator):
             yield event
 
@@ -93,10 +93,7 @@ async def _open(
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
         raise ProviderError("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:
-        explanation = await _read_up_to(response, REFUSAL_BYTES)
-        refused = Refused(*refusal(response.status, explanation).args)
-        refused.retry_after = retry_after(response.headers)
-        raise refused
+        raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
     return response
 
 
@@ -114,9 +111,11 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
         return b""
 
 
-async def _linger(response: aiohttp.ClientResponse) -> bytes:
+async def _read_before(deadline: float | None, response: aiohttp.ClientResponse) -> bytes:
+    if deadline is None:  # spares every token the cost of a timeout
+        return await _read(response)
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(LINGER_SECONDS):
+        async with asyncio.timeout_at(deadline):
             return await _read(response)
     return b""
 

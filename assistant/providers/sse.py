@@ -66,4 +66,6 @@ class Payloads:
             elif not line and self._data:
                 payloads.append(b"\n".join(self._data))
                 self._data, self._data_size = [], 0
+            elif line.startswith(b"error: {"):  # a field of its own, from older llama.cpp servers
+                payloads.append(b'{"error":' + line[6:] + b"}")
         return payloads

@@ -9,10 +9,15 @@ LEADING_SPACE = 20  # more than this before a tag, and it is just text
 class ThinkTags:
     """Takes reasoning out of an answer that begins with it in tags, wherever the chunks split them."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, already_open: bool = False) -> None:
+        """`already_open` is for a model whose prompt ends with the opening tag."""
+        self._already_open = already_open
         self._held = ""
         self._inside = False
         self._answering = False
+
+    def expect_answer(self) -> None:
+        self._already_open = False
 
     def feed(self, text: str) -> Iterator[TextDelta | ReasoningDelta]:
         if self._answering:
@@ -22,17 +27,18 @@ class ThinkTags:
         if not self._inside:
             start = self._held.lstrip()
             if not OPEN.startswith(start[: len(OPEN)]) or len(self._held) - len(start) > LEADING_SPACE:
-                self._answering = True
-                yield from self.close()
+                self._inside, self._answering = self._already_open, not self._already_open
             elif start.startswith(OPEN):
                 self._inside, self._held = True, start.removeprefix(OPEN)
         if self._inside:
             yield from self._reasoning()
+        elif self._answering:
+            yield from self.close()
 
     def close(self) -> Iterator[TextDelta | ReasoningDelta]:
         held, self._held = self._held, ""
         if held:
-            yield ReasoningDelta(held) if self._inside else TextDelta(held)
+            yield ReasoningDelta(held) if self._inside or self._already_open else TextDelta(held)
 
     def _reasoning(self) -> Iterator[TextDelta | ReasoningDelta]:
         reasoning, closed, self._held = self._held.partition(CLOSE)
@@ -41,5 +47,5 @@ class ThinkTags:
         if reasoning:
             yield ReasoningDelta(reasoning)
         if closed:
-            self._inside, self._answering = False, True
+            self._inside, self._already_open, self._answering = False, False, True
             yield from self.close()

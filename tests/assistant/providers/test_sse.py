@@ -15,6 +15,7 @@ RESPONSES = {
     "no last blank line": (b"data: 1\n\ndata: 2", [b"1", b"2"]),
     "Unicode's own line breaks": ("data: é\u2028\x85😀\n\n".encode(), ["é\u2028\x85😀".encode()]),
     "plain JSON": (BOM + b' \n{"a":\n\n1}', [b'{"a":\n\n1}']),
+    "an error field": (b'error: {"code":500}\n\n', [b'{"error": {"code":500}}']),
     "only white space": (b" \r\n", []),
 }
 

@@ -1,7 +1,7 @@
 import pytest
 
-from assistant.providers.base import ReasoningDelta as Reasoning
-from assistant.providers.base import TextDelta as Text
+from assistant.providers.events import ReasoningDelta as Reasoning
+from assistant.providers.events import TextDelta as Text
 from assistant.providers.think_tags import ThinkTags
 from tests.assistant.splitting import joined, splits
 
@@ -18,12 +18,23 @@ ANSWERS = {
     "another tag": ("<thing>", [Text("<thing>")]),
     "half a tag": ("<thi", [Text("<thi")]),
 }
+ALREADY_OPEN = {
+    "only the closing tag": ("Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "both tags after all": ("<think>Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "no thought": ("</think>Yes", [Text("Yes")]),
+    "never closed": ("Hmm", [Reasoning("Hmm")]),
+    "half a tag": ("<thi", [Reasoning("<thi")]),
+}
 
 
-@pytest.mark.parametrize(("answer", "expected"), ANSWERS.values(), ids=ANSWERS)
-def test_reasoning_is_told_from_text_wherever_the_answer_is_split(answer, expected):
+@pytest.mark.parametrize(
+    ("answer", "expected", "already_open"),
+    [(*case, False) for case in ANSWERS.values()] + [(*case, True) for case in ALREADY_OPEN.values()],
+    ids=[*ANSWERS, *(f"already open, {name}" for name in ALREADY_OPEN)],
+)
+def test_reasoning_is_told_from_text_wherever_the_answer_is_split(answer, expected, already_open):
     for pieces in splits(answer):
-        tags = ThinkTags()
+        tags = ThinkTags(already_open=already_open)
         events = [event for piece in pieces for event in tags.feed(piece)] + list(tags.close())
 
         assert joined(events) == expected, pieces
