@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import admin as accounts
 from accounts.models import User
+from assistant.admin.budgets import BudgetInline
 from privacy.admin import erasure, exports, holds
 from privacy.admin.access import may_act_on
 
@@ -32,6 +33,9 @@ class UserAdmin(accounts.UserAdmin):
             path("<uuid:pk>/holds/", holds.holds, name="accounts_user_holds"),
             *super().get_urls(),
         ]
+
+    def get_inlines(self, request: HttpRequest, obj: User | None) -> Any:
+        return (BudgetInline, *self.inlines) if obj else self.inlines
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return request.user.has_perm("privacy.erase_user") and (obj is None or may_act_on(request, obj))

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from assistant.reports import statement_of
 from privacy.pages.access import user_of
 
 RECENT_SIGN_INS = 5
@@ -14,6 +15,7 @@ RECENT_SIGN_INS = 5
 def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "sign_ins": user_of(request).sign_ins.order_by("-at")[:RECENT_SIGN_INS],
+        "usage": statement_of(user_of(request).pk),
         "has_notice": bool(settings.PRIVACY_NOTICE),
         "contact": settings.PRIVACY_STATEMENT["contact"],
     }

@@ -75,6 +75,11 @@ class Call:
         self.say(text)
         self.finish()
 
+    def list_models(self, *names):
+        self.respond(**{"Content-Type": "application/json"})
+        self.write(json.dumps({"data": [{"id": name} for name in names]}).encode())
+        self.drop()
+
     def refuse(self, status, message="No."):
         self.respond(status)
         self.write(json.dumps({"error": {"message": message}}).encode())
@@ -120,8 +125,13 @@ class Provider(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
+    def do_GET(self):
+        self.hand_over(None)
+
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.hand_over(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+
+    def hand_over(self, body):
         call = Call(self.connection, self.path, self.headers, body)
         self.server.calls.append(call)
         self.server.unseen.put(call)
