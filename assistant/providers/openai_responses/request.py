@@ -1,0 +1,79 @@
+"""The body of a request to the Responses API."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from assistant.providers.base import Options
+from assistant.providers.openai_responses.wire import VENDOR
+from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool
+
+Json = dict[str, Any]
+
+FEWEST_OUTPUT_TOKENS = 16
+
+
+def body_of(request: Request, model: str, options: Options) -> Json:
+    body = {
+        "model": model,
+        "stream": True,
+        "store": False,
+        "include": ["reasoning.encrypted_content"],
+        "input": [item for message in request.messages for item in _items(message)],
+    }
+    if request.tools:
+        body["tools"] = [_tool(tool) for tool in request.tools]
+    return body | dict(_settings(options))
+
+
+def _settings(options: Options) -> Iterator[tuple[str, Any]]:
+    reasons = options.reasoning_effort not in (None, "none")
+    if options.reasoning_effort:
+        yield "reasoning", {"effort": options.reasoning_effort} | ({"summary": "auto"} if reasons else {})
+    if options.temperature is not None and not reasons:  # the two together are rejected
+        yield "temperature", options.temperature
+    if options.max_output_tokens:
+        yield "max_output_tokens", max(options.max_output_tokens, FEWEST_OUTPUT_TOKENS)
+
+
+def _items(message: PromptMessage) -> Iterator[Json]:
+    if message.role == "assistant":
+        yield from _step(message)
+        return
+    text = [{"type": "input_text", "text": message.text}] if message.text.strip() else []
+    if content := [*map(_image, message.images), *text]:
+        yield {"role": message.role, "content": content}
+
+
+def _step(step: PromptMessage) -> Iterator[Json]:
+    if step.text.strip() or step.tool_calls:  # reasoning that led to nothing is rejected
+        thoughts = [_thought(each) for each in step.reasoning if "itemId" in each.metadata.get(VENDOR, {})]
+        yield from {thought["id"]: thought for thought in thoughts}.values()  # and so is an id used twice
+    if step.text.strip():
+        yield {"role": "assistant", "content": step.text}
+    for call in step.tool_calls:
+        arguments = json.dumps(call.input, ensure_ascii=False)
+        yield {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments}
+    for call in step.tool_calls:
+        yield {"type": "function_call_output", "call_id": call.id, "output": call.result}
+
+
+def _thought(thought: Reasoning) -> Json:
+    seal = thought.metadata[VENDOR]
+    item = {"type": "reasoning", "id": seal["itemId"], "summary": []}
+    if encrypted := seal.get("reasoningEncryptedContent"):
+        summary = [{"type": "summary_text", "text": thought.text}] if thought.text else []
+        return item | {"summary": summary, "encrypted_content": encrypted}
+    return item | {"content": [{"type": "reasoning_text", "text": thought.text}]}
+
+
+def _image(image: Image) -> Json:
+    url = f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"
+    return {"type": "input_image", "image_url": url, "detail": "auto"}
+
+
+def _tool(tool: Tool) -> Json:
+    """Not strict, since that mode takes only a subset of JSON Schema."""
+    described = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "strict": False} | described

@@ -1,0 +1,186 @@
+"""Turns the payloads of the Responses API into events, without any I/O.
+
+Each payload is checked in full before any of its text is passed on.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Event, Finish, FinishReason, TokenCount, Working
+from assistant.providers.failures import Malformed, refusal
+from assistant.providers.openai_responses.items import ITEM_OF_PART, Budget, Place, StreamedItem
+from assistant.providers.openai_responses.wire import Item, Part, Payload, Response
+from assistant.providers.typed_events import MOST_INDEXES, decode_event, require
+
+PART_OF_EVENT = {
+    "response.output_text": "output_text",
+    "response.refusal": "refusal",
+    "response.reasoning_summary_text": "summary_text",
+    "response.reasoning_text": "reasoning_text",
+    "response.function_call_arguments": "arguments",
+}
+STATUS_OF_ERROR = {
+    "invalid_api_key": 401,
+    "rate_limit_exceeded": 429,
+    "too_many_requests": 429,
+    "server_error": 500,
+    "server_is_overloaded": 503,
+    "slow_down": 503,
+}
+
+
+class ResponsesTranslator:
+    def __init__(self) -> None:
+        self.done = False
+        self._items: dict[int | None, StreamedItem] = {}
+        self._budget = Budget(parts=2 * MOST_INDEXES)
+
+    @property
+    def finished(self) -> bool:
+        return self.done
+
+    def read(self, payload: bytes) -> Iterable[Event]:
+        event = None if self.done else decode_event(payload, Payload, READERS)
+        return READERS[event.type](self, event) if event and event.type in READERS else ()
+
+    def close(self) -> Iterable[Event]:
+        return ()
+
+    def _item_added(self, event: Payload) -> Iterable[Event]:
+        if event.item is None:
+            return ()
+        return [*self._add(event.output_index, event.item).start(event.item)] or [Working()]
+
+    def _item_done(self, event: Payload) -> Iterable[Event]:
+        if event.item is None:
+            raise Malformed
+        return [*self._settle(event.output_index, event.item)]
+
+    def _part_added(self, event: Payload) -> Iterable[Event]:
+        if event.part is None or event.part.type not in ITEM_OF_PART:
+            return ()
+        return [*self._open_item(event).start_part(_place(event.part.type, event), event.part)]
+
+    def _part_done(self, event: Payload) -> Iterable[Event]:
+        if event.part is None or event.part.type not in ITEM_OF_PART:
+            return ()
+        return [*self._open_item(event).settle_part(_place(event.part.type, event), event.part)]
+
+    def _text_delta(self, event: Payload) -> Iterable[Event]:
+        if event.delta is None:
+            raise Malformed
+        return self._open_item(event).write(_place(_kind(event), event), event.delta)
+
+    def _text_done(self, event: Payload) -> Iterable[Event]:
+        part = Part(_kind(event), event.text or event.refusal or event.arguments)
+        return [*self._open_item(event).settle_part(_place(part.type, event), part)]
+
+    def _annotation_added(self, event: Payload) -> Iterable[Event]:
+        if event.annotation is None:
+            return ()
+        return [*self._open_item(event).cite(_place("output_text", event), event.annotation)]
+
+    def _error(self, event: Payload) -> Iterable[Event]:
+        raise _failure(event.error or {"code": event.code, "message": event.message})
+
+    def _terminal(self, event: Payload) -> Iterable[Event]:
+        if event.response is None:
+            raise Malformed
+        # Some servers call every ending "completed", and tell the truth in its status.
+        named = event.type.removeprefix("response.")
+        return self._end(event.response, (event.response.status or named) if named == "completed" else named)
+
+    def _whole_response(self, response: Payload) -> Iterator[Event]:
+        if response.status is None and not response.error:
+            return
+        if response.status in ("completed", "incomplete") and not self._items:
+            for index, item in enumerate(response.output or ()):
+                streamed = self._add(index, item)
+                yield from [*streamed.start(item), *streamed.settle(item)]
+        yield from self._end(response, response.status)
+
+    def _end(self, response: Response, status: str | None) -> Iterator[Event]:
+        self.done = True
+        if (usage := response.usage) and usage.input_tokens is not None and usage.output_tokens is not None:
+            yield TokenCount(usage.input_tokens, usage.output_tokens)  # spent, whatever comes of the rest
+        if response.error or status not in ("completed", "incomplete"):
+            raise _failure(response.error)
+        cut_short = _why_incomplete(response) if status == "incomplete" else None
+        if response.output is None:
+            require(cut_short or all(item.is_done for item in self._items.values()))
+        elif response.output or cut_short != "content-filter":  # a filter may withhold it all
+            yield from [*self._settle_output(response.output)]
+        yield Finish(cut_short or self._why_completed())
+
+    def _settle_output(self, output: list[Item]) -> Iterator[Event]:
+        """It may bring in an answer or calls, but only from a server that streamed none."""
+        require(len(output) <= MOST_INDEXES and all((index or 0) < len(output) for index in self._items))
+        never_new = {"reasoning"} | {item.type for item in self._items.values()}
+        for index, item in enumerate(output):
+            require(index in self._items or item.type not in never_new)
+            yield from self._settle(index, item)
+
+    def _why_completed(self) -> FinishReason:
+        if any(item.refuses for item in self._items.values()):
+            return "content-filter"
+        return "tool-calls" if any(item.type == "function_call" for item in self._items.values()) else "stop"
+
+    def _settle(self, index: int | None, item: Item) -> Iterator[Event]:
+        if index not in self._items:
+            bare = Item(item.type, item.id, call_id=item.call_id, name=item.name)
+            yield from self._add(index, bare).start(bare)
+        yield from self._items[index].settle(item)
+
+    def _add(self, index: int | None, item: Item) -> StreamedItem:
+        if index is None or index >= MOST_INDEXES:
+            raise Malformed
+        require(index not in self._items)
+        self._items[index] = StreamedItem(index, item, self._budget)
+        return self._items[index]
+
+    def _open_item(self, event: Payload) -> StreamedItem:
+        require(event.output_index in self._items)
+        item = self._items[event.output_index]
+        require(not item.is_done and item.goes_by(event.item_id))
+        return item
+
+
+READERS: dict[str, Callable[[ResponsesTranslator, Payload], Iterable[Event]]] = {
+    "response.output_item.added": ResponsesTranslator._item_added,
+    "response.output_item.done": ResponsesTranslator._item_done,
+    "response.content_part.added": ResponsesTranslator._part_added,
+    "response.content_part.done": ResponsesTranslator._part_done,
+    "response.reasoning_summary_part.added": ResponsesTranslator._part_added,
+    "response.reasoning_summary_part.done": ResponsesTranslator._part_done,
+    **{f"{name}.delta": ResponsesTranslator._text_delta for name in PART_OF_EVENT},
+    **{f"{name}.done": ResponsesTranslator._text_done for name in PART_OF_EVENT},
+    "response.output_text.annotation.added": ResponsesTranslator._annotation_added,
+    "response.completed": ResponsesTranslator._terminal,
+    "response.incomplete": ResponsesTranslator._terminal,
+    "response.failed": ResponsesTranslator._terminal,
+    "error": ResponsesTranslator._error,
+    "": ResponsesTranslator._whole_response,
+}
+
+
+def _kind(event: Payload) -> str:
+    return PART_OF_EVENT[event.type.rpartition(".")[0]]
+
+
+def _place(kind: str, event: Payload) -> Place:
+    return kind, event.summary_index if kind == "summary_text" else event.content_index
+
+
+def _why_incomplete(response: Response) -> FinishReason:
+    """Whatever else stopped it early was a limit of some kind."""
+    details = response.incomplete_details
+    return "content-filter" if details and details.reason == "content_filter" else "length"
+
+
+def _failure(error: Any) -> ProviderError:
+    """Judged by the error alone, since the output beside it could hold any words."""
+    names = [str(error.get(key)) for key in ("code", "type")] if isinstance(error, dict) else []
+    status = next((STATUS_OF_ERROR[name] for name in names if name in STATUS_OF_ERROR), None)
+    return refusal(status, json.dumps(error).encode())

@@ -1,0 +1,74 @@
+"""The fields that we read of what the Responses API sends."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from assistant.providers.typed_events import Index, Tokens
+
+VENDOR = "openai"  # our key in a part's metadata
+
+
+class Annotation(Struct):
+    url: str | None = None
+    title: str | None = None
+    filename: str | None = None
+
+
+class Part(Struct):
+    type: str
+    text: str | None = None
+    refusal: str | None = None
+    annotations: tuple[Annotation, ...] | None = None
+
+    @property
+    def words(self) -> str:
+        return self.text or self.refusal or ""
+
+
+class Item(Struct):
+    type: str
+    id: str | None = None
+    content: tuple[Part, ...] | None = None
+    summary: tuple[Part, ...] | None = None
+    encrypted_content: str | None = None
+    call_id: str | None = None
+    name: str | None = None
+    arguments: Any = None  # text for a function, but not for every tool of the vendor's own
+
+
+class Usage(Struct):
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
+
+
+class IncompleteDetails(Struct):
+    reason: str | None = None
+
+
+class Response(Struct):
+    status: str | None = None
+    output: list[Item] | None = None
+    usage: Usage | None = None
+    incomplete_details: IncompleteDetails | None = None
+    error: Any = None
+
+
+class Payload(Response):
+    """An event, or with no type the whole response from a server that ignores `stream`."""
+
+    type: str = ""
+    output_index: Index | None = None
+    item_id: str | None = None
+    content_index: Index = 0
+    summary_index: Index = 0
+    delta: str | None = None
+    text: str | None = None
+    refusal: str | None = None
+    arguments: str | None = None
+    annotation: Annotation | None = None
+    part: Part | None = None
+    item: Item | None = None
+    response: Response | None = None
+    code: Any = None
+    message: Any = None
