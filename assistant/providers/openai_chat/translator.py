@@ -16,7 +16,7 @@ from assistant.providers.events import (
     TokenCount,
 )
 from assistant.providers.failures import refusal
-from assistant.providers.openai_chat.chunks import Block, Choice, Delta, parse
+from assistant.providers.openai_chat.chunks import Block, CallPiece, Choice, Delta, parse
 from assistant.providers.openai_chat.thoughts import Thought
 from assistant.providers.openai_chat.tool_calls import ToolCalls
 from assistant.providers.think_tags import ThinkTags
@@ -106,11 +106,16 @@ class ChatTranslator:
         if delta.annotations:
             yield from self._cite(delta.annotations)
         if delta.tool_calls:
-            yield from self._think_tags.close()
-            yield from self._thought.end()
-            for piece in delta.tool_calls:
-                yield from self._calls.read(piece)
-            self._answered = self._answered or bool(self._calls)
+            yield from self._read_calls(delta.tool_calls)
+
+    def _read_calls(self, pieces: list[CallPiece]) -> Iterator[Event]:
+        yield from self._think_tags.close()
+        yield from self._thought.end()
+        for piece in pieces:
+            if piece.name or piece.arguments:
+                self._answered = True
+                self._reopen()
+            yield from self._calls.read(piece)
 
     def _read_blocks(self, blocks: list[Block]) -> Iterator[Event]:
         for block in blocks:
@@ -124,13 +129,17 @@ class ChatTranslator:
         return ReasoningDelta(text)
 
     def _say(self, text: str) -> Iterator[Event]:
-        if self._reason not in CUT_SHORT:
-            self._reason = None  # it was not finished after all
+        self._reopen()
         if self._has_tools:
             yield from self._thought.end()
         for event in self._think_tags.feed(text):
             self._answered = self._answered or (type(event) is TextDelta and not event.text.isspace())
             yield event
+
+    def _reopen(self) -> None:
+        """More after a finish shows that it was none, so another one has to come."""
+        if self._reason not in CUT_SHORT:
+            self._reason = None
 
     def _cite(self, sources: Any) -> Iterator[Citation]:
         for source in sources if isinstance(sources, list) else ():

@@ -59,6 +59,12 @@ def test_pieces_are_sorted_into_calls(pieces, expected, reason):
     assert (calls_in(events), events[-1]) == (expected, Finish("tool-calls"))
 
 
+def test_a_call_that_begins_after_a_finish_needs_another_finish():
+    events = translate([*streamed([piece(0, "x", "f", A)]), chunk(tool_calls=[piece(1, "y", "f", B[:3])])])
+
+    assert not any(isinstance(event, Finish) for event in events)
+
+
 def test_a_call_that_was_cut_off_is_not_made_to_look_whole():
     events = translate(streamed([piece(0, "x", "f")], "length"))
 
