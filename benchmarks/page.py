@@ -1,0 +1,167 @@
+"""Measures the chat page in Chromium: `python -m benchmarks.page`. Build the front end first.
+
+The size of the first load, how soon a long conversation opens, and the longest task during a long reply.
+"""
+
+import argparse
+import asyncio
+import json
+import shutil
+import statistics
+import sys
+import time
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from playwright.async_api import Browser, Page, async_playwright
+
+from benchmarks.installation import Installation, install
+from benchmarks.page_replies import REPLIES
+from benchmarks.provider import Call, Provider
+from tests.browser.first_load import SCRIPT_BYTES, SCRIPT_BYTES_LIMIT
+
+OPENING_RATIO_LIMIT = 1.5
+TASK_LIMIT_MS = 50
+OPENINGS = 9
+TOKENS_PER_SECOND = 200
+TOKEN_CHARACTERS = 4
+
+USERNAME, PASSWORD = "reader", "only for this benchmark"
+ADD_USER = f"from accounts.models import User; User.objects.create_user({USERNAME!r}, password={PASSWORD!r})"
+ADD_CONVERSATION = "from benchmarks.page_history import add_conversation; print(add_conversation{}.pk)"
+NOTE_WHEN_PAINTED = """
+    window.painted = new Promise((resolve) => {
+        new MutationObserver((_, observer) => {
+            if (!document.querySelector(".reply .markdown")) return;
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+        }).observe(document, { childList: true, subtree: true });
+    });
+"""
+# A locator would search the whole reply, in a long task of its own.
+HAS_ENDED = """() => document.querySelector('.reply[aria-busy="false"] .markdown') !== null"""
+
+
+@dataclass
+class Figure:
+    name: str
+    value: float
+    limit: float
+    note: str = ""
+
+    @property
+    def met(self) -> bool:
+        return self.value <= self.limit
+
+    def __str__(self) -> str:
+        verdict = "ok" if self.met else "MISS"
+        return f"{self.name:<52}{self.value:>8.2f}{self.limit:>7g}  {verdict:<5}{self.note}"
+
+
+class Model:
+    """Writes the reply that the message names, at a fixed rate."""
+
+    def __init__(self) -> None:
+        self.finished: asyncio.Queue[None] = asyncio.Queue()
+
+    async def write(self, call: Call) -> None:
+        text = REPLIES[call.messages[-1]["content"]]
+        call.respond()
+        began = time.monotonic()
+        for token, start in enumerate(range(0, len(text), TOKEN_CHARACTERS)):
+            await asyncio.sleep(began + token / TOKENS_PER_SECOND - time.monotonic())
+            call.say(text[start : start + TOKEN_CHARACTERS])
+        call.finish()
+        self.finished.put_nowait(None)
+
+
+async def sign_in(browser: Browser, url: str) -> Page:
+    page = await browser.new_page(base_url=url, viewport={"width": 1440, "height": 900})
+    await page.add_init_script(NOTE_WHEN_PAINTED)
+    await page.goto("/")
+    await page.get_by_label("Username").fill(USERNAME)
+    await page.get_by_label("Password").fill(PASSWORD)
+    await page.get_by_role("button", name="Sign in").click()
+    await page.get_by_role("textbox", name="Message", exact=True).wait_for()
+    return page
+
+
+async def first_load(page: Page) -> Figure:
+    return Figure(
+        "First load, KB of compressed script",
+        await page.evaluate(SCRIPT_BYTES) / 1000,
+        SCRIPT_BYTES_LIMIT / 1000,
+    )
+
+
+async def openings(page: Page, installation: Installation) -> AsyncIterator[Figure]:
+    """From navigation to the first paint of the messages. Taking turns, they share any noise."""
+    scripts = [ADD_CONVERSATION.format((USERNAME, *size)) for size in ((20, 20), (2000, 2000), (2000, 20))]
+    conversations = [installation.manage("shell", "--no-imports", "-c", script).strip() for script in scripts]
+    rounds = [[await opening_ms(page, each) for each in conversations] for _ in range(OPENINGS)]
+    short, long, far_back = map(statistics.median, zip(*rounds, strict=True))
+    for name, taken in (("at the newest", long), ("at the 20th", far_back)):
+        note = f"{taken:.0f} ms against {short:.0f} ms"
+        yield Figure(f"Opening 2,000 messages {name}, against 20", taken / short, OPENING_RATIO_LIMIT, note)
+
+
+async def opening_ms(page: Page, conversation: str) -> float:
+    await page.goto(f"/c/{conversation}/")
+    return await page.evaluate("painted")
+
+
+async def longest_task(browser: Browser, page: Page, model: Model, reply: str) -> Figure:
+    await page.goto("/")
+    composer = page.get_by_role("textbox", name="Message", exact=True)
+    await composer.fill(reply)
+    await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
+    await composer.press("Enter")
+    await asyncio.wait_for(model.finished.get(), 300)
+    await page.wait_for_function(HAS_ENDED)
+    await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
+    tasks = main_thread_tasks(await browser.stop_tracing())
+    elapsed, on_processor = (max(task.get(key, 0) for task in tasks) / 1000 for key in ("dur", "tdur"))
+    note = f"{on_processor:.0f} ms on the processor"
+    return Figure(f"Longest task in ms, 50 KB reply: {reply}", elapsed, TASK_LIMIT_MS, note)
+
+
+def main_thread_tasks(trace: bytes) -> list[dict[str, int]]:
+    events = json.loads(trace)["traceEvents"]
+    threads = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == "CrRendererMain"}
+    return [e for e in events if e["name"] == "RunTask" and (e["pid"], e["tid"]) in threads]
+
+
+async def figures(installation: Installation, chromium: str, replies: list[str]) -> AsyncIterator[Figure]:
+    installation.manage("shell", "--no-imports", "-c", ADD_USER)
+    model = Model()
+    async with Provider(installation.provider_port, model.write), async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        page = await sign_in(browser, installation.site.serve().url)
+        yield await first_load(page)
+        async for figure in openings(page, installation):
+            yield figure
+        for reply in replies:
+            yield await longest_task(browser, page, model, reply)
+
+
+async def report(measured: AsyncIterator[Figure]) -> bool:
+    print(f"{'':<52}{'figure':>8}{'limit':>7}")
+    verdicts = []
+    async for figure in measured:
+        print(figure, flush=True)
+        verdicts.append(figure.met)
+    return all(verdicts)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--replies", nargs="*", choices=REPLIES, default=list(REPLIES), help="a minute each")
+    replies = parser.parse_args().replies
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        parser.error("Chromium is not on PATH")
+    with install(distributed=False) as installation:
+        return 0 if asyncio.run(report(figures(installation, chromium, replies))) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
