@@ -8,22 +8,22 @@ import contextlib
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import replace
 
-from assistant.providers.base import Refused
 from assistant.providers.events import Event
+from assistant.providers.failures import Rejected
 from assistant.providers.prompt import Request
 
 Ask = Callable[[Request], AsyncGenerator[Event, None]]
 
 
 async def dropping_stale_reasoning(ask: Ask, request: Request, vendor: str) -> AsyncGenerator[Event, None]:
-    """After a refusal with no known cause, which cost nothing, asks once more without the reasoning."""
+    """After a rejection, which cost nothing, asks once more without the reasoning."""
     try:
         async with contextlib.aclosing(ask(request)) as events:
             async for event in events:
                 yield event
         return
-    except Refused as refused:
-        if refused.code != "provider_error" or not _has_reasoning(request, vendor):
+    except Rejected:
+        if not _has_reasoning(request, vendor):
             raise
     messages = tuple(replace(message, reasoning=()) for message in request.messages)
     async with contextlib.aclosing(ask(replace(request, messages=messages))) as events:

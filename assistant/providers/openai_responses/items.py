@@ -33,7 +33,7 @@ ITEM_OF_PART = {
 SHOWN_ITEMS = frozenset(ITEM_OF_PART.values())
 
 
-class Budget:
+class Allowance:
     """Of parts, for the whole response: bounded indexes alone would allow their product."""
 
     def __init__(self, parts: int) -> None:
@@ -65,14 +65,14 @@ class StreamedPart:
 
 
 class StreamedItem:
-    __slots__ = ("_budget", "_id", "_index", "_parts", "_sealed", "_what", "has_text", "is_done", "type")
+    __slots__ = ("_allowance", "_id", "_index", "_parts", "_sealed", "_what", "has_text", "is_done", "type")
 
-    def __init__(self, index: int, item: Item, budget: Budget) -> None:
+    def __init__(self, index: int, item: Item, allowance: Allowance) -> None:
         self.type = item.type if item.type in SHOWN_ITEMS else "other"
         self.is_done = False
         self.has_text = False
         self._index = index
-        self._budget = budget
+        self._allowance = allowance
         self._id = hash(item.id) if item.id else None
         self._what = _what(item)
         self._parts: dict[Place, StreamedPart] = {}
@@ -149,7 +149,7 @@ class StreamedItem:
     def _part(self, place: Place) -> StreamedPart:
         if place not in self._parts:
             require(ITEM_OF_PART[place[0]] == self.type)
-            self._budget.spend()
+            self._allowance.spend()
             self._parts[place] = StreamedPart()
         return self._parts[place]
 

@@ -10,9 +10,9 @@ from typing import Any
 from assistant.providers.base import ProviderError
 from assistant.providers.events import Event, Finish, FinishReason, TokenCount, Working
 from assistant.providers.failures import Malformed, refusal
-from assistant.providers.openai_responses.items import ITEM_OF_PART, Budget, Place, StreamedItem
-from assistant.providers.openai_responses.wire import Item, Part, Payload, Response
-from assistant.providers.typed_events import MOST_INDEXES, decode_event, require
+from assistant.providers.openai_responses.items import ITEM_OF_PART, Allowance, Place, StreamedItem
+from assistant.providers.openai_responses.wire import Counted, Ending, Item, Part, Payload, Response
+from assistant.providers.typed_events import MOST_INDEXES, decode, decode_event, require
 
 PART_OF_EVENT = {
     "response.output_text": "output_text",
@@ -35,14 +35,17 @@ class ResponsesTranslator:
     def __init__(self) -> None:
         self.done = False
         self._items: dict[int | None, StreamedItem] = {}
-        self._budget = Budget(parts=2 * MOST_INDEXES)
+        self._allowance = Allowance(parts=2 * MOST_INDEXES)
 
     @property
     def finished(self) -> bool:
         return self.done
 
     def read(self, payload: bytes) -> Iterable[Event]:
-        event = None if self.done else decode_event(payload, Payload, READERS)
+        try:
+            event = None if self.done else decode_event(payload, Payload, READERS)
+        except Malformed:
+            return _count_and_fail(payload)
         return READERS[event.type](self, event) if event and event.type in READERS else ()
 
     def close(self) -> Iterable[Event]:
@@ -85,16 +88,18 @@ class ResponsesTranslator:
     def _error(self, event: Payload) -> Iterable[Event]:
         raise _failure(event.error or {"code": event.code, "message": event.message})
 
-    def _terminal(self, event: Payload) -> Iterable[Event]:
-        if event.response is None:
+    def _terminal(self, event: Payload) -> Iterator[Event]:
+        if (response := event.response) is None:
             raise Malformed
+        yield from _count(response)
         # Some servers call every ending "completed", and tell the truth in its status.
         named = event.type.removeprefix("response.")
-        return self._end(event.response, (event.response.status or named) if named == "completed" else named)
+        yield from self._end(response, (response.status or named) if named == "completed" else named)
 
     def _whole_response(self, response: Payload) -> Iterator[Event]:
         if response.status is None and not response.error:
             return
+        yield from _count(response)
         if response.status in ("completed", "incomplete") and not self._items:
             for index, item in enumerate(response.output or ()):
                 streamed = self._add(index, item)
@@ -103,8 +108,6 @@ class ResponsesTranslator:
 
     def _end(self, response: Response, status: str | None) -> Iterator[Event]:
         self.done = True
-        if (usage := response.usage) and usage.input_tokens is not None and usage.output_tokens is not None:
-            yield TokenCount(usage.input_tokens, usage.output_tokens)  # spent, whatever comes of the rest
         if response.error or status not in ("completed", "incomplete"):
             raise _failure(response.error)
         cut_short = _why_incomplete(response) if status == "incomplete" else None
@@ -137,7 +140,7 @@ class ResponsesTranslator:
         if index is None or index >= MOST_INDEXES:
             raise Malformed
         require(index not in self._items)
-        self._items[index] = StreamedItem(index, item, self._budget)
+        self._items[index] = StreamedItem(index, item, self._allowance)
         return self._items[index]
 
     def _open_item(self, event: Payload) -> StreamedItem:
@@ -171,6 +174,18 @@ def _kind(event: Payload) -> str:
 
 def _place(kind: str, event: Payload) -> Place:
     return kind, event.summary_index if kind == "summary_text" else event.content_index
+
+
+def _count(response: Counted) -> Iterator[Event]:
+    """Comes before any check, since the tokens are spent whatever comes of the rest."""
+    if (usage := response.usage) and usage.input_tokens is not None and usage.output_tokens is not None:
+        yield TokenCount(usage.input_tokens, usage.output_tokens)
+
+
+def _count_and_fail(payload: bytes) -> Iterator[Event]:
+    ending = decode(payload, Ending)
+    yield from _count(ending.response or ending)
+    raise Malformed
 
 
 def _why_incomplete(response: Response) -> FinishReason:

@@ -46,10 +46,19 @@ class IncompleteDetails(Struct):
     reason: str | None = None
 
 
-class Response(Struct):
+class Counted(Struct):
+    usage: Usage | None = None
+
+
+class Ending(Counted):
+    """What may still be readable of a terminal event whose output is not."""
+
+    response: Counted | None = None
+
+
+class Response(Counted):
     status: str | None = None
     output: list[Item] | None = None
-    usage: Usage | None = None
     incomplete_details: IncompleteDetails | None = None
     error: Any = None
 

@@ -159,6 +159,7 @@ FALSE_ENDINGS = {
     "other reasoning": [thought(UNSEEN), MESSAGE, CALL],
     "other arguments": [THOUGHT, MESSAGE, call(UNSEEN)],
     "arguments that are no text": [THOUGHT, MESSAGE, call({"q": UNSEEN})],
+    "output of another shape": [THOUGHT, MESSAGE | {"content": UNSEEN}, CALL],
     "another id": [THOUGHT, MESSAGE | {"id": "msg_2"}, CALL],
     "no reasoning item": [MESSAGE, CALL],
     "no summary": [thought(), MESSAGE, CALL],

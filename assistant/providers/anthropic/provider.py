@@ -1,0 +1,50 @@
+"""Joins the request and the translator to the HTTP shell."""
+
+from collections.abc import AsyncGenerator
+
+from msgspec import Struct
+
+from assistant.providers import http
+from assistant.providers.anthropic.request import accepts_prefill, body_of
+from assistant.providers.anthropic.translator import MessagesTranslator
+from assistant.providers.anthropic.wire import VENDOR
+from assistant.providers.base import Provider
+from assistant.providers.events import Event
+from assistant.providers.prompt import Request
+from assistant.providers.stale_reasoning import dropping_stale_reasoning
+
+API_VERSION = "2023-06-01"
+LARGEST_PAGE = 1000
+
+
+class Model(Struct):
+    id: str
+
+
+class Models(Struct):
+    data: list[Model]
+
+
+class Anthropic(Provider):
+    name = "anthropic"
+
+    @property
+    def can_prefill(self) -> bool:
+        return self.options.prefill and accepts_prefill(self.model)
+
+    async def list_models(self) -> list[str]:
+        url = http.address(self.options.base_url, "v1/models").update_query(limit=LARGEST_PAGE)
+        return [model.id for model in (await http.get(url, self._headers, Models)).data]
+
+    def stream(self, request: Request) -> AsyncGenerator[Event, None]:
+        return dropping_stale_reasoning(self._ask, request, VENDOR)
+
+    def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
+        url = http.address(self.options.base_url, "v1/messages")
+        body = body_of(request, self.model, self.options)
+        return http.post(url, self._headers, body, MessagesTranslator(request.prefill))
+
+    @property
+    def _headers(self) -> dict[str, str]:
+        key = {"x-api-key": self.options.api_key} if self.options.api_key else {}
+        return {"anthropic-version": API_VERSION} | key
