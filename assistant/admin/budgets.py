@@ -11,7 +11,7 @@ from assistant.models import Budget
 
 
 class BudgetForm(forms.ModelForm):  # type: ignore[type-arg]
-    no_limit = forms.BooleanField(required=False, help_text="Whatever the default is.")
+    no_limit = forms.BooleanField(required=False, help_text="Even if there is a default budget.")
 
     class Meta:
         model = Budget

@@ -7,7 +7,7 @@ PRICES = ("input_price", "output_price")
 
 @admin.register(ChatModel)
 class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ("name", "endpoint", "label", "enabled", *PRICES, "context_tokens", "for_everyone")
+    list_display = ("name", "endpoint", "enabled", *PRICES, "for_everyone")
     list_editable = ("enabled", *PRICES)
     list_filter = ("endpoint", "enabled", "for_everyone")
     list_select_related = ("endpoint",)
@@ -28,3 +28,6 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         ),
         ("Who may use it", {"fields": ("for_everyone", "groups")}),
     )
+
+    class Media:
+        css = {"all": ("assistant/admin.css",)}

@@ -66,7 +66,7 @@ def refused_fields(response):
 
 
 def test_a_key_is_stored_sealed_and_is_in_no_page_and_no_log(client, add):
-    pages = add().text + client.get(PROVIDERS).text
+    pages = add(_save="Save").text + client.get(PROVIDERS).text
 
     assert Endpoint.objects.get().api_key == KEY
     assert "Test connection" in pages
