@@ -5,7 +5,8 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Token, User
 
@@ -30,9 +31,15 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
         return (*self.readonly_fields, *(() if request.user.is_superuser else POWERS))
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        """Whoever sets a colleague's password can sign in with that colleague's permissions."""
+        """Staff cannot rename or lock out those who oversee them."""
         is_colleague = obj is not None and obj != request.user and (obj.is_staff or obj.is_superuser)
         return request.user.is_superuser if is_colleague else super().has_change_permission(request, obj)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        """Whoever sets a password can sign in with it, and read all that its owner can."""
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        return super().user_change_password(request, id, form_url)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """A bare cascade would leave other people's messages without their parents."""

@@ -11,6 +11,9 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+# Only `privacy` changes these. Saving a stale copy of a user leaves them as they are.
+PRIVACY_FLAGS = ("legal_hold", "restricted", "being_erased")
+
 
 class UserManager(auth.UserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
@@ -25,9 +28,9 @@ def username_key(username: str) -> str:
 class User(auth.AbstractUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username_key = models.TextField(unique=True, editable=False)
-    # Only `privacy.holds` changes these two.
     legal_hold = models.BooleanField(default=False, editable=False)
     restricted = models.BooleanField(default=False, editable=False)
+    being_erased = models.BooleanField(default=False, editable=False)
     notice_seen_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -37,14 +40,11 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             if self._state.adding:
                 Installation.objects.update_or_create(pk=1, defaults={"has_had_accounts": True})
-            else:
-                # A stale copy must neither undo a hold nor, after an erasure, insert the user again.
-                names = {field.name for field in self._meta.concrete_fields} - {
-                    "id",
-                    "legal_hold",
-                    "restricted",
-                }
+            elif User.objects.select_for_update(no_key=True).filter(pk=self.pk, being_erased=False):
+                names = {field.name for field in self._meta.concrete_fields} - {"id", *PRIVACY_FLAGS}
                 kwargs["update_fields"] = kwargs.get("update_fields") or names
+            else:
+                return  # a request that outlasts the user's erasure must not bring them back
             super().save(*args, **kwargs)
 
     def clean(self) -> None:

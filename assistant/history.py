@@ -34,6 +34,8 @@ def history_of(reply: Message, offer: Offer) -> History:
     restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
     said = [(each, list(_steps(each, reply))) for each in branch if each.author_id not in restricted]
     said = [(message, steps) for message, steps in said if steps]
+    if not any(message.role == Message.Role.USER for message, _ in said):
+        raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
     prompt = Defaults.load().system_prompt.strip()
     system = [PromptMessage("system", prompt)] if prompt else []
     omitted = _overflow([steps for _, steps in said], offer, len(prompt))

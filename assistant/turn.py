@@ -11,7 +11,7 @@ from django.utils.module_loading import import_string
 
 from assistant import auto_title, catalog
 from assistant.call import Call, omitted_frame
-from assistant.history import History, history_of
+from assistant.history import history_of
 from assistant.providers.base import ProviderError, ShowProgress
 from assistant.providers.events import Finish
 from assistant.retries import Dropped, Retries
@@ -24,25 +24,24 @@ INTERRUPTED = "The connection broke before this call was whole."
 
 
 async def produce(pump: Pump) -> Frame:
-    reply, offer, history = await database.reads.insist(_load, pump.stream)
-    finish = await Turn(pump, reply, offer, history).run()
-    if all(message.role != "assistant" for message in history.messages):
+    reply, offer, is_first = await database.reads.insist(_load, pump.stream)
+    finish = await Turn(pump, reply, offer).run()
+    if is_first:
         auto_title.start(reply, offer)
     return finish
 
 
-def _load(stream: UUID) -> tuple[Message, catalog.Offer, History]:
+def _load(stream: UUID) -> tuple[Message, catalog.Offer, bool]:
     reply = Message.objects.get(pk=stream)
-    offer = catalog.find(reply.model)
-    return reply, offer, history_of(reply, offer)
+    is_first = Message.objects.filter(children=reply, parent=None).exists()
+    return reply, catalog.find(reply.model), is_first
 
 
 class Turn:
-    def __init__(self, pump: Pump, reply: Message, offer: catalog.Offer, history: History) -> None:
+    def __init__(self, pump: Pump, reply: Message, offer: catalog.Offer) -> None:
         self.pump = pump
         self.reply = reply
         self.offer = offer
-        self.history = history
         self.earlier = Fold()  # what the log held when this worker, or the latest call, began
 
     async def run(self) -> Frame:
@@ -73,8 +72,6 @@ class Turn:
     async def _start(self) -> None:
         served_by = {"provider": self.offer.provider.name, "model": self.offer.provider.label}
         await self.pump.emit({"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by})
-        if self.history.omitted:
-            await self.pump.emit(omitted_frame(self.history.omitted))
 
     async def _answer(self) -> str:
         for path in settings.ASSISTANT_MIDDLEWARE:
@@ -112,7 +109,11 @@ class Turn:
         for frame in self.earlier.closing_frames(INTERRUPTED):
             if "toolCallId" in frame:  # text goes on, but arguments that were cut off cannot
                 await self.pump.emit(frame)
-        if finish := await Call(self.pump, self.reply, self.offer, self.history, self.earlier).run():
+        # Read for each call, since words may have been erased or restricted while we waited.
+        history = await database.reads.insist(history_of, self.reply, self.offer)
+        if history.omitted:
+            await self.pump.emit(omitted_frame(history.omitted))
+        if finish := await Call(self.pump, self.reply, self.offer, history, self.earlier).run():
             return finish
         raise Dropped
 

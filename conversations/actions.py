@@ -46,6 +46,8 @@ def update_conversation(user: User, conversation: UUID, *, title: str | None = N
     member = access.lock(user, conversation)
     if title is not None:
         access.require_writer(member)
+        if (author := member.conversation.title_author) and (author.legal_hold or author.restricted):
+            raise Preserved("This title cannot be replaced: a legal hold or a restriction keeps it.")
         set_title(member.conversation, title, user.pk)
     if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
         raise ValidationError({"current": "There is no such message in this conversation."})

@@ -41,15 +41,17 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     if not doomed:
         return
     streams.before_deleting(StreamSession.objects.filter(pk__in=doomed))
-    going = conversation.messages.filter(pk__in=doomed)
+    going = Message.objects.filter(
+        pk__in=doomed
+    )  # not through the conversation, whose index SQLite would scan
     stand_in: dict[UUID | None, UUID | None] = {}
     for message, parent in going.order_by("position").values_list("pk", "parent"):
         stand_in[message] = stand_in.get(parent, parent)
-    staying = conversation.messages.exclude(pk__in=doomed)
+    staying = Message.objects.exclude(pk__in=doomed)
     for child, parent in staying.filter(parent__in=doomed).values_list("pk", "parent"):
         staying.filter(pk=child).update(parent=stand_in[parent])
     for member in conversation.members.filter(current__in=doomed):
-        latest = staying.order_by("-position").values_list("pk", flat=True)
+        latest = staying.filter(conversation=conversation).order_by("-position").values_list("pk", flat=True)
         member.current_id = stand_in[member.current_id] or latest.first()
         member.save(update_fields=["current"])
     going.only("pk").delete()
@@ -58,9 +60,9 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
 
 def ancestors(message: Message) -> list[Message]:
     """The branch that leads to a message, oldest first."""
-    earlier = Message.objects.filter(conversation=message.conversation_id, position__lt=message.position)
+    earlier = Message.objects.filter(conversation=message.conversation_id, position__lte=message.position)
     parents = dict(earlier.values_list("pk", "parent"))
-    branch, step = [], message.parent_id
+    branch, step = [], parents.get(message.pk)
     while step in parents:
         branch.append(step)
         step = parents[step]

@@ -28,6 +28,7 @@ class Hit:
     message: UUID | None  # None for a title
     author: UUID | None
     excerpt: str
+    after: int = 0  # where `read_conversation` should begin, to show it
 
 
 @transaction.atomic
@@ -40,12 +41,12 @@ def read_conversation(actor: Actor, conversation: Conversation, after: int = 0) 
     return conversation.title_for(None), list(MessageSerializer(messages, many=True).data)
 
 
-def search_name(actor: Actor, name: str) -> list[Hit]:
-    """The first MOST_HITS. The name itself is not recorded, or the audit trail would keep what is erased."""
+def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
+    """One page of hits. The name itself is not recorded, or the audit trail would keep what is erased."""
     key = " ".join(search_key(name).split())
     if not SHORTEST_NAME <= len(key) <= LONGEST_NAME:
         raise PrivacyError(f"A name to search for has {SHORTEST_NAME} to {LONGEST_NAME} characters.")
-    hits = list(islice(_hits(key), MOST_HITS))
+    hits = list(islice(_hits(key), skip, skip + MOST_HITS))
     with transaction.atomic():
         actor.record(Action.SEARCH, hits=len(hits))
         for author, conversation in {(hit.author, hit.conversation) for hit in hits}:
@@ -55,16 +56,16 @@ def search_name(actor: Actor, name: str) -> list[Hit]:
 
 def _hits(key: str) -> Iterator[Hit]:
     """Reads every part, since a name can be in reasoning or in a tool's result, which no index holds."""
-    titles = Conversation.objects.exclude(title_author__restricted=True)
+    titles = Conversation.objects.exclude(title_author__restricted=True).order_by("pk")
     for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
         if excerpt := _excerpt(title, key):
             yield Hit(conversation, None, author, excerpt)
-    messages = Message.objects.exclude(author__restricted=True)
-    rows = messages.values_list("conversation", "pk", "author", "parts", "session__status")
-    for conversation, message, author, parts, status in rows.iterator(200):
+    messages = Message.objects.exclude(author__restricted=True).order_by("conversation", "position")
+    rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
+    for conversation, message, author, position, parts, status in rows.iterator(200):
         parts = log.fold(message).parts if status in UNFINISHED else parts
         if excerpt := _excerpt(" ".join(_strings(parts)), key):
-            yield Hit(conversation, message, author, excerpt)
+            yield Hit(conversation, message, author, excerpt, max(position - 2, 0))
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -10,7 +10,6 @@ from conversations.models import Conversation
 from privacy.audit import Action, Actor
 from privacy.erasure.conversations import took_part
 from privacy.errors import PrivacyError
-from privacy.models import Erasure
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
@@ -32,7 +31,8 @@ def set_restriction(user: UUID, actor: Actor, *, on: bool) -> None:
 
 @transaction.atomic
 def _set(user: UUID, actor: Actor, action: Action, **flag: bool) -> None:
-    found = User.objects.filter(pk=user).update(**flag)  # locks the user, as an erasure's start does
-    if not found or Erasure.objects.filter(pk=user, finished_at=None).exists():
+    if actor.user and actor.user.pk == user and not any(flag.values()):
+        raise PrivacyError("Someone else has to lift this, since it is on your own account.")
+    if not User.objects.filter(pk=user, being_erased=False).update(**flag):
         raise PrivacyError("This account is being erased already.")
     actor.record(action, user)

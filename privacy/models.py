@@ -109,6 +109,7 @@ class Export(models.Model):
     status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
     percent = models.PositiveSmallIntegerField(default=0)
     file = models.FileField()
+    claim = models.UUIDField(null=True, help_text="Names the attempt that may deliver it.")
     attempts = models.PositiveSmallIntegerField(default=0)
     lease_expires_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)

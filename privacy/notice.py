@@ -17,7 +17,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from privacy.pages.access import user_of
 
-ALWAYS_OPEN = ("privacy-notice", "account_logout")
+ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo")
 
 
 class NoticeFirst(MiddlewareMixin):

@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                 ("username_key", models.TextField(editable=False, unique=True)),
                 ("legal_hold", models.BooleanField(default=False, editable=False)),
                 ("restricted", models.BooleanField(default=False, editable=False)),
+                ("being_erased", models.BooleanField(default=False, editable=False)),
                 ("notice_seen_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "groups",

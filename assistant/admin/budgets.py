@@ -41,7 +41,7 @@ class BudgetInline(admin.StackedInline):  # type: ignore[type-arg]
     @admin.display
     def this_month(self, budget: Budget) -> str:
         if not User.objects.filter(pk=budget.user_id, restricted=False).exists():
-            return "Not shown while the use of this account's data is restricted."
+            return "Not shown during a restriction."
         standing = standing_of(budget.user_id)
         spent = f"{as_money(standing.spent)} {standing.currency} spent"
         if standing.budget is None:

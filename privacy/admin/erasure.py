@@ -13,8 +13,9 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.models import User
 from privacy.admin.access import actor_of, may_act_on, on_a_user, requires
 from privacy.admin.layout import page
-from privacy.erasure.account import check_erasable, erase_user, preview
+from privacy.erasure.account import check_erasable, erase_users, preview
 from privacy.errors import PrivacyError
+from privacy.models import Door
 from privacy.pages.confirmation import TypedConfirmation, itemise
 
 MOST_AT_ONCE = 50
@@ -58,19 +59,17 @@ def _refusals(request: HttpRequest, users: Sequence[User]) -> Iterator[tuple[Use
 def _check(request: HttpRequest, user: User) -> None:
     if not may_act_on(request, user):
         raise PrivacyError(_("Only a superuser can erase a superuser."))
-    check_erasable(user)
+    check_erasable(user, Door.ADMIN)
     if user == request.user:
         raise PrivacyError(_("This is your own account. Delete it in your settings."))
 
 
 def _erase(request: HttpRequest, users: Sequence[User]) -> HttpResponse:
-    for done, user in enumerate(users):
-        try:
-            erase_user(user.pk, actor_of(request))
-        except PrivacyError as reason:
-            stopped = _("%(reason)s Finished: %(done)d of %(all)d.")
-            messages.error(request, stopped % {"reason": reason, "done": done, "all": len(users)})
-            return redirect("admin:privacy_erasure_changelist")
+    try:
+        erase_users([user.pk for user in users], actor_of(request))
+    except PrivacyError as reason:
+        messages.error(request, str(reason))
+        return redirect("admin:privacy_erasure_changelist")
     erased = ngettext("%(count)d account was erased.", "%(count)d accounts were erased.", len(users))
     messages.success(request, erased % {"count": len(users)})
     if len(users) == 1:

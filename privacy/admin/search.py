@@ -24,6 +24,7 @@ class NameForm(forms.Form):
     name = forms.CharField(
         label=gettext_lazy("Name"), widget=forms.TextInput({"autocomplete": "off", "size": 40})
     )
+    skip = forms.IntegerField(min_value=0, max_value=10**9, required=False)
 
 
 class Ticked(forms.Form):
@@ -37,18 +38,24 @@ def search(request: HttpRequest) -> HttpResponse:
     form, found = NameForm(request.POST if request.method == "POST" else None), {}
     if form.is_valid():
         try:
-            found = _results(content.search_name(actor_of(request), form.cleaned_data["name"]))
+            skip = form.cleaned_data["skip"] or 0
+            found = _results(content.search_name(actor_of(request), form.cleaned_data["name"], skip), skip)
         except PrivacyError as reason:
             form.add_error("name", str(reason))
     return page(request, "search", _("Search for a name"), form=form, **found)
 
 
-def _results(hits: list[content.Hit]) -> dict[str, object]:
+def _results(hits: list[content.Hit], skip: int) -> dict[str, object]:
     authors = {
         user.pk: user for user in User.objects.filter(pk__in={hit.author for hit in hits if hit.author})
     }
     rows = [(hit, hit.author and authors.get(hit.author)) for hit in hits]
-    return {"searched": True, "hits": rows, "at_limit": len(hits) == content.MOST_HITS}
+    return {
+        "searched": True,
+        "hits": rows,
+        "at_limit": len(hits) == content.MOST_HITS,
+        "shown": skip + len(hits),
+    }
 
 
 @requires("privacy.erase_content")

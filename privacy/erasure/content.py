@@ -27,8 +27,9 @@ def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: C
             )
         for conversation in sorted({conversation for conversation, *_ in found + titled}):
             access.lock_conversation(conversation)
-        for conversation, message, author in found:
-            _erase_message(conversation, message, author)
+        for each in Conversation.objects.filter(pk__in={conversation for conversation, *_ in found}):
+            _erase_messages(each, messages)
+        for _, message, author in found:
             actor.record(Action.ERASE_MESSAGE, author, message=str(message))
         for conversation, title_author in titled:
             for each in Conversation.objects.filter(pk=conversation):
@@ -41,9 +42,11 @@ def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: C
     return len(found) + len(titled)
 
 
-def _erase_message(pk: UUID, message: UUID, author: UUID) -> None:
-    for conversation in Conversation.objects.filter(pk=pk):
-        opening = conversation.messages.order_by("position").values_list("pk", flat=True).first()
-        tree.remove(conversation, [message])
-        if message == opening and conversation.title_author_id == author:  # the title was made from it
-            titles.replace_title(conversation)
+def _erase_messages(conversation: Conversation, messages: Collection[UUID]) -> None:
+    """A title that was made from one of them goes too, and is made anew from what is left."""
+    doomed = list(conversation.messages.filter(pk__in=messages))
+    opening = conversation.messages.filter(role=Message.Role.USER).order_by("position").first()
+    tree.remove(conversation, [message.pk for message in doomed])
+    after_opening = opening in doomed and opening and opening.author_id == conversation.title_author_id
+    if after_opening or conversation.title in map(titles.first_words, doomed):
+        titles.replace_title(conversation)

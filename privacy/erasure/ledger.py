@@ -30,7 +30,7 @@ def read(path: Path) -> set[UUID]:
 
 def write(*users: UUID) -> None:
     """Adds these, and any that the database knows of and the file does not."""
-    path: Path = settings.ERASURE_LEDGER
+    path: Path = settings.ERASURE_LEDGER.resolve()  # replacing a link would leave its target behind
     try:
         with FileLock(f"{path}.lock"):
             ids = {

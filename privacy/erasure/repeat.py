@@ -8,27 +8,25 @@ from django.utils import timezone
 from accounts.models import User
 from privacy.audit import Actor
 from privacy.erasure import ledger
-from privacy.erasure.account import erase_user
+from privacy.erasure.account import erase_users
 from privacy.errors import PrivacyError
 from privacy.models import Erasure
 
 
-def repeat_erasures(actor: Actor, path: Path | None = None) -> int:
-    """Erases whoever is in the ledger and still here, finishes what is unfinished, and says how many."""
-    listed = (
-        ledger.read(path or settings.ERASURE_LEDGER) if path or settings.ERASURE_LEDGER.exists() else set()
-    )
-    ledger.write(*listed)
-    listed |= set(Erasure.objects.values_list("pk", flat=True))
+def repeat_erasures(actor: Actor, path: Path | None = None) -> tuple[int, int]:
+    """Returns how many ids the file lists, and how many erasures were repeated or finished."""
+    in_file = ledger.read(path or settings.ERASURE_LEDGER)
+    ledger.write(*in_file)
+    listed = in_file.union(Erasure.objects.values_list("pk", flat=True))
     present = listed.intersection(User.objects.values_list("pk", flat=True))
     held = present.intersection(User.objects.filter(legal_hold=True).values_list("pk", flat=True))
-    due = (present | set(Erasure.objects.filter(finished_at=None).values_list("pk", flat=True))) - held
-    for user in due:
-        erase_user(user, actor, last_admin=True)
+    due = present.union(Erasure.objects.filter(finished_at=None).values_list("pk", flat=True)) - held
     # The receipts of people who came and went after the backup are lost, but their ids are not.
     gone = (Erasure(user_id=user, finished_at=timezone.now()) for user in listed - present)
     Erasure.objects.bulk_create(gone, ignore_conflicts=True)
+    User.objects.filter(pk__in=due).update(being_erased=True, is_active=False)  # that was decided then
+    erase_users(due, actor)
     if held:
         ids = ", ".join(sorted(map(str, held)))
         raise PrivacyError(f"Erased {len(due)}, but these are under a legal hold in this backup: {ids}.")
-    return len(due)
+    return len(in_file), len(due)

@@ -13,7 +13,6 @@ from accounts.models import User
 from privacy.errors import PrivacyError
 from privacy.export import pages
 from privacy.export.statement import statement
-from privacy.models import Erasure
 from privacy.registry import Row, personal_rules
 from privacy.snapshot import snapshot
 
@@ -37,10 +36,7 @@ def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda
 
 
 def _check_present(user: UUID) -> None:
-    if (
-        not User.objects.filter(pk=user).exists()
-        or Erasure.objects.filter(pk=user, finished_at=None).exists()
-    ):
+    if not User.objects.filter(pk=user, being_erased=False).exists():
         raise PrivacyError("This account is being erased.")
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 import threading
+import uuid
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -29,11 +30,11 @@ def build_exports() -> None:
     unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lt=Now())
     waiting = Export.objects.filter(unheld, status=Export.Status.PENDING)
     for export in waiting.order_by("created_at"):
-        claim = waiting.filter(pk=export.pk, attempts=export.attempts)
+        row, claim = waiting.filter(pk=export.pk), uuid.uuid4()
         if export.attempts >= ATTEMPTS:
-            claim.update(status=Export.Status.FAILED)
-        elif claim.update(attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):
-            _attempt(export, Export.objects.filter(pk=export.pk, attempts=export.attempts + 1))
+            row.update(status=Export.Status.FAILED)
+        elif row.update(claim=claim, attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):
+            _attempt(export, Export.objects.filter(pk=export.pk, claim=claim))
 
 
 def _attempt(export: Export, ours: QuerySet[Export]) -> None:

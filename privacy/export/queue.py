@@ -12,7 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
-from privacy.models import Door, Erasure, Export, SubjectRequest
+from privacy.models import Door, Export, SubjectRequest
 
 FOLDER = "exports"
 KEPT_DAYS = 7
@@ -22,8 +22,7 @@ EXPORTS_PER_DAY = 10
 @transaction.atomic
 def request_export(user: UUID, actor: Actor) -> Export:
     """Returns the one under way, if this door has one."""
-    locked = User.objects.select_for_update(no_key=True).filter(pk=user).values_list("pk")
-    if not locked or Erasure.objects.filter(pk=user, finished_at=None).exists():
+    if not User.objects.select_for_update(no_key=True).filter(pk=user, being_erased=False):
         raise PrivacyError("This account is being erased.")
     exports = Export.objects.filter(user=user, door=actor.door)
     if pending := exports.filter(status=Export.Status.PENDING).first():
@@ -43,9 +42,13 @@ def request_export(user: UUID, actor: Actor) -> Export:
 
 
 def discard_exports(user: UUID) -> None:
-    """One that is under way notices that its row is gone, and gives up."""
+    """One that is under way is begun again: its builder finds that the attempt is no longer its own."""
+    exports = Export.objects.filter(user=user)
+    exports.filter(status=Export.Status.PENDING).update(
+        attempts=0, percent=0, lease_expires_at=None, claim=None
+    )
     discard_files(user)
-    Export.objects.filter(user=user).delete()
+    exports.exclude(status=Export.Status.PENDING).delete()
 
 
 def discard_files(user: UUID) -> None:

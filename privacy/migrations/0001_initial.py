@@ -131,6 +131,7 @@ class Migration(migrations.Migration):
                 ),
                 ("percent", models.PositiveSmallIntegerField(default=0)),
                 ("file", models.FileField(upload_to="")),
+                ("claim", models.UUIDField(help_text="Names the attempt that may deliver it.", null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("lease_expires_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

@@ -20,7 +20,7 @@ from privacy.registry import registry
 
 SECRETS = (
     "Everyone has to sign in again, since browser sessions depend on the old secret key. "
-    "Passwords and API tokens work as before. Settings, such as a provider's key, are not in an archive."
+    "Passwords and API tokens work as before. The environment's settings are not in an archive."
 )
 
 

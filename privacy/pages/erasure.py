@@ -29,7 +29,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = TypedConfirmation(request, user.username)
     try:
-        check_erasable(user)
+        check_erasable(user, Door.SETTINGS)
     except PrivacyError as reason:
         return render(request, "settings/delete.html", {"refusal": reason})
     if form.is_valid():

@@ -103,7 +103,7 @@ RULES = [
         subject="pk",
         exported=(
             *("id", "username", "first_name", "last_name", "email", "is_active", "is_staff", "is_superuser"),
-            *("date_joined", "last_login", "legal_hold", "restricted", "notice_seen_at"),
+            *("date_joined", "last_login", "legal_hold", "restricted", "being_erased", "notice_seen_at"),
         ),
         withheld={"password": SECRET, "username_key": "It is the user name in lower case."},
         erasure="Deleted, last of all.",

@@ -18,7 +18,9 @@ def _unlink_audit_trail(user: UUID) -> None:
 
 
 def _without_others(entry: Row, user: UUID) -> Row:
-    return entry | {key: None for key in ("actor", "subject") if entry[key] != user}
+    if entry["subject"] != user:
+        entry |= {"subject": None, "detail": {}}
+    return entry | ({} if entry["actor"] == user else {"actor": None})
 
 
 RULES = [
@@ -30,6 +32,7 @@ RULES = [
         exported=("id", "user", "door", "status", "percent", "created_at", "expires_at"),
         withheld={
             "file": "It is an earlier copy of this export.",
+            "claim": "It is a worker's bookkeeping.",
             "attempts": "It is a worker's bookkeeping.",
             "lease_expires_at": "It is a worker's bookkeeping.",
         },

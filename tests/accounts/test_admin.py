@@ -69,6 +69,7 @@ def clerk(client, make_user):
 def change(client, user, **fields):
     unchanged = {"username": user.username, "date_joined_0": "2020-01-01", "date_joined_1": "12:00"}
     unchanged |= {"is_active": "on", "tokens-TOTAL_FORMS": 0, "tokens-INITIAL_FORMS": 0}
+    unchanged |= {"budget-TOTAL_FORMS": 0, "budget-INITIAL_FORMS": 0}
     return client.post(f"{USERS}{user.pk}/change/", unchanged | fields)
 
 
@@ -84,6 +85,10 @@ def test_staff_change_accounts_but_give_nobody_any_power(client, clerk, ada):
         assert not user.has_perm("privacy.erase_user")
         assert not user.groups.exists()
     assert not ada.is_staff
+
+
+def test_only_a_superuser_sets_someones_password(client, clerk, ada):
+    assert client.get(f"{USERS}{ada.pk}/password/").status_code == 403
 
 
 def test_a_superuser_hands_out_power(staff, ada):

@@ -134,7 +134,7 @@ def test_a_hold_or_restriction_is_placed_shown_and_lifted(staff, ada, place, lif
 
 
 def test_a_hold_that_comes_too_late_says_so(staff, ada):
-    Erasure.objects.create(user_id=ada.pk)
+    User.objects.filter(pk=ada.pk).update(being_erased=True)
 
     assert (
         "being erased already" in staff.post(f"{USERS}{ada.pk}/holds/", {"change": "hold"}, follow=True).text

@@ -1,7 +1,7 @@
 import pytest
 
 from conversations.models import Conversation, Message
-from privacy import holds
+from privacy import content, holds
 from privacy.audit import Actor
 from privacy.content import read_conversation, search_name
 from privacy.erasure.content import erase_content
@@ -99,3 +99,33 @@ def test_staff_do_not_see_restricted_words_either(officer, ada):
 
     assert search_name(officer, "quokka") == []
     assert "Quokka" not in str(read_conversation(officer, Conversation.objects.get()))
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_erased_words_do_not_come_back_as_the_title(officer, ada, together):
+    conversation = conversation_of(ada, title="Work")
+    asked = [exchange(ada, conversation, text, "Yes").message.pk for text in ("Quokka?", "Quokka is ill")]
+
+    for messages in [asked] if together else [[each] for each in asked]:
+        erase_content(officer, messages=messages)
+
+    assert places_that_hold("quokka") == set()
+
+
+def test_a_search_goes_on_where_its_page_ended(officer, ada, monkeypatch):
+    monkeypatch.setattr(content, "MOST_HITS", 2)
+    exchange(ada, conversation_of(ada, title="Quokka 1"), "Quokka 2", "Quokka 3")
+
+    pages = [[hit.excerpt for hit in search_name(officer, "quokka", skip)] for skip in (0, 2)]
+
+    assert pages == [["Quokka 1", "Quokka 2"], ["Quokka 3"]]
+
+
+def test_an_export_that_was_waiting_is_still_built_after_a_message_is_erased(officer, ada):
+    sent = exchange(ada, conversation_of(ada), "Quokka?", "Yes")
+    request_export(ada.pk, officer)
+
+    erase_content(officer, messages=[sent.message.pk])
+    build_exports()
+
+    assert (ada.exports.get().status, places_that_hold("quokka")) == ("ready", set())

@@ -7,9 +7,10 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from django.core.cache import cache
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 from rest_framework.exceptions import NotAuthenticated
@@ -112,8 +113,7 @@ def test_a_request_that_began_before_the_erasure_stores_nothing(ada, bob):
 
     with pytest.raises(NotAuthenticated):
         exchange(ada, shared, "Too late", "Too late")
-    with pytest.raises(DatabaseError):
-        ada.save()
+    ada.save()
 
     assert (list(User.objects.all()), Message.objects.count()) == ([bob], 0)
 
@@ -137,6 +137,7 @@ def test_it_can_be_run_again_after_a_crash_at_any_commit(ada, monkeypatch, commi
         patch.setattr(connection, "commit", commit_until_the_crash)
         with pytest.raises(Crash):
             erase_user(ada.pk, COMMAND)
+    ada.save()  # a stale copy, which is still active
     assert not User.objects.get(pk=ada.pk).is_active
     Erasure.objects.update(started_at=timezone.now() - timedelta(hours=1))
 
@@ -275,3 +276,26 @@ def test_a_damaged_ledger_names_its_line_and_erases_nobody(ada, tmp_path):
         call_command("repeat_erasures", "--ledger", path)
 
     assert User.objects.get().is_active
+
+
+def test_a_missing_ledger_is_not_taken_for_an_empty_one(db):
+    with pytest.raises(CommandError, match="cannot be read"):
+        call_command("repeat_erasures")
+
+
+def test_a_ledger_behind_a_link_is_written_where_the_link_leads(ada, settings, tmp_path):
+    settings.ERASURE_LEDGER = tmp_path / "link"
+    settings.ERASURE_LEDGER.symlink_to(safe := tmp_path / "safe")
+
+    erase_user(ada.pk, COMMAND)
+
+    assert ledger.read(safe) == {ada.pk}
+
+
+def test_one_users_failure_holds_up_nobody_elses_erasure(ada, bob, eve):
+    holds.set_legal_hold(bob.pk, COMMAND, on=True)
+
+    with pytest.raises(PrivacyError, match=r"Erased 2 of 3.*legal hold"):
+        account.erase_users([ada.pk, bob.pk, eve.pk], COMMAND)
+
+    assert (list(User.objects.all()), ledger.read(settings.ERASURE_LEDGER)) == ([bob], {ada.pk, eve.pk})

@@ -1,13 +1,14 @@
 import pytest
 
+from accounts.models import User
 from assistant import catalog
 from assistant.history import history_of
 from conversations.models import Message
 from privacy import holds
-from privacy.audit import COMMAND
+from privacy.audit import COMMAND, Actor
 from privacy.erasure.account import erase_user
 from privacy.errors import PrivacyError
-from privacy.models import AuditEntry, Erasure
+from privacy.models import AuditEntry, Door
 from streams.errors import NotFound
 from streams.reader import check_join
 from tests.harness.client import Client, error_of, text_of
@@ -33,7 +34,7 @@ def test_a_legal_hold_blocks_erasure_and_says_so_until_it_is_lifted(ada):
 
 
 def test_a_hold_comes_too_late_once_the_erasure_has_begun(ada):
-    Erasure.objects.create(user_id=ada.pk)
+    User.objects.update(being_erased=True)
 
     with pytest.raises(PrivacyError, match="being erased"):
         holds.set_legal_hold(ada.pk, COMMAND, on=True)
@@ -93,3 +94,33 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
         == history_of(later, catalog.find(later.model)).messages[0].text
         == "Quokka?"
     )
+
+
+@pytest.mark.parametrize("keep", [holds.set_legal_hold, holds.set_restriction])
+def test_a_kept_title_cannot_be_replaced_and_nobody_lifts_their_own_hold(ada, bob, keep):
+    conversation = conversation_of(ada, bob, title="Hers")
+    keep(ada.pk, COMMAND, on=True)
+
+    renaming = Client(bob).request("PATCH", f"/api/conversations/{conversation}/", {"title": "His"})
+
+    assert error_of(renaming) == (409, "preserved")
+    with pytest.raises(PrivacyError, match="Someone else"):
+        keep(ada.pk, Actor(Door.ADMIN, ada), on=False)
+
+
+def test_only_its_owner_can_erase_a_restricted_account(ada, restricted):
+    with pytest.raises(PrivacyError, match="only its owner"):
+        erase_user(ada.pk, COMMAND)
+
+    assert erase_user(ada.pk, Actor(Door.SETTINGS, ada)).finished_at
+
+
+def test_words_that_are_restricted_while_a_reply_waits_go_into_no_later_call(site, provider, ada, bob):
+    exchange(ada, conversation := conversation_of(ada, bob), "Quokka?", "Quokka!")
+    Client(bob, site.serve()).send("His", conversation)
+    (first := provider.next_call()).say("So far")
+
+    holds.set_restriction(ada.pk, COMMAND, on=True)
+    first.drop()
+
+    assert ["Quokka" in str(call.body) for call in (first, provider.next_call())] == [True, False]

@@ -17,5 +17,5 @@ class Command(PrivacyCommand):
         )
 
     def handle(self, *, ledger: Path | None, **_: Any) -> None:
-        count = repeat_erasures(COMMAND, ledger)
-        self.stdout.write(f"Erasures repeated or finished: {count}.")
+        listed, erased = repeat_erasures(COMMAND, ledger)
+        self.stdout.write(f"Ids in the ledger: {listed}. Erasures repeated or finished: {erased}.")
