@@ -1,6 +1,7 @@
 """What a model is told of a conversation. However a reply ended, what goes back of it is well formed."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -66,9 +67,10 @@ def _steps(message: Message, reply: Message) -> Iterator[PromptMessage]:
 def _call(part: Part) -> ToolCall:
     failed = part["state"] != "output-available"
     result = part.get("errorText", NO_RESULT) if failed else part.get("output")
+    name = part.get("toolName", part["type"].removeprefix("tool-"))
     return ToolCall(
         id=part["toolCallId"],
-        name=part.get("toolName") or part["type"].removeprefix("tool-"),
+        name=re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",  # a model can make up one that is refused
         input=part["input"] if isinstance(part.get("input"), dict) else {},
         result=result if isinstance(result, str) and result else json.dumps(result),
         failed=failed,

@@ -5,7 +5,7 @@ import re
 
 from assistant.providers.base import ProviderError
 
-EVENT_BYTES = 8 * 2**20
+EVENT_BYTES = 32 * 2**20  # the last event of a Responses stream repeats all of its output
 _LINE_BREAK = re.compile(rb"\r\n|\r|\n")
 
 

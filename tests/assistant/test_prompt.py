@@ -54,6 +54,7 @@ def test_a_reply_that_said_nothing_is_left_out_whole(ada, parts):
             call("output-error", input="half", errorText="Stopped."),
             ToolCall("c", "clock", {}, "Stopped.", True),
         ),
+        (call("input-streaming", toolName="my clock!"), ToolCall("c", "my_clock_", {}, NO_RESULT, True)),
         (call("input-streaming"), ToolCall("c", "clock", {}, NO_RESULT, True)),
     ],
 )
