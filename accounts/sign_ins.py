@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.adapter import get_adapter
 from allauth.account.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_out
 from django.dispatch import receiver
 from django.http import HttpRequest
 
@@ -12,3 +13,9 @@ from accounts.models import SignIn, User
 def record_sign_in(request: HttpRequest, user: User, **_: Any) -> None:
     browser = "".join(filter(str.isprintable, request.headers.get("User-Agent", "")))
     SignIn.objects.create(user=user, address=get_adapter().get_client_ip(request), browser=browser[:300])
+
+
+@receiver(user_logged_out)
+def note_sign_out(request: HttpRequest, **_: Any) -> None:
+    """For the middleware that has the browser forget its drafts, whichever page signed the user out."""
+    request.META["SIGNED_OUT"] = True

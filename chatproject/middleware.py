@@ -22,6 +22,8 @@ class Front(MiddlewareMixin):
         if _turns_a_write_into_a_read(request, response):
             response = error_response(404, "not_found", "This address needs a slash at its end.")
         response.setdefault("Cache-Control", "no-store")
+        if request.META.get("SIGNED_OUT"):
+            response["Clear-Site-Data"] = '"storage"'
         return response
 
 

@@ -87,3 +87,11 @@ def test_every_account_page_opens(client, ada, page, signed_in):
         client.force_login(ada)
 
     assert client.get(f"/accounts/{page}/", follow=True).status_code == 200
+
+
+@pytest.mark.parametrize("page", ["/accounts/logout/", "/admin/logout/"])
+def test_every_way_to_sign_out_has_the_browser_forget_its_drafts(client, root, page):
+    client.force_login(root)
+
+    assert "Clear-Site-Data" not in client.get("/admin/")
+    assert client.post(page)["Clear-Site-Data"] == '"storage"'
