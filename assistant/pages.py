@@ -24,11 +24,9 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
     assert isinstance(user, User)
     if conversation and not user.memberships.filter(conversation=conversation).exists():
         raise Http404
-    models = [offer.as_json() for offer in catalog.offers_for(user)]
     boot = {
         "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
-        "model": models[0],
-        "models": models,
+        "models": [offer.as_json() for offer in catalog.offers_for(user)],
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
         "limits": {"message_bytes": MESSAGE_BYTES},

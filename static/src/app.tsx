@@ -16,6 +16,7 @@ const store: Store = new Store({
   send: (command) => socket.send(command),
   storage: () => localStorage,
   user: boot.user.id,
+  models: boot.models,
 });
 const socket = new Socket(`${location.origin.replace(/^http/, "ws")}/ws/`, store, goToSignIn);
 

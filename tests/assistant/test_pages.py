@@ -17,7 +17,7 @@ def test_the_page_says_that_the_model_is_embedded_but_not_where_it_is(client, ad
     page = client.get("/")
 
     assert (
-        page.context["boot"]["model"].items()
+        page.context["boot"]["models"][0].items()
         >= {"id": "local:tiny", "label": "tiny", "embedded": True}.items()
     )
     assert str(tmp_path) not in page.text

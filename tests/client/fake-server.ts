@@ -37,7 +37,11 @@ export class FakeServer {
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
     messages: (conversation, next) => this.answer(() => this.page(conversation, next)),
     message: (id) => this.answer(() => this.message(id)),
-    send: (conversation, { id, text }) => this.answer(() => this.ask(conversation, text, id)),
+    send: (conversation, { id, text, model }) =>
+      this.answer(() => {
+        if (model) this.change(conversation, { model });
+        return this.ask(conversation, text, id);
+      }),
     stop: (reply) => this.answer(() => this.end(reply, "canceled", { type: "abort" })),
     regenerate: (id) =>
       this.answer(() => ({ reply: this.addReply(this.message(id).conversation, this.message(id).parent) })),
@@ -48,6 +52,7 @@ export class FakeServer {
     const fresh = {
       id,
       title: "",
+      model: "",
       temporary,
       role: "owner",
       current: null,

@@ -16,6 +16,10 @@ export class Tab {
       send: (command) => server.receive(command),
       storage: () => storage,
       user: 1,
+      models: [
+        { id: "small", label: "Small", embedded: true },
+        { id: "big", label: "Big", embedded: false },
+      ],
     });
   }
 

@@ -1,7 +1,7 @@
 import { t } from "../i18n.ts";
 import { RequestError, UNREACHABLE } from "./errors.ts";
 import { csrfToken, goToSignIn } from "./session.ts";
-import type { Conversation, ConversationChanges, Filter, Message, Page } from "./types.ts";
+import type { Conversation, ConversationChanges, Filter, Message, NewMessage, Page } from "./types.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -18,15 +18,15 @@ export const api = {
   messages: (conversation: string, next: string | null) =>
     request<Page<Message>>("GET", next ?? `/api/conversations/${conversation}/messages/`),
   message: (id: string) => request<Message>("GET", `/api/messages/${id}/`),
-  send: (conversation: string, body: { id: string; text: string }) =>
+  send: (conversation: string, body: NewMessage) =>
     request<{ message: Message; reply: Message }>(
       "POST",
       `/api/conversations/${conversation}/messages/`,
       body,
     ),
   stop: (reply: string) => request<void>("POST", `/api/messages/${reply}/stop/`, {}),
-  regenerate: (reply: string) =>
-    request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, {}),
+  regenerate: (reply: string, model?: string) =>
+    request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, { model }),
 };
 
 export type Api = typeof api;
@@ -45,6 +45,7 @@ async function request<Result>(method: string, url: string, body?: object): Prom
     json?.error?.message ?? t("The server answered with error {status}.", { status: response.status }),
     response.status,
     1000 * (Number(response.headers.get("Retry-After")) || 0),
+    json?.error?.code,
   );
 }
 

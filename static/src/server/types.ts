@@ -13,6 +13,23 @@ export interface Conversation {
   activity: "replying" | "waiting" | null;
   shared: boolean;
   temporary: boolean;
+  /** The one that a send last named. Empty means the user's default. */
+  model: string;
+}
+
+export interface Model {
+  id: string;
+  label: string;
+  embedded: boolean;
+}
+
+/** The user's default comes first. */
+export type OfferedModels = [Model, ...Model[]];
+
+export interface NewMessage {
+  id: string;
+  text: string;
+  model?: string;
 }
 
 export type ConversationChanges = Partial<
@@ -27,8 +44,15 @@ export interface Filter {
 
 export type Status = "queued" | "streaming" | "waiting" | "complete" | "canceled" | "failed";
 
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  estimated?: boolean;
+}
+
 export interface Metadata {
   model?: string;
+  usage?: Usage;
   continued?: number;
   finishReason?: string;
   withheld?: boolean;

@@ -84,10 +84,10 @@ export class Conversations {
     this.put(id, await this.api.changeConversation(id, changes), asked);
   }
 
-  /** Mirrors a move that the server has made, without waiting to fetch it. */
-  moveCurrent(id: string, current: string): void {
+  /** Shows a change that the server has made, without waiting to fetch it. */
+  mirror(id: string, changes: Partial<Conversation>): void {
     const known = this.get(id);
-    if (known) this.put(id, { ...known, current }, ++this.clock);
+    if (known) this.put(id, { ...known, ...changes }, ++this.clock);
   }
 
   remove(id: string): void {

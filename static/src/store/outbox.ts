@@ -2,6 +2,7 @@ import { batch, type Signal, signal } from "@preact/signals";
 import { v4 as uuid } from "uuid";
 import { RequestError } from "../server/errors.ts";
 import { Retry } from "../server/retry.ts";
+import type { NewMessage } from "../server/types.ts";
 import type { Shelf } from "./shelf.ts";
 
 export interface Unsent {
@@ -10,6 +11,8 @@ export interface Unsent {
   /** `null` until the new chat that it starts has been created. */
   conversation: string | null;
   text: string;
+  /** The model that was picked when it was written, if one was. */
+  model?: string;
   order: number;
   /** Whether it is for a temporary chat, and so is kept in memory only. */
   temporary: boolean;
@@ -18,9 +21,10 @@ export interface Unsent {
 
 export interface Courier {
   isTemporary(conversation: string | null): boolean;
+  pickedModel(conversation: string | null): string | undefined;
   createConversation(key: string, temporary: boolean): Promise<string>;
   conversationCreated(id: string): void;
-  deliver(conversation: string, message: { id: string; text: string }): Promise<void>;
+  deliver(conversation: string, message: NewMessage): Promise<void>;
 }
 
 /** Keeps each message until the server has confirmed it, and sends a conversation's in order. */
@@ -45,6 +49,7 @@ export class Outbox {
       id: uuid(),
       conversation,
       text,
+      model: this.courier.pickedModel(conversation),
       order,
       temporary: this.courier.isTemporary(conversation),
     };
@@ -82,7 +87,7 @@ export class Outbox {
     if (!unsent) return;
     try {
       const conversation = unsent.conversation ?? (await this.startConversation(unsent));
-      await this.courier.deliver(conversation, { id, text: unsent.text });
+      await this.courier.deliver(conversation, { id, text: unsent.text, model: unsent.model });
       this.remove(id);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;

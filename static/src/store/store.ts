@@ -10,11 +10,14 @@ import {
   type Filter,
   isFinished,
   type Message,
+  type NewMessage,
+  type OfferedModels,
   type ServerEvent,
 } from "../server/types.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
 import { Messages } from "./messages.ts";
+import { Models } from "./models.ts";
 import { type Courier, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 import { Tree } from "./tree.ts";
@@ -25,6 +28,7 @@ export interface Surroundings {
   storage(): Storage;
   /** Keeps what two people type in one browser apart. */
   user: string | number;
+  models: OfferedModels;
 }
 
 /** All that the tab knows, kept in step with the server. It outlives every view. */
@@ -32,6 +36,7 @@ export class Store implements SocketListener, Courier {
   readonly conversations: Conversations;
   readonly outbox: Outbox;
   readonly drafts: Drafts;
+  readonly models: Models;
   readonly connection = signal<"connecting" | "connected" | "lost">("connecting");
   /** The conversation on screen; `null` is the new chat. */
   readonly tree = signal<Tree | null>(null);
@@ -39,6 +44,7 @@ export class Store implements SocketListener, Courier {
   /** Whether the new chat is to be a temporary one. */
   readonly startsTemporary = signal(false);
   readonly temporary = computed(() => this.isTemporary(this.tree.value?.id ?? null));
+  readonly model = computed(() => this.models.nextIn(this.tree.value?.id ?? null));
 
   /** A message is shown as unsent only until the stored one is on screen. */
   readonly unsent = computed(() => {
@@ -53,14 +59,17 @@ export class Store implements SocketListener, Courier {
   private readonly trees = new Map<string, Tree>();
   private readonly reloadLater = new Retry(() => this.reload());
 
-  constructor({ api, send, storage, user }: Surroundings) {
+  constructor({ api, send, storage, user, models }: Surroundings) {
     const prefix = `steadychat:${user}:`;
+    const draftsOf = (kind: string) =>
+      new Drafts(new Shelf(`${prefix}${kind}:`, storage), (id) => this.isTemporary(id));
     this.api = api;
     this.user = user;
     this.shelf = new Shelf(prefix, storage);
     this.messages = new Messages(api, send);
     this.conversations = new Conversations(api);
-    this.drafts = new Drafts(new Shelf(`${prefix}draft:`, storage), (id) => this.isTemporary(id));
+    this.drafts = draftsOf("draft");
+    this.models = new Models(models, draftsOf("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
     effect(() => {
       if (this.temporary.value) untracked(() => this.unshelveDraft());
@@ -115,8 +124,8 @@ export class Store implements SocketListener, Courier {
     this.inBackground(this.conversations.change(id, { unread: false }));
   }
 
-  async regenerate(id: string): Promise<void> {
-    const { reply } = await this.api.regenerate(id);
+  async regenerate(id: string, model = this.pickedModel(this.tree.value?.id ?? null)): Promise<void> {
+    const { reply } = await this.api.regenerate(id, model);
     await this.showNewReply(reply, [reply]);
   }
 
@@ -157,6 +166,10 @@ export class Store implements SocketListener, Courier {
     return id === null ? this.startsTemporary.value : !!this.conversations.get(id)?.temporary;
   }
 
+  pickedModel(conversation: string | null): string | undefined {
+    return this.models.pickedIn(conversation);
+  }
+
   createConversation(key: string, temporary: boolean): Promise<string> {
     return this.conversations.create(key, temporary);
   }
@@ -165,13 +178,15 @@ export class Store implements SocketListener, Courier {
     if (this.tree.value !== null) return;
     this.drafts.set(id, this.drafts.get(null));
     this.drafts.set(null, "");
+    this.models.moveFromNewChat(id);
     this.startsTemporary.value = false;
     this.tree.value = this.treeOf(id);
     this.tree.value.state.value = "ready";
   }
 
-  async deliver(conversation: string, body: { id: string; text: string }): Promise<void> {
+  async deliver(conversation: string, body: NewMessage): Promise<void> {
     const { message, reply } = await this.api.send(conversation, body);
+    if (body.model) this.models.sent(conversation, body.model);
     await this.showNewReply(reply, [message, reply]);
   }
 
@@ -180,7 +195,7 @@ export class Store implements SocketListener, Courier {
     if (tree && !tree.has(created[0].parent)) await tree.load();
     batch(() => {
       tree?.add(created);
-      this.conversations.moveCurrent(reply.conversation, reply.id);
+      this.conversations.mirror(reply.conversation, { current: reply.id });
     });
     this.inBackground(this.sync(reply.conversation));
   }
@@ -195,7 +210,7 @@ export class Store implements SocketListener, Courier {
     batch(() => {
       tree.add([message]);
       if (this.conversations.get(tree.id)?.current !== message.parent) return;
-      this.conversations.moveCurrent(tree.id, message.id);
+      this.conversations.mirror(tree.id, { current: message.id });
     });
   }
 
@@ -251,6 +266,7 @@ export class Store implements SocketListener, Courier {
       if (tree) tree.state.value = "missing";
       this.conversations.remove(id);
       this.drafts.set(id, "");
+      this.models.forget(id);
       for (const unsent of this.outbox.of(id)) this.outbox.remove(unsent.id);
     });
   }

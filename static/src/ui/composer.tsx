@@ -5,6 +5,7 @@ import { t } from "../i18n.ts";
 import { useApp } from "./context.ts";
 import { COMPOSER, offerComposer } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
+import { ModelPicker } from "./model-picker.tsx";
 import { TemporaryToggle } from "./temporary.tsx";
 import { attempt } from "./trouble.tsx";
 
@@ -54,7 +55,7 @@ export function Composer() {
             {t("This message is too long to send.")}
           </span>
         ) : (
-          <span class="truncated">{boot.model.label}</span>
+          <ModelPicker />
         )}
         <StopButton />
         <IconButton icon={ArrowUp} label={t("Send")} class="send" disabled={!canSend} onClick={send} />

@@ -1,12 +1,13 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Catalogue } from "../i18n.ts";
+import type { OfferedModels } from "../server/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** What the server wrote into the page. */
 export interface Boot {
   user: { id: string | number; username: string; is_staff: boolean };
-  model: { id: string; label: string; embedded: boolean };
+  models: OfferedModels;
   site_name: string;
   catalogue: Catalogue;
   limits: { message_bytes: number };

@@ -12,7 +12,7 @@ import { isVisible } from "./visibility.ts";
 import { Greeting, Suggestions } from "./welcome.tsx";
 
 export function ConversationView() {
-  const { boot, store } = useApp();
+  const { store } = useApp();
   useMarkAsRead();
   const tree = store.tree.value;
   if (tree?.state.value === "missing") return <Missing />;
@@ -34,7 +34,7 @@ export function ConversationView() {
           <p class="fine-print">{t("You can read this conversation, but not write in it.")}</p>
         )}
         {isBlank && store.mayWrite && <Suggestions />}
-        {boot.model.embedded && store.mayWrite && <ModelNote />}
+        {store.model.value.embedded && store.mayWrite && <ModelNote />}
       </div>
     </main>
   );

@@ -1,12 +1,14 @@
-import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-preact";
+import { Box, ChevronLeft, ChevronRight, RefreshCw, Shuffle } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
 import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
 import { IconButton } from "./icon-button.tsx";
+import { Menu, MenuItem } from "./menu.tsx";
 import { PartView, textOf } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
+import { ServedBy } from "./served-by.tsx";
 import { attempt } from "./trouble.tsx";
 
 export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
@@ -39,8 +41,20 @@ function Actions({ reply }: { reply: Message }) {
           onClick={() => attempt(store.regenerate(reply.id))}
         />
       )}
-      <span class="served-by truncated">{reply.metadata.model}</span>
+      {store.mayWrite && store.models.offered.length > 1 && <RegenerateWith reply={reply.id} />}
+      <ServedBy {...reply.metadata} />
     </>
+  );
+}
+
+function RegenerateWith({ reply }: { reply: string }) {
+  const { store } = useApp();
+  return (
+    <Menu id={`regenerate-${reply}`} icon={Shuffle} label={t("Regenerate with…")} edge="start">
+      {store.models.offered.map(({ id, label }) => (
+        <MenuItem key={id} icon={Box} label={label} run={() => attempt(store.regenerate(reply, id))} />
+      ))}
+    </Menu>
   );
 }
 
