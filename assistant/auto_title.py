@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import re
 import uuid
+from dataclasses import replace
 from uuid import UUID
 
 import structlog
@@ -13,9 +14,10 @@ from django.db import transaction
 from assistant import budgets, usage
 from assistant.catalog import Offer
 from assistant.models import Usage
-from assistant.providers.base import Refused, Unreachable
-from assistant.providers.events import TextDelta, TokenCount
-from assistant.providers.prompt import PromptMessage, Request
+from assistant.providers.base import Provider
+from assistant.providers.events import ReasoningDelta, TextDelta
+from assistant.providers.prompt import PromptMessage, Request, size_of
+from assistant.tally import Tally
 from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
@@ -27,6 +29,7 @@ logger = structlog.get_logger(__name__)
 QUESTION_CHARACTERS = 1000
 TITLE_CHARACTERS = 60
 PATIENCE_SECONDS = 60
+MOST_TOKENS = 2048  # with room for a model that thinks first
 AT_ONCE = 16
 
 # The examples are for small models, which otherwise answer the message.
@@ -85,28 +88,37 @@ def _untitled_question(reply: Message) -> Message | None:
 
 
 async def _ask(user: UUID, offer: Offer, question: str) -> str:
-    call, answer, count = uuid.uuid4(), "", None
+    call, answer, size, failure = uuid.uuid4(), "", 0, None
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
     await database.writes.run(
         usage.open_call, call, user, offer, request, {user}, purpose=Usage.Purpose.TITLE
     )
+    tally = Tally(call)
     try:
-        async with contextlib.aclosing(offer.provider.stream(request)) as events:
+        async with contextlib.aclosing(_thrifty(offer.provider).stream(request)) as events:
             async for event in events:
-                if isinstance(event, TokenCount):
-                    count = event
-                elif (
-                    isinstance(event, TextDelta) and len(answer := answer + event.text) > 2 * TITLE_CHARACTERS
-                ):
+                await tally.add(event)
+                size += size_of(event.text) if isinstance(event, TextDelta | ReasoningDelta) else 0
+                answer += event.text if isinstance(event, TextDelta) else ""
+                if len(answer) > 2 * TITLE_CHARACTERS:
                     break
-    except (Refused, Unreachable):
-        count = TokenCount(0, 0)
+    except StreamError as error:
+        failure = error
         raise
     finally:
-        if count:
-            await database.writes.run(usage.count_call, call, count, exact=True)
-        await database.writes.run(usage.settle_call, call, len(answer))
+        await tally.close(failure)
+        await database.writes.run(usage.settle_call, call, size)
     return answer
+
+
+def _thrifty(provider: Provider) -> Provider:
+    effort = provider.options.reasoning_effort
+    options = replace(
+        provider.options,
+        reasoning_effort="low" if effort in ("medium", "high") else effort,
+        max_output_tokens=min(provider.options.max_output_tokens or MOST_TOKENS, MOST_TOKENS),
+    )
+    return type(provider)(provider.model, options)
 
 
 def tidy(answer: str) -> str:

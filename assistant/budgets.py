@@ -16,7 +16,7 @@ from conversations.models import Message
 from streams.errors import TooMany
 from streams.models import StreamSession
 
-USUAL_OUTPUT_TOKENS = 4096  # reserved for a model that has no limit of its own
+USUAL_OUTPUT_TOKENS = 32_000  # for a model with no limit of its own; the most that an adapter asks for
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from assistant.continuation import OverlapTrimmer, continuing
 from assistant.history import History
 from assistant.parts import PartWriter
 from assistant.providers import events
-from assistant.providers.base import Refused, Unreachable
+from assistant.providers.base import ProviderError
 from assistant.stall import StallLimit
+from assistant.tally import Tally
 from conversations.models import Message, text_of
 from streams import database
 from streams.errors import StreamError
@@ -36,9 +37,7 @@ class Call:
         self._trimmer = OverlapTrimmer("" if self._request.prefill else said)
         self._parts = PartWriter(pump, earlier)
         self._finish: events.Finish | None = None
-        self._count: events.TokenCount | None = None
-        self._count_is_whole = False  # nothing has come since it
-        self._count_is_stored = False
+        self._tally = Tally(self._id)
 
     async def run(self) -> events.Finish | None:
         """Returns None if the provider's events ended without a finish."""
@@ -48,39 +47,37 @@ class Call:
         try:
             await self._relay()
         except StreamError as error:
-            await self._account(error)
+            await self._tally.close(error)
             raise
-        await self._account(None)
+        await self._tally.close()
         if self._finish:
+            self._check_answered(self._finish)
             await self._parts.close()
             await self._parts.refuse_calls()
         return self._finish
 
+    def _check_answered(self, finish: events.Finish) -> None:
+        cut_short = finish.reason in ("length", "content-filter")  # which the page explains as such
+        if not (self._parts.has_text or self._parts.has_calls or cut_short):
+            raise ProviderError("empty_reply", "The model finished without giving an answer.")
+
     async def _open(self) -> None:
         await self._pump.committed()  # so that a stream that was fenced meanwhile calls nobody
         call = (self._id, self._reply.author_id, self._offer, self._request, self._history.authors)
-        before = usage.characters_in(self._earlier.parts)
-        await database.writes.insist(usage.open_reply_call, self._pump.claim, *call, characters_before=before)
+        before = usage.size_written(self._earlier.parts)
+        await database.writes.insist(usage.open_reply_call, self._pump.claim, *call, bytes_before=before)
 
     async def _relay(self) -> None:
         stream = self._offer.provider.stream(self._request)
         async with StallLimit(settings.STALL_SECONDS) as stall, contextlib.aclosing(stream):
             async for event in stream:
                 if isinstance(event, events.TokenCount):  # not progress: some repeat it as a keep-alive
-                    self._count, self._count_is_whole = event, True
+                    await self._tally.add(event)
                     continue
                 stall.heard()
-                if self._count and not isinstance(event, events.Finish | events.Working):
-                    await self._outrun(self._count)
+                await self._tally.add(event)
                 await self._show(event)
                 stall.listen()
-
-    async def _outrun(self, count: events.TokenCount) -> None:
-        """An early count is stored once, so that a stop or a crash leaves only the output to estimate."""
-        self._count_is_whole = False
-        if not self._count_is_stored:
-            self._count_is_stored = True
-            await database.writes.insist(usage.count_call, self._id, count, exact=False)
 
     async def _show(self, event: events.Event) -> None:
         match event:
@@ -102,15 +99,6 @@ class Call:
             case events.Finish():
                 self._finish = event
                 await self._parts.write("text", self._trimmer.close())
-
-    async def _account(self, error: StreamError | None) -> None:
-        if isinstance(error, Unreachable):
-            await database.writes.insist(usage.forget_call, self._id)
-        elif isinstance(error, Refused):
-            await database.writes.insist(usage.count_call, self._id, events.TokenCount(0, 0), exact=True)
-        elif self._count:
-            exact = self._count_is_whole or self._finish is not None
-            await database.writes.insist(usage.count_call, self._id, self._count, exact=exact)
 
 
 def omitted_frame(messages: int) -> dict[str, object]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from uuid import UUID
 
 from accounts.models import User
@@ -13,11 +13,13 @@ from assistant.catalog import Offer
 from assistant.models import Defaults
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import MESSAGES
-from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
+from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall, size_of
 from conversations import tree
 from conversations.models import Message, text_of
 from streams.fold import Part
+from streams.models import StreamSession
 
+REFUSALS = ("context_too_long", "prompt_filtered")
 NO_RESULT = "This call has no result."
 
 
@@ -30,7 +32,7 @@ class History:
 
 def history_of(reply: Message, offer: Offer) -> History:
     """The branch that leads to the reply, without the words of anyone whose data is restricted."""
-    branch = tree.ancestors(reply)
+    branch = _without_refused(tree.ancestors(reply))
     authors = User.objects.filter(pk__in={message.author_id for message in branch})
     restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
     said = [(each, list(_steps(each, reply))) for each in branch if each.author_id not in restricted]
@@ -39,9 +41,25 @@ def history_of(reply: Message, offer: Offer) -> History:
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
     prompt = Defaults.load().system_prompt.strip()
     system = [PromptMessage("system", prompt)] if prompt else []
-    omitted = _overflow([steps for _, steps in said], offer, len(prompt))
+    omitted = _overflow([steps for _, steps in said], offer, size_of(prompt))
     messages = _alternating([*system, *(step for _, steps in said[omitted:] for step in steps)])
     return History(messages, frozenset(message.author_id for message, _ in said[omitted:]), omitted)
+
+
+def _without_refused(branch: list[Message]) -> list[Message]:
+    """A message that the provider would not take would fail every later turn as well."""
+    if not branch:
+        return branch
+    failed = StreamSession.objects.filter(
+        message__conversation=branch[0].conversation_id, error__code__in=REFUSALS
+    )
+    replies = set(failed.values_list("pk", flat=True))
+    refused = {
+        question.pk
+        for question, reply in pairwise(branch)
+        if reply.pk in replies and not text_of(reply.parts)
+    }
+    return [message for message in branch if message.pk not in refused]
 
 
 def _steps(message: Message, reply: Message) -> Iterator[PromptMessage]:
@@ -85,13 +103,11 @@ def _overflow(messages: list[list[PromptMessage]], offer: Offer, fixed: int) -> 
     answer = min(
         offer.provider.options.max_output_tokens or offer.context_tokens // 4, offer.context_tokens // 2
     )
-    characters = fixed + sum(step.characters for steps in messages for step in steps)
+    size = fixed + sum(step.size for steps in messages for step in steps)
     for count, steps in enumerate(messages):
-        if usage.estimate(characters) <= offer.context_tokens - answer and (
-            not count or steps[0].role == "user"
-        ):
+        if usage.estimate(size) <= offer.context_tokens - answer and (not count or steps[0].role == "user"):
             return count
-        characters -= sum(step.characters for step in steps)
+        size -= sum(step.size for step in steps)
     raise ProviderError("context_too_long", MESSAGES["context_too_long"])
 
 

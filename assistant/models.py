@@ -158,7 +158,7 @@ class Usage(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="+")
     purpose = models.CharField(max_length=5, choices=Purpose, default=Purpose.REPLY)
     reply = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="calls")
-    characters_before = models.PositiveIntegerField(default=0, help_text="How much of the reply there was.")
+    bytes_before = models.PositiveIntegerField(default=0, help_text="How much of the reply there was.")
     provider = models.CharField(max_length=50)
     model = models.CharField(max_length=500)
     host = models.CharField(

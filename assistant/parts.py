@@ -5,6 +5,7 @@ from typing import Literal
 
 from assistant.providers.events import Citation, ToolCallStart
 from assistant.providers.prompt import Metadata
+from conversations.models import text_of
 from streams.fold import Fold
 from streams.pump import Pump
 
@@ -24,6 +25,7 @@ class PartWriter:
         self._pump = pump
         self._open = next(((kind, part) for kind in KINDS if (part := earlier.open_id(kind))), None)
         self._resuming_text = earlier.open_id("text") is not None
+        self.has_text = bool(text_of(earlier.parts).strip())
         self._half_character = ""
         self._cited = {(part.get("url"), part.get("title")) for part in earlier.parts if "sourceId" in part}
         self._calls: dict[str, str] = {}  # our id for each of the provider's, which need not be unique
@@ -35,6 +37,7 @@ class PartWriter:
         if "\ud800" <= text[-1:] <= "\udbff":  # its other half may be in the next delta
             text, self._half_character = text[:-1], text[-1]
         if text:
+            self.has_text = self.has_text or (kind == "text" and not text.isspace())
             part = self._open[1] if self._open and self._open[0] == kind else await self._start(kind)
             await self._pump.emit({"type": f"{kind}-delta", "id": part, "delta": text})
 
@@ -48,10 +51,11 @@ class PartWriter:
     async def cite(self, citation: Citation) -> None:
         if (citation.url, citation.title) not in self._cited:
             self._cited.add((citation.url, citation.title))
+            is_link = (citation.url or "").lower().startswith(("http://", "https://"))
             source = {"type": "source-url", "url": citation.url}
             document = {"type": "source-document", "mediaType": "text/plain"}
             await self._pump.emit(
-                (source if citation.url else document) | {"sourceId": _new_id(), "title": citation.title}
+                (source if is_link else document) | {"sourceId": _new_id(), "title": citation.title}
             )
 
     async def start_call(self, call: ToolCallStart) -> None:
@@ -69,6 +73,10 @@ class PartWriter:
         await self._pump.emit(
             {"type": "tool-input-delta", "toolCallId": self._calls[call], "inputTextDelta": text}
         )
+
+    @property
+    def has_calls(self) -> bool:
+        return bool(self._calls)
 
     async def refuse_calls(self) -> None:
         """No tool is offered, so a model that calls one has made it up."""

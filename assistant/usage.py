@@ -13,23 +13,23 @@ from accounts.models import User
 from assistant.catalog import Offer, Prices
 from assistant.models import Disclosure, Usage
 from assistant.providers.events import TokenCount
-from assistant.providers.prompt import Request
+from assistant.providers.prompt import Request, size_of
 from streams.errors import StreamError
 from streams.leases import Claim
 from streams.models import StreamSession
 
-CHARACTERS_PER_TOKEN = 4
+BYTES_PER_TOKEN = 4  # of UTF-8, which holds across scripts better than characters do
 ABANDONED_AFTER = timedelta(minutes=5)
 
 
-def estimate(characters: int) -> int:
-    return math.ceil(characters / CHARACTERS_PER_TOKEN)
+def estimate(size: int) -> int:
+    return math.ceil(size / BYTES_PER_TOKEN)
 
 
-def characters_in(parts: list[dict[str, Any]]) -> int:
+def size_written(parts: list[dict[str, Any]]) -> int:
     """Of what a model wrote."""
     return sum(
-        len(part.get("text") or part.get("rawInput") or str(part.get("input") or "")) for part in parts
+        size_of(part.get("text") or part.get("rawInput") or str(part.get("input") or "")) for part in parts
     )
 
 
@@ -40,9 +40,7 @@ def open_call(
     """Safe to repeat. `authors` are those whose words the request holds."""
     recipient = {"provider": offer.provider.name, "model": offer.provider.label, "host": offer.provider.host}
     prices = {"input_price": offer.prices.input, "output_price": offer.prices.output}
-    row = Usage(
-        pk=call, user_id=user, input_tokens=estimate(request.characters), **recipient, **prices, **fields
-    )
+    row = Usage(pk=call, user_id=user, input_tokens=estimate(request.size), **recipient, **prices, **fields)
     Usage.objects.bulk_create([row], ignore_conflicts=True)
     others = User.objects.filter(pk__in=authors - {user}).values_list("pk", flat=True)
     disclosures = [Disclosure(user_id=other, call=call, **recipient) for other in others]
@@ -71,11 +69,11 @@ def count_call(call: UUID, count: TokenCount, *, exact: bool) -> None:
 
 
 @transaction.atomic
-def settle_call(call: UUID, characters: int = 0) -> None:
-    """Fixes the call's cost, estimating from its `characters` what the provider did not count."""
+def settle_call(call: UUID, size: int = 0) -> None:
+    """Fixes the call's cost, estimating from its `size` what the provider did not count."""
     for row in Usage.objects.select_for_update(no_key=True).filter(pk=call, cost=None):
         if row.estimated:
-            row.output_tokens = max(row.output_tokens, estimate(characters))
+            row.output_tokens = max(row.output_tokens, estimate(size))
         row.cost = Prices(row.input_price, row.output_price).cost(row.input_tokens, row.output_tokens)
         row.save(update_fields=["output_tokens", "cost"])
 
@@ -83,10 +81,8 @@ def settle_call(call: UUID, characters: int = 0) -> None:
 def settle_reply(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Settles each of the reply's calls, and returns their total."""
     calls = Usage.objects.filter(reply=reply)
-    end = characters_in(parts)
-    for call, start in calls.order_by("-characters_before", "-created_at").values_list(
-        "pk", "characters_before"
-    ):
+    end = size_written(parts)
+    for call, start in calls.order_by("-bytes_before", "-created_at").values_list("pk", "bytes_before"):
         settle_call(call, end - start)
         end = start
     rows = list(calls)

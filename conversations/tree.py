@@ -66,5 +66,5 @@ def ancestors(message: Message) -> list[Message]:
     while step in parents:
         branch.append(step)
         step = parents[step]
-    found = earlier.only("role", "parts", "author", "model").in_bulk(branch)
+    found = earlier.defer("text_key", "metadata").in_bulk(branch)
     return [found[pk] for pk in reversed(branch) if pk in found]

@@ -252,7 +252,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "characters_before",
+                    "bytes_before",
                     models.PositiveIntegerField(default=0, help_text="How much of the reply there was."),
                 ),
                 ("provider", models.CharField(max_length=50)),

@@ -91,7 +91,7 @@ async def _open(
         never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
         raise (Unreachable if never_sent else ProviderError)("provider_unreachable", message) from None
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
-        raise ProviderError("provider_settings", MESSAGES["provider_settings"]) from None
+        raise Unreachable("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:
         raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
     return response

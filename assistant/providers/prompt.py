@@ -7,6 +7,10 @@ from typing import Any, Literal
 Metadata = dict[str, dict[str, Any]]
 
 
+def size_of(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
 @dataclass(frozen=True, slots=True)
 class Image:
     media_type: str
@@ -42,8 +46,9 @@ class PromptMessage:
     tool_calls: tuple[ToolCall, ...] = ()
 
     @property
-    def characters(self) -> int:
-        return len(self.text) + sum(len(str(call.input)) + len(call.result) for call in self.tool_calls)
+    def size(self) -> int:
+        calls = (f"{call.input}{call.result}" for call in self.tool_calls)
+        return sum(map(size_of, (self.text, *calls, *(thought.text for thought in self.reasoning))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +65,5 @@ class Request:
     tools: tuple[Tool, ...] = ()
 
     @property
-    def characters(self) -> int:
-        return len(self.prefill) + sum(message.characters for message in self.messages)
+    def size(self) -> int:
+        return size_of(self.prefill) + sum(message.size for message in self.messages)

@@ -46,9 +46,7 @@ def _erase(request: HttpRequest, user: User) -> HttpResponse:
             messages.error(request, _("Your account could not be deleted. Please tell an administrator."))
             return redirect("settings-delete")
     logout(request)
-    response = redirect("settings-receipt", signing.dumps(str(user.pk), salt=RECEIPT_SALT))
-    response["Clear-Site-Data"] = '"storage"'  # drafts, and messages that were waiting to be sent
-    return response
+    return redirect("settings-receipt", signing.dumps(str(user.pk), salt=RECEIPT_SALT))
 
 
 @require_safe

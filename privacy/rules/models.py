@@ -21,7 +21,7 @@ RULES = [
                 "user",
                 "purpose",
                 "reply",
-                "characters_before",
+                "bytes_before",
                 "provider",
                 "model",
                 "host",

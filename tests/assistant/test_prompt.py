@@ -9,6 +9,7 @@ from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
 from conversations.actions import create_conversation
 from conversations.models import Message
+from streams.ending import Ending, end
 from tests.assistant.offers import add_model
 
 STEP = {"type": "step-start"}
@@ -84,3 +85,15 @@ def test_the_oldest_turns_that_do_not_fit_are_left_out_and_counted(ada):
     assert ([message.text[:2] for message in history.messages], history.omitted) == (["Q1", "bb", "Ne"], 2)
     with pytest.raises(ProviderError, match="too long"):
         history_after(ada, model="house:big", last="c" * 4000)
+
+
+@pytest.mark.parametrize(
+    ("code", "sent"), [("prompt_filtered", "Reworded"), ("stalled", "First\n\nReworded")]
+)
+def test_a_message_that_the_provider_would_not_take_does_not_fail_the_next(ada, code, sent):
+    conversation = create_conversation(ada)[0].conversation_id
+    end(send_message(ada, conversation, "First").reply.pk, Ending.failed(ProviderError(code, "No.")))
+
+    reply = send_message(ada, conversation, "Reworded").reply
+
+    assert history_of(reply, catalog.find(reply.model)).messages == (PromptMessage("user", sent),)

@@ -117,3 +117,12 @@ def test_a_call_to_a_tool_is_closed_whether_it_was_cut_off_or_made_up(client, pr
         "tool",
         "user",
     ]
+
+
+def test_a_finish_with_no_answer_is_a_failure_that_is_not_retried(client, provider):
+    reply = client.send()
+
+    (call := provider.next_call()).think("Hm.")
+    call.answer(" ")
+
+    assert (client.ended(reply)["error"]["code"], len(provider.calls)) == ("empty_reply", 1)

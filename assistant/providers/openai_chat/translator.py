@@ -32,6 +32,8 @@ FINISH_REASONS: dict[str, FinishReason] = {
     "max_tokens": "length",
     "model_length": "length",
     "content_filter": "content-filter",
+    "sensitive": "content-filter",
+    "prohibited_content": "content-filter",
     "safety": "content-filter",
     "recitation": "content-filter",
     "refusal": "content-filter",
@@ -42,6 +44,9 @@ FAILED_REASONS = {
     "function_call_filter": None,
     "malformed_function_call": None,
     "abort": 500,
+    "cancelled": 500,
+    "network_error": 502,
+    "timeout": 504,
     "insufficient_system_resource": 503,
 }
 CUT_SHORT = ("length", "content-filter")
