@@ -101,6 +101,11 @@ class ConversationFilter(serializers.Serializer[None]):
     pinned = serializers.BooleanField(allow_null=True, default=None)
 
 
+class MessageFilter(serializers.Serializer[None]):
+    start = IdField(default=None)
+    forks = serializers.BooleanField(default=False)
+
+
 class NewConversation(serializers.Serializer[None]):
     id = IdField(required=False, source="key")
     temporary = FlagField(required=False)

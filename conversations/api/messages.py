@@ -1,7 +1,9 @@
 from typing import Any, cast
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -9,7 +11,7 @@ from accounts.credentials import Credential
 from conversations import access, actions
 from conversations.api.base import View
 from conversations.models import Message
-from conversations.serializers import MessageSerializer
+from conversations.serializers import MessageFilter, MessageSerializer
 from streams.models import StreamSession
 from streams.sse import event_stream
 
@@ -21,10 +23,21 @@ class MessageView(View):
 
 class MessageList(MessageView):
     def get(self, request: Request, conversation: UUID) -> Response:
-        messages = access.membership(self.user, conversation).conversation.messages
+        messages = access.membership(self.user, conversation).conversation.messages.all()
+        wanted = self.parse(MessageFilter, request.query_params.dict())
+        if wanted["start"]:
+            messages = _starting_at(messages, wanted["start"], forks=wanted["forks"])
         return self.listing(
             messages.select_related("session", "author").defer("text_key"), "-position", self.render
         )
+
+
+def _starting_at(messages: QuerySet[Message], start: UUID, *, forks: bool) -> QuerySet[Message]:
+    position = messages.filter(pk=start).values_list("position", flat=True).first()
+    if position is None:
+        raise ValidationError({"start": "There is no such message in this conversation."})
+    older = Q(position__lte=position)
+    return messages.filter(older | Q(parent__position__lte=position) if forks else older)
 
 
 class MessageDetail(MessageView):

@@ -36,6 +36,18 @@ test("a branch that ends on an older page is found", async () => {
   expect(tab.texts).toEqual(["a", "A"]);
 });
 
+test("opening far back takes no more requests than opening at the newest", async () => {
+  exchange(..."abcdefghijkl");
+  const requests = vi.spyOn(server.api, "messages");
+  await new Tab(server).open("c");
+  const atTheNewest = requests.mock.calls.length;
+
+  await server.api.changeConversation("c", { current: "m1" });
+  await new Tab(server).open("c");
+
+  expect(requests).toHaveBeenCalledTimes(2 * atTheNewest);
+});
+
 test("a regenerated reply takes the place of the old one, whose branch can be found again", async () => {
   exchange("a", "b");
   const tab = await new Tab(server).open("c");
@@ -43,7 +55,7 @@ test("a regenerated reply takes the place of the old one, whose branch can be fo
   await tab.store.regenerate("m1");
 
   expect(tab.messages.map(({ id }) => id)).toEqual(["m0", "m4"]);
-  expect(tab.store.tree.value?.leafBelow("m1")).toBe("m3");
+  expect(await tab.store.tree.value?.leafBelow(server.message("m1"))).toBe("m3");
 });
 
 test("a message announced without its parts is fetched", async () => {

@@ -35,7 +35,7 @@ export class FakeServer {
       this.answer(() => this.startConversation(`for-${key}`, temporary)),
     changeConversation: (id, changes) => this.answer(() => this.change(id, changes)),
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
-    messages: (conversation, next) => this.answer(() => this.page(conversation, next)),
+    messages: (conversation, start, next) => this.answer(() => this.page(conversation, start, next)),
     message: (id) => this.answer(() => this.message(id)),
     send: (conversation, { id, text, model }) =>
       this.answer(() => {
@@ -159,9 +159,13 @@ export class FakeServer {
     return Object.assign(found(this.conversations.get(id)), changes);
   }
 
-  private page(conversation: string, next: string | null): Page<Message> {
+  private page(conversation: string, start: string | null, next: string | null): Page<Message> {
     const before = Number(next ?? Number.POSITIVE_INFINITY);
-    const older = this.messages.filter((one) => one.conversation === conversation && one.position < before);
+    const isListed = ({ id, parent }: Message) =>
+      !start || this.message(parent ?? id).position <= this.message(start).position;
+    const older = this.messages.filter(
+      (one) => one.conversation === conversation && one.position < before && isListed(one),
+    );
     const results = older.slice(-PAGE_SIZE).reverse();
     return { results, next: older.length > PAGE_SIZE ? String(results.at(-1)?.position) : null };
   }

@@ -27,6 +27,24 @@ def test_the_list_has_every_branch_with_each_message_before_its_parent(owner, co
     assert len(set(seen)) == len(seen) == 1 + 54
 
 
+def test_the_list_can_start_at_a_message_with_or_without_the_forks_from_there(owner, conversation):
+    first = owner.send("First", conversation)
+    second = owner.send("Second", conversation)
+    again = owner.succeed("POST", f"/api/messages/{first['id']}/regenerate/", {})["reply"]
+    path = f"/api/conversations/{conversation}/messages/?start={first['id']}"
+
+    plain, with_forks = ([one["id"] for one in owner.listing(path + more)] for more in ("", "&forks=true"))
+
+    assert plain == [first["id"], first["parent"]]
+    assert with_forks == [again["id"], second["parent"], *plain]
+
+
+def test_the_list_cannot_start_at_what_is_not_a_message_of_the_conversation(owner, conversation):
+    for start in ("nonsense", uuid.uuid4(), owner.send("Elsewhere")["id"]):
+        refused = owner.request("GET", f"/api/conversations/{conversation}/messages/?start={start}")
+        assert error_of(refused) == (400, "bad_request")
+
+
 def test_a_users_message_is_complete_while_its_reply_waits(owner, viewer, conversation):
     reply = viewer.message(owner.send("Hello?", conversation))
     message = viewer.message({"id": reply["parent"]})

@@ -15,8 +15,8 @@ export const api = {
   changeConversation: (id: string, changes: ConversationChanges) =>
     request<Conversation>("PATCH", `/api/conversations/${id}/`, changes),
   deleteConversation: (id: string) => request<void>("DELETE", `/api/conversations/${id}/`),
-  messages: (conversation: string, next: string | null) =>
-    request<Page<Message>>("GET", next ?? `/api/conversations/${conversation}/messages/`),
+  messages: (conversation: string, start: string | null, next: string | null) =>
+    request<Page<Message>>("GET", next ?? `/api/conversations/${conversation}/messages/${startingAt(start)}`),
   message: (id: string) => request<Message>("GET", `/api/messages/${id}/`),
   send: (conversation: string, body: NewMessage) =>
     request<{ message: Message; reply: Message }>(
@@ -33,6 +33,11 @@ export type Api = typeof api;
 
 function parametersOf({ query, archived }: Filter): URLSearchParams {
   return new URLSearchParams(query ? { q: query } : { archived: String(archived) });
+}
+
+/** The forks are the newer versions of what is listed, which the version switcher counts. */
+function startingAt(message: string | null): string {
+  return message ? `?start=${message}&forks=true` : "";
 }
 
 async function request<Result>(method: string, url: string, body?: object): Promise<Result> {

@@ -20,7 +20,7 @@ import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
 import { type Courier, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
-import { Tree } from "./tree.ts";
+import { Tree, type TreeNode } from "./tree.ts";
 
 export interface Surroundings {
   api: Api;
@@ -129,6 +129,10 @@ export class Store implements SocketListener, Courier {
     await this.showNewReply(reply, [reply]);
   }
 
+  async showVersion(tree: Tree, version: TreeNode): Promise<void> {
+    await this.conversations.change(tree.id, { current: await tree.leafBelow(version) });
+  }
+
   async deleteConversation(id: string): Promise<void> {
     await this.api.deleteConversation(id);
     if (this.tree.value?.id === id) this.open(null);
@@ -192,7 +196,7 @@ export class Store implements SocketListener, Courier {
 
   private async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
     const tree = this.trees.get(reply.conversation);
-    if (tree && !tree.has(created[0].parent)) await tree.load();
+    if (tree && !tree.has(created[0].parent)) await tree.load(created[0].parent);
     batch(() => {
       tree?.add(created);
       this.conversations.mirror(reply.conversation, { current: reply.id });

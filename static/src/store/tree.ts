@@ -11,7 +11,6 @@ export interface TreeNode extends Pick<Message, "id" | "parent" | "position" | "
 /** The loaded messages of one conversation, and the branch of them that the user reads. */
 export class Tree {
   private readonly nodes = signal<ReadonlyMap<string, TreeNode>>(new Map());
-  private olderPage: string | null = null;
   private leaf: string | null = null;
   private clock = 0;
   /** An answer that was asked for before this may hold messages that have since been erased. */
@@ -57,26 +56,25 @@ export class Tree {
     });
   }
 
-  /** Fetches the newest page, and as many more as it takes to reach the current message. */
-  async load(): Promise<void> {
-    const isTrusted = await this.loadUntil(this.current(), null);
-    if (isTrusted) this.becomeReady();
+  /** Fetches the page that starts at a message, however far back that is. */
+  async load(start = this.current()): Promise<void> {
+    await this.addIfTrusted(this.fetchPageAt(start));
   }
 
-  /** Fetches all that is loaded again, then drops what the server no longer has. Nothing blinks. */
+  /** Fetches the branch again as far back as it is shown, then drops all else. Nothing blinks. */
   async reload(): Promise<void> {
     const asked = ++this.clock;
-    const known = [...this.nodes.peek().values()];
-    const { results, next } = await this.fetchBackTo(Math.min(...known.map(({ position }) => position)));
+    const known = [...this.nodes.peek().keys()];
+    const fetched = await this.fetchBranchBackTo(this.branch.peek()[0]?.position ?? Number.POSITIVE_INFINITY);
     if (asked < this.trustedFrom) return;
     this.trustedFrom = asked;
-    this.olderPage = next;
-    const kept = new Set(results.map(({ id }) => id));
     batch(() => {
-      this.remove(known.map(({ id }) => id).filter((id) => !kept.has(id)));
-      this.add(results);
+      this.remove(known.filter((id) => !fetched.has(id)));
+      this.add([...fetched.values()]);
       this.becomeReady();
     });
+    // The user may have changed branches meanwhile.
+    if (!this.has(this.current())) await this.load();
   }
 
   clear(): void {
@@ -92,7 +90,7 @@ export class Tree {
   }
 
   async loadEarlier(): Promise<void> {
-    await this.loadUntil(this.branch.value[0]?.parent ?? null, this.olderPage);
+    await this.load(this.branch.value[0]?.parent);
   }
 
   /** The messages with this parent, oldest first. */
@@ -101,7 +99,9 @@ export class Tree {
   }
 
   /** Where the branch through this message ends, taking the newest way at each fork. */
-  leafBelow(id: string): string {
+  async leafBelow({ id, position }: Pick<TreeNode, "id" | "position">): Promise<string> {
+    // Any newer message may be on that way, and those past the current one need not be loaded.
+    await this.addIfTrusted(this.fetchUntil(null, (message) => message.position <= position));
     let leaf = id;
     for (let next = this.childrenOf(id).at(-1); next; next = this.childrenOf(leaf).at(-1)) leaf = next.id;
     return leaf;
@@ -120,32 +120,45 @@ export class Tree {
     this.nodes.value = nodes;
   }
 
-  private async fetchBackTo(position: number): Promise<Page<Message>> {
-    const current = this.current();
-    const results: Message[] = [];
-    const isFarEnough = () =>
-      results.some((message) => message.position <= position) &&
-      (current === null || results.some(({ id }) => id === current));
-    let next: string | null = null;
-    do {
-      const page: Page<Message> = await this.api.messages(this.id, next);
-      results.push(...page.results);
-      next = page.next;
-    } while (next && !isFarEnough());
-    return { results, next };
+  private async addIfTrusted(fetching: Promise<Message[]>): Promise<void> {
+    const asked = ++this.clock;
+    const fetched = await fetching;
+    if (asked < this.trustedFrom) return;
+    batch(() => {
+      this.add(fetched);
+      this.becomeReady();
+    });
   }
 
-  /** Resolves to whether the answers could be trusted. */
-  private async loadUntil(wanted: string | null, from: string | null): Promise<boolean> {
-    const asked = ++this.clock;
-    let next = from;
+  /** Goes from parent to parent, and so skips the pages that hold only other branches. */
+  private async fetchBranchBackTo(position: number): Promise<Map<string, Message>> {
+    const fetched = new Map<string, Message>();
+    let id = this.current();
     do {
-      const page = await this.api.messages(this.id, next);
-      if (asked < this.trustedFrom) return false;
-      this.add(page.results);
-      next = this.olderPage = page.next;
-    } while (next && !this.has(wanted));
-    return true;
+      if (id === null || !fetched.has(id))
+        for (const one of await this.fetchPageAt(id)) fetched.set(one.id, one);
+      const message = fetched.get(id ?? "");
+      id = message && message.position > position ? message.parent : null;
+    } while (id !== null);
+    return fetched;
+  }
+
+  private fetchPageAt(start: string | null): Promise<Message[]> {
+    return this.fetchUntil(start, ({ id }) => start === null || id === start);
+  }
+
+  private async fetchUntil(
+    start: string | null,
+    isFarEnough: (message: Message) => boolean,
+  ): Promise<Message[]> {
+    const results: Message[] = [];
+    let next: string | null = null;
+    do {
+      const page: Page<Message> = await this.api.messages(this.id, start, next);
+      results.push(...page.results);
+      next = page.next;
+    } while (next && !results.some(isFarEnough));
+    return results;
   }
 
   private pathTo(leaf: string | null): TreeNode[] {

@@ -60,14 +60,14 @@ function RegenerateWith({ reply }: { reply: string }) {
 
 /** Steps between the replies to one message. */
 function Versions({ reply, tree }: { reply: Message; tree: Tree }) {
-  const { conversations } = useApp().store;
+  const { store } = useApp();
   const versions = tree.childrenOf(reply.parent);
   if (versions.length < 2) return null;
 
   const index = versions.findIndex(({ id }) => id === reply.id);
   const stepTo = (version: TreeNode | undefined) => ({
     disabled: !version,
-    onClick: () => version && attempt(conversations.change(tree.id, { current: tree.leafBelow(version.id) })),
+    onClick: () => version && attempt(store.showVersion(tree, version)),
   });
   return (
     <span class="versions">
