@@ -68,4 +68,5 @@ function placeBeside(id: string, edge: Edge, { style }: HTMLElement): void {
   style.bottom = isLow ? `${innerHeight - button.top + GAP_PX}px` : "auto";
   if ((edge === "start") === (document.dir === "rtl")) style.right = `${innerWidth - button.right}px`;
   else style.left = `${button.left}px`;
+  style[edge === "start" ? "marginInlineEnd" : "marginInlineStart"] = `${2 * GAP_PX}px`;
 }

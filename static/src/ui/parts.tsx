@@ -3,6 +3,7 @@ import type { Part } from "../fold/types.ts";
 import { plural, t } from "../i18n.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Note } from "./note.tsx";
+import { ToolCall } from "./tool-call.tsx";
 import { useSteadyText } from "./use-steady-text.ts";
 
 interface Progress {
@@ -19,7 +20,7 @@ export function textOf(parts: readonly Part[]): string {
 export function showsActivity(part: Part): boolean {
   if (part.type === "data-progress") return !(part.data as Progress).done;
   if (part.type === "text") return part.text.trim() !== "";
-  return part.type === "reasoning" && part.state === "streaming";
+  return part.type === "reasoning" && part.state === "streaming" && part.text.trim() !== "";
 }
 
 export function PartView({ part, live }: { part: Part; live: boolean }) {
@@ -28,6 +29,8 @@ export function PartView({ part, live }: { part: Part; live: boolean }) {
       return <Text text={part.text} growing={live && part.state === "streaming"} />;
     case "reasoning":
       return <Reasoning text={part.text} growing={live && part.state === "streaming"} />;
+    case "dynamic-tool":
+      return <ToolCall name={part.toolName} call={part} live={live} />;
     case "data-progress":
       return live && showsActivity(part) ? <ProgressBar {...(part.data as Progress)} /> : null;
     case "data-omitted":
@@ -42,6 +45,8 @@ function Text({ text, growing }: { text: string; growing: boolean }) {
 }
 
 function Reasoning({ text, growing }: { text: string; growing: boolean }) {
+  // Some providers sign their reasoning and keep its text to themselves.
+  if (text.trim() === "") return null;
   return (
     <details class="reasoning">
       <summary>

@@ -9,6 +9,7 @@ import { Menu, MenuItem } from "./menu.tsx";
 import { PartView, textOf } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
 import { ServedBy } from "./served-by.tsx";
+import { Sources } from "./sources.tsx";
 import { attempt } from "./trouble.tsx";
 
 export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
@@ -18,6 +19,7 @@ export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
       {reply.parts.map((part, index) => (
         <PartView key={index} part={part} live={live} />
       ))}
+      <Sources parts={reply.parts} />
       <ReplyState reply={reply} tree={tree} />
       <div class="reply-actions">
         <Versions reply={reply} tree={tree} />

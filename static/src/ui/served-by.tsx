@@ -2,7 +2,8 @@ import { t } from "../i18n.ts";
 import type { Metadata, Usage } from "../server/types.ts";
 
 export function ServedBy({ model, usage }: Metadata) {
-  const facts = [model, usage && describe(usage)].filter(Boolean);
+  const usedAny = usage && usage.inputTokens + usage.outputTokens > 0;
+  const facts = [model, usedAny && describe(usage)].filter(Boolean);
   return <span class="served-by">{facts.join(" · ")}</span>;
 }
 
