@@ -1,5 +1,5 @@
 // Builds static/src into static/dist, with a gzip and a Brotli copy beside each file.
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { brotliCompressSync, gzipSync } from "node:zlib";
@@ -9,7 +9,7 @@ import { listStrings } from "./list-strings.mjs";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = join(root, "static/dist");
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: ["static/src/app.tsx", "static/src/app.css", "static/src/icon.svg"],
   outdir,
@@ -21,6 +21,7 @@ const { outputFiles } = await build({
   format: "esm",
   target: ["chrome123", "firefox125", "safari17.5"],
   minify: true,
+  metafile: true,
   write: false,
 });
 
@@ -34,6 +35,24 @@ function withCompressedCopies({ path, contents }) {
   ];
 }
 
+/** The folders of the packages that left something in the output, as opposed to all that were read. */
+function bundledPackages() {
+  const folders = Object.values(metafile.outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .flatMap(([path]) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+  return [...new Set(folders)].sort().map((folder) => join(root, folder));
+}
+
+async function licenceOf(folder) {
+  const read = (file) => readFile(join(folder, file), "utf8");
+  const { name, version } = JSON.parse(await read("package.json"));
+  const notices = (await readdir(folder)).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  if (notices.length === 0) throw new Error(`${name} is bundled, but has no licence file.`);
+  const texts = await Promise.all(notices.sort().map(read));
+  return [`===== ${name} ${version} =====`, ...texts.map((text) => text.trim())].join("\n\n");
+}
+
 const files = new Map(outputFiles.flatMap(withCompressedCopies));
 
 for (const [path, contents] of files) {
@@ -42,6 +61,9 @@ for (const [path, contents] of files) {
 }
 
 await writeFile(join(outdir, "strings.js"), await listStrings(join(root, "static/src")));
+
+const licences = await Promise.all(bundledPackages().map(licenceOf));
+await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), `${licences.join("\n\n\n")}\n`);
 
 // Chunks are named by their hash, so those of earlier builds would pile up.
 for (const name of await readdir(join(outdir, "chunks"))) {
