@@ -63,9 +63,7 @@ def choose(user: User, wanted: str | None, usual: str = "") -> Offer:
         if (wanted or usual) in (offer.id, offer.reference):
             return offer
     if wanted:
-        raise ValidationError(
-            {"model": "There is no such model for you. /api/models/ lists those there are."}
-        )
+        raise ValidationError({"model": "This model is not on offer to you. Pick another."})
     return offers[0]
 
 

@@ -15,7 +15,7 @@ VIOLATIONS = """async () => {
 }"""
 LIVE_REGIONS = "[aria-live], [role=status], [role=log], [role=alert], output"
 RICH_TEXT = (
-    "## Tides\n\nSee [this](https://example.org).\n\n|a|b|\n|-|-|\n|1|2|\n\n```python\nprint('a', 1)\n```"
+    "#### Tides\n\nSee [this](https://example.org).\n\n|a|b|\n|-|-|\n|1|2|\n\n```python\nprint('a', 1)\n```"
 )
 
 
@@ -126,3 +126,13 @@ def test_a_running_reply_is_busy_and_one_live_region_tells_of_its_state_only(cha
     call.finish("length")
     expect(chat.replies).to_have_attribute("aria-busy", "false")
     expect(page.locator(LIVE_REGIONS)).to_have_text(["The reply was cut off"])
+
+
+def test_a_failure_is_announced_while_a_follow_up_waits_behind_it(chat, ask, page):
+    first = ask()
+    chat.send("And then?")
+    expect(chat.main).to_contain_text("Queued behind")
+
+    first.refuse(400)
+
+    expect(page.locator(LIVE_REGIONS)).to_have_text("The reply failed. Replying")

@@ -84,3 +84,18 @@ def test_the_focus_stays_put_while_a_chat_starts_a_reply_ends_and_rows_move(chat
     phone.succeed("PATCH", f"/api/conversations/{older}/", {"pinned": True})
     expect(chat.sidebar.get_by_role("heading", name="Pinned")).to_be_visible()
     expect(link).to_be_focused()
+
+
+def test_the_focus_is_not_lost_with_a_reply_that_is_replaced(chat, ask, provider):
+    (call := ask()).say("First")
+    call.finish("a reason of its own")
+    expect(chat.replies).to_contain_text("without saying that it was complete")
+
+    press(chat, "Regenerate")
+    provider.next_call().answer("Second")
+    chat.expect_finished("Second")
+    expect(chat.composer).to_be_focused()
+
+    press(chat, "Previous version")
+    chat.expect_finished("First")
+    expect(chat.replies.locator(".versions")).to_be_focused()

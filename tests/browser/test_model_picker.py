@@ -49,7 +49,7 @@ def test_a_message_refused_for_its_budget_or_model_can_go_to_another(chat, provi
     chat.button("Edit").click()
     model.delete()
     chat.button("Send").click()
-    expect(chat.main).to_contain_text("There is no such model for you.")
+    expect(chat.main).to_contain_text("This model is not on offer to you.")
     chat.button("Edit").click()
     pick(chat, "scripted")
     chat.button("Send").click()

@@ -104,7 +104,7 @@ def test_a_thought_that_was_cut_off_is_closed_and_begun_again(server, provider, 
     (second := provider.next_call()).think("Let me see.")
     second.answer("Because.")
 
-    parts = client.ended(reply)["parts"][1:]
+    parts = [part for part in client.ended(reply)["parts"] if "text" in part]
     assert second.messages == [("user", "Why?")]
     assert [(part["text"], part["state"]) for part in parts] == [
         (text, "done") for text in ("Let me s", "Let me see.", "Because.")
@@ -122,7 +122,8 @@ def test_a_provider_that_drops_and_is_then_busy_is_asked_again_as_long_as_text_c
     (call := provider.next_call()).think("Where was I?")
     call.answer("five")
 
-    assert [part.get("text") for part in client.ended(reply)["parts"]] == [None, "one two three four five"]
+    parts = client.ended(reply)["parts"]
+    assert [part["text"] for part in parts if "text" in part] == ["one two three four five"]
 
 
 def test_a_connection_that_keeps_dropping_fails_the_reply_with_its_text(server, provider, ada):

@@ -30,8 +30,12 @@ function renderBlock(any: Token, growing: boolean, dir: Direction) {
     case "unfinished-maths":
       return h("p", { dir }, <Inline text={token.text} growing={growing} />);
     case "heading":
-      // The page's own title is the only h1.
-      return h(`h${Math.min(token.depth + 1, 6)}`, { dir }, <Inline text={token.text} growing={growing} />);
+      // The page's own title is the only h1. Models skip levels, so to a screen reader all have the same.
+      return h(
+        `h${Math.min(token.depth + 1, 6)}`,
+        { dir, "aria-level": 3 },
+        <Inline text={token.text} growing={growing} />,
+      );
     case "blockquote":
       return <blockquote dir={dir}>{renderBlocks(token.tokens, growing)}</blockquote>;
     case "hr":

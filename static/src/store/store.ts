@@ -58,6 +58,7 @@ export class Store implements SocketListener, Courier {
   private readonly shelf: Shelf<unknown>;
   private readonly trees = new Map<string, Tree>();
   private readonly reloadLater = new Retry(() => this.reload());
+  private readonly regenerating = new Set<string>();
 
   constructor({ api, send, storage, user, models }: Surroundings) {
     const prefix = `steadychat:${user}:`;
@@ -125,8 +126,14 @@ export class Store implements SocketListener, Courier {
   }
 
   async regenerate(id: string, model = this.pickedModel(this.tree.value?.id ?? null)): Promise<void> {
-    const { reply } = await this.api.regenerate(id, model);
-    await this.showNewReply(reply, [reply]);
+    if (this.regenerating.has(id)) return; // a double click would pay for two
+    this.regenerating.add(id);
+    try {
+      const { reply } = await this.api.regenerate(id, model);
+      await this.showNewReply(reply, [reply]);
+    } finally {
+      this.regenerating.delete(id);
+    }
   }
 
   async showVersion(tree: Tree, version: TreeNode): Promise<void> {

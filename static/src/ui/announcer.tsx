@@ -1,11 +1,13 @@
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
 import { useApp } from "./context.ts";
 
+const LATEST = 40; // messages: more than can be unfinished in one conversation, with their questions
+
 function describe({ status, metadata }: Message): string {
-  if (status === "complete" && ["length", "content-filter"].includes(metadata.finishReason ?? "")) {
+  if (status === "complete" && ["length", "content-filter", "other"].includes(metadata.finishReason ?? "")) {
     return t("The reply was cut off");
   }
   return {
@@ -18,16 +20,23 @@ function describe({ status, metadata }: Message): string {
   }[status];
 }
 
+/** The reply that runs, and the one that has just ended if the two were under way together. */
+function newsworthy(messages: Message[], watched: Set<string>): Message[] {
+  const unfinished = messages.filter((message) => !isFinished(message));
+  if (unfinished[0] && !watched.has(unfinished[0].id)) watched.clear();
+  for (const { id } of unfinished) watched.add(id);
+  const ended = messages.findLast((message) => isFinished(message) && watched.has(message.id));
+  return [ended, unfinished[0]].filter((message) => message !== undefined);
+}
+
 /** The page's one live region. It tells of changes of state, and never holds a reply's text. */
 export function Announcer() {
   const { store } = useApp();
-  const last = useComputed(() => store.tree.value?.branch.value.at(-1)?.message.value);
-  const watched = useRef("");
+  const watched = useRef(new Set<string>());
   const news = useSignal("");
   useSignalEffect(() => {
-    const reply = last.value;
-    if (reply && !isFinished(reply)) watched.current = reply.id;
-    news.value = reply?.id === watched.current ? describe(reply) : "";
+    const latest = store.tree.value?.branch.value.slice(-LATEST).map(({ message }) => message.value) ?? [];
+    news.value = newsworthy(latest, watched.current).map(describe).join(". ");
   });
   return (
     <div class="visually-hidden" role="status">

@@ -3,11 +3,10 @@ import { ArrowUp, Square } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { useApp } from "./context.ts";
-import { COMPOSER, offerComposer } from "./focus.ts";
+import { COMPOSER, offerComposer, thenWrite } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { ModelPicker } from "./model-picker.tsx";
 import { TemporaryToggle } from "./temporary.tsx";
-import { attempt } from "./trouble.tsx";
 
 // Safari reports the Enter that confirms an IME candidate after the composition has ended.
 const IME_KEY_CODE = 229;
@@ -69,10 +68,7 @@ function StopButton() {
   const { store } = useApp();
   const reply = useComputed(() => store.stoppable).value;
   if (!reply) return null;
-  const stop = () => {
-    void attempt(store.stop(reply));
-    offerComposer();
-  };
+  const stop = () => thenWrite(store.stop(reply));
   return <IconButton icon={Square} label={t("Stop")} class="stop" onClick={stop} />;
 }
 

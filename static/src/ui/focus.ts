@@ -1,5 +1,6 @@
 // The focus moves only in answer to something that the user did.
 import { useLayoutEffect } from "preact/hooks";
+import { attempt } from "./trouble.tsx";
 
 export const COMPOSER = "composer";
 export const SEARCH = "search";
@@ -12,6 +13,12 @@ export function focusComposer(): void {
 /** For when writing is only the likely next step: on a touch screen, a keyboard would cover the page. */
 export function offerComposer(): void {
   if (!matchMedia("(pointer: coarse)").matches) focusComposer();
+}
+
+/** For a button that goes away with what it starts, and would drop the focus. */
+export function thenWrite(action: Promise<unknown>): void {
+  void attempt(action);
+  offerComposer();
 }
 
 export function focusSearch(): void {

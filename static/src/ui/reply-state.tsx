@@ -3,10 +3,9 @@ import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
 import type { Tree } from "../store/tree.ts";
 import { useApp } from "./context.ts";
-import { offerComposer } from "./focus.ts";
+import { offerComposer, thenWrite } from "./focus.ts";
 import { Note } from "./note.tsx";
 import { showsActivity } from "./parts.tsx";
-import { attempt } from "./trouble.tsx";
 import { Withheld } from "./withheld.tsx";
 
 interface Props {
@@ -32,7 +31,7 @@ function Underway({ reply, tree }: Props) {
   if (reply.status === "waiting") return <Note icon={Clock}>{t("Waiting for approval.")}</Note>;
   if (reply.parts.some(showsActivity)) return null;
   if (reply.status === "queued" && isBehindAnother(reply, tree)) {
-    const cancel = { label: t("Cancel"), run: () => attempt(store.stop(reply.id)) };
+    const cancel = { label: t("Cancel"), run: () => thenWrite(store.stop(reply.id)) };
     return (
       <Note icon={Clock} action={store.mayStop(reply) && cancel}>
         {t("Queued behind the reply above.")}
@@ -50,7 +49,7 @@ function Underway({ reply, tree }: Props) {
 function Ending({ reply, tree }: Props) {
   const { store } = useApp();
   const isLast = tree.branch.value.at(-1)?.id === reply.id;
-  const retry = store.mayWrite && { label: t("Retry"), run: () => attempt(store.regenerate(reply.id)) };
+  const retry = store.mayWrite && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
   const carryOn = store.mayWrite && isLast && { label: t("Continue"), run: askToContinue };
 
   function askToContinue() {
@@ -84,6 +83,13 @@ function Ending({ reply, tree }: Props) {
   }
   if (reply.metadata.finishReason === "content-filter") {
     return <Note icon={ShieldAlert}>{t("Cut off by the provider’s content filter.")}</Note>;
+  }
+  if (reply.metadata.finishReason === "other") {
+    return (
+      <Note icon={Scissors} action={carryOn}>
+        {t("The provider ended this without saying that it was complete.")}
+      </Note>
+    );
   }
   return null;
 }

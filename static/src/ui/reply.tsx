@@ -4,6 +4,7 @@ import { isFinished, type Message } from "../server/types.ts";
 import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
+import { thenWrite } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Menu, MenuItem } from "./menu.tsx";
 import { PartView, textOf } from "./parts.tsx";
@@ -40,7 +41,7 @@ function Actions({ reply }: { reply: Message }) {
         <IconButton
           icon={RefreshCw}
           label={t("Regenerate")}
-          onClick={() => attempt(store.regenerate(reply.id))}
+          onClick={() => thenWrite(store.regenerate(reply.id))}
         />
       )}
       {store.mayWrite && store.models.offered.length > 1 && <RegenerateWith reply={reply.id} />}
@@ -54,7 +55,7 @@ function RegenerateWith({ reply }: { reply: string }) {
   return (
     <Menu id={`regenerate-${reply}`} icon={Shuffle} label={t("Regenerate with…")} edge="start">
       {store.models.offered.map(({ id, label }) => (
-        <MenuItem key={id} icon={Box} label={label} run={() => attempt(store.regenerate(reply, id))} />
+        <MenuItem key={id} icon={Box} label={label} run={() => thenWrite(store.regenerate(reply, id))} />
       ))}
     </Menu>
   );
@@ -72,7 +73,7 @@ function Versions({ reply, tree }: { reply: Message; tree: Tree }) {
     onClick: () => version && attempt(store.showVersion(tree, version)),
   });
   return (
-    <span class="versions">
+    <span class="versions" id={`versions-${reply.parent}`} tabIndex={-1}>
       <IconButton icon={ChevronLeft} label={t("Previous version")} {...stepTo(versions[index - 1])} />
       {t("{number} / {count}", { number: index + 1, count: versions.length })}
       <IconButton icon={ChevronRight} label={t("Next version")} {...stepTo(versions[index + 1])} />

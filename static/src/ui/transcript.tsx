@@ -2,6 +2,7 @@ import { ArrowDown } from "lucide-preact";
 import { t } from "../i18n.ts";
 import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
+import { useKeptFocus } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Reply } from "./reply.tsx";
 import { attempt } from "./trouble.tsx";
@@ -12,6 +13,7 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   const unsent = useApp().store.unsent.value;
   const branch = tree?.branch.value ?? [];
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
+  useKeptFocus();
   return (
     <div class="transcript">
       <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>

@@ -4,6 +4,7 @@ from assistant.providers.base import Options, ProviderError
 from assistant.providers.events import Finish, ReasoningEnd, ToolCallStart
 from assistant.providers.openai_chat.request import body_for
 from assistant.providers.prompt import PromptMessage, Reasoning, Request, ToolCall
+from assistant.providers.sse import EVENT_BYTES
 from tests.assistant.providers.chat_reading import calls_in, translate
 from tests.harness.provider import chunk
 
@@ -77,7 +78,7 @@ def test_a_call_that_was_cut_off_is_not_made_to_look_whole():
         [piece(2**31, "x", "f")],
         [piece(-2, "x", "f")],
         [piece(0, "x", None, A)],
-        [piece(0, "x", None, "a" * 2**20)] * 9 + [piece(0, None, "f")],
+        [piece(0, "x", None, "a" * (EVENT_BYTES // 8))] * 9 + [piece(0, None, "f")],
     ],
     ids=["a huge index", "a negative index", "no name", "too much before the name"],
 )
