@@ -1,11 +1,10 @@
 """Measures the chat page in Chromium: `python -m benchmarks.page`. Build the front end first.
 
-The size of the first load, how soon a long conversation opens, and the longest task during a long reply.
+The size of the first load, how soon a long conversation opens, and the long tasks during a long reply.
 """
 
 import argparse
 import asyncio
-import json
 import shutil
 import statistics
 import sys
@@ -21,7 +20,6 @@ from benchmarks.provider import Call, Provider
 from tests.browser.first_load import SCRIPT_BYTES, SCRIPT_BYTES_LIMIT
 
 OPENING_RATIO_LIMIT = 1.5
-TASK_LIMIT_MS = 50
 OPENINGS = 9
 TOKENS_PER_SECOND = 200
 TOKEN_CHARACTERS = 4
@@ -38,6 +36,12 @@ NOTE_WHEN_PAINTED = """
         }).observe(document, { childList: true, subtree: true });
     });
 """
+# The browser's own count of tasks over 50 ms. A trace would take a quarter of a core, and lengthen them.
+NOTE_LONG_TASKS = """() => {
+    window.longTasks = [];
+    const note = (list) => longTasks.push(...list.getEntries().map(({ duration }) => duration));
+    new PerformanceObserver(note).observe({ type: "longtask" });
+}"""
 # A locator would search the whole reply, in a long task of its own.
 HAS_ENDED = """() => document.querySelector('.reply[aria-busy="false"] .markdown') !== null"""
 
@@ -110,25 +114,18 @@ async def opening_ms(page: Page, conversation: str) -> float:
     return await page.evaluate("painted")
 
 
-async def longest_task(browser: Browser, page: Page, model: Model, reply: str) -> Figure:
+async def long_tasks(page: Page, model: Model, reply: str) -> Figure:
     await page.goto("/")
     composer = page.get_by_role("textbox", name="Message", exact=True)
     await composer.fill(reply)
-    await browser.start_tracing(page=page, categories=["disabled-by-default-devtools.timeline"])
+    await page.evaluate(NOTE_LONG_TASKS)
     await composer.press("Enter")
     await asyncio.wait_for(model.finished.get(), 300)
     await page.wait_for_function(HAS_ENDED)
-    await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
-    tasks = main_thread_tasks(await browser.stop_tracing())
-    elapsed, on_processor = (max(task.get(key, 0) for task in tasks) / 1000 for key in ("dur", "tdur"))
-    note = f"{on_processor:.0f} ms on the processor"
-    return Figure(f"Longest task in ms, 50 KB reply: {reply}", elapsed, TASK_LIMIT_MS, note)
-
-
-def main_thread_tasks(trace: bytes) -> list[dict[str, int]]:
-    events = json.loads(trace)["traceEvents"]
-    threads = {(e["pid"], e["tid"]) for e in events if e.get("args", {}).get("name") == "CrRendererMain"}
-    return [e for e in events if e["name"] == "RunTask" and (e["pid"], e["tid"]) in threads]
+    await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)))")
+    tasks = await page.evaluate("longTasks")
+    note = f"the longest took {max(tasks):.0f} ms" if tasks else ""
+    return Figure(f"Tasks over 50 ms in a 50 KB reply: {reply}", len(tasks), 0, note)
 
 
 async def figures(installation: Installation, chromium: str, replies: list[str]) -> AsyncIterator[Figure]:
@@ -141,7 +138,7 @@ async def figures(installation: Installation, chromium: str, replies: list[str])
         async for figure in openings(page, installation):
             yield figure
         for reply in replies:
-            yield await longest_task(browser, page, model, reply)
+            yield await long_tasks(page, model, reply)
 
 
 async def report(measured: AsyncIterator[Figure]) -> bool:

@@ -28,7 +28,11 @@ export function Inline({ text, growing }: { text: string; growing: boolean }) {
   return (
     <>
       {children}
-      {isLong && <Inline text={text.slice(piece.length)} growing={growing} />}
+      {isLong && (
+        <span class="next-piece">
+          <Inline text={text.slice(piece.length)} growing={growing} />
+        </span>
+      )}
     </>
   );
 }

@@ -3,11 +3,13 @@ import { h } from "preact";
 import { useMemo } from "preact/hooks";
 import { Inline } from "./inline.tsx";
 
+const MOST_FITTED_ROWS = 200;
+
 export function Table({ table: { header, rows }, growing }: { table: Tokens.Table; growing: boolean }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table has to scroll by keyboard too
     <div class="table-scroller" tabIndex={0} dir="auto">
-      <table>
+      <table class={rows.length > MOST_FITTED_ROWS ? "long" : undefined}>
         <thead>
           <Row cells={header} growing={false} />
         </thead>
