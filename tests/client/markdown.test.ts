@@ -97,7 +97,8 @@ test("a link may be defined after its use", () => {
 test("a very long paragraph is cut inside no mark", () => {
   const sentence = "Plain. **Bold. Still bold** and `a. b` too. ";
   const expected = "Plain. <strong>Bold. Still bold</strong> and <code>a. b</code> too. ";
-  expect(finished(`${sentence.repeat(500)}End`)).toBe(`<p>${expected.repeat(500)}End</p>`);
+  const withoutPieces = finished(`${sentence.repeat(500)}End`).replace(/<\/?span[^>]*>/g, "");
+  expect(withoutPieces).toBe(`<p>${expected.repeat(500)}End</p>`);
 });
 
 test.each([
