@@ -14,6 +14,7 @@ from assistant import sealing
 from conversations.models import Message
 
 BILLION = 10**9
+INSTRUCTIONS_CHARACTERS = 20_000
 
 
 def money_field(help_text: str, *, optional: bool = False) -> "models.DecimalField[Any, Any]":
@@ -121,6 +122,38 @@ class Defaults(models.Model):
     @classmethod
     def load(cls) -> "Defaults":
         return cls.objects.first() or cls(pk=1)
+
+
+class Preferences(models.Model):
+    """What a user wants of every model, in the conversations that are theirs alone."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="preferences"
+    )
+    instructions = models.TextField(blank=True, max_length=INSTRUCTIONS_CHARACTERS)
+    recall = models.BooleanField(default=True, help_text="Models may look into earlier conversations.")
+
+    def __str__(self) -> str:
+        return "Preferences"
+
+    @classmethod
+    def of(cls, user: uuid.UUID) -> "Preferences":
+        return cls.objects.filter(user=user).first() or cls(user_id=user)
+
+
+class SavedAssistant(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saved_assistants")
+    name = models.CharField(max_length=100)
+    instructions = models.TextField(max_length=INSTRUCTIONS_CHARACTERS)
+    model = models.CharField(max_length=400, blank=True, help_text="Empty for each user's default.")
+    group = models.ForeignKey(
+        Group, models.SET_NULL, null=True, blank=True, related_name="+", help_text="Who else may use it."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Assistant {self.pk}"
 
 
 class Budget(models.Model):

@@ -116,6 +116,61 @@ class Message(models.Model):
         return f"Message {self.pk}"
 
 
+def _upload_path(attachment: "Attachment", _: str) -> str:
+    """Not the file's own name, which is someone's words."""
+    return f"attachments/{attachment.pk}"
+
+
+class Attachment(models.Model):
+    """An uploaded file. It has no message until it is sent."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="attachments")
+    message = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="attachments")
+    name = models.CharField(max_length=255)
+    media_type = models.CharField(max_length=100, help_text="By its content, whatever the sender claimed.")
+    size = models.PositiveBigIntegerField()
+    file = models.FileField(upload_to=_upload_path)
+    text = models.TextField(blank=True, help_text="What a model reads of it. Empty for an image.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Attachment {self.pk}"
+
+    @property
+    def is_image(self) -> bool:
+        return self.media_type.startswith("image/")
+
+
+class Link(models.Model):
+    """Lets anyone who has its token read one branch, up to one message."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="links")
+    creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="links")
+    # Whatever deletes a message moves this first.
+    message = models.ForeignKey(Message, models.DO_NOTHING, related_name="+")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Link {self.pk}"
+
+
+class LinkPolicy(models.Model):
+    """The one row that says whether links work."""
+
+    allowed = models.BooleanField(
+        "allow links", default=True, help_text="While this is off, no link opens and none can be made."
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "link policy"
+
+    def __str__(self) -> str:
+        return "Link policy"
+
+
 def is_withheld(author: User, reader: uuid.UUID | None) -> bool:
     """While someone's data is restricted, only they see their words."""
     return author.restricted and author.pk != reader

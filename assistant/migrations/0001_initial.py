@@ -75,6 +75,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Preferences",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="preferences",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("instructions", models.TextField(blank=True, max_length=20000)),
+                (
+                    "recall",
+                    models.BooleanField(
+                        default=True, help_text="Models may look into earlier conversations."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ChatModel",
             fields=[
                 (
@@ -233,6 +255,41 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SavedAssistant",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("instructions", models.TextField(max_length=20000)),
+                (
+                    "model",
+                    models.CharField(blank=True, help_text="Empty for each user's default.", max_length=400),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "group",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Who else may use it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="auth.group",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="saved_assistants",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),

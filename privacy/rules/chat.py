@@ -4,10 +4,10 @@ from uuid import UUID
 
 import msgspec
 
-from conversations.models import Conversation, Member, Message
+from conversations.models import Attachment, Conversation, Link, LinkPolicy, Member, Message
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.move.replies import fail_unfinished
-from privacy.registry import Personal, Row
+from privacy.registry import Impersonal, Personal, Row
 from streams import log
 from streams.models import UNFINISHED, FrameBatch, StreamSession
 
@@ -74,6 +74,24 @@ RULES = [
         erase=withdraw,
         erasure="Deleted. Others' messages move up to the nearest one that is left.",
     ),
+    Personal(
+        model=Attachment,
+        name="attachments",
+        holds="The files that you uploaded, and the text that was read from them",
+        subject="user",
+        exported=("id", "user", "message", "name", "media_type", "size", "file", "text", "created_at"),
+        erasure="Deleted, with their files.",
+    ),
+    Personal(
+        model=Link,
+        name="links",
+        holds="The read-only links that you made",
+        subject="creator",
+        exported=("id", "conversation", "creator", "message", "created_at"),
+        withheld={"digest": "It is the hash of a secret."},
+        erasure="Deleted. Their messages leave the links that others made.",
+    ),
+    Impersonal(model=LinkPolicy, reason="Whether read-only links are allowed."),
     Personal(
         model=StreamSession,
         name="stream_sessions",

@@ -1,6 +1,16 @@
 """Providers, models, usage and budgets."""
 
-from assistant.models import Budget, ChatModel, Defaults, Disclosure, Endpoint, Reservation, Usage
+from assistant.models import (
+    Budget,
+    ChatModel,
+    Defaults,
+    Disclosure,
+    Endpoint,
+    Preferences,
+    Reservation,
+    SavedAssistant,
+    Usage,
+)
 from privacy.registry import Impersonal, Personal
 
 
@@ -47,6 +57,21 @@ RULES = [
         subject="user",
         exported=("reply", "user", "amount"),
         stays_behind="Their replies do not go on.",
+    ),
+    Personal(
+        model=Preferences,
+        name="preferences",
+        holds="Your instructions to models, and whether they may recall your conversations",
+        subject="user",
+        exported=("user", "instructions", "recall"),
+    ),
+    Personal(
+        model=SavedAssistant,
+        name="assistants",
+        holds="The assistants that you saved",
+        subject="owner",
+        exported=("id", "owner", "name", "instructions", "model", "group", "created_at"),
+        related=("group__name",),
     ),
     Impersonal(
         model=Endpoint, reason="A provider's address, and its key, sealed.", on_arrival=_unreadable_keys

@@ -10,6 +10,7 @@ from allauth.account.models import EmailAddress, EmailConfirmation
 from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client as Browser
 
@@ -17,9 +18,10 @@ from accounts.models import SignIn, Token, User
 from assistant import catalog, usage
 from assistant.actions import send_message
 from assistant.history import history_of
-from assistant.models import Budget, Reservation
+from assistant.models import Budget, Preferences, Reservation, SavedAssistant
 from assistant.providers.prompt import Request
 from conversations.actions import create_conversation, share
+from conversations.models import Attachment, Link
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
@@ -64,6 +66,8 @@ def fill_every_model(user, marker):
     _fill_account(user, colleague, mark)
     _fill_conversations(user, colleague, mark)
     Budget.objects.create(user=user, monthly=10)
+    Preferences.objects.create(user=user, instructions=mark("instructions"))
+    SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))
     Reservation.objects.create(user=user, reply=user.messages.latest("created_at").pk, amount=1)
     SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
     Actor(Door.ADMIN, colleague).record(Action.READ, user.pk)
@@ -89,7 +93,9 @@ def _fill_account(user, colleague, mark):
 
 def _fill_conversations(user, colleague, mark):
     own = conversation_of(user, title=mark("title"))
-    exchange(user, own, mark("question"), mark("answer"), client_id=mark("clientid"))
+    first = exchange(user, own, mark("question"), mark("answer"), client_id=mark("clientid"))
+    _attach(first.message, mark("filename"), mark("filetext"))
+    Link.objects.create(conversation_id=own, creator=user, message=first.reply, digest=uuid.uuid4().hex)
     exchange(user, own, mark("branch"), mark("branchanswer"), parent=None)
     hosted, visited = conversation_of(user, colleague), conversation_of(colleague, user)
     exchange(user, hosted, mark("host"), mark("hostanswer"))
@@ -99,6 +105,11 @@ def _fill_conversations(user, colleague, mark):
     housekeeping.compact_logs()
     exchange(colleague, visited, "colleaguelast", "colleaguelastanswer")
     exchange(user, conversation_of(user, temporary=True), mark("temporary"), mark("inflight"), live=True)
+
+
+def _attach(message, name, text):
+    file = {"name": name, "media_type": "text/plain", "size": len(text), "file": ContentFile(text, name)}
+    Attachment.objects.create(user=message.author, message=message, text=text, **file)
 
 
 def export_of(user):

@@ -25,7 +25,7 @@ from django.db.models import JSONField, Value
 from accounts.management.base import is_migrated
 from accounts.models import BrowserSession, Installation, Token, User
 from assistant.models import Defaults, Usage
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, LinkPolicy, Message
 from privacy.erasure import ledger
 from privacy.models import AuditEntry, Erasure, Export
 from privacy.move import archive as archive_module
@@ -95,6 +95,7 @@ def lived_in(ada, bob):
     Erasure.objects.create(user_id=uuid.uuid4(), finished_at=MOMENT, counts={"messages": 3})
     ada.groups.create(name="Officers").permissions.add(Permission.objects.get(codename="erase_user"))
     LogEntry.objects.log_actions(ada.pk, [bob], 2)
+    LinkPolicy.objects.create(pk=1, allowed=False)
     model = add_model(groups=ada.groups.all(), input_price=Decimal("0.0375"), temperature=0.1)
     Defaults.objects.create(pk=1, default_model=model, monthly_budget=Decimal("999999.9999"))
 

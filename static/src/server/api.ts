@@ -40,7 +40,7 @@ function startingAt(message: string | null): string {
   return message ? `?start=${message}&forks=true` : "";
 }
 
-async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
+export async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
   const { response, json } = await exchange(method, url, body).catch(() => {
     throw new RequestError(t("The server cannot be reached."), UNREACHABLE);
   });
