@@ -1,9 +1,10 @@
-"""The models on offer: those in the admin, and the one in the settings."""
+"""The models on offer: those in the admin, the one in the settings, and the assistants saved on them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Q
@@ -11,10 +12,12 @@ from django.utils.module_loading import import_string
 from rest_framework.exceptions import ValidationError
 
 from accounts.models import User
-from assistant.models import BILLION, ChatModel, Defaults, Endpoint
+from assistant.instructions.access import visible_assistants
+from assistant.models import BILLION, ChatModel, Defaults, Endpoint, SavedAssistant
 from assistant.providers.base import Options, Provider, ProviderError
 
 IN_ADMIN = "admin"  # in place of a protocol, in the reference to a ChatModel
+ASSISTANT = "assistant"  # likewise; the assistant's key follows, and then its model's reference
 
 
 @dataclass(frozen=True)
@@ -38,13 +41,31 @@ class Offer:
     context_tokens: int | None = None
     sees_images: bool = False
     calls_tools: bool = False
+    assistant: UUID | None = None  # whose instructions come with the model
 
     def as_json(self) -> dict[str, object]:
         abilities = {"sees_images": self.sees_images, "calls_tools": self.calls_tools}
-        return {"id": self.id, "label": self.label, "embedded": self.provider.name == "local"} | abilities
+        kind = {"embedded": self.provider.name == "local", "assistant": self.assistant is not None}
+        return {"id": self.id, "label": self.label, **kind, **abilities}
 
 
 def offers_for(user: User) -> list[Offer]:
+    """The user's models, and then the assistants that run on one of those."""
+    models = models_for(user)
+    saved = visible_assistants(user.pk).only("name", "model").order_by("created_at")
+    return models + [
+        replace(_with_assistant(model, assistant.pk), label=assistant.name)
+        for assistant in sorted(saved, key=lambda each: each.name.casefold())
+        if (model := model_of(assistant, models))
+    ]
+
+
+def model_of(assistant: SavedAssistant, models: list[Offer]) -> Offer | None:
+    """Among a user's own `models`, so that an assistant never grants one."""
+    return next((model for model in models if assistant.model in ("", model.reference)), None)
+
+
+def models_for(user: User) -> list[Offer]:
     """Never empty. The first is the user's default."""
     allowed = ChatModel.objects.filter(Q(for_everyone=True) | Q(groups__in=user.groups.all()), enabled=True)
     default = Defaults.load().default_model_id
@@ -69,6 +90,9 @@ def choose(user: User, wanted: str | None, usual: str = "") -> Offer:
 
 def find(reference: str) -> Offer:
     kind, _, key = reference.partition(":")
+    if kind == ASSISTANT:
+        assistant, _, underlying = key.partition(":")
+        return _with_assistant(find(underlying), UUID(assistant))
     if kind != IN_ADMIN and kind in settings.PROVIDERS:
         return _from_settings(reference)
     model = (
@@ -98,6 +122,11 @@ def connect(endpoint: Endpoint, model: str = "", **options: Any) -> Provider:
 def _provider(protocol: str, model: str, options: Options) -> Provider:
     provider: Provider = import_string(settings.PROVIDERS[protocol])(model, options)
     return provider
+
+
+def _with_assistant(model: Offer, assistant: UUID) -> Offer:
+    name = f"{ASSISTANT}:{assistant}"
+    return replace(model, id=name, reference=f"{name}:{model.reference}", assistant=assistant)
 
 
 def _from_settings(reference: str) -> Offer:

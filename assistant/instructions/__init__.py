@@ -1,0 +1,1 @@
+"""What users tell models beforehand: personal instructions, and saved assistants."""

@@ -1,0 +1,38 @@
+"""What a model is told before the conversation."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from assistant.catalog import Offer
+from assistant.instructions.access import visible_assistants
+from assistant.models import Defaults, Preferences
+from assistant.providers.base import ProviderError
+from conversations.models import Member, Message
+
+
+def system_prompt(reply: Message, offer: Offer) -> tuple[str, set[UUID]]:
+    """The text, and the users whose words it holds."""
+    pieces = [(text.strip(), author) for text, author in _pieces(reply, offer) if text.strip()]
+    return "\n\n".join(text for text, _ in pieces), {author for _, author in pieces if author}
+
+
+def _pieces(reply: Message, offer: Offer) -> Iterator[tuple[str, UUID | None]]:
+    yield Defaults.load().system_prompt, None
+    if offer.assistant:
+        yield _assistants_words(offer.assistant, reply.author_id)
+    if _is_private(reply):
+        personal = Preferences.objects.filter(user=reply.author_id, user__restricted=False)
+        yield from personal.values_list("instructions", "user")
+
+
+def _assistants_words(assistant: UUID, asker: UUID) -> tuple[str, UUID]:
+    """A reply that went on without them would pass for the assistant's, so it fails."""
+    usable = visible_assistants(asker).filter(pk=assistant, owner__restricted=False)
+    if words := usable.values_list("instructions", "owner").first():
+        return words
+    raise ProviderError("unknown_model", "This assistant is no longer on offer. Pick another, or a model.")
+
+
+def _is_private(reply: Message) -> bool:
+    members = Member.objects.filter(conversation=reply.conversation_id)
+    return list(members.values_list("user", "conversation__ever_shared")[:2]) == [(reply.author_id, False)]
