@@ -22,6 +22,10 @@ class Conversation(models.Model):
     title_key = models.TextField(blank=True, editable=False, help_text="The title, as a search compares it.")
     temporary = models.BooleanField(default=False, help_text="Unlisted, never shared, and deleted when idle.")
     model = models.CharField(max_length=500, blank=True, help_text="The one that a send last picked.")
+    ever_shared = models.BooleanField(default=False, help_text="It has had a second member.")
+    holds_recall = models.BooleanField(
+        default=False, help_text="A model has read its owner's other conversations into it."
+    )
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:

@@ -65,6 +65,13 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The one that a send last picked.", max_length=500
                     ),
                 ),
+                ("ever_shared", models.BooleanField(default=False, help_text="It has had a second member.")),
+                (
+                    "holds_recall",
+                    models.BooleanField(
+                        default=False, help_text="A model has read its owner's other conversations into it."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 (
                     "title_author",

@@ -41,7 +41,10 @@ RULES = [
         holds="The conversations that you take part in",
         subject="title_author",
         also=took_part,
-        exported=("id", "title", "title_author", "temporary", "model", "created_at"),
+        exported=(
+            *("id", "title", "title_author", "model", "created_at"),
+            *("temporary", "ever_shared", "holds_recall"),
+        ),
         withheld={"title_key": SEARCH_COPY},
         present=_own_title_only,
         erase=withdraw,
