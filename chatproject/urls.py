@@ -11,6 +11,7 @@ admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administ
 urlpatterns = [
     path("", include("assistant.urls")),
     path("", include("conversations.urls")),
+    path("", include("conversations.attachments.urls")),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),
     path("logo", logo, name="logo"),

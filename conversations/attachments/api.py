@@ -1,0 +1,47 @@
+import io
+from typing import IO, cast
+from uuid import UUID
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conversations.api.base import View
+from conversations.attachments import actions, limits, names
+from conversations.attachments.downloads import download
+from conversations.fields import TextField
+
+# Should a browser show one as a page all the same, it can run and load nothing.
+INERT = {
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class Upload(serializers.Serializer[None]):
+    name = TextField(max_length=limits.NAME_CHARACTERS)
+
+
+class AttachmentList(View):
+    def post(self, request: Request) -> Response:
+        name = names.tidy(self.parse(Upload, request.query_params)["name"])[-limits.NAME_CHARACTERS :]
+        attachment = actions.upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
+        fields = {field: getattr(attachment, field) for field in ("id", "name", "media_type", "size")}
+        return Response(fields | {"url": actions.url_of(attachment)}, status=201)
+
+
+class AttachmentDetail(View):
+    def get(self, request: Request, attachment: UUID) -> StreamingHttpResponse:
+        found = actions.visible_attachment(self.user, attachment)
+        disposition = content_disposition_header(not found.is_image, found.name)
+        try:
+            return download(found.file, found.media_type, INERT | {"Content-Disposition": str(disposition)})
+        except FileNotFoundError:
+            raise NotFound("This file is missing from the server's storage.") from None
+
+    def delete(self, request: Request, attachment: UUID) -> Response:
+        actions.remove(self.user, attachment)
+        return Response(status=204)

@@ -1,0 +1,20 @@
+"""A file's name is someone's input. It is shown and offered, and never used as a path of ours."""
+
+import re
+import unicodedata
+
+from django.utils.text import get_valid_filename
+
+# Control characters, and those that turn text round so that "exe.txt" shows for "txt.exe".
+INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def tidy(name: str) -> str:
+    last = re.split(r"[/\\]", name)[-1]
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", last)).strip() or "file"
+
+
+def portable(name: str) -> str:
+    """One that any file system takes, once something is put before it."""
+    ending = get_valid_filename(f"_{name}_")[1:-1].encode()[-150:]
+    return ending.decode(errors="ignore").rstrip(".") or "file"

@@ -1,0 +1,67 @@
+"""Has a file read by a process of its own, so that no file can take more than its share or stall a reply."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+from uuid import UUID
+from weakref import WeakValueDictionary
+
+from conversations.attachments import limits, refusals
+from conversations.attachments.readers.content import Content
+from streams.errors import Unavailable
+
+COMMAND = [sys.executable, "-m", "conversations.attachments.readers"]
+ROOT = Path(__file__).parents[2]
+# What Python needs in order to start. The child gets no secret.
+INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT")
+
+_readers = threading.Semaphore(limits.READERS)
+_turns: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
+_turns_lock = threading.Lock()
+
+
+def read(file: IO[bytes], user: UUID) -> Content:
+    """Blocks its thread. The file must be one on disk."""
+    file.seek(0)
+    with _turns_lock:
+        turn = _turns.setdefault(user, threading.Semaphore())
+    with _holding(turn), _holding(_readers):
+        header, _, picture = _run(file).partition(b"\n")
+    answer = json.loads(header)
+    if "code" in answer:
+        raise refusals.Refused(**answer)
+    return Content(**answer, picture=picture)
+
+
+@contextlib.contextmanager
+def _holding(place: threading.Semaphore) -> Iterator[None]:
+    if not place.acquire(timeout=limits.WAIT_SECONDS):
+        raise Unavailable("busy", "The server is busy reading other files. Try again in a moment.")
+    try:
+        yield
+    finally:
+        place.release()
+
+
+def _run(file: IO[bytes]) -> bytes:
+    try:
+        return subprocess.check_output(
+            COMMAND,
+            stdin=file,
+            stderr=subprocess.DEVNULL,  # a library's warning may quote the file
+            cwd=ROOT,
+            env={name: os.environ[name] for name in INHERITED if name in os.environ},
+            timeout=limits.READ_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise refusals.too_slow() from None
+    except subprocess.CalledProcessError as error:
+        if error.returncode > 0:  # no fault of the file's, such as a library that is missing
+            raise
+        raise refusals.damaged() from None

@@ -1,0 +1,50 @@
+"""Why a file cannot be attached, in words that say what to do about it."""
+
+from conversations.attachments import limits
+from streams.errors import StreamError
+
+
+class Refused(StreamError):
+    pass
+
+
+def too_large(reason: str) -> Refused:
+    return Refused("too_large", f"This file is too large: {reason}.")
+
+
+def too_much_text() -> Refused:
+    return too_large(f"it holds more than {limits.TEXT_CHARACTERS:,} characters of text. Attach a part of it")
+
+
+def too_much_memory() -> Refused:
+    return too_large(f"reading it takes more than {limits.READ_MEMORY_BYTES // limits.MIB} MiB of memory")
+
+
+def too_slow() -> Refused:
+    return Refused(
+        "too_slow", f"This file took more than {limits.READ_SECONDS} seconds to read. Attach a part of it."
+    )
+
+
+def empty() -> Refused:
+    return Refused("empty", "This file is empty.")
+
+
+def scanned(kind: str) -> Refused:
+    return Refused(
+        "no_text",
+        f"This {kind} has no text, only pictures, as a scanned one does. "
+        "Run text recognition (OCR) on it, or attach its pages as images.",
+    )
+
+
+def encrypted() -> Refused:
+    return Refused("encrypted", "This file is encrypted. Save a copy without a password, and attach that.")
+
+
+def damaged() -> Refused:
+    return Refused("damaged", "This file is damaged or incomplete. Save or download it again.")
+
+
+def unsupported(advice: str = "Attach an image, a PDF, DOCX, XLSX or CSV file, code or text.") -> Refused:
+    return Refused("unsupported", f"This kind of file is not supported. {advice}")
