@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from assistant import api, pages, reports_api
 
@@ -9,4 +9,5 @@ urlpatterns = [
     path("api/models/", api.Models.as_view()),
     path("api/usage/", reports_api.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
+    path("", include("assistant.instructions.urls")),
 ]

@@ -3,6 +3,8 @@
 from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import NotFound, PermissionDenied
 
 from assistant.models import SavedAssistant
 
@@ -13,3 +15,16 @@ def visible_assistants(user: UUID) -> QuerySet[SavedAssistant]:
         group__user=user, owner__groups=F("group"), owner__is_active=True, owner__restricted=False
     )
     return SavedAssistant.objects.filter(Q(owner=user) | Q(pk__in=shared))
+
+
+def visible_assistant(user: UUID, assistant: UUID) -> SavedAssistant:
+    if found := visible_assistants(user).select_related("owner").filter(pk=assistant).first():
+        return found
+    raise NotFound(_("There is no such assistant."))
+
+
+def own_assistant(user: UUID, assistant: UUID) -> SavedAssistant:
+    found = visible_assistant(user, assistant)
+    if found.owner_id != user:
+        raise PermissionDenied(_("Only the assistant's owner can change it."))
+    return found
