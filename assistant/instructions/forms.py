@@ -57,14 +57,14 @@ class AssistantForm(ActionForm):
         required=False,
         strip=False,
         widget=forms.Select,
-        help_text=_("The group’s members can use it and read its instructions. Only you can change it."),
+        help_text=_("Everyone in the group can use it and read its instructions. Only you can change it."),
     )
 
     def __init__(self, reader: Reader, data: Any, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
         models = [(model.id, model.label) for model in reader.models]
         groups = [(name, name) for name in reader.groups.values()]
-        self.fields["model"].widget.choices = [("", _("Each person’s default")), *models]
+        self.fields["model"].widget.choices = [("", _("The default of whoever uses it")), *models]
         self.fields["group"].widget.choices = [("", _("Nobody")), *groups]
         if not groups:
             del self.fields["group"]
