@@ -17,6 +17,7 @@ const store: Store = new Store({
   storage: () => localStorage,
   user: boot.user.id,
   models: boot.models,
+  limits: boot.limits,
 });
 const socket = new Socket(`${location.origin.replace(/^http/, "ws")}/ws/`, store, goToSignIn);
 

@@ -3,11 +3,13 @@ import type { Frame } from "../../static/src/fold/types.ts";
 import type { Api } from "../../static/src/server/api.ts";
 import { RequestError, UNREACHABLE } from "../../static/src/server/errors.ts";
 import {
+  type Attachment,
   type Command,
   type Conversation,
   type Delivery,
   isFinished,
   type Message,
+  type NewMessage,
   type Page,
   type ServerEvent,
   type Status,
@@ -19,6 +21,7 @@ const PAGE_SIZE = 4;
 export class FakeServer {
   readonly conversations = new Map<string, Conversation>();
   readonly messages: Message[] = [];
+  readonly attachments = new Map<string, Attachment>();
   readonly commands: Command[] = [];
   wire: (Delivery | ServerEvent)[] = [];
   /** Decides what becomes of each request. It can fail one before or after it is served, or hold its answer. */
@@ -37,14 +40,20 @@ export class FakeServer {
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
     messages: (conversation, start, next) => this.answer(() => this.page(conversation, start, next)),
     message: (id) => this.answer(() => this.message(id)),
-    send: (conversation, { id, text, model }) =>
+    send: (conversation, { id, text, model, ...more }) =>
       this.answer(() => {
         if (model) this.change(conversation, { model });
-        return this.ask(conversation, text, id);
+        return this.ask(conversation, text, id, more);
       }),
     stop: (reply) => this.answer(() => this.end(reply, "canceled", { type: "abort" })),
     regenerate: (id) =>
       this.answer(() => ({ reply: this.addReply(this.message(id).conversation, this.message(id).parent) })),
+    upload: ({ name, type }, onProgress) => {
+      onProgress(0.5);
+      const attachment = { id: name, name, media_type: type, url: `/api/attachments/${name}/` };
+      return this.answer(() => found(this.attachments.set(name, attachment).get(name)));
+    },
+    deleteAttachment: (id) => this.answer(() => void this.attachments.delete(id)),
   };
 
   startConversation(id: string, temporary = false): Conversation {
@@ -63,12 +72,16 @@ export class FakeServer {
     return this.change(id, {});
   }
 
-  ask(conversation: string, text: string, client_id: string | null = null) {
+  ask(conversation: string, text: string, client_id: string | null = null, more: Partial<NewMessage> = {}) {
     const earlier = client_id && this.messages.find((message) => message.client_id === client_id);
     if (earlier) return { message: earlier, reply: found(this.messages[earlier.position + 1]) };
-    const { current } = found(this.conversations.get(conversation));
-    const parts = [{ type: "text" as const, text }];
-    const message = this.add(conversation, current, { role: "user", status: "complete", parts, client_id });
+    const { parent = found(this.conversations.get(conversation)).current, attachments = [] } = more;
+    const files = attachments.map((id) => {
+      const { name, media_type, url } = found(this.attachments.get(id));
+      return { type: "file" as const, filename: name, mediaType: media_type, url };
+    });
+    const parts = [...files, { type: "text" as const, text }];
+    const message = this.add(conversation, parent, { role: "user", status: "complete", parts, client_id });
     return { message, reply: this.addReply(conversation, message.id) };
   }
 
@@ -161,8 +174,8 @@ export class FakeServer {
 
   private page(conversation: string, start: string | null, next: string | null): Page<Message> {
     const before = Number(next ?? Number.POSITIVE_INFINITY);
-    const isListed = ({ id, parent }: Message) =>
-      !start || this.message(parent ?? id).position <= this.message(start).position;
+    const isListed = ({ parent }: Message) =>
+      !start || !parent || this.message(parent).position <= this.message(start).position;
     const older = this.messages.filter(
       (one) => one.conversation === conversation && one.position < before && isListed(one),
     );

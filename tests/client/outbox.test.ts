@@ -63,20 +63,20 @@ test("messages written offline in a new chat make one conversation, which opens"
 test("an unsent message and a draft survive a reload", async () => {
   server.network = unreachable;
   tab.store.outbox.add("c", "hello");
-  tab.store.drafts.set("c", "half a");
+  tab.store.drafts.change("c", { text: "half a" });
   await answers();
 
   server.network = reliable;
   const reloaded = await new Tab(server, tab.storage).open("c");
 
   expect(stored()).toEqual(["hello"]);
-  expect(reloaded.store.drafts.get("c")).toBe("half a");
+  expect(reloaded.store.drafts.get("c").text).toBe("half a");
 });
 
 test("signing out leaves nothing in storage, even if a send then fails", async () => {
   server.network = unreachable;
   tab.store.outbox.add("c", "hello");
-  tab.store.drafts.set("c", "half a");
+  tab.store.drafts.change("c", { text: "half a" });
 
   tab.store.clearStorage();
   await answers();
@@ -106,5 +106,5 @@ test("a refused message holds up no other, and can be taken back to the composer
   for (const unsent of tab.store.unsent.value) tab.store.takeBack(unsent);
 
   expect(stored()).toEqual(["fine"]);
-  expect([tab.texts, tab.store.drafts.get("c")]).toEqual([["fine", ""], "refused"]);
+  expect([tab.texts, tab.store.drafts.get("c").text]).toEqual([["fine", ""], "refused"]);
 });

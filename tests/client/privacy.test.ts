@@ -66,7 +66,7 @@ test("after a resync, a conversation that was not on screen is not shown from me
 test("a temporary chat is never listed, and leaves neither a draft nor an unsent message behind", async () => {
   const { store } = tab;
   store.open(null);
-  store.drafts.set(null, "typed before the choice");
+  store.drafts.change(null, { text: "typed before the choice" });
   store.startsTemporary.value = true;
   server.network = unreachable;
   store.outbox.add(null, "secret");

@@ -17,9 +17,10 @@ export class Tab {
       storage: () => storage,
       user: 1,
       models: [
-        { id: "small", label: "Small", embedded: true },
-        { id: "big", label: "Big", embedded: false },
+        { id: "small", label: "Small", embedded: true, sees_images: false },
+        { id: "big", label: "Big", embedded: false, sees_images: true },
       ],
+      limits: { message_bytes: 2 ** 20, file_bytes: 2 ** 20, files_per_message: 3 },
     });
   }
 
@@ -41,7 +42,7 @@ export class Tab {
   }
 
   get messages(): Message[] {
-    return this.store.tree.value?.branch.value.map((node) => node.message.value) ?? [];
+    return this.store.branch.value.map((node) => node.message.value);
   }
 
   /** What a person would read, from top to bottom. */

@@ -1,7 +1,7 @@
-import { t } from "../i18n.ts";
-import { RequestError, UNREACHABLE } from "./errors.ts";
-import { csrfToken, goToSignIn } from "./session.ts";
+import { refusal, unreachable } from "./errors.ts";
+import { csrfToken } from "./session.ts";
 import type { Conversation, ConversationChanges, Filter, Message, NewMessage, Page } from "./types.ts";
+import { upload } from "./upload.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -27,6 +27,8 @@ export const api = {
   stop: (reply: string) => request<void>("POST", `/api/messages/${reply}/stop/`, {}),
   regenerate: (reply: string, model?: string) =>
     request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, { model }),
+  upload,
+  deleteAttachment: (id: string) => request<void>("DELETE", `/api/attachments/${id}/`),
 };
 
 export type Api = typeof api;
@@ -42,16 +44,10 @@ function startingAt(message: string | null): string {
 
 export async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
   const { response, json } = await exchange(method, url, body).catch(() => {
-    throw new RequestError(t("The server cannot be reached."), UNREACHABLE);
+    throw unreachable();
   });
   if (response.ok) return json;
-  if (response.status === 401) goToSignIn();
-  throw new RequestError(
-    json?.error?.message ?? t("The server answered with error {status}.", { status: response.status }),
-    response.status,
-    1000 * (Number(response.headers.get("Retry-After")) || 0),
-    json?.error?.code,
-  );
+  throw refusal(response.status, json, response.headers.get("Retry-After"));
 }
 
 async function exchange(method: string, url: string, body?: object) {

@@ -1,3 +1,6 @@
+import { t } from "../i18n.ts";
+import { goToSignIn } from "./session.ts";
+
 export const UNREACHABLE = 0;
 
 export class RequestError extends Error {
@@ -16,6 +19,34 @@ export class RequestError extends Error {
     if (this.code === "over_budget") return false;
     return [UNREACHABLE, 401, 408, 429].includes(this.status) || this.status >= 500;
   }
+}
+
+export function unreachable(): RequestError {
+  return new RequestError(t("The server cannot be reached."), UNREACHABLE);
+}
+
+interface ErrorBody {
+  error?: { code: string; message: string };
+}
+
+/** The error for an answer that is not a success. One that asks for a sign-in also leads there. */
+export function refusal(
+  status: number,
+  body: ErrorBody | undefined,
+  retryAfter: string | null,
+): RequestError {
+  if (status === 401) goToSignIn();
+  // A proxy that refuses a body for its size sends a page of its own.
+  const fallback =
+    status === 413
+      ? t("This is too large for the server.")
+      : t("The server answered with error {status}.", { status });
+  return new RequestError(
+    body?.error?.message ?? fallback,
+    status,
+    1000 * (Number(retryAfter) || 0),
+    body?.error?.code,
+  );
 }
 
 export function isNotFound(error: unknown): boolean {

@@ -21,6 +21,9 @@ export interface Model {
   id: string;
   label: string;
   embedded: boolean;
+  sees_images: boolean;
+  /** Whether it is a saved assistant: a model with instructions. */
+  assistant?: boolean;
 }
 
 /** The user's default comes first. */
@@ -30,6 +33,24 @@ export interface NewMessage {
   id: string;
   text: string;
   model?: string;
+  /** Left out, it is the end of the current branch. */
+  parent?: string | null;
+  attachments: string[];
+}
+
+export interface Attachment {
+  id: string;
+  name: string;
+  media_type: string;
+  url: string;
+  /** Whether it belongs to a stored message, from which an edit copies it. */
+  sent?: boolean;
+}
+
+export interface Limits {
+  message_bytes: number;
+  file_bytes: number;
+  files_per_message: number;
 }
 
 export type ConversationChanges = Partial<

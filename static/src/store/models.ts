@@ -1,12 +1,12 @@
 import type { Model, OfferedModels } from "../server/types.ts";
 import type { Conversations } from "./conversations.ts";
-import type { Drafts } from "./drafts.ts";
+import type { Kept } from "./kept.ts";
 
 /** Which model answers next in each conversation. A pick is a draft until a send has carried it. */
 export class Models {
   constructor(
     readonly offered: OfferedModels,
-    private readonly picks: Drafts,
+    private readonly picks: Kept<string>,
     private readonly conversations: Conversations,
   ) {}
 
@@ -25,8 +25,7 @@ export class Models {
   }
 
   moveFromNewChat(conversation: string): void {
-    this.picks.set(conversation, this.picks.get(null));
-    this.forget(null);
+    this.picks.moveFromNewChat(conversation);
   }
 
   /** The server has it now, so a later pick on another device can replace it. */
@@ -36,7 +35,7 @@ export class Models {
   }
 
   forget(conversation: string | null): void {
-    this.picks.set(conversation, "");
+    this.picks.set(conversation, undefined);
   }
 
   private find(id: string | undefined): Model | undefined {

@@ -3,20 +3,31 @@ import { v4 as uuid } from "uuid";
 import { RequestError } from "../server/errors.ts";
 import { Retry } from "../server/retry.ts";
 import type { NewMessage } from "../server/types.ts";
+import type { Draft } from "./drafts.ts";
+import type { Original } from "./edits.ts";
 import type { Shelf } from "./shelf.ts";
 
-export interface Unsent {
+export interface Unsent extends Draft {
   /** The idempotency key: however often the request is repeated, the server stores one message. */
   id: string;
   /** `null` until the new chat that it starts has been created. */
   conversation: string | null;
-  text: string;
+  /** Set if it is an edit. */
+  replaces?: Original;
   /** The model that was picked when it was written, if one was. */
   model?: string;
   order: number;
   /** Whether it is for a temporary chat, and so is kept in memory only. */
   temporary: boolean;
   problem?: { message: string; temporary: boolean };
+}
+
+export function isSendable({ problem }: Unsent): boolean {
+  return !problem || problem.temporary;
+}
+
+function bodyOf({ id, text, model, files, replaces }: Unsent): NewMessage {
+  return { id, text, model, parent: replaces?.parent, attachments: files.map((file) => file.id) };
 }
 
 export interface Courier {
@@ -43,12 +54,17 @@ export class Outbox {
     return this.all.value.filter((unsent) => unsent.conversation === conversation);
   }
 
-  add(conversation: string | null, text: string): void {
+  add(
+    conversation: string | null,
+    text: string,
+    more: Pick<Unsent, "files" | "replaces"> = { files: [] },
+  ): void {
     const order = Math.max(Date.now(), (this.all.value.at(-1)?.order ?? 0) + 1);
     const unsent = {
       id: uuid(),
       conversation,
       text,
+      ...more,
       model: this.courier.pickedModel(conversation),
       order,
       temporary: this.courier.isTemporary(conversation),
@@ -71,7 +87,7 @@ export class Outbox {
   }
 
   private advance(): void {
-    const sendable = this.all.value.filter(({ problem }) => !problem || problem.temporary);
+    const sendable = this.all.value.filter(isSendable);
     const taken = new Set<string | null>();
     for (const { id, conversation } of sendable) {
       if (!taken.has(conversation) && !this.underway.has(id)) {
@@ -87,7 +103,7 @@ export class Outbox {
     if (!unsent) return;
     try {
       const conversation = unsent.conversation ?? (await this.startConversation(unsent));
-      await this.courier.deliver(conversation, { id, text: unsent.text, model: unsent.model });
+      await this.courier.deliver(conversation, bodyOf(unsent));
       this.remove(id);
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;

@@ -9,6 +9,7 @@ import {
   type Delivery,
   type Filter,
   isFinished,
+  type Limits,
   type Message,
   type NewMessage,
   type OfferedModels,
@@ -16,9 +17,11 @@ import {
 } from "../server/types.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
+import { Edits, outdatedBy } from "./edits.ts";
+import { Kept } from "./kept.ts";
 import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
-import { type Courier, Outbox, type Unsent } from "./outbox.ts";
+import { type Courier, isSendable, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 import { Tree, type TreeNode } from "./tree.ts";
 
@@ -29,6 +32,7 @@ export interface Surroundings {
   /** Keeps what two people type in one browser apart. */
   user: string | number;
   models: OfferedModels;
+  limits: Limits;
 }
 
 /** All that the tab knows, kept in step with the server. It outlives every view. */
@@ -36,6 +40,7 @@ export class Store implements SocketListener, Courier {
   readonly conversations: Conversations;
   readonly outbox: Outbox;
   readonly drafts: Drafts;
+  readonly edits: Edits;
   readonly models: Models;
   readonly connection = signal<"connecting" | "connected" | "lost">("connecting");
   /** The conversation on screen; `null` is the new chat. */
@@ -52,6 +57,14 @@ export class Store implements SocketListener, Courier {
     return this.outbox.of(this.tree.value?.id ?? null).filter(({ id }) => !stored.has(id));
   });
 
+  /** The stored messages on screen. An edit on its way hides the original and all that followed it. */
+  readonly branch = computed(() => {
+    const branch = this.tree.value?.branch.value ?? [];
+    const replaced = this.unsent.value.filter(isSendable).map(({ replaces }) => replaces?.id);
+    const fork = branch.findIndex(({ id }) => replaced.includes(id));
+    return fork < 0 ? branch : branch.slice(0, fork);
+  });
+
   private readonly api: Api;
   private readonly user: Surroundings["user"];
   private readonly messages: Messages;
@@ -60,18 +73,19 @@ export class Store implements SocketListener, Courier {
   private readonly reloadLater = new Retry(() => this.reload());
   private readonly regenerating = new Set<string>();
 
-  constructor({ api, send, storage, user, models }: Surroundings) {
+  constructor({ api, send, storage, user, models, limits }: Surroundings) {
     const prefix = `steadychat:${user}:`;
-    const draftsOf = (kind: string) =>
-      new Drafts(new Shelf(`${prefix}${kind}:`, storage), (id) => this.isTemporary(id));
+    const keep = <Value>(kind: string) =>
+      new Kept(new Shelf<Value>(`${prefix}${kind}:`, storage), (id) => this.isTemporary(id));
     this.api = api;
     this.user = user;
     this.shelf = new Shelf(prefix, storage);
     this.messages = new Messages(api, send);
     this.conversations = new Conversations(api);
-    this.drafts = draftsOf("draft");
-    this.models = new Models(models, draftsOf("model"), this.conversations);
+    this.drafts = new Drafts(keep("message"), api, limits);
+    this.models = new Models(models, keep("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
+    this.edits = new Edits(keep("original"), new Drafts(keep("edit"), api, limits), this.outbox);
     effect(() => {
       if (this.temporary.value) untracked(() => this.unshelveDraft());
     });
@@ -107,6 +121,12 @@ export class Store implements SocketListener, Courier {
     return this.conversation.value?.role !== "viewer";
   }
 
+  /** Whether an edit is open on screen, or on its way. */
+  get isEditing(): boolean {
+    const isOpen = this.shows(this.edits.in(this.tree.value?.id ?? "")?.id);
+    return isOpen || this.unsent.value.some((unsent) => unsent.replaces && isSendable(unsent));
+  }
+
   mayStop({ author }: Message): boolean {
     return author.id === this.user || this.conversation.value?.role === "owner";
   }
@@ -115,10 +135,13 @@ export class Store implements SocketListener, Courier {
     return this.api.stop(reply);
   }
 
-  /** Moves a message that the server refused back to the composer. */
-  takeBack({ id, conversation, text }: Unsent): void {
-    this.drafts.set(conversation, `${text}\n\n${this.drafts.get(conversation)}`.trimEnd());
+  /** Moves a message that the server refused back to where it was written, and returns that place. */
+  takeBack({ id, conversation, replaces, text, files }: Unsent): Drafts {
+    const resumesEdit = conversation && replaces && this.shows(replaces.id) && !this.isEditing;
+    if (resumesEdit) this.edits.begin(conversation, replaces, { text, files });
+    else this.drafts.putBack(conversation, { text, files });
     this.outbox.remove(id);
+    return resumesEdit ? this.edits.drafts : this.drafts;
   }
 
   markAsRead(id: string): void {
@@ -148,6 +171,7 @@ export class Store implements SocketListener, Courier {
 
   /** Leaves none of the user's words in this browser. */
   clearStorage(): void {
+    for (const { uploads } of [this.drafts, this.edits.drafts]) uploads.clear();
     this.shelf.clear();
   }
 
@@ -187,8 +211,7 @@ export class Store implements SocketListener, Courier {
 
   conversationCreated(id: string): void {
     if (this.tree.value !== null) return;
-    this.drafts.set(id, this.drafts.get(null));
-    this.drafts.set(null, "");
+    this.drafts.moveFromNewChat(id);
     this.models.moveFromNewChat(id);
     this.startsTemporary.value = false;
     this.tree.value = this.treeOf(id);
@@ -198,7 +221,13 @@ export class Store implements SocketListener, Courier {
   async deliver(conversation: string, body: NewMessage): Promise<void> {
     const { message, reply } = await this.api.send(conversation, body);
     if (body.model) this.models.sent(conversation, body.model);
+    const left = body.parent === undefined ? [] : (this.trees.get(conversation)?.branch.value ?? []);
+    for (const { id } of outdatedBy(message, left)) this.inBackground(this.stop(id));
     await this.showNewReply(reply, [message, reply]);
+  }
+
+  private shows(message: string | undefined): boolean {
+    return this.branch.value.some(({ id }) => id === message);
   }
 
   private async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
@@ -261,8 +290,7 @@ export class Store implements SocketListener, Courier {
 
   /** Setting a temporary chat's draft again takes what was typed earlier off the device. */
   private unshelveDraft(): void {
-    const id = this.tree.value?.id ?? null;
-    this.drafts.set(id, this.drafts.get(id));
+    this.drafts.change(this.tree.value?.id ?? null, {});
   }
 
   private dropTree(id: string): void {
@@ -276,7 +304,8 @@ export class Store implements SocketListener, Courier {
       this.dropTree(id);
       if (tree) tree.state.value = "missing";
       this.conversations.remove(id);
-      this.drafts.set(id, "");
+      this.drafts.discard(id);
+      this.edits.cancel(id);
       this.models.forget(id);
       for (const unsent of this.outbox.of(id)) this.outbox.remove(unsent.id);
     });

@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Catalogue } from "../i18n.ts";
-import type { OfferedModels } from "../server/types.ts";
+import type { Limits, OfferedModels } from "../server/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** What the server wrote into the page. */
@@ -10,7 +10,7 @@ export interface Boot {
   models: OfferedModels;
   site_name: string;
   catalogue: Catalogue;
-  limits: { message_bytes: number };
+  limits: Limits;
 }
 
 interface App {

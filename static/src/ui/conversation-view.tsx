@@ -3,6 +3,7 @@ import { t } from "../i18n.ts";
 import { Composer } from "./composer.tsx";
 import { ConnectionBanner } from "./connection-banner.tsx";
 import { useApp } from "./context.ts";
+import { FileDrop } from "./file-drop.tsx";
 import { Link } from "./link.tsx";
 import { ModelNote } from "./model-note.tsx";
 import { TemporaryNote } from "./temporary.tsx";
@@ -36,6 +37,7 @@ export function ConversationView() {
         {isBlank && store.mayWrite && <Suggestions />}
         {store.model.value.embedded && store.mayWrite && <ModelNote />}
       </div>
+      {store.mayWrite && <FileDrop />}
     </main>
   );
 }

@@ -3,11 +3,17 @@ import { useLayoutEffect } from "preact/hooks";
 import { attempt } from "./trouble.tsx";
 
 export const COMPOSER = "composer";
+export const EDITOR = "editor";
 export const SEARCH = "search";
 export const SIDEBAR = "sidebar";
 
 export function focusComposer(): void {
   document.getElementById(COMPOSER)?.focus();
+}
+
+/** For an element that the next render brings. */
+export function focusOnceShown(id: string): void {
+  requestAnimationFrame(() => document.getElementById(id)?.focus());
 }
 
 /** For when writing is only the likely next step: on a touch screen, a keyboard would cover the page. */

@@ -1,7 +1,8 @@
-import { Box, Check, ChevronDown } from "lucide-preact";
+import { ChevronDown, Settings2 } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { useApp } from "./context.ts";
-import { MenuItem, MenuPopup } from "./menu.tsx";
+import { MenuPopup } from "./menu.tsx";
+import { ModelChoices } from "./model-choices.tsx";
 
 const PICKER = "model-picker";
 
@@ -22,15 +23,11 @@ export function ModelPicker() {
         <ChevronDown />
       </button>
       <MenuPopup id={PICKER} edge="start">
-        {models.offered.map(({ id, label }) => (
-          <MenuItem
-            key={id}
-            icon={id === next.id ? Check : Box}
-            label={label}
-            current={id === next.id}
-            run={() => models.pick(tree.value?.id ?? null, id)}
-          />
-        ))}
+        <ModelChoices current={next.id} choose={(id) => models.pick(tree.value?.id ?? null, id)} />
+        <a class="row" href="/settings/assistants/">
+          <Settings2 />
+          {t("Manage assistants")}
+        </a>
       </MenuPopup>
     </div>
   );

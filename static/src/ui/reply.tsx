@@ -1,29 +1,32 @@
-import { Box, ChevronLeft, ChevronRight, RefreshCw, Shuffle } from "lucide-preact";
+import { RefreshCw, Shuffle } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
-import type { Tree, TreeNode } from "../store/tree.ts";
+import type { Tree } from "../store/tree.ts";
+import { useAuthor } from "./author.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
 import { thenWrite } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
-import { Menu, MenuItem } from "./menu.tsx";
+import { Menu } from "./menu.tsx";
+import { ModelChoices } from "./model-choices.tsx";
 import { PartView, textOf } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
 import { ServedBy } from "./served-by.tsx";
 import { Sources } from "./sources.tsx";
-import { attempt } from "./trouble.tsx";
+import { Versions } from "./versions.tsx";
 
 export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
   const live = !isFinished(reply);
   return (
     <article class="reply" aria-label={t("Reply")} aria-busy={live}>
+      <AskedBy reply={reply} />
       {reply.parts.map((part, index) => (
         <PartView key={index} part={part} live={live} />
       ))}
       <Sources parts={reply.parts} />
       <ReplyState reply={reply} tree={tree} />
       <div class="reply-actions">
-        <Versions reply={reply} tree={tree} />
+        <Versions message={reply} />
         {!live && !reply.metadata.withheld && <Actions reply={reply} />}
       </div>
     </article>
@@ -54,29 +57,14 @@ function RegenerateWith({ reply }: { reply: string }) {
   const { store } = useApp();
   return (
     <Menu id={`regenerate-${reply}`} icon={Shuffle} label={t("Regenerate with…")} edge="start">
-      {store.models.offered.map(({ id, label }) => (
-        <MenuItem key={id} icon={Box} label={label} run={() => thenWrite(store.regenerate(reply, id))} />
-      ))}
+      <ModelChoices choose={(model) => thenWrite(store.regenerate(reply, model))} />
     </Menu>
   );
 }
 
-/** Steps between the replies to one message. */
-function Versions({ reply, tree }: { reply: Message; tree: Tree }) {
-  const { store } = useApp();
-  const versions = tree.childrenOf(reply.parent);
-  if (versions.length < 2) return null;
-
-  const index = versions.findIndex(({ id }) => id === reply.id);
-  const stepTo = (version: TreeNode | undefined) => ({
-    disabled: !version,
-    onClick: () => version && attempt(store.showVersion(tree, version)),
-  });
-  return (
-    <span class="versions" id={`versions-${reply.parent}`} tabIndex={-1}>
-      <IconButton icon={ChevronLeft} label={t("Previous version")} {...stepTo(versions[index - 1])} />
-      {t("{number} / {count}", { number: index + 1, count: versions.length })}
-      <IconButton icon={ChevronRight} label={t("Next version")} {...stepTo(versions[index + 1])} />
-    </span>
-  );
+function AskedBy({ reply }: { reply: Message }) {
+  const { isMine, isNamed } = useAuthor(reply);
+  if (!isNamed) return null;
+  const name = reply.author.username;
+  return <span class="author">{isMine ? t("Asked for by you") : t("Asked for by {name}", { name })}</span>;
 }

@@ -1,34 +1,68 @@
-import { CircleAlert, Clock } from "lucide-preact";
+import { useComputed } from "@preact/signals";
+import { CircleAlert, Clock, Pencil } from "lucide-preact";
 import { t } from "../i18n.ts";
 import type { Message } from "../server/types.ts";
+import type { Draft } from "../store/drafts.ts";
+import { filesOf } from "../store/files.ts";
 import type { Unsent } from "../store/outbox.ts";
+import { useAuthor } from "./author.ts";
 import { useApp } from "./context.ts";
-import { focusComposer } from "./focus.ts";
+import { CopyButton } from "./copy-button.tsx";
+import { Editor } from "./editor.tsx";
+import { Files } from "./files.tsx";
+import { COMPOSER, EDITOR, focusOnceShown } from "./focus.ts";
+import { IconButton } from "./icon-button.tsx";
 import { Note } from "./note.tsx";
 import { textOf } from "./parts.tsx";
+import { Versions } from "./versions.tsx";
 import { Withheld } from "./withheld.tsx";
 
 export function UserMessage({ message }: { message: Message }) {
-  const { id, username } = message.author;
-  const isMine = id === useApp().boot.user.id;
+  const { store } = useApp();
+  const { isMine, isNamed } = useAuthor(message);
+  const name = isMine ? t("You") : message.author.username;
+  const content = { text: textOf(message.parts), files: filesOf(message.parts) };
+  const mayEdit = isMine && store.mayWrite && !message.metadata.withheld;
+  if (mayEdit && store.edits.in(message.conversation)?.id === message.id) return <Editor message={message} />;
   return (
-    <article class="user-message" aria-label={isMine ? t("You") : username}>
-      {!isMine && <span class="author">{username}</span>}
-      {message.metadata.withheld ? <Withheld /> : <Bubble text={textOf(message.parts)} />}
+    <article class="user-message" aria-label={name}>
+      {isNamed && <span class="author">{name}</span>}
+      {message.metadata.withheld ? <Withheld /> : <Content {...content} />}
+      <div class="message-actions">
+        {content.text && <CopyButton text={content.text} label={t("Copy message")} />}
+        {mayEdit && <EditButton message={message} content={content} />}
+        <Versions message={message} />
+      </div>
     </article>
+  );
+}
+
+function EditButton({ message, content }: { message: Message; content: Draft }) {
+  const { store } = useApp();
+  const isBusy = useComputed(() => store.isEditing).value;
+  function begin() {
+    store.edits.begin(message.conversation, message, content);
+    focusOnceShown(EDITOR);
+  }
+  return (
+    <IconButton
+      id={`edit-${message.id}`}
+      icon={Pencil}
+      label={t("Edit message")}
+      disabled={isBusy}
+      onClick={begin}
+    />
   );
 }
 
 export function UnsentMessage({ unsent }: { unsent: Unsent }) {
   const { store } = useApp();
   const { problem } = unsent;
-  function edit() {
-    store.takeBack(unsent);
-    focusComposer();
-  }
+  const edit = () => focusOnceShown(store.takeBack(unsent) === store.drafts ? COMPOSER : EDITOR);
   return (
     <article class={`user-message ${problem ? "unsent" : ""}`} aria-label={t("You")}>
-      <Bubble text={unsent.text} />
+      {store.conversation.value?.shared && <span class="author">{t("You")}</span>}
+      <Content text={unsent.text} files={unsent.files} />
       {problem?.temporary && (
         <Note icon={Clock}>
           {t("{reason} This will be sent as soon as possible.", { reason: problem.message })}
@@ -43,10 +77,15 @@ export function UnsentMessage({ unsent }: { unsent: Unsent }) {
   );
 }
 
-function Bubble({ text }: { text: string }) {
+function Content({ text, files }: Draft) {
   return (
-    <p class="bubble" dir="auto">
-      {text}
-    </p>
+    <>
+      <Files files={files} />
+      {text.trim() && (
+        <p class="bubble" dir="auto">
+          {text}
+        </p>
+      )}
+    </>
   );
 }

@@ -1,0 +1,16 @@
+import type { Part } from "../fold/types.ts";
+import type { Attachment } from "../server/types.ts";
+
+/** The files of a stored message. */
+export function filesOf(parts: readonly Part[]): Attachment[] {
+  return parts
+    .filter((part) => part.type === "file")
+    .map(({ url, filename = "", mediaType }) => {
+      const id = url.split("/").findLast(Boolean) ?? "";
+      return { id, name: filename, media_type: mediaType, url, sent: true };
+    });
+}
+
+export function isImage({ media_type }: Attachment): boolean {
+  return media_type.startsWith("image/");
+}
