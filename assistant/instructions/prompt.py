@@ -3,17 +3,29 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from assistant import usage
 from assistant.catalog import Offer
 from assistant.instructions.access import visible_assistants
 from assistant.models import Defaults, Preferences
 from assistant.providers.base import ProviderError
+from assistant.providers.prompt import size_of
 from conversations.models import Member, Message
 
 
 def system_prompt(reply: Message, offer: Offer) -> tuple[str, set[UUID]]:
     """The text, and the users whose words it holds."""
     pieces = [(text.strip(), author) for text, author in _pieces(reply, offer) if text.strip()]
+    _check_room(sum(size_of(text) for text, author in pieces if author), offer)
     return "\n\n".join(text for text, _ in pieces), {author for _, author in pieces if author}
+
+
+def _check_room(size: int, offer: Offer) -> None:
+    """Otherwise the message would get the blame for not fitting."""
+    if offer.context_tokens and usage.estimate(size) > offer.context_tokens // 2:
+        raise ProviderError(
+            "instructions_too_long",
+            "The instructions take over half of this model's context. Shorten them, or pick another model.",
+        )
 
 
 def _pieces(reply: Message, offer: Offer) -> Iterator[tuple[str, UUID | None]]:

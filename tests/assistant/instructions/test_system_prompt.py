@@ -45,6 +45,18 @@ def test_personal_instructions_stay_out_of_a_conversation_that_is_or_was_shared(
     assert prompt_of(client.send("Three", conversation)) == ("", set())
 
 
+def test_instructions_may_take_half_of_the_models_context(ada):
+    add_model(context_tokens=512)
+    reply = Client(ada).send(model="house:big")
+    update_preferences(ada, instructions="x" * 1024)
+    assert prompt_of(reply)[0] == "x" * 1024
+
+    update_preferences(ada, instructions="x" * 1025)
+
+    with pytest.raises(ProviderError, match="instructions take over half"):
+        prompt_of(reply)
+
+
 def test_a_conversation_remembers_its_assistant_until_that_is_deleted(critic, ada):
     client = Client(ada)
     client.send("One", conversation := client.conversation(), model=f"assistant:{critic.pk}")
