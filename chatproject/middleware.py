@@ -14,7 +14,6 @@ class Front(MiddlewareMixin):
         if view := HEALTH_CHECKS.get(request.path):
             return view(request)
         _keep_text_storable(request)
-        _measure_chunked_body(request)
         return None
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
@@ -31,12 +30,6 @@ def _keep_text_storable(request: HttpRequest) -> None:
     """For views that are not ours: the admin hands its query to the database, and a form hashes its text."""
     request.META["QUERY_STRING"] = request.META.get("QUERY_STRING", "").replace("%00", "%EF%BF%BD")
     request.encoding = "utf-8"  # whatever the client names: UTF-7, for one, can spell a lone surrogate
-
-
-def _measure_chunked_body(request: HttpRequest) -> None:
-    """DRF takes a body without a length for an empty one."""
-    if "Transfer-Encoding" in request.headers:
-        request.META["CONTENT_LENGTH"] = str(len(request.body))
 
 
 def _turns_a_write_into_a_read(request: HttpRequest, response: HttpResponseBase) -> bool:

@@ -2,9 +2,8 @@
 
 import asyncio
 import contextlib
-import json
+import io
 import socket
-import time
 from typing import Any
 
 from daphne import server  # first, since it installs Twisted's reactor
@@ -13,10 +12,10 @@ from daphne import server  # first, since it installs Twisted's reactor
 from autobahn.exception import Disconnected
 from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
-from django.conf import settings
 from twisted.internet import reactor
 from twisted.logger import globalLogBeginner
 
+from chatproject.intake import BoundedRequest
 from streams import limits
 
 loop: asyncio.AbstractEventLoop = server.twisted_loop
@@ -39,42 +38,6 @@ class Valve:
         self.open.set()
 
     stopProducing = resumeProducing
-
-
-class BoundedRequest(WebRequest):
-    _received = 0
-
-    def handleContentChunk(self, data: bytes) -> None:
-        """Past the limit the body is thrown away. A client that is cut off could not read our answer."""
-        self._received += len(data)
-        if self._received <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            super().handleContentChunk(data)
-        elif self._received > 4 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            self.transport.abortConnection()
-
-    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:
-        self._parsePOSTFormSubmission = False  # Django does that
-        super().requestReceived(command, path, version)
-
-    def process(self) -> None:
-        if self._received <= (limit := settings.DATA_UPLOAD_MAX_MEMORY_SIZE):
-            super().process()
-            return
-        self.request_start = time.time()
-        error = {"code": "too_large", "message": f"A request can be at most {limit // limits.MIB} MiB long."}
-        self.handle_reply(
-            {
-                "type": "http.response.start",
-                "status": 413,
-                "headers": [(b"Content-Type", b"application/json")],
-            }
-        )
-        self.handle_reply({"type": "http.response.body", "body": json.dumps({"error": error}).encode()})
-
-    def finish(self) -> None:
-        if self.producer:
-            self.unregisterProducer()
-        super().finish()
 
 
 class BoundedSocket(WebSocketProtocol):
@@ -119,6 +82,12 @@ class Server(server.Server):
         self.timeout_checker()
         asyncio.set_event_loop(loop)
         reactor.run(installSignalHandlers=False)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        """Hands a body over as the file that it is in. Daphne would queue all of it in memory."""
+        if isinstance(protocol, WebRequest):
+            scope["body_file"], protocol.content = protocol.content, io.BytesIO()
+        return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Makes ASGI's `send` wait while the client is not reading."""

@@ -8,6 +8,7 @@ from csp.constants import NONE, SELF
 
 from chatproject import environment as env
 from chatproject import languages, logs
+from conversations.attachments.limits import FILE_BYTES
 
 HOME = env.home()
 SECRET_KEY = env.secret_key(HOME)
@@ -142,6 +143,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "chatproject.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # holds the longest message even if JSON escapes all of it
+BODY_LIMITS = {"/api/attachments/": FILE_BYTES}  # the routes that take more, as a file
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [Path(env.text("STEADYCHAT_LOCALE") or HOME / "locale").expanduser().absolute()]

@@ -1,11 +1,12 @@
 import io
-from typing import IO, cast
+from typing import IO, Any, cast
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
+from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -25,7 +26,18 @@ class Upload(serializers.Serializer[None]):
     name = TextField(max_length=limits.NAME_CHARACTERS)
 
 
+class Unread(BaseParser):
+    """Leaves a body of any type in `request.stream`, even when the CSRF check looks for a form."""
+
+    media_type = "*/*"
+
+    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        return {}
+
+
 class AttachmentList(View):
+    parser_classes = [Unread]
+
     def post(self, request: Request) -> Response:
         name = names.tidy(self.parse(Upload, request.query_params)["name"])[-limits.NAME_CHARACTERS :]
         attachment = actions.upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
