@@ -9,6 +9,8 @@ class Chat:
         self.main = page.get_by_role("main")
         self.sidebar = page.get_by_role("navigation", name="Conversations")
         self.composer = page.get_by_role("textbox", name="Message", exact=True)
+        self.editor = page.get_by_role("textbox", name="Edited message")
+        self.chips = self.main.locator(".composer").get_by_role("listitem")
         self.rows = self.sidebar.get_by_role("listitem")
         self.questions = self.main.locator(".bubble")
         self.replies = self.main.get_by_role("article", name="Reply", exact=True)
@@ -20,6 +22,17 @@ class Chat:
     def send(self, text):
         self.composer.fill(text)
         self.composer.press("Enter")
+
+    def edit(self, question):
+        message = self.main.get_by_role("article").filter(has_text=question)
+        message.get_by_role("button", name="Edit message").click()
+        expect(self.editor).to_be_focused()
+
+    def attach(self, files, index=-1):
+        """Picks files, given as bytes by name, for the composer or for another box."""
+        with self.page.expect_file_chooser() as choosing:
+            self.button("Attach files").nth(index).click()
+        choosing.value.set_files([{"name": name, "mimeType": "", "buffer": files[name]} for name in files])
 
     def start_new(self):
         self.sidebar.get_by_role("link", name="New chat").first.click()

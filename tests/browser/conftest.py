@@ -1,3 +1,5 @@
+import contextlib
+import functools
 import shutil
 
 import pytest
@@ -32,9 +34,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=NO_TRAFFIC_OF_ITS_OWN)
 
 
-@pytest.fixture
-def page(browser):
-    """A script error or a CSP violation, in any tab, fails the test."""
+@contextlib.contextmanager
+def own_page(browser):
+    """With cookies and storage of its own. A script error or a CSP violation, in any tab, fails the test."""
     errors = []
     with browser.new_context() as context:
         context.add_init_script(RAISE_ON_CSP_VIOLATION)
@@ -43,17 +45,31 @@ def page(browser):
     assert errors == []
 
 
+def sign_in_on(page, server, user):
+    page.goto(server.url)
+    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect((chat := Chat(page)).composer).to_be_visible()
+    return chat
+
+
+@pytest.fixture
+def page(browser):
+    with own_page(browser) as page:
+        yield page
+
+
 @pytest.fixture
 def sign_in(page):
-    def sign_in(server, user):
-        page.goto(server.url)
-        page.get_by_label("Username").fill(user.username)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
-        expect((chat := Chat(page)).composer).to_be_visible()
-        return chat
+    return functools.partial(sign_in_on, page)
 
-    return sign_in
+
+@pytest.fixture
+def sign_in_apart(browser):
+    """For a second person, at a browser of their own."""
+    with contextlib.ExitStack() as pages:
+        yield lambda server, user: sign_in_on(pages.enter_context(own_page(browser)), server, user)
 
 
 @pytest.fixture
