@@ -8,6 +8,9 @@ from typing import Any, TextIO
 import structlog
 from structlog.typing import ExcInfo
 
+# A query may hold a search, and the address of a read-only link is its secret.
+PRIVATE_IN_URL = re.compile(r"(\?|/shared/)\S+")
+
 
 def write_traceback(output: TextIO, exc_info: ExcInfo) -> None:
     """Gives each exception's type and place, but not its text, which may quote anything."""
@@ -34,7 +37,7 @@ def drop_quotations(record: logging.LogRecord) -> bool:
         )
     if isinstance(record.msg, BaseException):
         record.msg = type(record.msg).__name__
-    record.msg, record.args = re.sub(r"\?\S+", "?...", record.getMessage().partition("\n")[0]), ()
+    record.msg, record.args = PRIVATE_IN_URL.sub(r"\1...", record.getMessage().partition("\n")[0]), ()
     return True
 
 

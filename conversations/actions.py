@@ -95,13 +95,41 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
         raise ValidationError({"username": "There is no user with that name."})
     if guest == user:
         raise ValidationError({"username": "You own this conversation already."})
-    if owner.conversation.members.exclude(user=guest).count() >= MEMBERS:
-        raise ValidationError({"username": f"A conversation can have {MEMBERS} members."})
+    if not owner.conversation.members.filter(user=guest).exists():
+        _admit_one_more(owner.conversation)
     member, _ = owner.conversation.members.update_or_create(
         user=guest, defaults={"role": role}, create_defaults={"role": role, "current_id": owner.current_id}
     )
     events.conversation_changed(conversation)
     return member
+
+
+def _admit_one_more(conversation: Conversation) -> None:
+    if conversation.holds_recall:
+        raise ValidationError(
+            "Nobody can be added to this conversation, since the model has read from your other ones in it."
+        )
+    if conversation.members.count() >= MEMBERS:
+        raise ValidationError({"username": f"A conversation can have {MEMBERS} members."})
+    Conversation.objects.filter(pk=conversation.pk).update(ever_shared=True)
+
+
+@transaction.atomic
+def hand_over(user: User, conversation: UUID, username: str) -> Member:
+    """Makes another member the owner. The former one stays, as an editor."""
+    owner = access.lock(user, conversation)
+    access.require_owner(owner)
+    members = owner.conversation.members
+    heir = members.filter(user__in=User.objects.named(username), user__is_active=True).first()
+    if heir is None:
+        raise ValidationError({"username": "No member with that name has an active account."})
+    if heir == owner:
+        raise ValidationError({"username": "You own this conversation already."})
+    members.filter(pk=owner.pk).update(role=Member.Role.EDITOR)  # first: there can be only one owner
+    heir.role = Member.Role.OWNER
+    heir.save(update_fields=["role"])
+    events.conversation_changed(conversation)
+    return heir
 
 
 @transaction.atomic
@@ -111,9 +139,10 @@ def remove_member(user: User, conversation: UUID, leaver: UUID) -> None:
     if leaver != user.pk:
         access.require_owner(member)
     elif member.role == Member.Role.OWNER:
-        raise ValidationError("The owner cannot leave a conversation, but can delete it.")
+        raise ValidationError("The owner cannot leave a conversation: hand it over first, or delete it.")
     if not member.conversation.members.filter(user=leaver).delete()[0]:
         raise NotFound("There is no such member.")
+    member.conversation.links.filter(creator=leaver).delete()  # or they would open again on a return
     events.conversation_removed(conversation, [leaver])
     events.conversation_changed(conversation)
     access_changed()

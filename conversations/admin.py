@@ -9,7 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from conversations.actions import Preserved, check_deletable, destroy_conversation
-from conversations.models import Conversation, Member, Message
+from conversations.links.admin import LinkPolicyAdmin
+from conversations.models import Conversation, LinkPolicy, Member, Message
+
+admin.site.register(LinkPolicy, LinkPolicyAdmin)
 
 
 class MemberInline(admin.TabularInline):  # type: ignore[type-arg]

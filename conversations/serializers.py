@@ -120,6 +120,9 @@ class ConversationChanges(serializers.Serializer[None]):
     unread = FlagField(required=False)
 
 
-class NewMember(serializers.Serializer[None]):
+class NamedUser(serializers.Serializer[None]):
     username = TextField(max_length=150)
+
+
+class NewMember(NamedUser):
     role = serializers.ChoiceField([Member.Role.EDITOR, Member.Role.VIEWER])

@@ -8,7 +8,7 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from conversations import events
-from conversations.models import Conversation, Member, Message, text_of
+from conversations.models import Conversation, Link, Member, Message, text_of
 from conversations.search import search_key
 from streams import actions as streams
 from streams.models import StreamSession
@@ -54,17 +54,34 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
         latest = staying.filter(conversation=conversation).order_by("-position").values_list("pk", flat=True)
         member.current_id = stand_in[member.current_id] or latest.first()
         member.save(update_fields=["current"])
+    for link in conversation.links.filter(message__in=doomed):
+        _move_link(link, stand_in[link.message_id])
     going.only("pk").delete()
     events.messages_changed(conversation.pk)
 
 
-def ancestors(message: Message) -> list[Message]:
-    """The branch that leads to a message, oldest first."""
+def _move_link(link: Link, ancestor: UUID | None) -> None:
+    """Never to another branch, as a member may be moved: its creator did not choose to show that."""
+    if ancestor:
+        Link.objects.filter(pk=link.pk).update(message=ancestor)
+    else:
+        link.delete()
+
+
+def branch_to(message: Message) -> list[UUID]:
+    """The ids of the branch that ends in a message, oldest first."""
     earlier = Message.objects.filter(conversation=message.conversation_id, position__lte=message.position)
     parents = dict(earlier.values_list("pk", "parent"))
-    branch, step = [], parents.get(message.pk)
+    branch = []
+    step: UUID | None = message.pk
     while step in parents:
         branch.append(step)
         step = parents[step]
-    found = earlier.defer("text_key", "metadata").in_bulk(branch)
-    return [found[pk] for pk in reversed(branch) if pk in found]
+    return branch[::-1]
+
+
+def ancestors(message: Message) -> list[Message]:
+    """The branch that leads to a message, oldest first."""
+    branch = branch_to(message)[:-1]
+    found = Message.objects.defer("text_key", "metadata").in_bulk(branch)
+    return [found[pk] for pk in branch if pk in found]

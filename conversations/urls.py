@@ -1,14 +1,18 @@
-from django.urls import path
+from django.urls import include, path
 
 from conversations.api import conversations, members, messages
+from conversations.download.api import Download
 
 urlpatterns = [
     path("api/conversations/", conversations.ConversationList.as_view()),
     path("api/conversations/<uuid:conversation>/", conversations.ConversationDetail.as_view()),
     path("api/conversations/<uuid:conversation>/members/", members.MemberList.as_view()),
     path("api/conversations/<uuid:conversation>/members/<uuid:user>/", members.MemberDetail.as_view()),
+    path("api/conversations/<uuid:conversation>/owner/", members.Owner.as_view()),
+    path("api/conversations/<uuid:conversation>/download/", Download.as_view()),
     path("api/messages/<uuid:message>/", messages.MessageDetail.as_view()),
     path("api/messages/<uuid:message>/stop/", messages.Stop.as_view()),
     path("api/messages/<uuid:message>/stream/", messages.EventStream.as_view()),
     path("api/streams/", messages.LiveReplies.as_view()),
+    path("", include("conversations.links.urls")),
 ]

@@ -9,7 +9,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.http import require_http_methods
@@ -17,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from privacy.pages.access import user_of
 
-ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo")
+ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo", "link")
 
 
 class NoticeFirst(MiddlewareMixin):
@@ -27,7 +26,8 @@ class NoticeFirst(MiddlewareMixin):
         super().__init__(get_response)
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
-        if request.path.startswith("/api/") or request.path in map(reverse, ALWAYS_OPEN):
+        route = request.resolver_match
+        if request.path.startswith("/api/") or (route and route.view_name in ALWAYS_OPEN):
             return None
         return redirect_to_login(request.get_full_path(), "privacy-notice") if _is_due(request) else None
 

@@ -9,21 +9,28 @@ import { listStrings } from "./list-strings.mjs";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = join(root, "static/dist");
 
-const { outputFiles, metafile } = await build({
-  absWorkingDir: root,
-  entryPoints: ["static/src/app.tsx", "static/src/app.css", "static/src/icon.svg"],
-  outdir,
-  chunkNames: "chunks/[name]-[hash]",
-  assetNames: "[name]",
-  loader: { ".svg": "copy", ".woff2": "file" },
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  target: ["chrome123", "firefox125", "safari17.5"],
-  minify: true,
-  metafile: true,
-  write: false,
-});
+const bundle = (...entryPoints) =>
+  build({
+    absWorkingDir: root,
+    entryPoints,
+    outdir,
+    chunkNames: "chunks/[name]-[hash]",
+    assetNames: "[name]",
+    loader: { ".svg": "copy", ".woff2": "file" },
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    target: ["chrome123", "firefox125", "safari17.5"],
+    minify: true,
+    metafile: true,
+    write: false,
+  });
+
+// Built together, the two pages would share a chunk, which costs the chat page one more round trip.
+const bundles = await Promise.all([
+  bundle("static/src/app.tsx", "static/src/app.css", "static/src/icon.svg"),
+  bundle("static/src/link-page.tsx"),
+]);
 
 function withCompressedCopies({ path, contents }) {
   // A font is compressed already.
@@ -37,7 +44,8 @@ function withCompressedCopies({ path, contents }) {
 
 /** The folders of the packages that left something in the output, as opposed to all that were read. */
 function bundledPackages() {
-  const folders = Object.values(metafile.outputs)
+  const folders = bundles
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
     .flatMap(({ inputs }) => Object.entries(inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([path]) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
@@ -53,7 +61,7 @@ async function licenceOf(folder) {
   return [`===== ${name} ${version} =====`, ...texts.map((text) => text.trim())].join("\n\n");
 }
 
-const files = new Map(outputFiles.flatMap(withCompressedCopies));
+const files = new Map(bundles.flatMap(({ outputFiles }) => outputFiles).flatMap(withCompressedCopies));
 
 for (const [path, contents] of files) {
   await mkdir(dirname(path), { recursive: true });

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from conversations import access, actions
 from conversations.api.base import View
-from conversations.serializers import MemberSerializer, NewMember
+from conversations.serializers import MemberSerializer, NamedUser, NewMember
 
 
 class MemberList(View):
@@ -22,3 +22,9 @@ class MemberDetail(View):
     def delete(self, request: Request, conversation: UUID, user: UUID) -> Response:
         actions.remove_member(self.user, conversation, user)
         return Response(status=204)
+
+
+class Owner(View):
+    def post(self, request: Request, conversation: UUID) -> Response:
+        heir = actions.hand_over(self.user, conversation, **self.parse(NamedUser))
+        return Response(MemberSerializer(heir).data)

@@ -1,10 +1,24 @@
-import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2 } from "lucide-preact";
+import {
+  Archive,
+  ArchiveRestore,
+  FileBraces,
+  FileText,
+  LogOut,
+  Pencil,
+  Pin,
+  PinOff,
+  Trash2,
+  UserPlus,
+  Users,
+} from "lucide-preact";
 import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
+import { download } from "../server/sharing.ts";
 import type { Conversation, ConversationChanges } from "../server/types.ts";
 import { useApp } from "./context.ts";
 import { Dialog, openDialog } from "./dialog.tsx";
 import { Menu, MenuItem } from "./menu.tsx";
+import { LeaveDialog, ShareDialog } from "./sharing/share-dialog.tsx";
 import { attempt } from "./trouble.tsx";
 
 const LONGEST_TITLE = 200;
@@ -14,16 +28,33 @@ interface Props {
 }
 
 export function ConversationMenu({ conversation, ...button }: Props & { id: string; label: string }) {
-  const { role, temporary } = conversation;
+  const { id, role, temporary } = conversation;
   const rename = () => openDialog(<RenameDialog conversation={conversation} />);
   const remove = () => openDialog(<DeleteDialog conversation={conversation} />);
+  const leave = () => openDialog(<LeaveDialog conversation={conversation} />);
   return (
     <Menu {...button}>
+      {!temporary && <MenuItem {...shareControl(conversation)} />}
       {role !== "viewer" && <MenuItem icon={Pencil} label={t("Rename")} run={rename} />}
       {!temporary && <Filing conversation={conversation} />}
-      {role === "owner" && <MenuItem icon={Trash2} label={t("Delete")} run={remove} />}
+      <MenuItem icon={FileText} label={t("Download as Markdown")} run={() => download(id, "markdown")} />
+      <MenuItem icon={FileBraces} label={t("Download as JSON")} run={() => download(id, "json")} />
+      {role === "owner" ? (
+        <MenuItem icon={Trash2} label={t("Delete")} run={remove} />
+      ) : (
+        <MenuItem icon={LogOut} label={t("Leave")} run={leave} />
+      )}
     </Menu>
   );
+}
+
+/** What opens the share dialog, in this menu and in the header. */
+export function shareControl({ id, role, shared }: Conversation) {
+  return {
+    icon: shared ? Users : UserPlus,
+    label: role === "owner" ? t("Share") : t("People"),
+    run: () => openDialog(<ShareDialog id={id} />),
+  };
 }
 
 function Filing({ conversation: { id, pinned, archived } }: Props) {

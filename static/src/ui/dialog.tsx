@@ -5,7 +5,7 @@ import { t } from "../i18n.ts";
 
 interface Props {
   heading: string;
-  /** Without one, the dialog only informs. If it fails, the dialog stays and says why. */
+  /** Without one, the dialog can only be closed. If it fails, the dialog stays and says why. */
   action?: { label: string; run(): Promise<unknown>; danger?: boolean };
   children: ComponentChildren;
 }
@@ -32,9 +32,10 @@ export function Dialog({ heading, action, children }: Props) {
     event.preventDefault();
     action?.run().then(close, (error: Error) => setProblem(error.message));
   }
+  const Body = action ? "form" : "div"; // which may hold forms of its own
   return (
     <dialog ref={dialog} class="dialog" aria-labelledby={headingId} onClose={forget}>
-      <form onSubmit={submit}>
+      <Body class="dialog-body" onSubmit={submit}>
         <h2 id={headingId}>{heading}</h2>
         {children}
         {problem && <p role="alert">{problem}</p>}
@@ -48,7 +49,7 @@ export function Dialog({ heading, action, children }: Props) {
             </button>
           )}
         </div>
-      </form>
+      </Body>
     </dialog>
   );
 }

@@ -1,0 +1,28 @@
+from abc import ABC, abstractmethod
+from typing import Any
+from uuid import UUID
+
+from conversations.models import Member
+
+
+class Document(ABC):
+    """One format of a download: an opening, an entry for each message, and a closing."""
+
+    extension: str
+    media_type: str
+    separator = closing = ""
+
+    def __init__(self, member: Member) -> None:
+        self.member = member
+        self.title = member.conversation.title_for(member.user_id)
+
+    @abstractmethod
+    def message_ids(self) -> list[UUID]:
+        """Oldest first."""
+
+    @abstractmethod
+    def opening(self) -> str: ...
+
+    @abstractmethod
+    def entry(self, message: dict[str, Any]) -> str:
+        """Takes a message as the API gives it to this member."""

@@ -1,0 +1,53 @@
+"""Making and revoking read-only links, which only a conversation's owner may do."""
+
+import secrets
+from uuid import UUID
+
+from django.db import transaction
+from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
+
+from accounts.models import Token, User
+from conversations import access, events
+from conversations.links.policy import load_policy
+from conversations.models import Link, Member, Message
+
+LINKS = 50  # to one conversation
+
+
+@transaction.atomic
+def create_link(user: User, conversation: UUID, message: UUID | None = None) -> tuple[Link, str]:
+    """Also returns the token, which cannot be had again."""
+    owner = access.lock(user, conversation)
+    _require_may_link(owner)
+    end, token = _end(owner, message), secrets.token_urlsafe(32)
+    link = owner.conversation.links.create(creator=user, message=end, digest=Token.hash(token))
+    events.conversation_changed(conversation, [user.pk])
+    return link, token
+
+
+def _require_may_link(member: Member) -> None:
+    access.require_owner(member)
+    access.require_unrestricted(member.user)
+    if not load_policy().allowed:
+        raise PermissionDenied("An administrator has turned links off.")
+    if member.conversation.temporary:
+        raise ValidationError("A temporary chat cannot be shared.")
+    if member.conversation.links.count() >= LINKS:
+        raise ValidationError(f"A conversation can have {LINKS} links. Revoke one first.")
+
+
+def _end(owner: Member, message: UUID | None) -> Message:
+    if end := owner.conversation.messages.filter(pk=message or owner.current_id).only("pk").first():
+        return end
+    if message:
+        raise ValidationError({"message": "There is no such message in this conversation."})
+    raise ValidationError("This conversation has no message to show yet.")
+
+
+@transaction.atomic
+def revoke_link(user: User, conversation: UUID, link: UUID) -> None:
+    owner = access.lock(user, conversation)
+    access.require_owner(owner)
+    if not owner.conversation.links.filter(pk=link).delete()[0]:
+        raise NotFound("There is no such link.")
+    events.conversation_changed(conversation, [user.pk])
