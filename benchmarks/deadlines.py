@@ -1,5 +1,6 @@
-"""Measures how soon a stop, a takeover and a frame take effect: `python -m benchmarks.deadlines`.
+"""Measures how soon a stop, a takeover, a frame and a revocation take effect.
 
+Run it with `python -m benchmarks.deadlines`.
 Every time is taken outside the product, so it includes the request and the way to the viewer.
 """
 
@@ -13,6 +14,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
+from benchmarks.deadlines_access import REVOCATIONS, time_revocation
 from benchmarks.deadlines_stage import Stage, before_headers, silent, streaming
 from benchmarks.installation import Installation, install
 from benchmarks.provider import Script
@@ -21,6 +23,7 @@ from tests.harness.site import Process
 LEASE_SECONDS = 5
 STOP_LIMIT = DELIVERY_LIMIT = 0.1
 POLLING_LIMIT = HANDOVER_LIMIT = 1
+REVOCATION_LIMIT = 2
 TAKEOVER_LIMIT = LEASE_SECONDS + 2
 RECONNECT_SECONDS = 5  # that Redis has been back, before delivery must be quick again
 SAMPLE_SECONDS = 2
@@ -61,6 +64,12 @@ async def stops(stage: Stage, setting: str, limit: float, rounds: int) -> AsyncI
         yield Figure(
             f"Stop, {setting}, {name}", limit, [await time_stop(stage, script) for _ in range(rounds)]
         )
+
+
+async def revocations(stage: Stage, setting: str, rounds: int) -> AsyncIterator[Figure]:
+    for name, change in REVOCATIONS.items():
+        seconds = [await time_revocation(stage, change) for _ in range(rounds)]
+        yield Figure(f"{name}, {setting}", REVOCATION_LIMIT, seconds)
 
 
 async def time_takeover(stage: Stage, fault: Callable[[Process], None]) -> float:
@@ -110,6 +119,8 @@ async def in_one_process(installation: Installation, rounds: int) -> AsyncIterat
     async with Stage.set(installation) as stage:
         async for figure in stops(stage, "one process on SQLite", STOP_LIMIT, rounds):
             yield figure
+        async for figure in revocations(stage, "on SQLite", rounds):
+            yield figure
 
 
 async def across_processes(installation: Installation, rounds: int) -> AsyncIterator[Figure]:
@@ -119,7 +130,13 @@ async def across_processes(installation: Installation, rounds: int) -> AsyncIter
         async with without_redis(installation):
             async for figure in stops(stage, "Redis down", POLLING_LIMIT, rounds):
                 yield figure
-        for figures in (deliveries(stage, rounds), takeovers(stage, rounds)):
+            async for figure in revocations(stage, "Redis down", rounds):
+                yield figure
+        for figures in (
+            revocations(stage, "Redis up", rounds),
+            deliveries(stage, rounds),
+            takeovers(stage, rounds),
+        ):
             async for figure in figures:
                 yield figure
 

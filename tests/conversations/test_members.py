@@ -1,11 +1,19 @@
 import pytest
 
+from accounts.models import User
+from conversations.models import Conversation
 from tests.harness.client import error_of
 
 
 @pytest.fixture
 def path(conversation):
     return f"/api/conversations/{conversation}/members/"
+
+
+@pytest.fixture
+def hand_over(conversation):
+    path = f"/api/conversations/{conversation}/owner/"
+    return lambda client, username: client.request("POST", path, {"username": username})
 
 
 def roles(client, path):
@@ -69,3 +77,55 @@ def test_a_member_can_remove_only_themselves(owner, editor, viewer, outsider, pa
 
 def test_the_owner_cannot_leave(owner, path):
     assert error_of(owner.request("DELETE", f"{path}{owner.user.pk}/")) == (400, "bad_request")
+
+
+def test_only_the_owner_can_hand_over_and_stays_as_an_editor(
+    owner, editor, viewer, outsider, path, hand_over
+):
+    statuses = [hand_over(client, "VERA").status_code for client in (outsider, viewer, editor, owner, owner)]
+
+    assert statuses == [404, 403, 403, 200, 403]
+    assert roles(owner, path) == {"ada": "editor", "bob": "editor", "vera": "owner"}
+
+
+def test_a_former_owner_can_leave(owner, editor, path, hand_over):
+    hand_over(owner, "bob")
+
+    owner.succeed("DELETE", f"{path}{owner.user.pk}/")
+
+    assert roles(editor, path) == {"bob": "owner"}
+
+
+@pytest.mark.parametrize("heir", ["ada", "bob", "eve", "nobody", "a\x00", "", None, 7])
+def test_only_another_member_with_an_active_account_can_take_over(owner, editor, eve, path, hand_over, heir):
+    User.objects.filter(username="bob").update(is_active=False)
+
+    assert error_of(hand_over(owner, heir)) == (400, "bad_request")
+    assert roles(owner, path) == {"ada": "owner", "bob": "editor"}
+
+
+def test_a_conversation_remembers_that_it_was_shared(owner, bob, conversation, path):
+    assert not Conversation.objects.get().ever_shared
+
+    owner.share(conversation, bob, "viewer")
+    owner.succeed("DELETE", f"{path}{bob.pk}/")
+
+    assert Conversation.objects.get().ever_shared
+
+
+def test_nobody_is_added_where_a_model_has_read_the_owners_other_conversations(owner, bob, path):
+    Conversation.objects.update(holds_recall=True)
+
+    refusal = owner.request("POST", path, {"username": "bob", "role": "viewer"})
+
+    assert refusal.status_code == 400
+    assert "has read from your other" in refusal.json()["error"]["message"]
+    assert roles(owner, path) == {"ada": "owner"}
+    assert not Conversation.objects.get().ever_shared
+
+
+def test_a_full_conversation_takes_no_more_but_roles_still_change(owner, editor, eve, path, monkeypatch):
+    monkeypatch.setattr("conversations.actions.MEMBERS", 2)
+
+    for name, status in (("eve", 400), ("bob", 201)):
+        assert owner.request("POST", path, {"username": name, "role": "viewer"}).status_code == status
