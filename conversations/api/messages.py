@@ -37,7 +37,8 @@ def _starting_at(messages: QuerySet[Message], start: UUID, *, forks: bool) -> Qu
     if position is None:
         raise ValidationError({"start": "There is no such message in this conversation."})
     older = Q(position__lte=position)
-    return messages.filter(older | Q(parent__position__lte=position) if forks else older)
+    forking = Q(parent__position__lte=position) | Q(parent=None)
+    return messages.filter(older | forking if forks else older)
 
 
 class MessageDetail(MessageView):
