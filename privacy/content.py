@@ -1,5 +1,6 @@
 """The only ways in which staff see what people wrote. Each is audited, for every author that it shows."""
 
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,7 +10,6 @@ from uuid import UUID
 from django.db import transaction
 
 from conversations.models import Conversation, Message
-from conversations.search import search_key
 from conversations.serializers import MessageSerializer
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
@@ -43,7 +43,7 @@ def read_conversation(actor: Actor, conversation: Conversation, after: int = 0) 
 
 def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
     """One page of hits. The name itself is not recorded, or the audit trail would keep what is erased."""
-    key = " ".join(search_key(name).split())
+    key = " ".join(_caseless(name).split())
     if not SHORTEST_NAME <= len(key) <= LONGEST_NAME:
         raise PrivacyError(f"A name to search for has {SHORTEST_NAME} to {LONGEST_NAME} characters.")
     hits = list(islice(_hits(key), skip, skip + MOST_HITS))
@@ -78,9 +78,13 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
 
 
+def _caseless(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
 def _excerpt(text: str, key: str) -> str:
     text = " ".join(text.split())
-    folded = search_key(text)
+    folded = _caseless(text)
     if (found := folded.find(key)) < 0:
         return ""
     shown = text if abs(len(folded) - len(text)) < CONTEXT_CHARACTERS // 2 else folded

@@ -6,6 +6,7 @@ from rest_framework.response import Response
 from conversations import access, actions, search
 from conversations.api.base import View
 from conversations.models import Member
+from conversations.search.api import with_hits
 from conversations.serializers import (
     ConversationChanges,
     ConversationFilter,
@@ -23,12 +24,13 @@ class ConversationList(View):
         wanted = self.parse(ConversationFilter, request.query_params.dict())
         members = self.user.memberships.filter(conversation__temporary=False)
         members = members.select_related("conversation__title_author")
-        if wanted["q"]:
-            members = search.matching(members, wanted["q"])
         if wanted["archived"] is not None or not wanted["q"]:  # a search looks in the archive too
             members = members.filter(archived=bool(wanted["archived"]))
         if wanted["pinned"] is not None:
             members = members.filter(pinned=wanted["pinned"])
+        if query := wanted["q"]:
+            found = search.matching(members, query)
+            return self.listing(found, "-updated_at", lambda page: with_hits(page, query))
         return self.listing(members, "-updated_at", ConversationSerializer.of)
 
     def post(self, request: Request) -> Response:

@@ -1,9 +1,10 @@
-"""Clears deleted rows out of SQLite's files. PostgreSQL's own vacuum sees to its dead rows."""
+"""Clears deleted rows out of SQLite's files. On PostgreSQL, its vacuum and a worker's job see to them."""
 
 import time
 
 from django.db import OperationalError, connection
 
+from conversations.search.upkeep import purge_indexes
 from privacy.errors import PrivacyError
 
 PATIENCE_SECONDS = 20
@@ -13,6 +14,7 @@ def scrub() -> None:
     if connection.vendor != "sqlite":
         return
     try:
+        purge_indexes()
         # `secure_delete` zeroes a row where it is, but not the copies left when pages were rebalanced.
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")

@@ -9,6 +9,7 @@ from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from conversations.search.upkeep import reattach_indexes
 from privacy.errors import PrivacyError
 from privacy.move.archive import Damaged, Newer
 
@@ -35,6 +36,7 @@ def as_of(migrations: Iterable[Name]) -> Iterator[Apps]:
     connection.check_constraints()
     if later:
         _executor().migrate(None, plan=[(migration, False) for migration in later])
+        reattach_indexes()
 
 
 def _later_than(then: set[Name], executor: MigrationExecutor) -> list[Migration]:

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class ConversationsConfig(AppConfig):
+    name = "conversations"
+
+    def ready(self) -> None:
+        from conversations.search.upkeep import reattach_indexes
+
+        post_migrate.connect(reattach_indexes, sender=self)

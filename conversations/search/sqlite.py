@@ -1,0 +1,113 @@
+"""An FTS5 table without content, which triggers keep in step."""
+
+import json
+from collections.abc import Collection
+from time import sleep
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models.expressions import RawSQL
+
+from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
+
+ROWS_AT_ONCE = 500
+PAUSE_SECONDS = 0.02  # between transactions, or other writers would never get their turn
+TRIGGERS = ("insert", "update", "delete")
+
+
+class SqliteIndex(Index):
+    """`_rows` numbers the indexed rows, since a VACUUM may change the table's own rowids.
+
+    `_state` says whether text was deleted, and during a rebuild, up to which id that has come.
+    """
+
+    def create(self) -> None:
+        name, table, key, author = self.name, self.source.table, self.source.key, self.source.author
+        tokenizer = "ascii tokenchars '#$%&+<=>@|~'"  # which splits a key at its spaces only
+        run(f'CREATE VIRTUAL TABLE {name} USING fts5(terms, content="", detail=none, tokenize="{tokenizer}")')
+        run(f"CREATE TABLE {name}_rows (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)")
+        run(f"CREATE TABLE {name}_state AS SELECT 0 AS stale, '' AS filled_to")
+        add, remove = ";".join(self._adding("source.id = new.id")), ";".join(self._removing())
+        run(f"CREATE TRIGGER {name}_insert AFTER INSERT ON {table} BEGIN {add}; END")
+        run(f"CREATE TRIGGER {name}_delete AFTER DELETE ON {table} BEGIN {remove}; END")
+        run(
+            f"CREATE TRIGGER {name}_update AFTER UPDATE OF {key}, {author} ON {table} "
+            f"WHEN old.{key} != new.{key} OR old.{author} IS NOT new.{author} BEGIN {remove}; {add}; END"
+        )
+        while self._fill_some():
+            pass
+
+    def drop(self) -> None:
+        for trigger in TRIGGERS:
+            run(f"DROP TRIGGER IF EXISTS {self.name}_{trigger}")
+        for suffix in ("", "_rows", "_state"):
+            run(f"DROP TABLE {self.name}{suffix}")
+
+    def is_detached(self) -> bool:
+        names = {name for (name,) in run("SELECT name FROM sqlite_master")}
+        return self.name in names and any(f"{self.name}_{trigger}" not in names for trigger in TRIGGERS)
+
+    def purge(self) -> None:
+        # FTS5 records a deletion by storing the terms again, and `optimize` does not always drop those.
+        if run(f"SELECT 1 FROM {self.name}_state WHERE stale"):
+            self._empty()
+        while run(f"SELECT 1 FROM {self.name}_state WHERE filled_to NOT NULL") and self._fill_some():
+            sleep(PAUSE_SECONDS)
+
+    def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:
+        name, source = self.name, self.source
+        each = (" AND ".join(f'"{scope_of(author)}{term}"*' for term in terms) for author in authors)
+        indexed = f"SELECT id FROM {name}(%s) AS found CROSS JOIN {name}_rows ON number = found.rowid"
+        not_yet_indexed = (
+            f"SELECT id FROM {name}_state CROSS JOIN {source.table} WHERE filled_to NOT NULL "
+            f"AND +id > filled_to AND {source.author} IN (SELECT value FROM json_each(%s))"
+        )
+        parameters = [" OR ".join(each), json.dumps([author.hex for author in authors])]
+        return RawSQL(f"{indexed} UNION ALL {not_yet_indexed}", parameters)
+
+    @transaction.atomic
+    def _empty(self) -> None:
+        run(f"INSERT INTO {self.name} ({self.name}) VALUES ('delete-all')")
+        run(f"DELETE FROM {self.name}_rows")
+        run(f"UPDATE {self.name}_state SET stale = 0, filled_to = ''")
+
+    @transaction.atomic
+    def _fill_some(self) -> bool:
+        """Returns whether there is more."""
+        name, table = self.name, self.source.table
+        [(after,)] = run(f"SELECT filled_to FROM {name}_state")
+        ids = run(f"SELECT id FROM {table} WHERE id > %s ORDER BY id LIMIT {ROWS_AT_ONCE}", after)
+        [(known,)] = run(f"SELECT coalesce(max(number), 0) FROM {name}_rows")
+        if ids:
+            run(self._numbering("source.id BETWEEN %s AND %s"), *ids[0], *ids[-1])
+            run(self._indexing("number > %s"), known)
+        reached = ids[-1][0] if len(ids) == ROWS_AT_ONCE else None
+        run(f"UPDATE {name}_state SET filled_to = %s", reached)
+        return reached is not None
+
+    def _adding(self, which: str) -> list[str]:
+        return [self._numbering(which), self._indexing(which)]
+
+    def _numbering(self, which: str) -> str:
+        return (
+            f"INSERT INTO {self.name}_rows (id) SELECT id FROM {self.source.table} AS source WHERE {which} "
+            f"AND {self.source.key} != '' AND id NOT IN (SELECT id FROM {self.name}_rows)"
+        )
+
+    def _indexing(self, which: str) -> str:
+        return (
+            f"INSERT INTO {self.name} (rowid, terms) SELECT number, {self._terms('source')} "
+            f"FROM {self.name}_rows JOIN {self.source.table} AS source USING (id) WHERE {which}"
+        )
+
+    def _removing(self) -> list[str]:
+        name, row = self.name, f"FROM {self.name}_rows WHERE id = old.id"
+        return [
+            f"INSERT INTO {name} ({name}, rowid, terms) SELECT 'delete', number, {self._terms('old')} {row}",
+            f"UPDATE {name}_state SET stale = 1 WHERE EXISTS (SELECT 1 {row})",
+            f"DELETE {row}",
+        ]
+
+    def _terms(self, row: str) -> str:
+        scope = f"substr({row}.{self.source.author}, 1, {SCOPE_CHARACTERS})"
+        return f"replace({row}.{self.source.key}, ' ', ' ' || {scope})"

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from conversations.search.api import Search
+
+urlpatterns = [path("api/search/", Search.as_view())]

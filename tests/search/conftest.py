@@ -1,0 +1,1 @@
+from tests.conversations.conftest import conversation, editor, outsider, owner  # noqa: F401
