@@ -37,11 +37,11 @@ def _require_may_link(member: Member) -> None:
 
 
 def _end(owner: Member, message: UUID | None) -> Message:
-    if end := owner.conversation.messages.filter(pk=message or owner.current_id).only("pk").first():
+    if not (wanted := message or owner.current_id):
+        raise ValidationError("This conversation has no message to show yet.")
+    if end := owner.conversation.messages.filter(pk=wanted).only("pk").first():
         return end
-    if message:
-        raise ValidationError({"message": "There is no such message in this conversation."})
-    raise ValidationError("This conversation has no message to show yet.")
+    raise ValidationError({"message": "There is no such message in this conversation."})
 
 
 @transaction.atomic
