@@ -15,4 +15,5 @@ urlpatterns = [
     path("api/messages/<uuid:message>/stream/", messages.EventStream.as_view()),
     path("api/streams/", messages.LiveReplies.as_view()),
     path("", include("conversations.links.urls")),
+    path("", include("conversations.search.urls")),
 ]
