@@ -1,5 +1,6 @@
 """Asking for a reply. These only store: a worker calls the model, after the commit."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from uuid import UUID
@@ -9,8 +10,10 @@ from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
 from assistant import budgets, catalog
+from assistant.questions import check_readable
 from conversations import access, events, titles, tree
-from conversations.models import Conversation, Member, Message
+from conversations.attachments import actions as attachments
+from conversations.models import Attachment, Conversation, Member, Message
 from streams import actions as streams
 from streams.models import StreamSession
 
@@ -35,17 +38,21 @@ def send_message(
     client_id: object = "",
     parent: UUID | Branch | None = Branch.CURRENT,
     model: str | None = None,
+    files: Sequence[UUID] = (),
 ) -> Sent:
     member = access.lock(user, conversation)
     access.require_writer(member)
     if client_id and (earlier := _sent_before(member, str(client_id))):
         return earlier
     start = _find_parent(member, parent)
-    parts = [{"type": "text", "text": text}]
+    offer = catalog.choose(user, model, member.conversation.model)
+    attached = attachments.claim(user, files)
+    check_readable(text, attached, offer)
+    parts = [*map(attachments.part_of, attached), *([{"type": "text", "text": text}] if text.strip() else [])]
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
+    attachments.attach(message, attached)
     if not member.conversation.title:
         titles.title_after(member.conversation, message)
-    offer = catalog.choose(user, model, member.conversation.model)
     if model:
         Conversation.objects.filter(pk=conversation).update(model=offer.id)
     reply = _queue_reply(member, message.pk, offer, moving_from=start)
@@ -67,6 +74,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
         access.require_may_stop(member, old)
         streams.fence(live)
     offer = catalog.choose(user, model, member.conversation.model)
+    check_readable("", list(Attachment.objects.filter(message=old.parent_id)), offer)
     reply = _queue_reply(member, old.parent_id, offer, moving_from=old.pk)
     events.messages_created(reply)
     return reply

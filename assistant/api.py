@@ -23,15 +23,16 @@ class NewReply(serializers.Serializer[None]):
 
 
 class NewMessage(NewReply):
-    text = TextField(trim_whitespace=False, allow_blank=True)
+    text = TextField(trim_whitespace=False, allow_blank=True, default="")
+    attachments = serializers.ListField(child=IdField(), required=False, source="files")
     id = IdField(required=False, source="client_id")
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
 
     def validate_text(self, text: str) -> str:
-        if not text.strip():
+        if not (text.strip() or self.initial_data.get("attachments")):
             raise serializers.ValidationError("A message cannot be empty.")
         # As it was sent: the character that replaces a NUL takes three bytes.
-        if len(self.initial_data["text"].encode(errors="surrogatepass")) > MESSAGE_BYTES:
+        if len(self.initial_data.get("text", "").encode(errors="surrogatepass")) > MESSAGE_BYTES:
             raise MessageTooLarge
         return text
 

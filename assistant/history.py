@@ -1,7 +1,6 @@
-"""What a model is told of a conversation. However a reply ended, what goes back of it is well formed."""
+"""What a model is told of a conversation."""
 
-import json
-import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -10,17 +9,18 @@ from uuid import UUID
 from accounts.models import User
 from assistant import usage
 from assistant.catalog import Offer
-from assistant.models import Defaults
+from assistant.instructions.prompt import system_prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import MESSAGES
-from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall, size_of
+from assistant.providers.prompt import PromptMessage, size_of
+from assistant.questions import Question, ration_images
+from assistant.steps import steps_of
+from assistant.window import prompt_tokens
 from conversations import tree
-from conversations.models import Message, text_of
-from streams.fold import Part
+from conversations.models import Attachment, Message, text_of
 from streams.models import StreamSession
 
 REFUSALS = ("context_too_long", "prompt_filtered")
-NO_RESULT = "This call has no result."
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,30 @@ class History:
     omitted: int = 0  # how many of the oldest did not fit
 
 
+@dataclass(frozen=True)
+class Said:
+    message: Message
+    steps: list[PromptMessage]
+    question: Question | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(step.size for step in self.steps)
+
+    def whole(self) -> list[PromptMessage]:
+        return [self.question.whole()] if self.question else self.steps
+
+
 def history_of(reply: Message, offer: Offer) -> History:
     """The branch that leads to the reply, without the words of anyone whose data is restricted."""
-    branch = _without_refused(tree.ancestors(reply))
-    authors = User.objects.filter(pk__in={message.author_id for message in branch})
-    restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
-    said = [(each, list(_steps(each, reply))) for each in branch if each.author_id not in restricted]
-    said = [(message, steps) for message, steps in said if steps]
-    if not any(message.role == Message.Role.USER for message, _ in said):
+    said = list(_said(_without_restricted(_without_refused(tree.ancestors(reply))), reply, offer))
+    if not any(each.question for each in said):
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
-    prompt = Defaults.load().system_prompt.strip()
+    prompt, authors = system_prompt(reply, offer)
     system = [PromptMessage("system", prompt)] if prompt else []
-    omitted = _overflow([steps for _, steps in said], offer, size_of(prompt))
-    messages = _alternating([*system, *(step for _, steps in said[omitted:] for step in steps)])
-    return History(messages, frozenset(message.author_id for message, _ in said[omitted:]), omitted)
+    omitted = _overflow(said, offer, size_of(prompt))
+    messages = _alternating([*system, *(step for each in said[omitted:] for step in each.whole())])
+    return History(messages, frozenset(authors | {each.message.author_id for each in said[omitted:]}), omitted)
 
 
 def _without_refused(branch: list[Message]) -> list[Message]:
@@ -62,65 +72,49 @@ def _without_refused(branch: list[Message]) -> list[Message]:
     return [message for message in branch if message.pk not in refused]
 
 
-def _steps(message: Message, reply: Message) -> Iterator[PromptMessage]:
-    if message.role == Message.Role.USER:
-        yield PromptMessage("user", text_of(message.parts))
-        return
-    for _, run in groupby(message.parts, key=lambda part: part["type"] == "step-start"):
-        parts = list(run)
-        text = text_of(parts) if text_of(parts).strip() else ""
-        calls = tuple(_call(part) for part in parts if "toolCallId" in part)
-        if text or calls:
-            # A signature is good only for the model that made it, and only for a thought that it finished.
-            signed = [part for part in parts if part["type"] == "reasoning" and part.get("providerMetadata")]
-            reasoning = (Reasoning(part["text"], part["providerMetadata"]) for part in signed)
-            yield PromptMessage(
-                "assistant",
-                text,
-                reasoning=tuple(reasoning if message.model == reply.model else ()),
-                tool_calls=calls,
-            )
+def _without_restricted(branch: list[Message]) -> list[Message]:
+    authors = User.objects.filter(pk__in={message.author_id for message in branch})
+    restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
+    return [message for message in branch if message.author_id not in restricted]
 
 
-def _call(part: Part) -> ToolCall:
-    failed = part["state"] != "output-available"
-    result = part.get("errorText", NO_RESULT) if failed else part.get("output")
-    name = part.get("toolName", part["type"].removeprefix("tool-"))
-    return ToolCall(
-        id=part["toolCallId"],
-        name=re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",  # a model can make up one that is refused
-        input=part["input"] if isinstance(part.get("input"), dict) else {},
-        result=result if isinstance(result, str) and result else json.dumps(result),
-        failed=failed,
-        metadata=part.get("callProviderMetadata", {}),
-    )
+def _said(branch: list[Message], reply: Message, offer: Offer) -> Iterator[Said]:
+    files = _files_of(branch)
+    asked = [message for message in branch if message.role == Message.Role.USER]
+    questions = {message.pk: Question(text_of(message.parts), files[message.pk]) for message in asked}
+    ration_images(list(questions.values()), offer)
+    for message in branch:
+        if question := questions.get(message.pk):
+            yield Said(message, [question.outline()], question)
+        elif steps := list(steps_of(message.parts, with_thoughts=message.model == reply.model)):
+            yield Said(message, steps)
 
 
-def _overflow(messages: list[list[PromptMessage]], offer: Offer, fixed: int) -> int:
+def _files_of(branch: list[Message]) -> defaultdict[UUID | None, list[Attachment]]:
+    with_files = [message for message in branch if any(part["type"] == "file" for part in message.parts)]
+    files = defaultdict(list)
+    for file in Attachment.objects.filter(message__in=with_files).order_by("created_at", "pk"):
+        files[file.message_id].append(file)
+    return files
+
+
+def _overflow(said: list[Said], offer: Offer, fixed: int) -> int:
     """How many messages to leave out, so that the rest fits and begins with a user's."""
-    if not offer.context_tokens:
+    if not (room := prompt_tokens(offer)):
         return 0
-    answer = min(
-        offer.provider.options.max_output_tokens or offer.context_tokens // 4, offer.context_tokens // 2
-    )
-    size = fixed + sum(step.size for steps in messages for step in steps)
-    for count, steps in enumerate(messages):
-        if usage.estimate(size) <= offer.context_tokens - answer and (not count or steps[0].role == "user"):
+    size = fixed + sum(each.size for each in said)
+    for count, each in enumerate(said):
+        if usage.estimate(size) <= room and (not count or each.question):
             return count
-        size -= sum(step.size for step in steps)
+        size -= each.size
     raise ProviderError("context_too_long", MESSAGES["context_too_long"])
 
 
 def _alternating(messages: list[PromptMessage]) -> tuple[PromptMessage, ...]:
     """Some chat templates insist that the roles alternate, which a message left out would upset."""
     merged: list[PromptMessage] = []
-    for plain, run in groupby(
-        messages, key=lambda each: not (each.tool_calls or each.reasoning) and each.role
-    ):
-        first, *rest = run
-        merged += (
-            [replace(first, text="\n\n".join(each.text for each in (first, *rest)))]
-            if plain
-            else [first, *rest]
-        )
+    for plain, group in groupby(messages, key=lambda each: not (each.tool_calls or each.reasoning) and each.role):
+        run = list(group)
+        text, images = "\n\n".join(each.text for each in run), sum((each.images for each in run), ())
+        merged += [replace(run[0], text=text, images=images)] if plain else run
     return tuple(merged)

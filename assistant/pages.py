@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from assistant import catalog
 from assistant.translations import catalogue_for
+from conversations.attachments.limits import FILE_BYTES, FILES_PER_MESSAGE
 from conversations.models import MESSAGE_BYTES
 
 
@@ -29,6 +30,6 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
         "models": [offer.as_json() for offer in catalog.offers_for(user)],
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
-        "limits": {"message_bytes": MESSAGE_BYTES},
+        "limits": {"message_bytes": MESSAGE_BYTES, "file_bytes": FILE_BYTES, "files_per_message": FILES_PER_MESSAGE},
     }
     return render(request, "chat.html", {"boot": boot})

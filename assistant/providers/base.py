@@ -50,6 +50,7 @@ class Options:
 
 class Provider(ABC):
     name: ClassVar[str]  # its key in the PROVIDERS setting
+    prompt_tokens: ClassVar[int | None] = None  # the most that it reads, if it fits a history in by itself
 
     def __init__(self, model: str, options: Options | None = None) -> None:
         self.model = model

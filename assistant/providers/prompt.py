@@ -6,6 +6,8 @@ from typing import Any, Literal
 # What a vendor wants back with a part, such as a signature, under that vendor's own key.
 Metadata = dict[str, dict[str, Any]]
 
+IMAGE_SIZE = 6400  # an image takes about as many tokens as this much text
+
 
 def size_of(text: str) -> int:
     return len(text.encode(errors="replace"))
@@ -48,7 +50,8 @@ class PromptMessage:
     @property
     def size(self) -> int:
         calls = (f"{call.input}{call.result}" for call in self.tool_calls)
-        return sum(map(size_of, (self.text, *calls, *(thought.text for thought in self.reasoning))))
+        texts = (self.text, *calls, *(thought.text for thought in self.reasoning))
+        return sum(map(size_of, texts)) + len(self.images) * IMAGE_SIZE
 
 
 @dataclass(frozen=True, slots=True)

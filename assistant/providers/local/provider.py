@@ -15,6 +15,7 @@ class LocalProvider(Provider):
 
     name = "local"
     can_prefill = True
+    prompt_tokens = 3072  # the engine's window, less its room for an answer
 
     @property
     def label(self) -> str:

@@ -1,0 +1,62 @@
+"""A user's message, with its attachments, as a model is told it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+from assistant import usage
+from assistant.catalog import Offer
+from assistant.providers.prompt import Image, PromptMessage
+from assistant.window import prompt_tokens
+from conversations.attachments.images import for_model
+from conversations.models import Attachment
+from streams.errors import StreamError
+
+IMAGES_PER_PROMPT = 20  # past this, a vendor wants each one smaller
+
+
+class Question:
+    def __init__(self, text: str, files: Sequence[Attachment]) -> None:
+        self._text = text
+        self._files = files
+        self.images = [file for file in files if file.is_image]
+
+    def outline(self) -> PromptMessage:
+        """Without the bytes of its images, which is enough to tell its size."""
+        quoted = [_quote(file, shown=file in self.images) for file in self._files]
+        blanks = tuple(Image(file.media_type, b"") for file in self.images)
+        return PromptMessage("user", "\n\n".join(filter(None, [*quoted, self._text])), images=blanks)
+
+    def whole(self) -> PromptMessage:
+        return replace(self.outline(), images=tuple(Image(*for_model(file)) for file in self.images))
+
+
+def _quote(file: Attachment, *, shown: bool) -> str:
+    name = json.dumps(file.name, ensure_ascii=False)
+    if not file.is_image:
+        return f"<attachment name={name}>\n{file.text}\n</attachment>"
+    return f"[Attached image: {name}]" if shown else f"[An image that you cannot see was attached: {name}]"
+
+
+def ration_images(questions: Sequence[Question], offer: Offer) -> None:
+    """The latest are shown. The model is told of the others."""
+    left = IMAGES_PER_PROMPT if offer.sees_images else 0
+    for question in reversed(questions):
+        question.images = question.images[:left]
+        left -= len(question.images)
+
+
+def check_readable(text: str, files: Sequence[Attachment], offer: Offer) -> None:
+    """Refuses at once what the model could not take in whole, while the sender still has their draft."""
+    question = Question(text, files)
+    if question.images and not offer.sees_images:
+        advice = f"Remove {question.images[0].name}, or pick another model."
+        raise StreamError("no_vision", f"{offer.label} cannot see images. {advice}")
+    tokens = usage.estimate(question.outline().size)
+    if files and (room := prompt_tokens(offer) or offer.provider.prompt_tokens) and tokens > room:
+        largest = max(files, key=lambda file: len(file.text))
+        raise StreamError(
+            "context_too_long",
+            f"With {largest.name}, this message has about {tokens:,} tokens, and {offer.label} can read "
+            f"{room:,}. Attach less, or pick a model that reads more.",
+        )

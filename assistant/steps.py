@@ -1,0 +1,43 @@
+"""A reply's parts as a model is told them. However the reply ended, they are well formed."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
+from conversations.models import text_of
+from streams.fold import Part
+
+NO_RESULT = "This call has no result."
+
+
+def steps_of(parts: list[Part], *, with_thoughts: bool) -> Iterator[PromptMessage]:
+    """A signature is good only for the model that made it, so only that one gets the thoughts."""
+    for _, run in groupby(parts, key=lambda part: part["type"] == "step-start"):
+        step = list(run)
+        text = text_of(step) if text_of(step).strip() else ""
+        calls = tuple(_call(part) for part in step if "toolCallId" in part)
+        if text or calls:
+            thoughts = tuple(_finished_thoughts(step)) if with_thoughts else ()
+            yield PromptMessage("assistant", text, reasoning=thoughts, tool_calls=calls)
+
+
+def _finished_thoughts(step: list[Part]) -> Iterator[Reasoning]:
+    for part in step:
+        if part["type"] == "reasoning" and part.get("providerMetadata"):
+            yield Reasoning(part["text"], part["providerMetadata"])
+
+
+def _call(part: Part) -> ToolCall:
+    failed = part["state"] != "output-available"
+    result = part.get("errorText", NO_RESULT) if failed else part.get("output")
+    name = part.get("toolName", part["type"].removeprefix("tool-"))
+    return ToolCall(
+        id=part["toolCallId"],
+        name=re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",  # a model can make up one that is refused
+        input=part["input"] if isinstance(part.get("input"), dict) else {},
+        result=result if isinstance(result, str) and result else json.dumps(result),
+        failed=failed,
+        metadata=part.get("callProviderMetadata", {}),
+    )
