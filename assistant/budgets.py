@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from assistant import usage
 from assistant.catalog import Offer
+from assistant.instructions.prompt import system_prompt
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
-from conversations.models import Message
+from conversations.models import Attachment, Message
 from streams.errors import TooMany
 from streams.models import StreamSession
 
@@ -86,7 +87,9 @@ def reserve(reply: Message, offer: Offer) -> None:
 
 def _most(reply: Message, offer: Offer) -> int:
     said = reply.conversation.messages.aggregate(total=Sum(Length("text_key")))["total"]
-    prompt = usage.estimate(said + len(Defaults.load().system_prompt))
+    files = Attachment.objects.filter(message__conversation=reply.conversation_id)
+    said += files.aggregate(total=Sum(Length("text"), default=0))["total"]
+    prompt = usage.estimate(said + len(system_prompt(reply, offer)[0]))
     output = offer.provider.options.max_output_tokens or USUAL_OUTPUT_TOKENS
     return offer.prices.cost(min(prompt, offer.context_tokens or prompt), output)
 

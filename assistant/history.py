@@ -53,7 +53,9 @@ def history_of(reply: Message, offer: Offer) -> History:
     system = [PromptMessage("system", prompt)] if prompt else []
     omitted = _overflow(said, offer, size_of(prompt))
     messages = _alternating([*system, *(step for each in said[omitted:] for step in each.whole())])
-    return History(messages, frozenset(authors | {each.message.author_id for each in said[omitted:]}), omitted)
+    return History(
+        messages, frozenset(authors | {each.message.author_id for each in said[omitted:]}), omitted
+    )
 
 
 def _without_refused(branch: list[Message]) -> list[Message]:
@@ -113,7 +115,9 @@ def _overflow(said: list[Said], offer: Offer, fixed: int) -> int:
 def _alternating(messages: list[PromptMessage]) -> tuple[PromptMessage, ...]:
     """Some chat templates insist that the roles alternate, which a message left out would upset."""
     merged: list[PromptMessage] = []
-    for plain, group in groupby(messages, key=lambda each: not (each.tool_calls or each.reasoning) and each.role):
+    for plain, group in groupby(
+        messages, key=lambda each: not (each.tool_calls or each.reasoning) and each.role
+    ):
         run = list(group)
         text, images = "\n\n".join(each.text for each in run), sum((each.images for each in run), ())
         merged += [replace(run[0], text=text, images=images)] if plain else run

@@ -30,6 +30,10 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
         "models": [offer.as_json() for offer in catalog.offers_for(user)],
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
-        "limits": {"message_bytes": MESSAGE_BYTES, "file_bytes": FILE_BYTES, "files_per_message": FILES_PER_MESSAGE},
+        "limits": {
+            "message_bytes": MESSAGE_BYTES,
+            "file_bytes": FILE_BYTES,
+            "files_per_message": FILES_PER_MESSAGE,
+        },
     }
     return render(request, "chat.html", {"boot": boot})

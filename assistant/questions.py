@@ -8,7 +8,7 @@ from assistant import usage
 from assistant.catalog import Offer
 from assistant.providers.prompt import Image, PromptMessage
 from assistant.window import prompt_tokens
-from conversations.attachments.images import for_model
+from conversations.attachments.actions import picture_of
 from conversations.models import Attachment
 from streams.errors import StreamError
 
@@ -28,7 +28,7 @@ class Question:
         return PromptMessage("user", "\n\n".join(filter(None, [*quoted, self._text])), images=blanks)
 
     def whole(self) -> PromptMessage:
-        return replace(self.outline(), images=tuple(Image(*for_model(file)) for file in self.images))
+        return replace(self.outline(), images=tuple(Image(*picture_of(file)) for file in self.images))
 
 
 def _quote(file: Attachment, *, shown: bool) -> str:

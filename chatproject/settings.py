@@ -49,6 +49,7 @@ STREAMS: dict[str, Any] = {
         "accounts.sessions.clear_expired": 3600,
         "assistant.budgets.release_orphans": 60,
         "assistant.usage.settle_abandoned": 60,
+        "conversations.search.upkeep.purge_indexes": 600,
         "privacy.erasure.account.resume_abandoned": 600,
         "privacy.export.builder.build_exports": 2,
         "privacy.export.queue.expire_exports": 600,

@@ -115,6 +115,7 @@ class Message(models.Model):
                 condition=~models.Q(client_id=""),
             ),
         ]
+        indexes = [models.Index(name="authors_in_conversation", fields=["conversation", "author"])]
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
@@ -134,7 +135,8 @@ class Attachment(models.Model):
     name = models.CharField(max_length=255)
     media_type = models.CharField(max_length=100, help_text="By its content, whatever the sender claimed.")
     size = models.PositiveBigIntegerField()
-    file = models.FileField(upload_to=_upload_path)
+    file = models.FileField(upload_to=_upload_path, db_index=True, help_text="An edit's copy shares it.")
+    picture = models.FileField(blank=True, help_text="An image as a model gets it: upright, scaled and bare.")
     text = models.TextField(blank=True, help_text="What a model reads of it. Empty for an image.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -144,6 +146,15 @@ class Attachment(models.Model):
     @property
     def is_image(self) -> bool:
         return self.media_type.startswith("image/")
+
+
+class DiscardedFile(models.Model):
+    """A stored file whose attachment is gone. It commits with that deletion, so no crash leaves the file."""
+
+    name = models.CharField(max_length=100)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Link(models.Model):

@@ -7,11 +7,11 @@ from django import forms
 from django.core.validators import RegexValidator
 from yarl import URL
 
-from assistant.catalog import IN_ADMIN
+from assistant.catalog import ASSISTANT, IN_ADMIN
 from assistant.models import Endpoint
 from assistant.providers.http import is_link_local
 
-RESERVED_NAMES = (IN_ADMIN, "local")
+RESERVED_NAMES = (IN_ADMIN, ASSISTANT, "local")
 
 
 class ProviderForm(forms.ModelForm):  # type: ignore[type-arg]

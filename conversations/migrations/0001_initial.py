@@ -17,6 +17,18 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="DiscardedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
             name="LinkPolicy",
             fields=[
                 (
@@ -247,7 +259,22 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("size", models.PositiveBigIntegerField()),
-                ("file", models.FileField(upload_to=conversations.models._upload_path)),
+                (
+                    "file",
+                    models.FileField(
+                        db_index=True,
+                        help_text="An edit's copy shares it.",
+                        upload_to=conversations.models._upload_path,
+                    ),
+                ),
+                (
+                    "picture",
+                    models.FileField(
+                        blank=True,
+                        help_text="An image as a model gets it: upright, scaled and bare.",
+                        upload_to="",
+                    ),
+                ),
                 (
                     "text",
                     models.TextField(blank=True, help_text="What a model reads of it. Empty for an image."),
@@ -278,6 +305,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("temporary", True)), fields=["created_at"], name="temporary_ones"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(fields=["conversation", "author"], name="authors_in_conversation"),
         ),
         migrations.AddConstraint(
             model_name="message",

@@ -4,7 +4,7 @@ from uuid import UUID
 
 import msgspec
 
-from conversations.models import Attachment, Conversation, Link, LinkPolicy, Member, Message
+from conversations.models import Attachment, Conversation, DiscardedFile, Link, LinkPolicy, Member, Message
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.move.replies import fail_unfinished
 from privacy.registry import Impersonal, Personal, Row
@@ -83,8 +83,10 @@ RULES = [
         holds="The files that you uploaded, and the text that was read from them",
         subject="user",
         exported=("id", "user", "message", "name", "media_type", "size", "file", "text", "created_at"),
+        withheld={"picture": "It is a smaller copy of the file."},
         erasure="Deleted, with their files.",
     ),
+    Impersonal(model=DiscardedFile, reason="The random names of files that are about to be deleted."),
     Personal(
         model=Link,
         name="links",

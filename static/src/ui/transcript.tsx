@@ -11,7 +11,7 @@ import { UnsentMessage, UserMessage } from "./user-message.tsx";
 
 export function Transcript({ tree }: { tree: Tree | null }) {
   const unsent = useApp().store.unsent.value;
-  const branch = tree?.branch.value ?? [];
+  const branch = useApp().store.branch.value;
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
   useKeptFocus();
   return (
