@@ -43,7 +43,7 @@ RULES = [
     Personal(
         model=Disclosure,
         name="disclosures",
-        holds="Calls for other people that carried your messages, or your assistant's instructions, to a model",
+        holds="Calls for other people that carried your messages or instructions to a model",
         subject="user",
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
     ),
