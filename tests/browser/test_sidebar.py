@@ -67,7 +67,7 @@ def test_rows_are_renamed_archived_restored_searched_and_deleted(chat, phone, pr
     expect(chat.rows.get_by_role("link")).to_have_text(["The sea"])
 
     search.fill("secniuq")
-    expect(chat.rows.get_by_role("link")).to_have_text(["Quinces"])
+    expect(chat.rows.get_by_role("link")).to_have_text(["Quinces", "All about secniuQ."])
     expect(chat.sidebar.get_by_role("heading")).to_have_text("1 result")
     expect(chat.rows.get_by_label("Archived")).to_be_visible()
     search.fill("100% & more")

@@ -2,6 +2,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Api } from "../server/api.ts";
 import { isNotFound } from "../server/errors.ts";
 import type { Conversation, ConversationChanges, Filter } from "../server/types.ts";
+import { Hits } from "./hits.ts";
 
 /** The user's conversations. Answers can overtake each other, so the one asked for last wins. */
 export class Conversations {
@@ -9,8 +10,8 @@ export class Conversations {
   private readonly askedAt = new Map<string, number>();
   private clock = 0;
 
-  /** The ids that the server gave for the filter. Only it can tell what a search matches. */
-  private readonly found = signal<ReadonlySet<string>>(new Set());
+  /** What the server gave for a search, by conversation. Only it can tell what matches. */
+  private readonly found = signal<ReadonlyMap<string, Hits>>(new Map());
 
   readonly filter = signal<Filter>({ query: "", archived: false });
   /** The filter that `listed` answers. It follows `filter` once the server has replied. */
@@ -30,6 +31,10 @@ export class Conversations {
     return this.byId.value.get(id);
   }
 
+  hitsIn(id: string): Hits | undefined {
+    return this.found.value.get(id);
+  }
+
   /** Starts again from the first page, and drops what is not on it unless `inUse`. */
   async reload(inUse: (id: string) => boolean): Promise<void> {
     const asked = ++this.clock;
@@ -43,7 +48,7 @@ export class Conversations {
       for (const id of this.byId.value.keys()) if (!inUse(id)) this.put(id, null, asked);
       for (const one of [...latest.results, ...pinned.results]) this.put(one.id, one, asked);
       this.nextPage.value = latest.next;
-      this.found.value = new Set(latest.results.map(({ id }) => id));
+      this.found.value = new Map(hitsOf(latest.results, filter));
       this.applied.value = filter;
     });
   }
@@ -55,7 +60,7 @@ export class Conversations {
     if (!page || filter !== this.applied.value) return;
     batch(() => {
       for (const one of page.results) this.put(one.id, one, asked);
-      this.found.value = new Set([...this.found.value, ...page.results.map(({ id }) => id)]);
+      this.found.value = new Map([...this.found.value, ...hitsOf(page.results, filter)]);
       this.nextPage.value = page.next;
     });
   }
@@ -65,6 +70,7 @@ export class Conversations {
     const asked = ++this.clock;
     try {
       this.put(id, await this.api.conversation(id), asked);
+      await this.hitsIn(id)?.refresh();
       return true;
     } catch (error) {
       if (isNotFound(error)) return false;
@@ -108,4 +114,8 @@ export class Conversations {
     else byId.delete(id);
     this.byId.value = byId;
   }
+}
+
+function hitsOf(found: Conversation[], { query }: Filter): [string, Hits][] {
+  return query ? found.map((one) => [one.id, new Hits(one, query)]) : [];
 }

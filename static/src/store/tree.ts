@@ -15,6 +15,8 @@ export class Tree {
   private clock = 0;
   /** An answer that was asked for before this may hold messages that have since been erased. */
   private trustedFrom = 0;
+  /** The position that the user was last sent back to. A reload meanwhile must get there too. */
+  private wanted = Number.POSITIVE_INFINITY;
 
   readonly state = signal<"loading" | "ready" | "missing">("loading");
 
@@ -36,7 +38,7 @@ export class Tree {
   constructor(
     readonly id: string,
     private readonly current: () => string | null,
-    private readonly api: Pick<Api, "messages">,
+    private readonly api: Pick<Api, "message" | "messages">,
     private readonly messages: Messages,
   ) {}
 
@@ -65,7 +67,8 @@ export class Tree {
   async reload(): Promise<void> {
     const asked = ++this.clock;
     const known = [...this.nodes.peek().keys()];
-    const fetched = await this.fetchBranchBackTo(this.branch.peek()[0]?.position ?? Number.POSITIVE_INFINITY);
+    const shown = this.branch.peek()[0]?.position ?? this.wanted;
+    const fetched = await this.fetchBranchBackTo(Math.min(shown, this.wanted));
     if (asked < this.trustedFrom) return;
     this.trustedFrom = asked;
     batch(() => {
@@ -74,7 +77,24 @@ export class Tree {
       this.becomeReady();
     });
     // The user may have changed branches meanwhile.
-    if (!this.has(this.current())) await this.load();
+    const stopsShort = this.hasEarlier && (this.branch.peek()[0]?.position ?? 0) > this.wanted;
+    if (stopsShort || !this.has(this.current())) await this.loadBackTo(this.wanted);
+  }
+
+  /** Does not add it, since it may belong to another conversation. */
+  async find(id: string): Promise<Message> {
+    return this.nodes.peek().get(id)?.message.peek() ?? this.api.message(id);
+  }
+
+  /** Loads the branch as far back as a message, and tells whether that message is on it. */
+  async reach({ id, position }: Message): Promise<boolean> {
+    this.wanted = position;
+    const shown = this.branch.peek();
+    if (shown.at(-1)?.id === this.current() && shown.some((node) => node.id === id)) return true;
+    const parents = new Map((await this.loadBackTo(position)).map((one) => [one.id, one.parent]));
+    let step = this.current();
+    while (step !== null && step !== id) step = parents.get(step) ?? null;
+    return step === id;
   }
 
   clear(): void {
@@ -101,10 +121,15 @@ export class Tree {
   /** Where the branch through this message ends, taking the newest way at each fork. */
   async leafBelow({ id, position }: Pick<TreeNode, "id" | "position">): Promise<string> {
     // Any newer message may be on that way, and those past the current one need not be loaded.
-    await this.addIfTrusted(this.fetchUntil(null, (message) => message.position <= position));
+    const newer = await this.addIfTrusted(this.fetchUntil(null, (message) => message.position <= position));
+    const newestChild = new Map(newer.toReversed().map((one) => [one.parent, one.id]));
     let leaf = id;
-    for (let next = this.childrenOf(id).at(-1); next; next = this.childrenOf(leaf).at(-1)) leaf = next.id;
+    for (let next = newestChild.get(id); next; next = newestChild.get(leaf)) leaf = next;
     return leaf;
+  }
+
+  private loadBackTo(position: number): Promise<Message[]> {
+    return this.addIfTrusted(this.fetchBranchBackTo(position).then((fetched) => [...fetched.values()]));
   }
 
   private becomeReady(): void {
@@ -120,14 +145,15 @@ export class Tree {
     this.nodes.value = nodes;
   }
 
-  private async addIfTrusted(fetching: Promise<Message[]>): Promise<void> {
+  private async addIfTrusted(fetching: Promise<Message[]>): Promise<Message[]> {
     const asked = ++this.clock;
     const fetched = await fetching;
-    if (asked < this.trustedFrom) return;
+    if (asked < this.trustedFrom) return fetched;
     batch(() => {
       this.add(fetched);
       this.becomeReady();
     });
+    return fetched;
   }
 
   /** Goes from parent to parent, and so skips the pages that hold only other branches. */

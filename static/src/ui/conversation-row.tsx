@@ -3,6 +3,7 @@ import { t } from "../i18n.ts";
 import type { Conversation } from "../server/types.ts";
 import { useApp } from "./context.ts";
 import { ConversationMenu } from "./conversation-menu.tsx";
+import { HitList } from "./hit-list.tsx";
 import { Link } from "./link.tsx";
 
 export function titleOf(conversation: Conversation | undefined): string {
@@ -11,7 +12,9 @@ export function titleOf(conversation: Conversation | undefined): string {
 
 export function ConversationRow({ conversation }: { conversation: Conversation }) {
   const { id, activity, unread, archived } = conversation;
-  const isOpen = useApp().store.tree.value?.id === id;
+  const { store } = useApp();
+  const isOpen = store.tree.value?.id === id;
+  const hits = store.conversations.hitsIn(id);
   const title = titleOf(conversation);
   const state = activity ?? (unread && !isOpen ? "unread" : null);
   const labels = { replying: t("Replying"), waiting: t("Needs approval"), unread: t("Unread") };
@@ -29,6 +32,7 @@ export function ConversationRow({ conversation }: { conversation: Conversation }
         label={t("Options for {title}", { title })}
         conversation={conversation}
       />
+      {hits && <HitList conversation={id} found={hits} />}
     </li>
   );
 }

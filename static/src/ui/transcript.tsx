@@ -1,10 +1,13 @@
 import { ArrowDown } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import { t } from "../i18n.ts";
 import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { useKeptFocus } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
+import { type Mark, showMarked } from "./mark.ts";
 import { Reply } from "./reply.tsx";
+import { marked } from "./router.ts";
 import { attempt } from "./trouble.tsx";
 import { useFollow } from "./use-follow.ts";
 import { UnsentMessage, UserMessage } from "./user-message.tsx";
@@ -13,7 +16,9 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   const unsent = useApp().store.unsent.value;
   const branch = useApp().store.branch.value;
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
+  const mark = marked.value;
   useKeptFocus();
+  useMark(follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
   return (
     <div class="transcript">
       <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
@@ -24,7 +29,10 @@ export function Transcript({ tree }: { tree: Tree | null }) {
               {t("Show earlier messages")}
             </button>
           )}
-          {tree && branch.map((node) => <StoredMessage key={node.id} tree={tree} node={node} />)}
+          {tree &&
+            branch.map((node) => (
+              <StoredMessage key={node.id} tree={tree} node={node} isMarked={node.id === mark?.message} />
+            ))}
           {unsent.map((message) => (
             <UnsentMessage key={message.id} unsent={message} />
           ))}
@@ -42,7 +50,23 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   );
 }
 
-function StoredMessage({ tree, node }: { tree: Tree; node: TreeNode }) {
+function StoredMessage({ tree, node, isMarked }: { tree: Tree; node: TreeNode; isMarked: boolean }) {
   const message = node.message.value;
-  return message.role === "user" ? <UserMessage message={message} /> : <Reply reply={message} tree={tree} />;
+  return (
+    <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
+      {message.role === "user" ? <UserMessage message={message} /> : <Reply reply={message} tree={tree} />}
+    </div>
+  );
+}
+
+function useMark(follow: ReturnType<typeof useFollow>, mark: Mark | undefined): void {
+  useLayoutEffect(() => {
+    const scroller = follow.scroller.current;
+    const message = scroller?.querySelector<HTMLElement>(".marked");
+    if (!mark || !scroller || !message) return;
+    follow.goToLatest(); // only a move upwards ends the following
+    const unmark = showMarked(scroller, message, mark.words);
+    follow.onScroll();
+    return unmark;
+  }, [mark]);
 }

@@ -1,0 +1,56 @@
+import uuid
+
+from playwright.sync_api import expect
+
+from benchmarks.page_history import add_conversation
+from conversations.models import Member
+from privacy.audit import COMMAND
+from privacy.erasure.content import erase_content
+from tests.browser.test_accessibility import audit  # noqa: F401
+from tests.search.writing import write
+
+HIGHLIGHTED = "[...CSS.highlights.get('found')].map(String)"
+
+
+def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, page, server, ada, audit):  # noqa: F811
+    long = add_conversation(ada.username, length=130, current=130)
+    early, fork = long.messages.filter(position__in=[4, 8]).order_by("position")
+    aside = write(ada, long.pk, "Filler.\n\n" * 60 + "🎉 A <b>Crème</b> brûlée.", fork, "assistant")
+    recipes = [write(ada, long.pk, f"Creme number {number}", aside) for number in range(4)]
+    marked, hits = chat.main.locator(".marked"), chat.sidebar.locator(".hits").get_by_role("link")
+
+    page.goto(f"{server.url}/c/{long.pk}/?message={early.pk}")
+    expect(marked).to_have_text("What does step 2 do?")
+    expect(marked).to_be_in_viewport()
+    expect(chat.questions.last).to_have_text("What does step 64 do?")
+
+    chat.sidebar.get_by_role("searchbox").fill("crem")
+    expect(hits).to_have_text([f"Creme number {number}" for number in (3, 2, 1)])
+    chat.button("More in this conversation").press("Enter")
+    expect(hits.nth(3)).to_be_focused()
+    expect(hits.last.locator("mark")).to_have_text("Crèm")
+    hits.last.press("Enter")
+    expect(marked.get_by_text("A <b>Crème</b> brûlée.")).to_be_in_viewport()
+    expect(marked).to_be_focused()
+    expect(page).to_have_url(f"{server.url}/c/{long.pk}/?message={aside.pk}")
+    assert page.evaluate(HIGHLIGHTED) == ["Crèm"]
+    assert Member.objects.get().current == recipes[-1]
+    audit()
+    page.set_viewport_size({"width":1440,"height":900}); page.screenshot(path="/tmp/search1.png"); page.emulate_media(color_scheme="light"); page.set_viewport_size({"width":390,"height":844}); chat.button("Open the sidebar").click(); page.screenshot(path="/tmp/search2.png"); hits.nth(1).click(); page.wait_for_timeout(800); page.screenshot(path="/tmp/search3.png"); page.go_back(); page.set_viewport_size({"width":1440,"height":900}) #SHOT
+
+    page.go_back()
+    expect(marked).to_have_text("What does step 2 do?")
+    expect(marked).to_be_in_viewport()
+
+    erase_content(COMMAND, messages=[recipes[0].pk])
+    chat.choose("Pin", "130 messages")  # any event will do; without Redis, this process can send none
+    expect(hits).to_have_count(4)
+
+    page.goto(f"{server.url}/c/{long.pk}/?message={recipes[1].pk}")
+    expect(marked).to_have_text("Creme number 1")
+    chat.send("Onwards")
+    expect(page).to_have_url(f"{server.url}/c/{long.pk}/")
+
+    page.goto(f"{server.url}/c/{long.pk}/?message={uuid.uuid4()}")
+    expect(chat.main.get_by_role("alert")).to_have_text("That message is no longer here.")
+    expect(chat.questions.last).to_have_text("Onwards")
