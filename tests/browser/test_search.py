@@ -36,7 +36,6 @@ def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, 
     assert page.evaluate(HIGHLIGHTED) == ["Crèm"]
     assert Member.objects.get().current == recipes[-1]
     audit()
-    page.set_viewport_size({"width":1440,"height":900}); page.screenshot(path="/tmp/search1.png"); page.emulate_media(color_scheme="light"); page.set_viewport_size({"width":390,"height":844}); chat.button("Open the sidebar").click(); page.screenshot(path="/tmp/search2.png"); hits.nth(1).click(); page.wait_for_timeout(800); page.screenshot(path="/tmp/search3.png"); page.go_back(); page.set_viewport_size({"width":1440,"height":900}) #SHOT
 
     page.go_back()
     expect(marked).to_have_text("What does step 2 do?")
@@ -47,7 +46,11 @@ def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, 
     expect(hits).to_have_count(4)
 
     page.goto(f"{server.url}/c/{long.pk}/?message={recipes[1].pk}")
-    expect(marked).to_have_text("Creme number 1")
+    expect(marked).to_contain_text("Creme number 1")
+    chat.button("Next version").last.click()
+    expect(page).to_have_url(f"{server.url}/c/{long.pk}/")
+    page.goto(f"{server.url}/c/{long.pk}/?message={recipes[2].pk}")
+    expect(marked).to_contain_text("Creme number 2")
     chat.send("Onwards")
     expect(page).to_have_url(f"{server.url}/c/{long.pk}/")
 

@@ -43,5 +43,6 @@ function open(store: Store, conversation: string | null, mark?: Mark): void {
     marked.value = mark && { ...mark }; // a copy, so that following the same link again scrolls again
   });
   const tree = store.tree.value;
-  if (tree && mark) void attempt(reveal(store.conversations, tree, mark.message));
+  const isWanted = () => marked.value?.message === mark?.message;
+  if (tree && mark) void attempt(reveal(store.conversations, tree, mark.message, isWanted));
 }

@@ -18,7 +18,7 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
   const mark = marked.value;
   useKeptFocus();
-  useMark(follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
+  useMark(tree, follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
   return (
     <div class="transcript">
       <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
@@ -59,7 +59,7 @@ function StoredMessage({ tree, node, isMarked }: { tree: Tree; node: TreeNode; i
   );
 }
 
-function useMark(follow: ReturnType<typeof useFollow>, mark: Mark | undefined): void {
+function useMark(tree: Tree | null, follow: ReturnType<typeof useFollow>, mark: Mark | undefined): void {
   useLayoutEffect(() => {
     const scroller = follow.scroller.current;
     const message = scroller?.querySelector<HTMLElement>(".marked");
@@ -67,6 +67,10 @@ function useMark(follow: ReturnType<typeof useFollow>, mark: Mark | undefined): 
     follow.goToLatest(); // only a move upwards ends the following
     const unmark = showMarked(scroller, message, mark.words);
     follow.onScroll();
-    return unmark;
+    return () => {
+      unmark();
+      // It is loaded but off screen: the user chose another version, and a reload should not undo that.
+      if (marked.peek() === mark && tree?.has(mark.message)) marked.value = undefined;
+    };
   }, [mark]);
 }
