@@ -2,10 +2,8 @@ from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
 from tests.assistant.offers import add_model
-from tests.browser.chat import Chat
 from tests.browser.test_accessibility import audit
 from tests.browser.test_model_picker import pick
-from tests.conftest import PASSWORD
 from tests.harness.client import Client
 
 __all__ = ["audit"]
@@ -23,7 +21,7 @@ def open_settings(chat, user, *links):
 
 
 def test_two_people_share_an_assistant_and_keep_their_own_instructions(
-    chat, browser, server, provider, audit, page, ada, bob
+    chat, sign_in_apart, server, provider, audit, page, ada, bob
 ):
     Group.objects.create(name="Research").user_set.add(ada, bob)
     add_model(url=provider.url, label="Big")
@@ -54,30 +52,25 @@ def test_two_people_share_an_assistant_and_keep_their_own_instructions(
     )
     chat.expect_finished("No.")
 
-    Client(ada).share(page.url.split("/")[-2], bob, "editor")
+    Client(ada, server).share(page.url.split("/")[-2], bob, "editor")
     chat.send("And now?")
     (call := provider.next_call()).answer("Still no.")
     assert call.messages[0] == ("system", "Find faults.")
     chat.expect_finished("No.", "Still no.")
 
-    with browser.new_context() as context:
-        his = Chat(context.new_page())
-        his.page.goto(server.url)
-        his.page.get_by_label("Username").fill("bob")
-        his.page.get_by_label("Password").fill(PASSWORD)
-        his.button("Sign in").click()
-        pick(his, "Critic")
-        his.send("And mine?")
-        (call := provider.next_call()).answer("Worse.")
-        assert call.messages == [("system", "Find faults."), ("user", "And mine?")]
-        his.expect_finished("Worse.")
-        open_settings(his, bob, "Assistants", "Critic")
-        expect(his.main).to_contain_text("Find faults.")
-        expect(his.button("Save")).to_have_count(0)
+    his = sign_in_apart(server, bob)
+    pick(his, "Critic")
+    his.send("And mine?")
+    (call := provider.next_call()).answer("Worse.")
+    assert call.messages == [("system", "Find faults."), ("user", "And mine?")]
+    his.expect_finished("Worse.")
+    open_settings(his, bob, "Assistants", "Critic")
+    expect(his.main).to_contain_text("Find faults.")
+    expect(his.button("Save")).to_have_count(0)
 
-        open_settings(chat, ada, "Assistants", "Critic", "Delete this assistant")
-        expect(chat.main).to_contain_text("The members of Research lose it too.")
-        chat.button("Delete").click()
-        expect(chat.main).to_contain_text("You have saved none yet.")
-        follow(his.page, "Back to assistants")
-        expect(his.main).not_to_contain_text("Critic")
+    open_settings(chat, ada, "Assistants", "Critic", "Delete this assistant")
+    expect(chat.main).to_contain_text("The members of Research lose it too.")
+    chat.button("Delete").click()
+    expect(chat.main).to_contain_text("You have saved none yet.")
+    follow(his.page, "Back to assistants")
+    expect(his.main).not_to_contain_text("Critic")
