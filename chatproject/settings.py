@@ -50,6 +50,8 @@ STREAMS: dict[str, Any] = {
         "assistant.budgets.release_orphans": 60,
         "assistant.usage.settle_abandoned": 60,
         "conversations.search.upkeep.purge_indexes": 600,
+        "conversations.attachments.discarding.delete_discarded": 60,
+        "conversations.attachments.discarding.expire_unsent": 3600,
         "privacy.erasure.account.resume_abandoned": 600,
         "privacy.export.builder.build_exports": 2,
         "privacy.export.queue.expire_exports": 600,

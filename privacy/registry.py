@@ -42,6 +42,7 @@ class Personal(Rule):
     withheld: Mapping[str, str] = field(default_factory=dict)  # each other field, with the reason
     related: tuple[str, ...] = ()  # lookups that explain a key, exported beside it
     present: Callable[[Row, UUID], Row] = lambda row, _: row  # the last word on an exported row
+    rows_per_fetch: int = ROWS_PER_FETCH  # fewer where one row can be megabytes
 
     # Erasure deletes the rows, with their files, unless `erase` does something else to unlink them.
     erase: Callable[[UUID], None] | None = None
@@ -53,7 +54,7 @@ class Personal(Rule):
 
     def export(self, user: UUID, *ordering: str) -> Generator[Row, None, None]:
         rows = self.rows(user).order_by(*ordering).values(*self.exported, *self.related)
-        for row in rows.iterator(ROWS_PER_FETCH):
+        for row in rows.iterator(self.rows_per_fetch):
             yield self.present(row, user)
 
 

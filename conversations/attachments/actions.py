@@ -1,48 +1,20 @@
 """What can be done with an attachment."""
 
-import shutil
-import tempfile
 import uuid
 from collections.abc import Sequence
-from typing import IO, Any
+from typing import Any
 from uuid import UUID
 
-from django.core.files import File
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 from rest_framework.exceptions import NotFound
 
 from accounts.models import User
 from conversations import access
-from conversations.attachments import limits, reading, refusals
+from conversations.actions import Preserved
+from conversations.attachments import limits
 from conversations.models import Attachment, Message
-from streams.errors import StreamError, TooMany
-
-
-def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
-    _require_room(user)
-    release_connection()
-    with tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(body, file)
-        if (size := file.tell()) > limits.FILE_BYTES:
-            raise refusals.too_large(f"the limit is {limits.FILE_BYTES // limits.MIB} MiB")
-        content = reading.read(file, user.pk)
-        attachment = Attachment(user=user, name=name, size=size, media_type=content.media_type)
-        attachment.text = content.text
-        attachment.file.save(name, File(file))
-    return attachment
-
-
-def release_connection() -> None:
-    """Before slow work, which must not hold one of the pool's connections."""
-    if not connection.in_atomic_block:
-        connection.close()
-
-
-def _require_room(user: User) -> None:
-    access.require_unrestricted(user)
-    if user.attachments.filter(message=None).count() >= limits.UNSENT_FILES:
-        raise TooMany(f"You have {limits.UNSENT_FILES} files that are not sent yet. Send or remove some.")
+from streams.errors import StreamError
 
 
 def visible_attachment(user: User, pk: UUID) -> Attachment:
@@ -59,6 +31,8 @@ def remove(user: User, pk: UUID) -> None:
     attachment = visible_attachment(user, pk)
     if attachment.message_id:
         raise StreamError("sent", "This file has been sent, so it goes when its message goes.")
+    if user.legal_hold or user.restricted:
+        raise Preserved("This file cannot be deleted: a legal hold or a restriction keeps it.")
     attachment.delete()
 
 
@@ -99,7 +73,6 @@ def part_of(attachment: Attachment) -> dict[str, Any]:
 
 def picture_of(attachment: Attachment) -> tuple[str, bytes]:
     """An image's media type and bytes as a model gets them. It blocks, so call it off the event loop."""
-    with attachment.file.open() as stored, tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(stored, file)
-        picture = reading.read(file, attachment.user_id).picture
+    with attachment.picture.storage.open(str(attachment.picture.name)) as stored:
+        picture = stored.read()
     return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg", picture

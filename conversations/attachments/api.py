@@ -13,7 +13,9 @@ from rest_framework.response import Response
 from conversations.api.base import View
 from conversations.attachments import actions, limits, names
 from conversations.attachments.downloads import download
+from conversations.attachments.upload import upload
 from conversations.fields import TextField
+from conversations.models import Attachment
 
 # Should a browser show one as a page all the same, it can run and load nothing.
 INERT = {
@@ -35,14 +37,22 @@ class Unread(BaseParser):
         return {}
 
 
+def _described(attachment: Attachment) -> dict[str, Any]:
+    fields = {field: getattr(attachment, field) for field in ("id", "name", "media_type", "size")}
+    return fields | {"url": actions.url_of(attachment)}
+
+
 class AttachmentList(View):
     parser_classes = [Unread]
 
+    def get(self, request: Request) -> Response:
+        unsent = self.user.attachments.filter(message=None).defer("text")
+        return self.listing(unsent, "-created_at", lambda page: list(map(_described, page)))
+
     def post(self, request: Request) -> Response:
         name = names.tidy(self.parse(Upload, request.query_params)["name"])[-limits.NAME_CHARACTERS :]
-        attachment = actions.upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
-        fields = {field: getattr(attachment, field) for field in ("id", "name", "media_type", "size")}
-        return Response(fields | {"url": actions.url_of(attachment)}, status=201)
+        attachment = upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
+        return Response(_described(attachment), status=201)
 
 
 class AttachmentDetail(View):

@@ -3,12 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator
 
+from django.db import connection
 from django.db.models.fields.files import FieldFile
 from django.http import StreamingHttpResponse
 
-from conversations.attachments.actions import release_connection
-
 CHUNK_BYTES = 2**18
+
+
+def release_connection() -> None:
+    """Before slow work, which must not hold one of the pool's connections."""
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def download(file: FieldFile, media_type: str, headers: dict[str, str]) -> StreamingHttpResponse:

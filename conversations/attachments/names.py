@@ -16,5 +16,5 @@ def tidy(name: str) -> str:
 
 def portable(name: str) -> str:
     """One that any file system takes, once something is put before it."""
-    ending = get_valid_filename(f"_{name}_")[1:-1].encode()[-150:]
+    ending = get_valid_filename(f"_{name}_")[1:-1].encode()[-100:]
     return ending.decode(errors="ignore").rstrip(".") or "file"

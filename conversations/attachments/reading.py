@@ -52,7 +52,7 @@ def _holding(place: threading.Semaphore) -> Iterator[None]:
 def _run(file: IO[bytes]) -> bytes:
     try:
         return subprocess.check_output(
-            COMMAND,
+            [*COMMAND, str(limits.READ_SECONDS), str(limits.READ_MEMORY_BYTES)],
             stdin=file,
             stderr=subprocess.DEVNULL,  # a library's warning may quote the file
             cwd=ROOT,

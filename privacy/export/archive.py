@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from privacy.errors import PrivacyError
-from privacy.export import pages
+from privacy.export import pages, uploads
 from privacy.export.statement import statement
 from privacy.registry import Row, personal_rules
 from privacy.snapshot import snapshot
@@ -26,12 +26,13 @@ def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda
     with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, ExitStack() as cursors:
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
-        counted = _counter(sum(counts.values()) + counts["messages"], on_progress, cursors)
+        total = sum(counts.values()) + counts["messages"] + counts["attachments"]
+        counted = _counter(total, on_progress, cursors)
         for rule in personal_rules():
             _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))
         manifest = _manifest(user, counts)
         archive.writestr("manifest.json", msgspec.json.format(msgspec.json.encode(manifest)))
-        pages.write(archive, user, manifest, counted)
+        pages.write(archive, user, manifest, counted, uploads.write(archive, counted(uploads.listed(user))))
     _check_present(user)  # an erasure that began meanwhile wins
 
 

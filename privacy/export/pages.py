@@ -7,6 +7,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
+from pathlib import PurePosixPath
 from typing import IO, Any, cast
 from uuid import UUID
 
@@ -19,25 +20,29 @@ from conversations.models import Conversation, Message
 from privacy.registry import Personal, Row, personal_rules, registry
 
 Counted = Callable[[Generator[Row, None, None]], Iterator[Row]]
+Uploads = dict[str, Row]  # by id
 
 MESSAGES_PER_PAGE = 1000
 ROWS_SHOWN = 200
-# These have the conversation pages, or mean something only to a program.
-NOT_TABULATED = ("conversations", "memberships", "messages", "stream_sessions", "frames")
+# These have a place of their own, or mean something only to a program.
+NOT_TABULATED = ("conversations", "memberships", "messages", "attachments", "stream_sessions", "frames")
 SLOT = "<!-- rows -->"
 STATUS_NOTES = {"failed": "failed", "canceled": "stopped", "complete": "", None: ""}
 
 
-def write(archive: zipfile.ZipFile, user: UUID, manifest: dict[str, Any], counted: Counted) -> None:
+def write(
+    archive: zipfile.ZipFile, user: UUID, manifest: dict[str, Any], counted: Counted, uploads: Uploads
+) -> None:
     messages = counted(cast(Personal, registry[Message]).export(user, "conversation", "position"))
     with tempfile.TemporaryFile() as contents:
         for number, first in enumerate(messages, 1):
             page = chain([first], islice(messages, MESSAGES_PER_PAGE - 1))
-            _write_page(archive, number, page, user, contents)
+            _write_page(archive, number, page, user, contents, uploads)
         contents.seek(0)
         context = {
             "manifest": manifest,
             "account": User.objects.get(pk=user),
+            "uploads": {upload["file"]: upload for upload in uploads.values()}.values(),
             "tables": _tables(user, manifest),
         }
         with _page(archive, "index.html", "index.html", context) as index:
@@ -56,7 +61,12 @@ def _page(archive: zipfile.ZipFile, name: str, template: str, context: dict[str,
 
 
 def _write_page(
-    archive: zipfile.ZipFile, number: int, messages: Iterable[Row], user: UUID, contents: IO[bytes]
+    archive: zipfile.ZipFile,
+    number: int,
+    messages: Iterable[Row],
+    user: UUID,
+    contents: IO[bytes],
+    uploads: Uploads,
 ) -> None:
     name = f"conversations/{number}.html"
     with _page(archive, name, "conversations.html", {"number": number}) as page:
@@ -68,7 +78,7 @@ def _write_page(
                 page.write(format_html('<h2 id="{}" dir="auto">{}</h2>\n', pk, title).encode())
                 link = '<li><a href="{}#{}" dir="auto">{}</a> <small>{}</small></li>\n'
                 contents.write(format_html(link, name, pk, title, message["created_at"].date()).encode())
-            page.write(_article(message, previous).encode())
+            page.write(_article(message, previous, uploads).encode())
             previous = message
 
 
@@ -77,7 +87,7 @@ def _title(conversation: UUID, user: UUID) -> str:
     return next(iter(own), "A conversation without a title of yours")
 
 
-def _article(message: Row, previous: Row | None) -> str:
+def _article(message: Row, previous: Row | None, uploads: Uploads) -> str:
     notes = [
         f"{message['created_at']:%Y-%m-%d %H:%M} UTC",
         STATUS_NOTES.get(message["session__status"], "unfinished"),
@@ -89,17 +99,19 @@ def _article(message: Row, previous: Row | None) -> str:
         message["role"],
         "You" if message["role"] == Message.Role.USER else message["metadata"].get("model", "The model"),
         " · ".join(filter(None, notes)),
-        format_html_join("", "{}", ((_part(part),) for part in message["parts"])),
+        format_html_join("", "{}", ((_part(part, uploads),) for part in message["parts"])),
     )
 
 
-def _part(part: Row) -> str:
+def _part(part: Row, uploads: Uploads) -> str:
     folded = '<details><summary>{}</summary><p dir="auto">{}</p></details>'
     match part["type"]:
         case "step-start" | "data-progress":
             return ""
         case "text":
             return format_html('<p dir="auto">{}</p>', part["text"])
+        case "file" if path := uploads.get(PurePosixPath(part["url"]).name, {}).get("path"):
+            return format_html('<p><a href="../{}" dir="auto">{}</a></p>', path, part["filename"])
         case "reasoning":
             return format_html(folded, "Reasoning", part["text"])
     return format_html(folded, part["type"], json.dumps(part, indent=2, ensure_ascii=False))

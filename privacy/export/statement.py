@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Max, Min
 
 from assistant.models import Disclosure, Usage
+from conversations.attachments.limits import UNSENT_DAYS
 from conversations.models import TEMPORARY_HOURS, Member
 from privacy.registry import personal_rules
 from privacy.retention import SIGN_IN_DAYS
@@ -68,6 +69,7 @@ def _retention() -> str:
     conversations = f"{days} days after its last message" if days else "when its owner deletes it"
     return (
         f"A conversation is deleted {conversations}, and a temporary one {TEMPORARY_HOURS} hours after its "
-        f"last message. Sign-ins are kept for {SIGN_IN_DAYS} days. The rest stays until your account is "
+        f"last message. A file goes with its message, or after {UNSENT_DAYS} days if it is never sent. "
+        f"Sign-ins are kept for {SIGN_IN_DAYS} days. The rest stays until your account is "
         "erased. A legal hold or a restriction suspends these periods."
     )

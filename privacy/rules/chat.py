@@ -6,6 +6,7 @@ import msgspec
 
 from conversations.models import Attachment, Conversation, DiscardedFile, Link, LinkPolicy, Member, Message
 from privacy.erasure.conversations import took_part, withdraw
+from privacy.export.uploads import path_of
 from privacy.move.replies import fail_unfinished
 from privacy.registry import Impersonal, Personal, Row
 from streams import log
@@ -84,6 +85,8 @@ RULES = [
         subject="user",
         exported=("id", "user", "message", "name", "media_type", "size", "file", "text", "created_at"),
         withheld={"picture": "It is a smaller copy of the file."},
+        present=lambda row, _: row | {"file": path_of(row)},
+        rows_per_fetch=5,
         erasure="Deleted, with their files.",
     ),
     Impersonal(model=DiscardedFile, reason="The random names of files that are about to be deleted."),

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
@@ -15,6 +16,7 @@ from privacy.erasure.account import erase_user
 from privacy.export import pages
 from privacy.export.archive import write_export
 from privacy.models import AuditEntry
+from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client
 from tests.harness.services import free_port
 from tests.privacy.everything import conversation_of, exchange, export_of, unpacked
@@ -169,3 +171,24 @@ def test_an_export_that_breaks_off_leaves_the_earlier_file_as_it_was(ada, tmp_pa
         call_command("export_user", "ada", "--output", path)
 
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("export.zip", "earlier")]
+
+
+def test_uploaded_files_are_there_under_safe_names_and_the_pages_link_to_them(ada):
+    api = Client(ada)
+    names = ["CON", '<b>:*?"|..', "Bericht März.txt", "Bericht März.txt", "文" * 255]
+    files = [upload(api, f"File {number}".encode(), name) for number, name in enumerate(names)]
+    for _ in range(2):
+        send(ada, conversation_of(ada), *files[:4])
+    default_storage.delete(f"attachments/{upload(api, name='lost')['id']}")
+    archive = export_of(ada)
+
+    index, page = (archive.read(name).decode() for name in ("index.html", "conversations/1.html"))
+
+    paths = re.findall(r'href="(files/[^"]*)"', index)
+    assert [archive.read(path).decode() for path in paths] == [f"File {number}" for number in range(5)]
+    assert paths == [name for name in archive.namelist() if name.startswith("files/")]
+    assert all(re.fullmatch(r"files/[\w.-]+\w", path) and len(path.encode()) < 150 for path in paths)
+    assert re.findall(r'href="../(files/[^"]*)"', page) == paths[:4] * 2
+    assert set(paths) < {row["file"] for row in read(archive, "data/attachments.json")}
+    assert "<b>:" not in index + page
+    assert "<bdi>lost</bdi> (no longer stored)" in index

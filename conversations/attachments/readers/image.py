@@ -17,6 +17,8 @@ def read(data: bytes) -> Content:
     image = Image.open(io.BytesIO(data), formats=FORMATS)
     if image.width * image.height > limits.PIXELS:
         raise refusals.too_large(f"an image can have at most {limits.PIXELS // 10**6} million pixels")
+    if image.format == "TIFF" and getattr(image, "is_animated", False):
+        raise refusals.unsupported("It is a TIFF with several pages: attach each page as an image.")
     kind = "jpeg" if image.format == "MPO" else str(image.format).lower()  # a camera's JPEG with extras
     return Content(f"image/{kind}", picture=_encoded(_flattened(_fitted(image)), lossless=kind != "jpeg"))
 

@@ -4,7 +4,6 @@ import importlib
 import io
 import re
 import zipfile
-from collections.abc import Callable
 
 from conversations.attachments import limits, refusals
 from conversations.attachments.readers.content import Content
@@ -13,16 +12,25 @@ IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftypavi[fs]", re.DOTALL
 )
 HEIC = re.compile(rb"....ftyp(hei[cx]|m[is]f1)", re.DOTALL)
-# A PDF may follow some stray bytes, such as a mail's headers. A text that only mentions the mark has no object.
+# Stray bytes may surround a PDF. Text that only mentions one does not also end like one.
 PDF = re.compile(
     rb"%PDF-|.{1,1024}%PDF-\d\.\d\s*[\r\n].{0,256}\d+ \d+ obj.*startxref\s+\d+\s+%%EOF[\s\0]*\Z", re.DOTALL
 )
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def reader_for(data: bytes) -> Callable[[bytes], Content]:
-    read: Callable[[bytes], Content] = importlib.import_module(f"{__package__}.{_kind(data)}").read
-    return read
+def read(data: bytes) -> Content:
+    try:
+        content: Content = importlib.import_module(f"{__package__}.{_kind(data)}").read(data)
+    except (refusals.Refused, ImportError):
+        raise
+    except MemoryError:
+        raise refusals.too_much_memory() from None
+    except Exception:  # on a broken file these libraries raise anything at all
+        raise refusals.damaged() from None
+    if not (content.text.strip() or content.picture):
+        raise refusals.empty()
+    return content
 
 
 def _kind(data: bytes) -> str:

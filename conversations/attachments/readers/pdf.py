@@ -48,8 +48,5 @@ def _lines(document: PdfReader) -> Iterator[str]:
 
 def _filled_in(document: PdfReader) -> list[str]:
     fields = (document.get_fields() or {}).items()
-    return [
-        f"{field.alternate_name or name}: {field.value.removeprefix('/') if field.field_type == '/Btn' else field.value}"
-        for name, field in fields
-        if field.value and isinstance(field.value, str)
-    ]
+    answers = [(field.alternate_name or name, field.value) for name, field in fields if field.value]
+    return [f"{question}: {answer}" for question, answer in answers if isinstance(answer, str | list)]

@@ -24,17 +24,17 @@ def image(kind, size=(40, 20), mode="RGB", colour="red", **options):
     return saved(Image.new(mode, size, colour).save, kind, **options)
 
 
-def _dictionary(**entries):
-    named = {key: NameObject(each) if isinstance(each, str) else each for key, each in entries.items()}
+def dictionary(**entries):
+    named = {key: NameObject(each) if type(each) is str else each for key, each in entries.items()}
     return DictionaryObject({NameObject(f"/{key}"): each for key, each in named.items()})
 
 
 def pdf_writer(*pages):
     writer = PdfWriter()
-    font = _dictionary(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
+    font = dictionary(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
     for text in pages:
         page = writer.add_blank_page(600, 800)
-        page[NameObject("/Resources")] = _dictionary(Font=_dictionary(F=font))
+        page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
         (content := DecodedStreamObject()).set_data(f"BT /F 12 Tf 50 700 Td ({text}) Tj ET".encode("cp1252"))
         page.replace_contents(content)
     return writer

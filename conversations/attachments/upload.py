@@ -1,0 +1,70 @@
+"""Takes a file in. No transaction or connection is held while it is read or stored."""
+
+import shutil
+import tempfile
+from typing import IO
+
+import structlog
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from accounts.models import User
+from conversations import access
+from conversations.attachments import discarding, limits, reading, refusals
+from conversations.attachments.downloads import release_connection
+from conversations.attachments.readers.content import Content
+from conversations.models import Attachment
+from streams.errors import TooMany, Unavailable
+
+logger = structlog.get_logger(__name__)
+
+
+def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
+    _require_room(user)
+    release_connection()
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(body, file)
+        if (size := file.tell()) > limits.FILE_BYTES:
+            raise refusals.too_large(f"the limit is {limits.FILE_BYTES // limits.MIB} MiB")
+        content = reading.read(file, user.pk)
+        attachment = _record(user, name, size, content)
+        release_connection()
+        _store(attachment, file, content.picture)
+    if not Attachment.objects.filter(pk=attachment.pk).exists():  # its user was erased meanwhile
+        discarding.discard(attachment)
+    return attachment
+
+
+def _require_room(user: User) -> None:
+    access.require_unrestricted(user)
+    unsent = user.attachments.filter(message=None).count()
+    if unsent - discarding.overdue().filter(user=user).count() >= limits.UNSENT_FILES:
+        raise TooMany(
+            f"You have {limits.UNSENT_FILES} files that are not sent yet. "
+            f"Send or remove some, or wait: each expires after {limits.UNSENT_DAYS} days."
+        )
+
+
+@transaction.atomic
+def _record(user: User, name: str, size: int, content: Content) -> Attachment:
+    """Before the file is stored, so that no crash leaves one that nothing leads to."""
+    access.lock_user(user)
+    _require_room(user)
+    attachment = Attachment(user=user, name=name, size=size, media_type=content.media_type, text=content.text)
+    attachment.file = stored = attachment.file.field.generate_filename(attachment, name)
+    attachment.picture = discarding.picture_name(stored) if content.picture else ""
+    attachment.save(force_insert=True)
+    return attachment
+
+
+def _store(attachment: Attachment, file: IO[bytes], picture: bytes) -> None:
+    file.seek(0)
+    try:
+        default_storage.save(attachment.file.name, File(file))
+        if picture:
+            default_storage.save(attachment.picture.name, ContentFile(picture))
+    except Exception:  # each kind of storage has errors of its own
+        logger.exception("file_not_stored", attachment=str(attachment.pk))
+        attachment.delete()
+        raise Unavailable("storage", "The server could not store this file. Its log says why.") from None

@@ -1,0 +1,44 @@
+"""The files that a user uploaded, in their export."""
+
+import shutil
+import zipfile
+from collections.abc import Generator, Iterable
+from pathlib import PurePosixPath
+from uuid import UUID
+
+from django.core.files.storage import default_storage
+
+from conversations.attachments.names import portable
+from conversations.models import Attachment
+from privacy.registry import Row
+
+
+def path_of(attachment: Row) -> str:
+    """The stored file's id keeps equal names apart, and a name such as CON from troubling Windows."""
+    return f"files/{PurePosixPath(attachment['file']).name}-{portable(attachment['name'])}"
+
+
+def listed(user: UUID) -> Generator[Row, None, None]:
+    rows = Attachment.objects.filter(user=user).order_by("created_at")
+    yield from rows.values("id", "name", "file", "size", "created_at").iterator()
+
+
+def write(archive: zipfile.ZipFile, attachments: Iterable[Row]) -> dict[str, Row]:
+    """Returns each attachment by its id, with a `path` if its file was there: storage has no snapshot."""
+    found: dict[str, bool] = {}
+    written = {}
+    for attachment in attachments:
+        if (path := path_of(attachment)) not in found:  # the copy in an edited message shares its file
+            found[path] = _copy(attachment["file"], archive, path)
+        written[str(attachment["id"])] = attachment | {"path": path if found[path] else ""}
+    return written
+
+
+def _copy(stored: str, archive: zipfile.ZipFile, path: str) -> bool:
+    try:
+        file = default_storage.open(stored)
+    except FileNotFoundError:
+        return False
+    with file, archive.open(path, "w") as entry:
+        shutil.copyfileobj(file, entry)
+    return True
