@@ -29,3 +29,14 @@ def test_code_is_highlighted_and_can_be_copied(chat, ask):
 
     expect(chat.button("Copied")).to_be_visible()
     assert chat.page.evaluate("navigator.clipboard.readText()") == "return '<b>'"
+
+
+def test_code_can_be_copied_where_the_browser_offers_no_clipboard(chat, ask):
+    chat.page.evaluate("delete Navigator.prototype.clipboard")
+    ask().answer("```\none\n  two\n```")
+
+    chat.button("Copy code").click()
+
+    expect(chat.button("Copied")).to_be_focused()
+    chat.composer.press("ControlOrMeta+V")
+    expect(chat.composer).to_have_value("one\n  two")

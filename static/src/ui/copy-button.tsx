@@ -8,11 +8,10 @@ const CONFIRMATION_MS = 1500;
 
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const [copied, setCopied] = useState(false);
-  // Browsers offer no clipboard to a page served over plain HTTP from another machine.
-  if (!globalThis.isSecureContext) return null;
 
   async function copy() {
-    await navigator.clipboard.writeText(text);
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else copyByCommand(text);
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRMATION_MS);
   }
@@ -23,4 +22,16 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
       onClick={() => attempt(copy())}
     />
   );
+}
+
+/** Browsers offer no `navigator.clipboard` to a page served over plain HTTP from another machine. */
+function copyByCommand(text: string): void {
+  function supply(event: ClipboardEvent) {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  }
+  document.addEventListener("copy", supply);
+  const wasCopied = document.execCommand("copy");
+  document.removeEventListener("copy", supply);
+  if (!wasCopied) throw new Error(t("The browser refused to copy. Select the text and copy it yourself."));
 }
