@@ -42,8 +42,12 @@ NOTE_LONG_TASKS = """() => {
     const note = (list) => longTasks.push(...list.getEntries().map(({ duration }) => duration));
     new PerformanceObserver(note).observe({ type: "longtask" });
 }"""
-# A locator would search the whole reply, in a long task of its own.
-HAS_ENDED = """() => document.querySelector('.reply[aria-busy="false"] .markdown') !== null"""
+# A locator or `wait_for_function` would run Playwright's own script in the page, in a task that would count.
+UNTIL_ENDED = """async () => {
+    const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)));
+    while (!document.querySelector('.reply[aria-busy="false"] .markdown')) await painted();
+    await painted();
+}"""
 
 
 @dataclass
@@ -121,22 +125,24 @@ async def long_tasks(page: Page, model: Model, reply: str) -> Figure:
     await page.evaluate(NOTE_LONG_TASKS)
     await composer.press("Enter")
     await asyncio.wait_for(model.finished.get(), 300)
-    await page.wait_for_function(HAS_ENDED)
-    await page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)))")
+    await asyncio.wait_for(page.evaluate(UNTIL_ENDED), 30)
     tasks = await page.evaluate("longTasks")
     note = f"the longest took {max(tasks):.0f} ms" if tasks else ""
     return Figure(f"Tasks over 50 ms in a 50 KB reply: {reply}", len(tasks), 0, note)
 
 
-async def figures(installation: Installation, chromium: str, replies: list[str]) -> AsyncIterator[Figure]:
+async def figures(
+    installation: Installation, chromium: str, replies: list[str], *, with_openings: bool
+) -> AsyncIterator[Figure]:
     installation.manage("shell", "--no-imports", "-c", ADD_USER)
     model = Model()
     async with Provider(installation.provider_port, model.write), async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
         page = await sign_in(browser, installation.site.serve().url)
         yield await first_load(page)
-        async for figure in openings(page, installation):
-            yield figure
+        if with_openings:
+            async for figure in openings(page, installation):
+                yield figure
         for reply in replies:
             yield await long_tasks(page, model, reply)
 
@@ -153,11 +159,15 @@ async def report(measured: AsyncIterator[Figure]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--replies", nargs="*", choices=REPLIES, default=list(REPLIES), help="a minute each")
-    replies = parser.parse_args().replies
+    parser.add_argument(
+        "--skip-openings", action="store_true", help="do not time the opening of conversations"
+    )
+    options = parser.parse_args()
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         parser.error("Chromium is not on PATH")
     with install(distributed=False) as installation:
-        return 0 if asyncio.run(report(figures(installation, chromium, replies))) else 1
+        measured = figures(installation, chromium, options.replies, with_openings=not options.skip_openings)
+        return 0 if asyncio.run(report(measured)) else 1
 
 
 if __name__ == "__main__":

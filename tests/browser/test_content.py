@@ -84,3 +84,5 @@ def test_very_long_blocks_are_whole_and_a_flood_of_marks_does_not_hang_the_page(
     expect(chat.answers.locator("> p").last).to_have_text("The end.")
     expect(chat.answers.locator(".hljs-string")).to_have_count(2000)
     assert chat.answers.locator("pre").inner_text() == code.strip()
+    chat.answers.locator("pre").select_text()
+    assert chat.page.evaluate("getSelection().toString()") == code.strip()

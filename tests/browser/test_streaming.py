@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_accessibility import AXE
+
 ENDINGS = {
     "complete": lambda chat, call: call.finish(),
     "stopped": lambda chat, call: chat.button("Stop").click(),
@@ -25,6 +27,7 @@ NOTE_NODES = """(answer) => {
     window.nodes = [];
     while (walker.nextNode()) nodes.push(walker.currentNode);
 }"""
+COLUMN_EDGES = "(rows) => rows.map((row) => Math.round(row.cells[1].getBoundingClientRect().left))"
 
 
 def paint_once(chat):
@@ -93,6 +96,46 @@ def test_finished_blocks_keep_their_nodes_and_a_selection_to_the_very_end(chat, 
     expect(chat.answers.get_by_role("link")).to_have_text("a link")
     assert chat.page.evaluate("nodes.filter((node) => !node.isConnected).length") == 0
     assert chat.page.evaluate("getSelection().toString()").strip() == "return 'this'"
+
+
+def roles_within(chat, role):
+    """Of the children of each `role` in the reply, as Chromium tells them to a screen reader."""
+    tree = chat.page.context.new_cdp_session(chat.page).send("Accessibility.getFullAXTree")["nodes"]
+    nodes = {node["nodeId"]: node for node in tree}
+
+    def role_of(node):
+        return "generic" if node["ignored"] else node["role"]["value"]
+
+    def children(node):
+        for child in map(nodes.get, node["childIds"]):
+            yield from children(child) if role_of(child) in {"generic", "rowgroup"} else [child]
+
+    reply = [node for node in tree if role_of(node) == "article"][-1]
+    return [list(map(role_of, children(node))) for node in children(reply) if role_of(node) == role]
+
+
+def test_a_list_and_a_table_that_grow_long_keep_their_nodes_and_stay_one_of_each(chat, ask):
+    items = [f"1. Item {number}\n" for number in range(120)]
+    rows = [f"| {number} | Row {number} {'wide ' * (number // 20)}|\n" for number in range(120)]
+    call = ask()
+    for start, rest, last in [
+        (items[:40], items[40:], "Item"),
+        (["\n| a | b |\n|---|---|\n", *rows[:40]], rows[40:], "Row"),
+    ]:
+        call.say("".join(start))
+        expect(chat.answers).to_contain_text(f"{last} 39")
+        chat.answers.evaluate(NOTE_NODES)
+        call.say("".join(rest))
+        expect(chat.answers).to_contain_text(f"{last} 119")
+        assert chat.page.evaluate("nodes.filter((node) => !node.isConnected).length") == 0
+    call.finish()
+
+    expect(chat.button("Regenerate")).to_be_visible()
+    assert roles_within(chat, "list") == [["listitem"] * 120]
+    assert roles_within(chat, "table") == [["row"] * 121]
+    assert len(set(chat.answers.locator("tr").evaluate_all(COLUMN_EDGES))) == 1
+    chat.page.evaluate(AXE.read_text())
+    assert chat.answers.evaluate("async (answer) => (await axe.run(answer)).violations") == []
 
 
 def test_the_least_scroll_up_stops_the_following_and_the_keyboard_resumes_it(chat, ask):

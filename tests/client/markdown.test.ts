@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Token } from "marked";
+import type { Token, Tokens } from "marked";
 import { h } from "preact";
 import { render } from "preact-render-to-string";
 import { expect, test, vi } from "vitest";
@@ -120,6 +120,26 @@ test("a finished block stays the same object as the text grows and ends", () => 
   expect(blocks.read("One\n\nTwo\n\nThree\n\nFour", false)[0]).toBe(first);
 });
 
+test.each([
+  ["items", "", "- An item\n"],
+  ["rows", "| a | b |\n|---|---|\n", "| a | row |\n"],
+] as const)("the settled %s of a block that stays open are lexed once", (entries, head, line) => {
+  const blocks = new Blocks();
+  const [before, after] = [200, 300].map((count) => {
+    const [block] = blocks.read(head + line.repeat(count), true);
+    return (block as Tokens.List & Tokens.Table)[entries];
+  });
+  expect(after).toHaveLength(300);
+  expect(after?.[190]).toBe(before?.[190]);
+});
+
+test("a flood of cells is bounded also when it comes a little at a time", () => {
+  const text = `${"|a".repeat(100)}\n${"|-".repeat(100)}\n${"b\n".repeat(200)}`;
+  const blocks = new Blocks();
+  for (let length = 0; length < text.length; length += 4) blocks.read(text.slice(0, length), true);
+  expect(blocks.read(text, false).map(({ type }) => type)).toEqual(["html"]);
+});
+
 function outline(tokens: Token[], { links }: Blocks): string {
   return render(h(LinksContext, { value: links }, renderBlocks(tokens, false)));
 }
@@ -162,4 +182,50 @@ test("reading a text as it grows gives what reading it at once does", () => {
     expect(outline(blocks.read(text, false), blocks)).toBe(outline(atOnce.read(text, false), atOnce));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+}, 60_000);
+
+test("so does reading a long list or table, whatever follows and if it is rewritten", () => {
+  const long = "long ".repeat(60);
+  const beginnings = fc.constantFrom(
+    `- ${long}\n- ${long}\n`,
+    `Steps:\n7. ${long}\n\n8. ${long}\n`,
+    `- outer\n  - ${long}\n  - ${long}\n`,
+    `> - ${long}\n> - ${long}\n`,
+    `| a | b |\n|--:|---|\n| ${long} |\n| ${long} |\n`,
+  );
+  const lines = fc.constantFrom(
+    ...[
+      "",
+      " ",
+      "words",
+      "- item",
+      "- [x] task",
+      "-",
+      "- - -",
+      "* other",
+      "  - inner",
+      " - askew",
+      "9. nine",
+    ],
+    ...[
+      "> - quoted",
+      "| c | d |",
+      "|---|---|",
+      "  ```",
+      "    indented",
+      "- [ref]",
+      "- [ref]: https://a.test",
+    ],
+  );
+  const endings = fc.array(fc.array(lines, { maxLength: 12, size: "max" }), { minLength: 1, maxLength: 2 });
+  const property = fc.property(beginnings, endings, (beginning, chosen) => {
+    const blocks = new Blocks();
+    for (const text of chosen.map((ending) => beginning + ending.join("\n"))) {
+      for (let length = beginning.length; length < text.length; length++)
+        blocks.read(text.slice(0, length), true);
+      const atOnce = new Blocks();
+      expect(outline(blocks.read(text, false), blocks)).toBe(outline(atOnce.read(text, false), atOnce));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 }, 60_000);

@@ -3,6 +3,7 @@ import { type ComponentChild, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { CodeBlock } from "./code-block.tsx";
+import { GROUP_SIZE, Groups } from "./groups.tsx";
 import { Inline } from "./inline.tsx";
 import { Maths } from "./maths.tsx";
 import type { MathsToken, UnfinishedMathsToken } from "./maths-syntax.ts";
@@ -11,10 +12,11 @@ import { Table } from "./table.tsx";
 /** An element looks for its direction only in children that have none, so nested blocks go without. */
 type Direction = "auto" | undefined;
 
-export function renderBlocks(tokens: Token[], growing: boolean, dir?: Direction): ComponentChild[] {
+export function renderBlocks(tokens: Token[], growing: boolean, dir?: Direction): ComponentChild {
   const shown = tokens.filter(({ type }) => type !== "space" && type !== "checkbox");
   const last = growing ? tokens.at(-1) : undefined;
-  return shown.map((token, index) => <Block key={index} token={token} growing={token === last} dir={dir} />);
+  const render = (token: Token, growing: boolean) => <Block token={token} growing={growing} dir={dir} />;
+  return <Groups entries={shown} growing={last} render={render} />;
 }
 
 function Block({ token, growing, dir }: { token: Token; growing: boolean; dir: Direction }) {
@@ -56,10 +58,16 @@ function renderBlock(any: Token, growing: boolean, dir: Direction) {
 }
 
 function renderList({ ordered, start, items }: Tokens.List, growing: boolean) {
-  const children = items.map((item, index) => (
-    <Item key={index} item={item} growing={growing && index === items.length - 1} />
-  ));
-  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+  const children = (
+    <Groups entries={items} growing={growing ? items.at(-1) : undefined} render={renderItem} />
+  );
+  // Only a list by role may have groups between itself and its items.
+  const role = items.length > GROUP_SIZE ? "list" : undefined;
+  return ordered ? h("ol", { role, start: Number(start) }, children) : h("ul", { role }, children);
+}
+
+function renderItem(item: Tokens.ListItem, growing: boolean) {
+  return <Item item={item} growing={growing} />;
 }
 
 function Item({ item, growing }: { item: Tokens.ListItem; growing: boolean }) {

@@ -1,5 +1,5 @@
 import type { Links, Token } from "marked";
-import { lexBlocks } from "./lexer.ts";
+import { lexBlocks, Memory } from "./lexer.ts";
 import { withoutBareMarks } from "./unfinished.ts";
 
 // What follows can still change the last block, and join it to the one before (as a list's next item).
@@ -9,6 +9,8 @@ const OPEN_BLOCKS = 2;
 export class Blocks {
   /** The link definitions so far. It stays the same object until they change. */
   links: Links = {};
+  private readonly memory = new Memory();
+  private lastRead = "";
   private finished: Token[] = [];
   private finishedText = "";
   private finishedLinks: Links = {};
@@ -16,8 +18,9 @@ export class Blocks {
   read(source: string, growing: boolean): Token[] {
     const whole = source.replace(/\r\n?/g, "\n");
     const text = growing ? withoutBareMarks(whole) : whole;
-    if (!text.startsWith(this.finishedText)) this.forget();
-    const { blocks, links } = lexBlocks(text.slice(this.finishedText.length));
+    if (!whole.startsWith(this.lastRead) || !text.startsWith(this.finishedText)) this.forget();
+    this.lastRead = whole;
+    const { blocks, links } = lexBlocks(text.slice(this.finishedText.length), this.memory);
     const all = [...this.finished, ...blocks];
     this.define({ ...links, ...this.finishedLinks });
     this.keepFinished(blocks, text);

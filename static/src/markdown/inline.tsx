@@ -6,7 +6,7 @@ import { t } from "../i18n.ts";
 import { lexInline } from "./lexer.ts";
 import { Maths } from "./maths.tsx";
 import type { MathsToken } from "./maths-syntax.ts";
-import { LONGEST_PIECE, proseCut } from "./pieces.ts";
+import { proseCut, usePieces } from "./pieces.ts";
 import { mend } from "./unfinished.ts";
 
 const SAFE_ADDRESS = /^(https?:\/\/|mailto:)/i;
@@ -15,26 +15,19 @@ const LINE_BREAK = /^<br\s*\/?>$/i;
 
 export const LinksContext = createContext<Links>({});
 
-/** The text of a paragraph, item or cell: its first piece, and then the rest. */
+/** The text of a paragraph, item or cell. */
 export function Inline({ text, growing }: { text: string; growing: boolean }) {
-  const start = text.slice(0, LONGEST_PIECE);
-  const isLong = text.length > LONGEST_PIECE;
-  const piece = useMemo(() => {
-    if (isLong) return start.slice(0, proseCut(start));
-    return growing ? mend(start) : start;
-  }, [start, isLong, growing && !isLong]);
+  const pieces = usePieces(text, proseCut);
+  return pieces.map((piece, index) => {
+    const shown = <Piece key={index} text={piece} growing={growing && index === pieces.length - 1} />;
+    return index === 0 ? shown : h("span", { key: index, class: "next-piece" }, shown);
+  });
+}
+
+function Piece({ text, growing }: { text: string; growing: boolean }) {
   const links = useContext(LinksContext);
-  const children = useMemo(() => renderAll(lexInline(piece, links)), [piece, piece.includes("]") && links]);
-  return (
-    <>
-      {children}
-      {isLong && (
-        <span class="next-piece">
-          <Inline text={text.slice(piece.length)} growing={growing} />
-        </span>
-      )}
-    </>
-  );
+  const shown = growing ? mend(text) : text;
+  return useMemo(() => renderAll(lexInline(shown, links)), [shown, shown.includes("]") && links]);
 }
 
 function renderAll(tokens: Token[]) {

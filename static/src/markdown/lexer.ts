@@ -1,4 +1,5 @@
 import { Lexer, type Links, Marked, type Token, Tokenizer } from "marked";
+import { ListBeginnings, TableBeginnings } from "./beginnings.ts";
 import { blockMaths, inlineMaths, OPENING_LINE, unfinishedBlockMaths } from "./maths-syntax.ts";
 
 const DEEPEST = 10;
@@ -7,9 +8,15 @@ const SPARE_LEAVES = 1000;
 const extensions = [inlineMaths, blockMaths, unfinishedBlockMaths];
 const OPTIONS = new Marked({ gfm: true, breaks: true, extensions }).defaults;
 
+/** What one lexing of a growing text leaves for the next. */
+export class Memory {
+  readonly lists = new ListBeginnings();
+  readonly tables = new TableBeginnings();
+}
+
 /** Only the outline. The text of a paragraph, item or cell is left for `lexInline`, for when it has changed. */
-export function lexBlocks(text: string): { blocks: Token[]; links: Links } {
-  const lexer = new BoundedLexer(text);
+export function lexBlocks(text: string, memory = new Memory()): { blocks: Token[]; links: Links } {
+  const lexer = new BoundedLexer(text, new BlockTokenizer(memory));
   try {
     return { blocks: lexer.blockTokens(text, []), links: lexer.tokens.links };
   } catch {
@@ -18,7 +25,7 @@ export function lexBlocks(text: string): { blocks: Token[]; links: Links } {
 }
 
 export function lexInline(text: string, links: Links): Token[] {
-  const lexer = new BoundedLexer(text);
+  const lexer = new BoundedLexer(text, new Tokenizer());
   Object.assign(lexer.tokens.links, links);
   return lexer.inlineTokens(text);
 }
@@ -26,10 +33,10 @@ export function lexInline(text: string, links: Links): Token[] {
 /** What would take unbounded time or stack is left as it was written. */
 class BoundedLexer extends Lexer {
   private depth = 0;
-  private leavesLeft: number;
+  leavesLeft: number;
 
-  constructor(text: string) {
-    super({ ...OPTIONS, tokenizer: new MathsAwareTokenizer() });
+  constructor(text: string, tokenizer: Tokenizer) {
+    super({ ...OPTIONS, tokenizer });
     this.leavesLeft = SPARE_LEAVES + text.length / 2;
   }
 
@@ -45,10 +52,15 @@ class BoundedLexer extends Lexer {
     return tokens;
   }
 
-  /** Short rows are padded to the header's width, so a small text can ask for millions of cells. */
   override inline(text: string, tokens?: Token[]): Token[] {
-    if (--this.leavesLeft < 0) throw new RangeError("Too many cells");
+    this.spend(1);
     return super.inline(text, tokens);
+  }
+
+  /** Short rows are padded to the header's width, so a small text can ask for millions of cells. */
+  spend(leaves: number): void {
+    this.leavesLeft -= leaves;
+    if (this.leavesLeft < 0) throw new RangeError("Too many cells");
   }
 
   private deeper(lex: () => void): void {
@@ -58,7 +70,26 @@ class BoundedLexer extends Lexer {
   }
 }
 
-class MathsAwareTokenizer extends Tokenizer {
+class BlockTokenizer extends Tokenizer {
+  declare lexer: BoundedLexer;
+
+  constructor(private readonly memory: Memory) {
+    super();
+  }
+
+  override list(source: string) {
+    return this.memory.lists.read(source, (rest) => super.list(rest));
+  }
+
+  override table(source: string) {
+    const { leavesLeft } = this.lexer;
+    const table = this.memory.tables.read(source, (rest) => super.table(rest));
+    // Remembered cells count as well, or each paint could add as many again.
+    const spent = leavesLeft - this.lexer.leavesLeft;
+    if (table) this.lexer.spend((table.rows.length + 1) * table.header.length - spent);
+    return table;
+  }
+
   /** A lone `=` in a formula does not underline the sentence that leads up to it. */
   override lheading(source: string) {
     const lines = this.rules.block.lheading.exec(source)?.[0];
