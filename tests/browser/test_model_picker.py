@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from assistant.models import Defaults
+from assistant.models import Defaults, SavedAssistant
 from tests.assistant.offers import add_model
 from tests.browser.test_accessibility import AXE, VIOLATIONS
 
@@ -55,6 +55,18 @@ def test_a_message_refused_for_its_budget_or_model_can_go_to_another(chat, provi
     chat.button("Send").click()
 
     assert provider.next_call().messages[-1] == ("user", "Hello?")
+
+
+def test_assistants_are_a_group_of_their_own_with_a_way_to_manage_them(chat, page, ada):
+    SavedAssistant.objects.create(owner=ada, name="Critic", instructions="Find faults.")
+    page.reload()
+    chat.button("Model: scripted").click()
+
+    expect(page.get_by_role("group", name="Assistants").get_by_role("button")).to_have_text(["Critic"])
+    page.evaluate(AXE.read_text())
+    assert page.evaluate(VIOLATIONS) == []
+    page.get_by_role("link", name="Manage assistants").click()
+    expect(chat.main.get_by_role("link", name="Critic")).to_be_visible()
 
 
 def test_the_note_about_the_small_model_follows_the_pick(site, sign_in, ada, tmp_path):

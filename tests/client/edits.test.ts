@@ -88,7 +88,7 @@ test("an open edit survives a reload, and goes with its conversation", async () 
   tab.store.edits.begin("c", server.message("m2"), { text: "half a", files: [] });
 
   const { store } = await new Tab(server, tab.storage).open("c");
-  expect([store.isEditing, store.edits.drafts.get("c").text]).toEqual([true, "half a"]);
+  expect([store.edits.isBusyIn("c"), store.edits.drafts.get("c").text]).toEqual([true, "half a"]);
 
   await store.deleteConversation("c");
   expect(Object.keys(tab.storage)).toEqual([]);

@@ -1,8 +1,8 @@
-import { batch } from "@preact/signals";
+import { batch, type ReadonlySignal } from "@preact/signals";
 import { isFinished, type Message } from "../server/types.ts";
 import type { Draft, Drafts } from "./drafts.ts";
 import type { Kept } from "./kept.ts";
-import type { Outbox } from "./outbox.ts";
+import { isSendable, type Outbox, type Unsent } from "./outbox.ts";
 import type { TreeNode } from "./tree.ts";
 
 /** The message that an edit stands in for. It stays, as the version before. */
@@ -14,10 +14,16 @@ export class Edits {
     private readonly originals: Kept<Original>,
     readonly drafts: Drafts,
     private readonly outbox: Outbox,
+    private readonly onScreen: ReadonlySignal<TreeNode[]>,
   ) {}
 
   in(conversation: string): Original | undefined {
     return this.originals.get(conversation);
+  }
+
+  /** Whether an edit is open on screen, or on its way. */
+  isBusyIn(conversation: string): boolean {
+    return this.isOnScreen(this.in(conversation)) || replacedBy(this.outbox.of(conversation)).length > 0;
   }
 
   begin(conversation: string, { id, parent }: Original, draft: Draft): void {
@@ -36,10 +42,32 @@ export class Edits {
     });
   }
 
+  /** Opens a refused edit again, if its place is on screen and free. */
+  resume({ conversation, replaces, text, files }: Unsent): boolean {
+    if (!conversation || !replaces || !this.isOnScreen(replaces) || this.isBusyIn(conversation)) return false;
+    this.begin(conversation, replaces, { text, files });
+    return true;
+  }
+
   cancel(conversation: string): void {
     this.originals.set(conversation, undefined);
     this.drafts.discard(conversation);
   }
+
+  private isOnScreen(original: Original | undefined): boolean {
+    return this.onScreen.value.some(({ id }) => id === original?.id);
+  }
+}
+
+function replacedBy(unsent: Unsent[]): string[] {
+  return unsent.filter(isSendable).flatMap(({ replaces }) => replaces?.id ?? []);
+}
+
+/** An edit on its way hides the original, and all that followed it. */
+export function beforeEdits(branch: TreeNode[], unsent: Unsent[]): TreeNode[] {
+  const replaced = replacedBy(unsent);
+  const fork = branch.findIndex(({ id }) => replaced.includes(id));
+  return fork < 0 ? branch : branch.slice(0, fork);
 }
 
 /** The editor's own unfinished replies on the branch that an edit leaves. The new reply would wait for them. */

@@ -17,11 +17,11 @@ import {
 } from "../server/types.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
-import { Edits, outdatedBy } from "./edits.ts";
+import { beforeEdits, Edits, outdatedBy } from "./edits.ts";
 import { Kept } from "./kept.ts";
 import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
-import { type Courier, isSendable, Outbox, type Unsent } from "./outbox.ts";
+import { type Courier, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 import { Tree, type TreeNode } from "./tree.ts";
 
@@ -57,13 +57,8 @@ export class Store implements SocketListener, Courier {
     return this.outbox.of(this.tree.value?.id ?? null).filter(({ id }) => !stored.has(id));
   });
 
-  /** The stored messages on screen. An edit on its way hides the original and all that followed it. */
-  readonly branch = computed(() => {
-    const branch = this.tree.value?.branch.value ?? [];
-    const replaced = this.unsent.value.filter(isSendable).map(({ replaces }) => replaces?.id);
-    const fork = branch.findIndex(({ id }) => replaced.includes(id));
-    return fork < 0 ? branch : branch.slice(0, fork);
-  });
+  /** The stored messages on screen. */
+  readonly branch = computed(() => beforeEdits(this.tree.value?.branch.value ?? [], this.unsent.value));
 
   private readonly api: Api;
   private readonly user: Surroundings["user"];
@@ -85,7 +80,7 @@ export class Store implements SocketListener, Courier {
     this.drafts = new Drafts(keep("message"), api, limits);
     this.models = new Models(models, keep("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
-    this.edits = new Edits(keep("original"), new Drafts(keep("edit"), api, limits), this.outbox);
+    this.edits = new Edits(keep("original"), new Drafts(keep("edit"), api, limits), this.outbox, this.branch);
     effect(() => {
       if (this.temporary.value) untracked(() => this.unshelveDraft());
     });
@@ -121,12 +116,6 @@ export class Store implements SocketListener, Courier {
     return this.conversation.value?.role !== "viewer";
   }
 
-  /** Whether an edit is open on screen, or on its way. */
-  get isEditing(): boolean {
-    const isOpen = this.shows(this.edits.in(this.tree.value?.id ?? "")?.id);
-    return isOpen || this.unsent.value.some((unsent) => unsent.replaces && isSendable(unsent));
-  }
-
   mayStop({ author }: Message): boolean {
     return author.id === this.user || this.conversation.value?.role === "owner";
   }
@@ -136,12 +125,11 @@ export class Store implements SocketListener, Courier {
   }
 
   /** Moves a message that the server refused back to where it was written, and returns that place. */
-  takeBack({ id, conversation, replaces, text, files }: Unsent): Drafts {
-    const resumesEdit = conversation && replaces && this.shows(replaces.id) && !this.isEditing;
-    if (resumesEdit) this.edits.begin(conversation, replaces, { text, files });
-    else this.drafts.putBack(conversation, { text, files });
-    this.outbox.remove(id);
-    return resumesEdit ? this.edits.drafts : this.drafts;
+  takeBack(unsent: Unsent): Drafts {
+    this.outbox.remove(unsent.id);
+    if (this.edits.resume(unsent)) return this.edits.drafts;
+    this.drafts.putBack(unsent.conversation, unsent);
+    return this.drafts;
   }
 
   markAsRead(id: string): void {
@@ -224,10 +212,6 @@ export class Store implements SocketListener, Courier {
     const left = body.parent === undefined ? [] : (this.trees.get(conversation)?.branch.value ?? []);
     for (const { id } of outdatedBy(message, left)) this.inBackground(this.stop(id));
     await this.showNewReply(reply, [message, reply]);
-  }
-
-  private shows(message: string | undefined): boolean {
-    return this.branch.value.some(({ id }) => id === message);
   }
 
   private async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {

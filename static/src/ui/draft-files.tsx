@@ -1,5 +1,6 @@
 import { CircleAlert, X } from "lucide-preact";
 import { t } from "../i18n.ts";
+import type { Attachment } from "../server/types.ts";
 import type { Drafts } from "../store/drafts.ts";
 import { isImage } from "../store/files.ts";
 import type { Upload } from "../store/uploads.ts";
@@ -15,60 +16,75 @@ interface Props {
 }
 
 /** A draft's files: those that have arrived, those on their way, and those that failed. */
-export function DraftFiles({ drafts, conversation, afterRemoval }: Props) {
+export function DraftFiles(props: Props) {
+  const { drafts, conversation } = props;
   const { files } = drafts.get(conversation);
   const uploads = drafts.uploads.of(conversation);
   const pending = uploads.filter(({ problem }) => !problem);
-  const removing = (change: () => void) => () => {
-    change();
-    afterRemoval();
-  };
-  const removeButton = (name: string, remove: () => void) => (
-    <IconButton icon={X} label={t("Remove {name}", { name })} onClick={removing(remove)} />
-  );
-  const cancelButton = ({ key, file }: Upload) => removeButton(file.name, () => drafts.uploads.remove(key));
-
   return (
     <>
       {files.length + pending.length > 0 && (
         <ul class="files" aria-label={t("Attachments")}>
           {files.map((file) => (
-            <li key={file.id} class="chip">
-              {isImage(file) ? <img src={file.url} alt="" /> : <FileIcon />}
-              <FileName name={file.name} />
-              {removeButton(file.name, () => drafts.detach(conversation, file))}
-            </li>
+            <Arrived key={file.id} file={file} {...props} />
           ))}
           {pending.map((upload) => (
-            <li key={upload.key} class="chip">
-              <FileIcon />
-              <UploadProgress name={upload.file.name} fraction={upload.fraction} />
-              {cancelButton(upload)}
-            </li>
+            <Pending key={upload.key} upload={upload} {...props} />
           ))}
         </ul>
       )}
-      {uploads.map(
-        (upload) =>
-          upload.problem && (
-            <div key={upload.key} class="draft-problem" role="alert">
-              <Note
-                icon={CircleAlert}
-                action={
-                  upload.problem.temporary && { label: t("Retry"), run: removing(() => drafts.retry(upload)) }
-                }
-              >
-                {t("{name} was not attached. {reason}", {
-                  name: upload.file.name,
-                  reason: upload.problem.message,
-                })}
-              </Note>
-              {cancelButton(upload)}
-            </div>
-          ),
-      )}
+      <div class="failed-uploads">
+        {uploads.map((upload) => (
+          <Failed key={upload.key} upload={upload} {...props} />
+        ))}
+      </div>
     </>
   );
+}
+
+function Arrived({ file, drafts, conversation, afterRemoval }: Props & { file: Attachment }) {
+  return (
+    <li class="chip">
+      {isImage(file) ? <img src={file.url} alt="" /> : <FileIcon />}
+      <FileName name={file.name} />
+      <Remove name={file.name} run={() => drafts.detach(conversation, file)} after={afterRemoval} />
+    </li>
+  );
+}
+
+function Pending({ upload: { key, file, fraction }, drafts, afterRemoval }: Props & { upload: Upload }) {
+  return (
+    <li class="chip">
+      <FileIcon />
+      <UploadProgress name={file.name} fraction={fraction} />
+      <Remove name={file.name} run={() => drafts.uploads.remove(key)} after={afterRemoval} />
+    </li>
+  );
+}
+
+function Failed({ upload, drafts, afterRemoval }: Props & { upload: Upload }) {
+  const { key, file, problem } = upload;
+  if (!problem) return null;
+  function retry() {
+    drafts.retry(upload);
+    afterRemoval();
+  }
+  return (
+    <div class="draft-problem" role="alert">
+      <Note icon={CircleAlert} action={problem.temporary && { label: t("Retry"), run: retry }}>
+        {t("{name} was not attached. {reason}", { name: file.name, reason: problem.message })}
+      </Note>
+      <Remove name={file.name} run={() => drafts.uploads.remove(key)} after={afterRemoval} />
+    </div>
+  );
+}
+
+function Remove({ name, run, after }: { name: string; run(): void; after(): void }) {
+  function remove() {
+    run();
+    after();
+  }
+  return <IconButton icon={X} label={t("Remove {name}", { name })} onClick={remove} />;
 }
 
 /** Once all of a file has gone out, the server reads it, for a time that nobody can tell. */

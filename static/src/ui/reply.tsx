@@ -66,5 +66,5 @@ function AskedBy({ reply }: { reply: Message }) {
   const { isMine, isNamed } = useAuthor(reply);
   if (!isNamed) return null;
   const name = reply.author.username;
-  return <span class="author">{isMine ? t("Asked for by you") : t("Asked for by {name}", { name })}</span>;
+  return <span class="author">{isMine ? t("Requested by you") : t("Requested by {name}", { name })}</span>;
 }

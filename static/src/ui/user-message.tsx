@@ -39,7 +39,7 @@ export function UserMessage({ message }: { message: Message }) {
 
 function EditButton({ message, content }: { message: Message; content: Draft }) {
   const { store } = useApp();
-  const isBusy = useComputed(() => store.isEditing).value;
+  const isBusy = useComputed(() => store.edits.isBusyIn(message.conversation)).value;
   function begin() {
     store.edits.begin(message.conversation, message, content);
     focusOnceShown(EDITOR);
