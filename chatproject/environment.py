@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import charset_normalizer
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+from conversations.attachments.readers.decoding import decode
 
 FILE_BYTES = 2**20
 IMAGE_TYPES = {
@@ -24,7 +25,6 @@ IMAGE_TYPES = {
     ".jpeg": "image/jpeg",
     ".webp": "image/webp",
 }
-TEXT_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 if Path(".env").is_file():
     environ.Env.read_env(".env", encoding="utf-8-sig")
@@ -92,10 +92,9 @@ def file_text(name: str) -> str:
     """The text of the file that the setting names."""
     if not text(name):
         return ""
-    found = charset_normalizer.from_bytes(_file(name), cp_isolation=TEXT_ENCODINGS).best()
-    if found is None:
+    if (found := decode(_file(name))) is None:
         raise ImproperlyConfigured(f"{name} ({text(name)}) is not a text file: save it as UTF-8.")
-    return "\n".join(str(found).strip().splitlines())
+    return found.strip()
 
 
 def image(name: str) -> tuple[str, bytes] | None:

@@ -20,7 +20,7 @@ def path_of(attachment: Row) -> str:
 
 def listed(user: UUID) -> Generator[Row, None, None]:
     rows = Attachment.objects.filter(user=user).order_by("created_at")
-    yield from rows.values("id", "name", "file", "size", "created_at").iterator()
+    yield from map(dict, rows.values("id", "name", "file", "size", "created_at").iterator())
 
 
 def write(archive: zipfile.ZipFile, attachments: Iterable[Row]) -> dict[str, Row]:

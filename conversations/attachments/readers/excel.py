@@ -3,8 +3,10 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import tee
 from typing import Any
 
 from openpyxl import load_workbook
@@ -12,6 +14,7 @@ from openpyxl import load_workbook
 from conversations.attachments.readers.content import Content, joined
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+BARE_FORMULA = re.compile(rb"</(\w+:)?f>(?!\s*<(\w+:)?v>[^<])")
 LITERAL = re.compile(r'"[^"]*"|\\.')  # in a number format
 
 
@@ -20,14 +23,22 @@ def read(data: bytes) -> Content:
 
 
 def _lines(data: bytes) -> Iterator[str]:
-    """Read twice, since a workbook that a program wrote has formulas without their results."""
-    books = [load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)]
-    for results, formulas in zip(*(book.worksheets for book in books), strict=True):
-        hidden = "" if results.sheet_state == "visible" else ", hidden"
-        heading = [f"[Sheet: {results.title}{hidden}]"]
-        for line in filter(None, map(_line, _rows(results), _rows(formulas))):
+    """A workbook that a program wrote has formulas without results. Those take a second reading."""
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    formulas = load_workbook(io.BytesIO(data), read_only=True) if _lacks_results(data) else None
+    for sheet in book.worksheets:
+        hidden = "" if sheet.sheet_state == "visible" else ", hidden"
+        heading = [f"[Sheet: {sheet.title}{hidden}]"]
+        rows = (_rows(sheet), _rows(formulas[sheet.title])) if formulas else tee(_rows(sheet))
+        for line in filter(None, map(_line, *rows)):
             yield from (*heading, line)
             heading = []
+
+
+def _lacks_results(data: bytes) -> bool:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    return any(map(BARE_FORMULA.search, sheets))
 
 
 def _rows(sheet: Any) -> Any:
