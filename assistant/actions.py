@@ -9,7 +9,7 @@ from django.db import transaction
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
-from assistant import budgets, catalog
+from assistant import approvals, budgets, catalog
 from assistant.questions import check_readable
 from conversations import access, events, titles, tree
 from conversations.attachments import actions as attachments
@@ -39,12 +39,14 @@ def send_message(
     parent: UUID | Branch | None = Branch.CURRENT,
     model: str | None = None,
     files: Sequence[UUID] = (),
+    time_budget: float | None = None,
 ) -> Sent:
     member = access.lock(user, conversation)
     access.require_writer(member)
     if client_id and (earlier := _sent_before(member, str(client_id))):
         return earlier
     start = _find_parent(member, parent)
+    approvals.deny_pending(member)
     offer = catalog.choose(user, model, member.conversation.model)
     attached = attachments.claim(user, files)
     check_readable(text, attached, offer)
@@ -55,7 +57,7 @@ def send_message(
         titles.title_after(member.conversation, message)
     if model:
         Conversation.objects.filter(pk=conversation).update(model=offer.id)
-    reply = _queue_reply(member, message.pk, offer, moving_from=start)
+    reply = _queue_reply(member, message.pk, offer, moving_from=start, time_budget=time_budget)
     events.messages_created(message, reply)
     return Sent(message, reply, created=True)
 
@@ -75,7 +77,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
         streams.fence(live)
     offer = catalog.choose(user, model, member.conversation.model)
     check_readable("", list(Attachment.objects.filter(message=old.parent_id)), offer)
-    reply = _queue_reply(member, old.parent_id, offer, moving_from=old.pk)
+    reply = _queue_reply(member, old.parent_id, offer, moving_from=old.pk, time_budget=old.time_budget)
     events.messages_created(reply)
     return reply
 
@@ -99,8 +101,12 @@ def _find_parent(member: Member, parent: UUID | Branch | None) -> UUID | None:
     return parent
 
 
-def _queue_reply(member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None) -> Message:
-    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=offer.reference)
+def _queue_reply(
+    member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None, time_budget: float | None
+) -> Message:
+    reply = tree.append(
+        member, Message.Role.ASSISTANT, parent, model=offer.reference, time_budget=time_budget
+    )
     budgets.reserve(reply, offer)
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)

@@ -4,10 +4,11 @@ from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import actions, catalog
+from assistant import actions, approvals, catalog
+from assistant.limits import LONGEST_BUDGET_SECONDS
 from conversations.api import messages
 from conversations.api.base import View
-from conversations.fields import IdField, TextField
+from conversations.fields import FlagField, IdField, TextField
 from conversations.models import MESSAGE_BYTES
 from conversations.serializers import MessageSerializer
 
@@ -26,6 +27,9 @@ class NewMessage(NewReply):
     text = TextField(trim_whitespace=False, allow_blank=True, default="")
     attachments = serializers.ListField(child=IdField(), required=False, source="files")
     id = IdField(required=False, source="client_id")
+    budget = serializers.FloatField(
+        min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False, source="time_budget"
+    )
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
 
     def validate_text(self, text: str) -> str:
@@ -35,6 +39,12 @@ class NewMessage(NewReply):
         if len(self.initial_data.get("text", "").encode(errors="surrogatepass")) > MESSAGE_BYTES:
             raise MessageTooLarge
         return text
+
+
+class Answer(serializers.Serializer[None]):
+    id = TextField(max_length=200, source="approval")
+    approved = FlagField()
+    reason = TextField(max_length=2000, allow_blank=True, required=False)
 
 
 class MessageList(messages.MessageList):
@@ -55,3 +65,9 @@ class Regenerate(View):
     def post(self, request: Request, message: UUID) -> Response:
         reply = actions.regenerate(self.user, message, **self.parse(NewReply))
         return Response({"reply": MessageSerializer(reply).data}, 201)
+
+
+class Approvals(View):
+    def post(self, request: Request, message: UUID) -> Response:
+        approvals.answer(self.user, message, **self.parse(Answer))
+        return Response({}, 202)

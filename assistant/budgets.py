@@ -66,8 +66,15 @@ def standing_of(user: UUID) -> Standing:
 
 
 def can_spend(user: UUID, offer: Offer) -> bool:
+    if not offer.prices.cost(1, 1):
+        return True
     standing = standing_of(user)
-    return not offer.prices.cost(1, 1) or standing.budget is None or standing.spent < standing.budget
+    return standing.budget is None or standing.spent < standing.budget
+
+
+def check_left(user: UUID, offer: Offer) -> None:
+    if not can_spend(user, offer):
+        raise OverBudget(standing_of(user))
 
 
 def reserve(reply: Message, offer: Offer) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import uuid
+from dataclasses import replace
 
 from django.conf import settings
 
@@ -12,30 +13,26 @@ from assistant.history import History
 from assistant.parts import PartWriter
 from assistant.providers import events
 from assistant.providers.base import ProviderError
+from assistant.providers.prompt import Tool
+from assistant.reply_log import ReplyLog
 from assistant.stall import StallLimit
 from assistant.tally import Tally
-from conversations.models import Message, text_of
+from conversations.models import text_of
 from streams import database
 from streams.errors import StreamError
-from streams.fold import Fold
-from streams.pump import Pump
 
 
 class Call:
-    def __init__(self, pump: Pump, reply: Message, offer: Offer, history: History, earlier: Fold) -> None:
-        """Goes on from `earlier`, the reply so far."""
-        self._pump, self._reply, self._offer, self._history, self._earlier = (
-            pump,
-            reply,
-            offer,
-            history,
-            earlier,
-        )
+    def __init__(self, log: ReplyLog, offer: Offer, history: History, tools: tuple[Tool, ...]) -> None:
+        """Goes on from what the current step has said."""
+        self._pump, self._reply, self._earlier = log.pump, log.reply, log.fold
+        self._offer, self._history = offer, history
         self._id = uuid.uuid4()
-        said = text_of(earlier.parts)
-        self._request = continuing(history.messages, said, by_prefill=offer.provider.can_prefill)
+        said = text_of(log.step)
+        request = continuing(history.messages, said, by_prefill=offer.provider.can_prefill)
+        self._request = replace(request, tools=tools)
         self._trimmer = OverlapTrimmer("" if self._request.prefill else said)
-        self._parts = PartWriter(pump, earlier)
+        self._parts = PartWriter(log.pump, log.fold)
         self._finish: events.Finish | None = None
         self._tally = Tally(self._id)
 
@@ -51,15 +48,18 @@ class Call:
             raise
         await self._tally.close()
         if self._finish:
-            self._check_answered(self._finish)
-            await self._parts.close()
-            await self._parts.refuse_calls()
+            await self._close(cut_short=self._finish.reason in ("length", "content-filter"))
         return self._finish
 
-    def _check_answered(self, finish: events.Finish) -> None:
-        cut_short = finish.reason in ("length", "content-filter")  # which the page explains as such
-        if not (self._parts.has_text or self._parts.has_calls or cut_short):
+    @property
+    def has_calls(self) -> bool:
+        return self._parts.has_calls
+
+    async def _close(self, *, cut_short: bool) -> None:
+        if not (self._parts.has_text or self.has_calls or cut_short):  # the page explains the last as such
             raise ProviderError("empty_reply", "The model finished without giving an answer.")
+        await self._parts.close()
+        await self._parts.end_calls(cut_short=cut_short)
 
     async def _open(self) -> None:
         await self._pump.committed()  # so that a stream that was fenced meanwhile calls nobody

@@ -7,6 +7,7 @@ from streams.models import StreamSession
 
 def settle_reply(session: StreamSession, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Runs in the finishing transaction, however the reply ended. Returns the last of its metadata."""
-    reply_ended(session.pk, parts)
+    if not session.parent_id:
+        reply_ended(session.pk, parts)
     budgets.release(session.pk)
     return {"usage": usage.settle_reply(session.pk, parts)}

@@ -1,7 +1,7 @@
 """What a model is told of a conversation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from uuid import UUID
@@ -10,17 +10,23 @@ from accounts.models import User
 from assistant import usage
 from assistant.catalog import Offer
 from assistant.instructions.prompt import system_prompt
+from assistant.models import ToolRun
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import MESSAGES
-from assistant.providers.prompt import PromptMessage, size_of
+from assistant.providers.prompt import PromptMessage, Tool, size_of
 from assistant.questions import Question, ration_images
 from assistant.steps import steps_of
 from assistant.window import prompt_tokens
 from conversations import tree
 from conversations.models import Attachment, Message, text_of
+from streams.fold import Part
 from streams.models import StreamSession
 
 REFUSALS = ("context_too_long", "prompt_filtered")
+SUB_AGENT = (
+    "You are a sub-agent: another model has given you the task below, and will read what you write. "
+    "Write down each finding as you make it, since you may be stopped at any time."
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,19 @@ class History:
     messages: tuple[PromptMessage, ...]
     authors: frozenset[UUID]
     omitted: int = 0  # how many of the oldest did not fit
+
+
+@dataclass(frozen=True)
+class Additions:
+    """What a turn adds to the stored conversation."""
+
+    notes: Sequence[str] = ()  # after the system prompt
+    own_parts: Sequence[Part] = ()  # of the reply's finished steps
+    tools: Sequence[Tool] = ()
+    last_word: str = ""
+
+
+NO_ADDITIONS = Additions()
 
 
 @dataclass(frozen=True)
@@ -44,14 +63,18 @@ class Said:
         return [self.question.whole()] if self.question else self.steps
 
 
-def history_of(reply: Message, offer: Offer) -> History:
+def history_of(reply: Message, offer: Offer, additions: Additions = NO_ADDITIONS) -> History:
     """The branch that leads to the reply, without the words of anyone whose data is restricted."""
-    said = list(_said(_without_restricted(_without_refused(tree.ancestors(reply))), reply, offer))
+    said = list(_brief(reply) if reply.caller_id else _branch(reply, offer))
     if not any(each.question for each in said):
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
-    prompt, authors = system_prompt(reply, offer)
+    own = [*steps_of(additions.own_parts, with_thoughts=True)]
+    own += [PromptMessage("user", additions.last_word)] if additions.last_word else []
+    said += [Said(reply, own)] if own else []
+    instructions, authors = system_prompt(reply, offer)
+    prompt = "\n\n".join(filter(None, [instructions, SUB_AGENT if reply.caller_id else "", *additions.notes]))
     system = [PromptMessage("system", prompt)] if prompt else []
-    omitted = _overflow(said, offer, size_of(prompt))
+    omitted = _overflow(said, offer, size_of(prompt) + sum(tool.size for tool in additions.tools))
     messages = _alternating([*system, *(step for each in said[omitted:] for step in each.whole())])
     return History(
         messages, frozenset(authors | {each.message.author_id for each in said[omitted:]}), omitted
@@ -80,7 +103,15 @@ def _without_restricted(branch: list[Message]) -> list[Message]:
     return [message for message in branch if message.author_id not in restricted]
 
 
-def _said(branch: list[Message], reply: Message, offer: Offer) -> Iterator[Said]:
+def _brief(reply: Message) -> Iterator[Said]:
+    """A sub-agent is told only its task."""
+    for run in ToolRun.objects.filter(pk=reply.pk, reply__author__restricted=False):
+        question = Question(run.arguments["prompt"], ())
+        yield Said(reply, [question.outline()], question)
+
+
+def _branch(reply: Message, offer: Offer) -> Iterator[Said]:
+    branch = _without_restricted(_without_refused(tree.ancestors(reply)))
     files = _files_of(branch)
     asked = [message for message in branch if message.role == Message.Role.USER]
     questions = {message.pk: Question(text_of(message.parts), files[message.pk]) for message in asked}

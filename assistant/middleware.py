@@ -1,11 +1,51 @@
 """Slow preparation. It runs in the worker, after the user's turn is stored, and shows in the reply."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
 
-if TYPE_CHECKING:
-    from assistant.turn import Turn
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
+
+from assistant.catalog import Offer
+from assistant.reply_log import ReplyLog
+from assistant.tools.base import Tool
+from conversations.models import Message, text_of
+from streams import database
 
 
-async def load_model(turn: "Turn") -> None:
-    async with turn.progress("model") as show_progress:
-        await turn.offer.provider.prepare(show_progress)
+class Preparation:
+    """All that a middleware gets. It can add to what the model is given, and has no hold on the history."""
+
+    def __init__(self, log: ReplyLog, offer: Offer) -> None:
+        self.reply_id = log.reply.pk
+        self.user_id = log.reply.author_id
+        self.conversation_id = log.reply.conversation_id
+        self.offer = offer
+        self.progress = log.progress
+        self.notes: list[str] = []  # they go after the system prompt
+        self.tools: list[Tool] = []
+
+    async def question(self) -> str:
+        """The text of the message that is being answered. Empty for a sub-agent."""
+        asked = await database.reads.insist(Message.objects.filter(children=self.reply_id).first)
+        return text_of(asked.parts) if asked else ""
+
+
+async def prepare(log: ReplyLog, offer: Offer) -> Preparation:
+    """Nothing of it is stored, so it runs again after a takeover or an approval."""
+    preparation = Preparation(log, offer)
+    for middleware in configured():
+        await middleware(preparation)
+    return preparation
+
+
+def configured() -> list[Callable[[Preparation], Awaitable[None]]]:
+    try:
+        return [import_string(path) for path in settings.ASSISTANT_MIDDLEWARE]
+    except ImportError as error:
+        raise ImproperlyConfigured(f"STEADYCHAT_MIDDLEWARE names what cannot be imported: {error}") from None
+
+
+async def load_model(preparation: Preparation) -> None:
+    async with preparation.progress("model") as show_progress:
+        await preparation.offer.provider.prepare(show_progress)

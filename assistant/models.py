@@ -217,6 +217,22 @@ class Usage(models.Model):
         return f"Call {self.pk}"
 
 
+class ToolRun(models.Model):
+    """One call to a tool, written before it is made. Its id is the key that the tool receives."""
+
+    id = models.UUIDField(primary_key=True, editable=False)
+    reply = models.ForeignKey(Message, models.CASCADE, related_name="tool_runs")
+    tool = models.CharField(max_length=64)
+    arguments = models.JSONField()
+    epoch = models.PositiveIntegerField(help_text="Of the worker that started it.")
+    result = models.JSONField(null=True, blank=True, help_text="Also when it came after the reply's end.")
+    started_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Tool run {self.pk}"
+
+
 class Disclosure(models.Model):
     """Another member's call carried this user's words to a provider. Their export has to say so."""
 

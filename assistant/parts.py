@@ -1,17 +1,25 @@
 """Turns a provider's events into the frames of parts, each with an id of ours before its first delta."""
 
 import secrets
+from dataclasses import dataclass, field
 from typing import Literal
 
 from assistant.providers.events import Citation, ToolCallStart
 from assistant.providers.prompt import Metadata
+from assistant.tools.frames import input_frame
 from conversations.models import text_of
 from streams.fold import Fold
 from streams.pump import Pump
 
 Kind = Literal["text", "reasoning"]
 KINDS: tuple[Kind, ...] = ("text", "reasoning")
-NO_TOOLS = "There is no such tool."
+
+
+@dataclass
+class _Call:
+    id: str
+    name: str
+    pieces: list[str] = field(default_factory=list)
 
 
 def _new_id() -> str:
@@ -28,7 +36,7 @@ class PartWriter:
         self.has_text = bool(text_of(earlier.parts).strip())
         self._half_character = ""
         self._cited = {(part.get("url"), part.get("title")) for part in earlier.parts if "sourceId" in part}
-        self._calls: dict[str, str] = {}  # our id for each of the provider's, which need not be unique
+        self._calls: dict[str, _Call] = {}  # by the provider's id, which need not be unique in the reply
 
     async def write(self, kind: Kind, text: str) -> None:
         if kind == "reasoning" and self._resuming_text:
@@ -51,39 +59,25 @@ class PartWriter:
     async def cite(self, citation: Citation) -> None:
         if (citation.url, citation.title) not in self._cited:
             self._cited.add((citation.url, citation.title))
-            is_link = (citation.url or "").lower().startswith(("http://", "https://"))
-            source = {"type": "source-url", "url": citation.url}
-            document = {"type": "source-document", "mediaType": "text/plain"}
-            await self._pump.emit(
-                (source if is_link else document) | {"sourceId": _new_id(), "title": citation.title}
-            )
+            await self._pump.emit(citation.as_frame(_new_id()))
 
-    async def start_call(self, call: ToolCallStart) -> None:
+    async def start_call(self, start: ToolCallStart) -> None:
         await self.close()
-        self._calls[call.id] = f"call_{_new_id()}"
-        frame = {
-            "type": "tool-input-start",
-            "toolCallId": self._calls[call.id],
-            "toolName": call.name,
-            "dynamic": True,
-        }
-        await self._pump.emit(frame | ({"providerMetadata": call.metadata} if call.metadata else {}))
+        call = self._calls[start.id] = _Call(f"call_{_new_id()}", start.name)
+        frame = {"type": "tool-input-start", "toolCallId": call.id, "toolName": call.name, "dynamic": True}
+        await self._pump.emit(frame | ({"providerMetadata": start.metadata} if start.metadata else {}))
 
-    async def write_call(self, call: str, text: str) -> None:
-        await self._pump.emit(
-            {"type": "tool-input-delta", "toolCallId": self._calls[call], "inputTextDelta": text}
-        )
+    async def write_call(self, theirs: str, text: str) -> None:
+        (call := self._calls[theirs]).pieces.append(text)
+        await self._pump.emit({"type": "tool-input-delta", "toolCallId": call.id, "inputTextDelta": text})
 
     @property
     def has_calls(self) -> bool:
         return bool(self._calls)
 
-    async def refuse_calls(self) -> None:
-        """No tool is offered, so a model that calls one has made it up."""
+    async def end_calls(self, *, cut_short: bool) -> None:
         for call in self._calls.values():
-            await self._pump.emit(
-                {"type": "tool-output-error", "toolCallId": call, "errorText": NO_TOOLS, "dynamic": True}
-            )
+            await self._pump.emit(input_frame(call.id, call.name, "".join(call.pieces), cut_short=cut_short))
 
     async def close(self, **fields: object) -> None:
         if self._open:

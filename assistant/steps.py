@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
 from conversations.models import text_of
 from streams.fold import Part
 
+DENIED = "The user did not allow this call, so it was not made."
 NO_RESULT = "This call has no result."
 
 
-def steps_of(parts: list[Part], *, with_thoughts: bool) -> Iterator[PromptMessage]:
+def steps_of(parts: Sequence[Part], *, with_thoughts: bool) -> Iterator[PromptMessage]:
     """A signature is good only for the model that made it, so only that one gets the thoughts."""
     for _, run in groupby(parts, key=lambda part: part["type"] == "step-start"):
         step = list(run)
@@ -31,7 +32,7 @@ def _finished_thoughts(step: list[Part]) -> Iterator[Reasoning]:
 
 def _call(part: Part) -> ToolCall:
     failed = part["state"] != "output-available"
-    result = part.get("errorText", NO_RESULT) if failed else part.get("output")
+    result = _failure(part) if failed else part.get("output")
     name = part.get("toolName", part["type"].removeprefix("tool-"))
     return ToolCall(
         id=part["toolCallId"],
@@ -41,3 +42,9 @@ def _call(part: Part) -> ToolCall:
         failed=failed,
         metadata=part.get("callProviderMetadata", {}),
     )
+
+
+def _failure(part: Part) -> str:
+    if part["state"] == "output-denied":
+        return f"{DENIED} {part.get('approval', {}).get('reason', '')}".strip()
+    return str(part.get("errorText", NO_RESULT))

@@ -2,120 +2,124 @@
 
 import asyncio
 import contextlib
-import math
-from collections.abc import AsyncIterator
-from uuid import UUID
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
-from assistant import auto_title, catalog
-from assistant.call import Call, omitted_frame
-from assistant.history import history_of
-from assistant.providers.base import ProviderError, ShowProgress
-from assistant.providers.events import Finish
-from assistant.retries import Dropped, Retries
+from assistant import auto_title, budgets, catalog, middleware, usage
+from assistant.limits import PARTIAL_HEADING, Limit, grace_after
+from assistant.providers.base import ProviderError
+from assistant.reply_log import ReplyLog
+from assistant.step import Step
+from assistant.tools import closing
+from assistant.tools.toolbox import Toolbox
 from conversations.models import Message, text_of
 from streams import database
-from streams.fold import Fold, Frame
+from streams.fold import Frame
+from streams.pausing import Pause
 from streams.pump import Pump
 
-INTERRUPTED = "The connection broke before this call was whole."
 
-
-async def produce(pump: Pump) -> Frame:
-    reply, offer, is_first = await database.reads.insist(_load, pump.stream)
-    finish = await Turn(pump, reply, offer).run()
-    if is_first:
-        auto_title.start(reply, offer)
-    return finish
-
-
-def _load(stream: UUID) -> tuple[Message, catalog.Offer, bool]:
-    reply = Message.objects.get(pk=stream)
-    is_first = Message.objects.filter(children=reply, parent=None).exists()
-    return reply, catalog.find(reply.model), is_first
+async def produce(pump: Pump) -> Frame | Pause:
+    turn = await database.reads.insist(Turn, pump)
+    with turn.toolbox:
+        outcome = await turn.run()
+    if turn.is_first and not isinstance(outcome, Pause):
+        auto_title.start(turn.reply, turn.offer)
+    return outcome
 
 
 class Turn:
-    def __init__(self, pump: Pump, reply: Message, offer: catalog.Offer) -> None:
-        self.pump = pump
-        self.reply = reply
-        self.offer = offer
-        self.earlier = Fold()  # what the log held when this worker, or the latest call, began
+    def __init__(self, pump: Pump) -> None:
+        """Reads the database."""
+        self.reply = Message.with_tasks.get(pk=pump.stream)
+        self.is_first = Message.objects.filter(children=self.reply, parent=None).exists()
+        self.offer = catalog.find(self.reply.model)
+        self.log = ReplyLog(pump, self.reply)
+        self.toolbox = Toolbox(self.log, self.offer)
+        self._notes: list[str] | None = None
 
-    async def run(self) -> Frame:
-        if self.pump.claim.length:
-            self.earlier = await self.pump.fold()
-        else:
-            await self._start()
+    async def run(self) -> Frame | Pause:
+        await (self.log.refresh() if self.log.pump.claim.length else self._start())
         # A worker may have died between the provider's finish and the ending.
-        reason = self.earlier.metadata.get("finishReason") or await self._answer()
-        return {"type": "finish", "finishReason": reason}
-
-    @contextlib.asynccontextmanager
-    async def progress(self, name: str) -> AsyncIterator[ShowProgress]:
-        """Shows how a slow step is doing, in one part that changes. A quick step leaves no trace."""
-        begun = [
-            part for part in self.earlier.parts if part["type"] == "data-progress" and part["id"] == name
-        ]
-        shown: dict[str, object] = dict(begun[0]["data"]) if begun and not begun[0]["data"]["done"] else {}
-
-        async def show(label: str, fraction: float | None) -> None:
-            shown.update(label=label, fraction=fraction)
-            await self.pump.emit({"type": "data-progress", "id": name, "data": shown | {"done": False}})
-
-        yield show
-        if shown:
-            await self.pump.emit({"type": "data-progress", "id": name, "data": shown | {"done": True}})
+        reason = self.log.metadata.get("finishReason") or await self._answer()
+        return reason if isinstance(reason, Pause) else {"type": "finish", "finishReason": reason}
 
     async def _start(self) -> None:
         served_by = {"provider": self.offer.provider.name, "model": self.offer.provider.label}
-        await self.pump.emit({"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by})
+        await self.log.emit(
+            [{"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by}]
+        )
 
-    async def _answer(self) -> str:
-        for path in settings.ASSISTANT_MIDDLEWARE:
-            await import_string(path)(self)
-        if {"type": "step-start"} not in self.earlier.parts:
-            await self.pump.emit({"type": "start-step"})
-        finish = await self._call_until_finished()
-        await self.pump.emit({"type": "finish-step"})
-        await self._note(finishReason=finish.reason)
-        return finish.reason
+    async def _answer(self) -> str | Pause:
+        budget = self.reply.time_budget or settings.REPLY_SECONDS
+        if self.log.metadata.get("limit") != Limit.TIME:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(budget - self.log.pump.claim.seconds_run):
+                    return await self._take_steps()
+            await self._stop_softly()
+        with contextlib.suppress(TimeoutError, ProviderError):
+            async with asyncio.timeout(grace_after(budget)):
+                return await self._conclude()
+        raise await self._stop_hard()
 
-    async def _call_until_finished(self) -> Finish:
-        retries, notice, wait = Retries(), "", 0.0
-        while True:
-            async with self.progress("retry") as show:  # also clears what a worker that died was showing
-                if wait:
-                    await show(notice, None)
-                    await asyncio.sleep(wait)
-            said = text_of(self.earlier.parts)
-            try:
-                return await self._call()
-            except ProviderError as error:
-                self.earlier = await self.pump.fold()
-                delay = retries.wait_after(error, progressed=text_of(self.earlier.parts) != said)
-                if delay is None:
-                    raise
-                notice, wait = (
-                    f"{error.message.partition('. ')[0].rstrip('.')}. Trying again in {math.ceil(delay)} s",
-                    delay,
-                )
+    async def _take_steps(self) -> str | Pause:
+        notes = await self._prepare()
+        await self.log.first_step()
+        while "limit" not in self.log.metadata:
+            if self.log.calls:
+                await self._settle_usage()
+                if requests := await self.toolbox.settle_calls():
+                    return Pause(requests)
+                await self.log.next_step(**self._limit_reached())
+                continue
+            await self._check_money()
+            outcome = await Step(self.log, self.offer, notes, self.toolbox.descriptions).run()
+            if not outcome.has_calls:
+                return await self._finish(outcome.finish.reason)
+            await self.log.refresh()
+        return await self._conclude()
 
-    async def _call(self) -> Finish:
-        if any(part.get("text") for part in self.earlier.parts):
-            await self._note(continued=self.earlier.metadata.get("continued", 0) + 1)
-        for frame in self.earlier.closing_frames(INTERRUPTED):
-            if "toolCallId" in frame:  # text goes on, but arguments that were cut off cannot
-                await self.pump.emit(frame)
-        # Read for each call, since words may have been erased or restricted while we waited.
-        history = await database.reads.insist(history_of, self.reply, self.offer)
-        if history.omitted:
-            await self.pump.emit(omitted_frame(history.omitted))
-        if finish := await Call(self.pump, self.reply, self.offer, history, self.earlier).run():
-            return finish
-        raise Dropped
+    def _limit_reached(self) -> dict[str, Limit]:
+        if self.toolbox.is_exhausted:
+            return {"limit": Limit.REPETITION}
+        return {"limit": Limit.STEPS} if self.log.step_count >= settings.MAX_STEPS else {}
 
-    async def _note(self, **metadata: object) -> None:
-        await self.pump.emit({"type": "message-metadata", "messageMetadata": metadata})
+    async def _prepare(self) -> list[str]:
+        if self._notes is None:
+            preparation = await middleware.prepare(self.log, self.offer)
+            self.toolbox.add(preparation.tools)
+            self._notes = preparation.notes
+        return self._notes
+
+    async def _settle_usage(self) -> None:
+        """Now and not only at the end, so that the next step and any sub-agent find it spent."""
+        await database.writes.insist(usage.settle_reply, self.reply.pk, self.log.parts)
+
+    async def _check_money(self) -> None:
+        """The send checked for a reply's first step. Later ones, and sub-agents, spend more."""
+        if self.log.step_count > 1 or self.reply.caller_id:
+            await database.reads.insist(budgets.check_left, self.reply.author_id, self.offer)
+
+    async def _stop_softly(self) -> None:
+        await self.log.refresh()
+        await self.log.clear_progress()
+        await self.log.emit(await database.writes.insist(closing.give_up, self.reply.pk, self.log.parts))
+        await self.log.next_step(limit=Limit.TIME)
+
+    async def _conclude(self) -> str:
+        limit, notes = Limit(self.log.metadata["limit"]), await self._prepare()
+        await self._check_money()
+        outcome = await Step(self.log, self.offer, notes, last_word=limit.instruction).run()
+        await self.log.refresh()
+        if not text_of(self.log.step).strip():
+            raise await self._stop_hard()
+        return await self._finish("stop" if outcome.has_calls else outcome.finish.reason)
+
+    async def _stop_hard(self) -> Exception:
+        await self.log.note(heading=PARTIAL_HEADING)
+        return Limit(self.log.metadata["limit"]).failure
+
+    async def _finish(self, reason: str) -> str:
+        await self.log.emit([{"type": "finish-step"}])
+        await self.log.note(finishReason=reason)
+        return reason

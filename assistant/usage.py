@@ -79,11 +79,14 @@ def settle_call(call: UUID, size: int = 0) -> None:
 
 
 def settle_reply(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
-    """Settles each of the reply's calls, and returns their total."""
+    """Settles each of the reply's calls so far, and returns their total."""
     calls = Usage.objects.filter(reply=reply)
     end = size_written(parts)
-    for call, start in calls.order_by("-bytes_before", "-created_at").values_list("pk", "bytes_before"):
-        settle_call(call, end - start)
+    for call, start, cost in calls.order_by("-bytes_before", "-created_at").values_list(
+        "pk", "bytes_before", "cost"
+    ):
+        if cost is None:
+            settle_call(call, end - start)
         end = start
     rows = list(calls)
     total = {

@@ -54,6 +54,12 @@ def flag(name: str, *, default: bool) -> bool:
     return value in ("true", "yes", "on", "1")
 
 
+def names(name: str, default: Collection[str] = ()) -> list[str]:
+    """Separated by commas. `none` is the empty list."""
+    given = text(name).replace(",", " ").split() or default
+    return [each for each in given if each != "none"]
+
+
 def url(name: str, schemes: Collection[str], default: str = "") -> str:
     value = text(name, default)
     with contextlib.suppress(ValueError):

@@ -70,6 +70,7 @@ def configure() -> dict[str, Any]:
         "root": {"handlers": ["console"], "level": "WARNING"},
         "loggers": {
             "streams": {"level": "INFO"},
+            "assistant": {"level": "INFO"},
             "django": {"handlers": [], "level": "ERROR"},
             # These two report every retry during an outage, which we report once.
             "channels_redis": {"level": "CRITICAL"},

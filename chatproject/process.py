@@ -14,6 +14,8 @@ import structlog
 from django.core.management import call_command
 from django.db import connection
 
+from assistant import middleware
+from assistant.tools import registry
 from assistant.warm_up import warm_up
 from streams import tasks
 from streams.runtime import Runtime
@@ -23,6 +25,8 @@ logger = structlog.get_logger(__name__)
 
 def prepare() -> None:
     """Call this before importing Daphne, which makes its event loop on import."""
+    registry.registered()  # a wrong name stops start-up, and not the first reply
+    middleware.configured()
     call_command("migrate", verbosity=0)
     connection.close()
     _allow_many_sockets()

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
 
+from assistant.limits import LONGEST_BUDGET_SECONDS
 from chatproject import environment as env
 from chatproject import languages, logs
 from conversations.attachments.limits import FILE_BYTES
@@ -36,17 +37,34 @@ RETRIES = env.count("STEADYCHAT_RETRIES", 3, least=0, most=6)
 AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
 STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
 LEASE_SECONDS = env.number("STEADYCHAT_LEASE_SECONDS", 5, least=1)
-ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model"]
+REPLY_SECONDS = env.count("STEADYCHAT_REPLY_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
+ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model", *env.names("STEADYCHAT_MIDDLEWARE")]
+
+# Tools
+
+_built_in = {
+    "current_time": "assistant.tools.clock.current_time",
+    "calculator": "assistant.tools.calculator.calculator",
+    "task": "assistant.tools.task.Task",
+}
+TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]
+MAX_STEPS = env.count("STEADYCHAT_MAX_STEPS", 20, most=200)
+APPROVAL_HOURS = env.number("STEADYCHAT_APPROVAL_HOURS", 24, least=0.001)
+
+# Streams
 
 STREAMS: dict[str, Any] = {
     "message_model": "conversations.Message",
     "producer": "assistant.turn.produce",
     "access": "conversations.access.may_watch",
     "credentials": "accounts.credentials.still_good",
-    "before_end": "conversations.replies.lock_conversation_of",
+    "lock_owner": "conversations.replies.lock_conversation_of",
+    "on_pause": "conversations.replies.call_attention",
+    "on_close": "assistant.tools.closing.closing_frames",
     "on_end": "assistant.ending.settle_reply",
     "periodic_jobs": {
         "accounts.sessions.clear_expired": 3600,
+        "assistant.approvals.expire": 30,
         "assistant.budgets.release_orphans": 60,
         "assistant.usage.settle_abandoned": 60,
         "conversations.search.upkeep.purge_indexes": 600,

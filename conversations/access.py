@@ -35,7 +35,7 @@ def lock(user: User, conversation: UUID) -> Member:
 
 
 def visible_messages(user: User) -> QuerySet[Message]:
-    return Message.objects.filter(conversation__members__user=user).select_related("session", "author")
+    return Message.with_tasks.filter(conversation__members__user=user).select_related("session", "author")
 
 
 def visible_message(user: User, message: UUID) -> Message:
@@ -46,7 +46,7 @@ def visible_message(user: User, message: UUID) -> Message:
 
 def may_watch(pairs: Collection[tuple[UUID, UUID]]) -> set[tuple[UUID, UUID]]:
     """The access rule of `streams`: of these (user, reply) pairs, those where the user is a member."""
-    replies = Message.objects.filter(pk__in={reply for _, reply in pairs})
+    replies = Message.with_tasks.filter(pk__in={reply for _, reply in pairs})
     readers = Q(author__restricted=False) | Q(author=F("conversation__members__user"))
     return set(replies.filter(readers).values_list("conversation__members__user", "pk")).intersection(pairs)
 

@@ -82,6 +82,13 @@ class Member(models.Model):
         return f"{self.role} of {self.conversation_id}"
 
 
+class InTree(models.Manager["Message"]):
+    """Leaves out sub-agents' replies, which belong to the reply that called them."""
+
+    def get_queryset(self) -> "models.QuerySet[Message]":
+        return super().get_queryset().filter(caller=None)
+
+
 class Message(models.Model):
     class Role(models.TextChoices):
         USER = "user"
@@ -97,14 +104,21 @@ class Message(models.Model):
     )
     # Never cascades: Django's collector would recurse down the whole chain, through other people's messages.
     parent = models.ForeignKey("self", models.DO_NOTHING, null=True, blank=True, related_name="children")
+    caller = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="+", help_text="Set for a sub-agent."
+    )
     position = models.PositiveIntegerField(help_text="Rises within a conversation, so a parent's is lower.")
     client_id = models.CharField(max_length=200, blank=True)
     role = models.CharField(max_length=9, choices=Role)
     model = models.CharField(max_length=500, blank=True, help_text="The model that was asked for this reply.")
+    time_budget = models.FloatField(null=True, blank=True, help_text="In seconds, if not the usual one.")
     parts = models.JSONField(default=list, blank=True)
     metadata = models.JSONField(default=dict, blank=True)
     text_key = models.TextField(blank=True, editable=False, help_text="The text, as a search compares it.")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = InTree()
+    with_tasks = models.Manager()
 
     class Meta:
         constraints = [

@@ -1,4 +1,4 @@
-"""The conversation's part in a reply's ending."""
+"""The conversation's part when a reply ends or waits."""
 
 from typing import Any
 from uuid import UUID
@@ -9,13 +9,16 @@ from conversations.search import search_key
 
 
 def lock_conversation_of(reply: UUID) -> None:
-    for conversation in Message.objects.filter(pk=reply).values_list("conversation", flat=True):
+    for conversation in Message.with_tasks.filter(pk=reply).values_list("conversation", flat=True):
         access.lock_conversation(conversation)
 
 
 def reply_ended(reply: UUID, parts: list[dict[str, Any]]) -> None:
-    message = Message.objects.filter(pk=reply)
-    message.update(text_key=search_key(text_of(parts)))
-    conversation = message.values_list("conversation", flat=True).get()
+    Message.objects.filter(pk=reply).update(text_key=search_key(text_of(parts)))
+    call_attention(reply)
+
+
+def call_attention(reply: UUID) -> None:
+    conversation = Message.objects.filter(pk=reply).values_list("conversation", flat=True).get()
     Member.objects.filter(conversation=conversation).update(unread=True)
     events.conversation_changed(conversation)

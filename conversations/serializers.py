@@ -28,7 +28,17 @@ class MessageSerializer(serializers.ModelSerializer[Message]):
     class Meta:
         model = Message
         fields = (
-            *("id", "conversation", "parent", "position", "role", "author", "client_id", "created_at"),
+            *(
+                "id",
+                "conversation",
+                "parent",
+                "caller",
+                "position",
+                "role",
+                "author",
+                "client_id",
+                "created_at",
+            ),
             *("parts", "metadata", "status", "error"),
         )
 

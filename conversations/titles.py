@@ -17,7 +17,8 @@ def set_title(conversation: Conversation, title: str, author: UUID | None) -> No
 
 
 def first_words(message: Message) -> str:
-    start = " ".join(text_of(message.parts).lstrip()[: FIRST_WORDS_CHARACTERS * 4].split())
+    names = ", ".join(part.get("filename", "") for part in message.parts if part["type"] == "file")
+    start = " ".join((text_of(message.parts).lstrip() or names)[: FIRST_WORDS_CHARACTERS * 4].split())
     first, *rest = textwrap.wrap(start, FIRST_WORDS_CHARACTERS) or [""]
     return first + "…" * bool(rest)
 

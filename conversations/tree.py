@@ -15,18 +15,33 @@ from streams.models import StreamSession
 
 
 def append(member: Member, role: str, parent: UUID | None, **fields: Any) -> Message:
-    last = member.conversation.messages.aggregate(last=Max("position"))["last"] or 0
     message = Message(
         conversation=member.conversation,
         author=member.user,
         role=role,
         parent_id=parent,
-        position=last + 1,
+        position=_next_position(member.conversation_id),
         **fields,
     )
     message.text_key = search_key(text_of(message.parts))
     message.save(force_insert=True)
     return message
+
+
+def append_task(caller: Message, pk: UUID) -> None:
+    """A sub-agent's reply. It has a position, but no place in the tree."""
+    same = {name: getattr(caller, name) for name in ("conversation_id", "author_id", "role", "model")}
+    Message.with_tasks.create(pk=pk, caller=caller, position=_next_position(caller.conversation_id), **same)
+
+
+def _next_position(conversation: UUID) -> int:
+    messages = Message.with_tasks.filter(conversation=conversation)
+    return int(messages.aggregate(last=Max("position", default=0))["last"]) + 1
+
+
+def depth_of(reply: Message) -> int:
+    """How many callers are above it."""
+    return 1 + depth_of(reply.caller) if reply.caller else 0
 
 
 def move_on(member: Member, start: UUID | None, end: Message) -> None:
@@ -41,9 +56,8 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     if not doomed:
         return
     streams.before_deleting(StreamSession.objects.filter(pk__in=doomed))
-    going = Message.objects.filter(
-        pk__in=doomed
-    )  # not through the conversation, whose index SQLite would scan
+    # Not through the conversation, whose index SQLite would scan.
+    going = Message.with_tasks.filter(pk__in=doomed)
     stand_in: dict[UUID | None, UUID | None] = {}
     for message, parent in going.order_by("position").values_list("pk", "parent"):
         stand_in[message] = stand_in.get(parent, parent)

@@ -34,7 +34,7 @@ class Hit:
 @transaction.atomic
 def read_conversation(actor: Actor, conversation: Conversation, after: int = 0) -> tuple[str, list[Any]]:
     """The title, and one page of the messages of all branches, from the position `after`."""
-    later = conversation.messages.filter(position__gt=after).order_by("position")
+    later = Message.with_tasks.filter(conversation=conversation, position__gt=after).order_by("position")
     messages = list(later.select_related("session", "author")[:MESSAGES_PER_PAGE])
     for author in {conversation.title_author_id, *(message.author_id for message in messages)} - {None}:
         actor.record(Action.READ, author, conversation=str(conversation.pk))
@@ -60,7 +60,7 @@ def _hits(key: str) -> Iterator[Hit]:
     for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
         if excerpt := _excerpt(title, key):
             yield Hit(conversation, None, author, excerpt)
-    messages = Message.objects.exclude(author__restricted=True).order_by("conversation", "position")
+    messages = Message.with_tasks.exclude(author__restricted=True).order_by("conversation", "position")
     rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
     for conversation, message, author, position, parts, status in rows.iterator(200):
         parts = log.fold(message).parts if status in UNFINISHED else parts

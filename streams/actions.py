@@ -25,14 +25,24 @@ def open_session(message: UUID, user: Any, lane: str) -> StreamSession:
     return StreamSession.objects.create(message_id=message, user_id=user, lane=lane)
 
 
+def open_child(message: UUID, user: Any, *, parent: UUID) -> None:
+    """Queues a stream that ends with its parent. That one was admitted, and bounds how many it opens."""
+    bus.publish_on_commit(WorkChanged())
+    StreamSession.objects.create(message_id=message, user_id=user, parent_id=parent, lane=str(message))
+
+
 def _admit(user: Any, lane: str) -> None:
     if database.disk_is_full():
         raise DiskFull
     _lock_queue()
-    counts = StreamSession.objects.unfinished().aggregate(
-        of_user=Count("pk", filter=Q(user=user)),
-        in_lane=Count("pk", filter=Q(lane=lane)),
-        queued=Count("pk", filter=Q(status=Status.QUEUED)),
+    counts = (
+        StreamSession.objects.unfinished()
+        .filter(parent=None)
+        .aggregate(
+            of_user=Count("pk", filter=Q(user=user)),
+            in_lane=Count("pk", filter=Q(lane=lane)),
+            queued=Count("pk", filter=Q(status=Status.QUEUED)),
+        )
     )
     if counts["of_user"] >= (limit := options().max_per_user):
         raise TooMany(f"You have {limit} unfinished replies already. Wait for one, or stop it.")
@@ -52,7 +62,7 @@ def _lock_queue() -> None:
 @transaction.atomic
 def stop(stream: UUID) -> None:
     """Asks the stream's worker to stop it, so that what is in flight is kept. Ends it if it has none."""
-    hook("before_end")(stream)
+    hook("lock_owner")(stream)
     session = StreamSession.objects.filter(pk=stream).unfinished()
     if not session.update(stop_requested=True):
         return
@@ -77,5 +87,8 @@ def fence(sessions: SessionQuerySet) -> None:
 
 def before_deleting(sessions: SessionQuerySet) -> None:
     """Call this in the transaction that deletes them, so that no worker adds or merges rows meanwhile."""
-    list(sessions.locked().values_list("pk"))
+    generation = list(sessions.locked().values_list("pk", flat=True))
     fence(sessions)
+    while generation:
+        sessions = StreamSession.objects.filter(parent__in=sessions.values("pk"))
+        generation = list(sessions.locked().values_list("pk", flat=True))

@@ -15,14 +15,18 @@ from django.utils.module_loading import import_string
 class Options:
     # "app.Model": owns a session, has a UUID key, and takes the fold in `parts` and `metadata`.
     message_model: str
-    # async (Pump) -> the `finish` frame. Emits the other frames, or raises StreamError.
+    # async (Pump) -> the `finish` frame, or a Pause. Emits the other frames, or raises StreamError.
     producer: str
     # (set of (user id, stream id)) -> those pairs whose user may watch that stream.
     access: str
     # (set of Credentials) -> those that are still good.
     credentials: str
-    # (stream id) -> None. Takes the project's own locks, before the ending locks the session.
-    before_end: str | None = None
+    # (stream id) -> None. Takes the project's own locks, before a session is locked.
+    lock_owner: str | None = None
+    # (stream id) -> None. Runs in the transaction in which it begins to wait.
+    on_pause: str | None = None
+    # (stream id, parts) -> frames that close what is open, ahead of the ending's own. Children end first.
+    on_close: str | None = None
     # (session, parts) -> metadata to add. Runs in the finishing transaction.
     on_end: str | None = None
     # () -> None, each with the seconds between its runs in a worker.

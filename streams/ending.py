@@ -43,19 +43,20 @@ class Ending:
 
 
 def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
-    """Fences the stream, and stores its last frames, its status and its message together.
+    """Fences the stream and its children, and stores its last frames, its status and its message together.
 
     Returns False if it had ended already, or has moved on from `epoch`.
     """
     fold = log.fold(stream)  # the bulk of it, before we lock anything
     with transaction.atomic():
-        hook("before_end")(stream)
+        hook("lock_owner")(stream)
         session = StreamSession.objects.filter(pk=stream).unfinished().locked().first()
         if session is None or epoch not in (None, session.epoch):
             return False
         seq = log.fold(stream, onto=fold).cursor
-        frames = fold.closing_frames(INTERRUPTED)
-        fold.extend(frames)
+        for child in session.children.filter(ended_at=None).order_by("pk").values_list("pk", flat=True):
+            end(child, Ending.canceled())
+        frames = _close(stream, fold)
         ending, metadata = _settle(session, ending, fold)
         last = [
             *([{"type": "message-metadata", "messageMetadata": metadata}] if metadata else []),
@@ -64,7 +65,7 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
         batches = tuple(pack(seq, map(encode, frames + last)))
         fold.extend([frame for batch in batches for frame in batch.frames()][len(frames) :])
         _append_last(stream, ending, batches)
-        messages = StreamSession._meta.get_field("message").related_model._default_manager
+        messages = StreamSession._meta.get_field("message").related_model._base_manager
         messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
     logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor)
     return True
@@ -77,6 +78,21 @@ def end_without_message(stream: UUID, epoch: int) -> None:
     if session:
         ending, length = Ending.failed(InternalError()), log.states([stream])[stream].length
         _append_last(stream, ending, tuple(pack(length, [encode(ending.frame)])))
+
+
+def _close(stream: UUID, fold: Fold) -> list[Frame]:
+    """The frames that leave nothing open. They are folded too."""
+    try:
+        with transaction.atomic():
+            theirs = list(hook("on_close")(stream, fold.parts) or ())
+    except database.OUTAGES:
+        raise
+    except Exception:
+        logger.exception("close_hook_failed", stream=str(stream))
+        theirs = []
+    fold.extend(theirs)
+    fold.extend(ours := fold.closing_frames(INTERRUPTED))
+    return theirs + ours
 
 
 def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending, dict[str, Any] | None]:
@@ -98,6 +114,7 @@ def _append_last(stream: UUID, ending: Ending, batches: tuple[Batch, ...]) -> No
         error=ending.error,
         epoch=F("epoch") + 1,
         lease_expires_at=None,
+        paused_at=None,
         ended_at=Now(),
         final_length=batches[-1].end,
     )

@@ -36,14 +36,22 @@ class Claim:
 
 
 def claim(
-    count: int, *, skip: Collection[UUID] = (), last_attempt: bool = True, blame: bool = True
+    count: int,
+    *,
+    skip: Collection[UUID] = (),
+    last_attempt: bool = True,
+    blame: bool = True,
+    only: UUID | None = None,
 ) -> list[Claim]:
     """Takes up to `count` sessions, and among them at most one, if allowed, on its `last_attempt`.
 
-    Without `blame`, an expired lease does not count against its session.
+    Without `blame`, an expired lease does not count against its session. With `only`, it takes nothing
+    but that stream and its descendants.
     """
     lost = F("lost_leases") + Case(When(lease_expires_at__lte=Now(), then=int(blame)), default=0)
     ready = _claimable().exclude(pk__in=skip).annotate(lost=lost)
+    if only:
+        ready = ready.filter(pk__in=_family(only))
     risky = Q(lost=limits.ATTEMPTS - 1, stop_requested=False)
     chosen = (
         list(ready.filter(risky).order_by("created_at").values_list("pk", flat=True)[:1])
@@ -66,23 +74,36 @@ def claim(
         return [_as_claim(session, session.length) for session in sessions.with_length()]  # type: ignore[attr-defined]
 
 
+def _family(stream: UUID) -> list[UUID]:
+    family, generation = [], [stream]
+    while generation:
+        family += generation
+        children = StreamSession.objects.unfinished().filter(parent__in=generation)
+        generation = list(children.values_list("pk", flat=True))
+    return family
+
+
+def _unheld() -> SessionQuerySet:
+    free = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
+    return StreamSession.objects.unfinished().filter(free).exclude(status=Status.WAITING)
+
+
 def _claimable() -> SessionQuerySet:
     unfinished = StreamSession.objects.unfinished()
     earlier = Q(created_at__lt=OuterRef("created_at")) | Q(
         created_at=OuterRef("created_at"), pk__lt=OuterRef("pk")
     )
     ahead = unfinished.filter(Q(started_at__isnull=False) | earlier, lane=OuterRef("lane"))
-    next_in_lane = Q(started_at__isnull=False) | ~Exists(ahead)
-    unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
-    return unfinished.filter(unheld, next_in_lane).exclude(status=Status.WAITING)
+    return _unheld().filter(Q(started_at__isnull=False) | ~Exists(ahead))
 
 
 def _fairest(ready: SessionQuerySet, count: int) -> list[UUID]:
-    """Takeovers come first, then the users who would have the fewest streams running."""
+    """Takeovers come first, then children, then the users who would have the fewest streams running."""
     running = StreamSession.objects.unfinished().filter(user=OuterRef("user"), status=Status.STREAMING)
     already = Coalesce(Subquery(running.values("user").annotate(n=Count("pk")).values("n")), 0)
     turn = Window(RowNumber(), partition_by="user", order_by="created_at") + already
-    in_order = ready.annotate(turn=turn).order_by(F("started_at").asc(nulls_last=True), "turn", "created_at")
+    takeovers, children = F("started_at").asc(nulls_last=True), F("parent").asc(nulls_last=True)
+    in_order = ready.annotate(turn=turn).order_by(takeovers, children, "turn", "created_at")
     return list(in_order.values_list("pk", flat=True)[:count])
 
 
@@ -100,8 +121,11 @@ def _as_claim(session: StreamSession, length: int) -> Claim:
 
 def has_work() -> bool:
     """The cheap question that an idle worker asks."""
-    unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
-    return StreamSession.objects.unfinished().filter(unheld).exclude(status=Status.WAITING).exists()
+    return _unheld().exists()
+
+
+def unfinished_among(streams: Collection[UUID]) -> set[UUID]:
+    return set(StreamSession.objects.unfinished().filter(pk__in=streams).values_list("pk", flat=True))
 
 
 def inspect(held: Held) -> dict[UUID, bool]:

@@ -61,6 +61,7 @@ class StreamSession(models.Model):
 
     created_at = models.DateTimeField(db_default=Now())
     started_at = models.DateTimeField(null=True, blank=True)
+    paused_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
     final_length = models.PositiveIntegerField(null=True, blank=True)
     log = models.CharField(max_length=7, choices=Log, default=Log.RAW)

@@ -1,9 +1,14 @@
 """Runs one claimed stream's producer, and sees it to its ending. No request or socket owns a pump."""
 
 import asyncio
+from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
+from typing import ParamSpec, TypeVar
+from uuid import UUID
 
 import structlog
+from django.db import transaction
 
 from streams import database, limits, log
 from streams.conf import hook
@@ -11,10 +16,15 @@ from streams.ending import Ending, end, end_without_message
 from streams.errors import DiskFull, InternalError, StreamError
 from streams.fold import Fold, Frame
 from streams.leases import Claim
+from streams.models import StreamSession
 from streams.outbox import Outbox
+from streams.pausing import Pause, pause
 from streams.writer import Appender, Writer
 
 logger = structlog.get_logger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 LAST_FRAMES = frozenset({"finish", "abort", "error"})
 
@@ -27,16 +37,18 @@ class Leaving(Enum):
 
 
 class Pump:
-    """The producer gets this, and uses `stream`, `emit` and `fold`."""
+    """The producer gets this, and uses `stream`, `claim` and the methods down to `wait_for`."""
 
     def __init__(self, claim: Claim, writer: Writer) -> None:
         self.claim = claim
         self.stream = claim.stream
         self.released = asyncio.Event()  # set when it will write no more
         self.stuck = False
+        self.awaited: dict[UUID, asyncio.Event] = {}  # its worker sets each when that stream has ended
+        self._fold: Fold | None = None
         outbox = Outbox(claim.length, claim.size)
         self._appender = Appender(writer, claim.stream, claim.epoch, outbox, self._refused)
-        self._outcome: Ending | Leaving | None = None
+        self._outcome: Ending | Pause | Leaving | None = None
         self._decided = asyncio.Event()
         self._producer: asyncio.Task[None] | None = None
 
@@ -57,11 +69,31 @@ class Pump:
             raise asyncio.CancelledError
 
     async def fold(self) -> Fold:
-        """The whole log so far, with the frames of earlier workers."""
+        """The whole log so far, with the frames of earlier workers. The next call extends the same fold."""
         await self.committed()
-        return await database.reads.insist(log.fold, self.stream)
+        known, self._fold = self._fold, None  # if we are cancelled, the thread keeps it
+        self._fold = await database.reads.insist(log.fold, self.stream, known)
+        return self._fold
 
-    def interrupt(self, outcome: Ending | Leaving) -> None:
+    async def guarded(self, write: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Commits a write after all that was emitted, unless a stop or a takeover came first.
+
+        The write must be safe to repeat.
+        """
+        await self.committed()
+        if written := await database.writes.insist(self._behind_fence, partial(write, *args, **kwargs)):
+            return written[0]
+        self.interrupt(Ending.canceled())  # which does nothing if we were fenced
+        raise asyncio.CancelledError
+
+    async def wait_for(self, child: UUID) -> None:
+        """Until it has ended. Meanwhile we take no slot, or parents could leave none for children."""
+        try:
+            await self.awaited.setdefault(child, asyncio.Event()).wait()
+        finally:
+            del self.awaited[child]
+
+    def interrupt(self, outcome: Ending | Pause | Leaving) -> None:
         """The first outcome wins. The producer is cancelled, but the ending does not wait for it."""
         if self._outcome is None:
             self._outcome = outcome
@@ -80,10 +112,18 @@ class Pump:
             await self._appender.drain()
             if isinstance(self._outcome, Ending):
                 await self._end(self._outcome)
+            elif isinstance(self._outcome, Pause):
+                await database.writes.insist(pause, self.stream, self._outcome.frames, epoch=self.claim.epoch)
         finally:
             self.interrupt(Leaving.HANDED_OVER)
             self.released.set()
         await self._await_cleanup()
+
+    @transaction.atomic
+    def _behind_fence(self, write: Callable[[], T]) -> list[T]:
+        hook("lock_owner")(self.stream)
+        ours = StreamSession.objects.filter(pk=self.stream, epoch=self.claim.epoch, stop_requested=False)
+        return [write()] if ours.locked().exists() else []
 
     def _verdict(self) -> Ending | None:
         if self.claim.stop_requested:
@@ -95,7 +135,8 @@ class Pump:
 
     async def _produce(self) -> None:
         try:
-            self.interrupt(Ending.complete(await hook("producer")(self)))
+            last = await hook("producer")(self)
+            self.interrupt(last if isinstance(last, Pause) else Ending.complete(last))
         except StreamError as error:
             self.interrupt(Ending.failed(error))
         except (Exception, asyncio.CancelledError):

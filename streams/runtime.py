@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Callable
+from uuid import UUID
 
 from streams import actions, audience, database, hub, tasks
 from streams.bus import bus
@@ -15,10 +16,10 @@ RESYNC_SECONDS = 5
 class Runtime:
     _current: "Runtime | None" = None
 
-    def __init__(self, *, viewers: bool = True, worker: bool = True) -> None:
+    def __init__(self, *, viewers: bool = True, worker: bool = True, only: UUID | None = None) -> None:
         self.hub = hub.Hub()
         self.audience = audience.Audience()
-        self.worker = Worker() if worker else None
+        self.worker = Worker(only) if worker else None
         self._viewers = viewers
 
     @classmethod

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import AsyncIterator
 from functools import partial
+from uuid import UUID
 
 import structlog
 from django.utils.module_loading import import_string
@@ -27,7 +28,9 @@ OWN_JOBS = {"streams.housekeeping.compact_logs": 20, "streams.housekeeping.prune
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, only: UUID | None = None) -> None:
+        """With `only`, it runs nothing but that stream and its descendants, and no periodic job."""
+        self._only = only
         self._writer = Writer()
         self._slots: dict[Pump, asyncio.Task[None]] = {}
         self._wake = asyncio.Event()
@@ -50,6 +53,7 @@ class Worker:
         jobs = [
             tasks.repeat(partial(database.jobs.run, import_string(path)), seconds)
             for path, seconds in (OWN_JOBS | options().periodic_jobs).items()
+            if not self._only
         ]
         async with tasks.running(self._writer.run(), polls, *jobs):
             try:
@@ -64,6 +68,7 @@ class Worker:
         async with self._polling:
             try:
                 await self._tend(self._holding())
+                await self._wake_parents()
                 await self._claim()
             except Unavailable:
                 self._excuse_lost_leases()
@@ -90,12 +95,17 @@ class Worker:
             await database.commits.run(leases.renew, held, elapsed)
             self._renewed_at = now
 
+    async def _wake_parents(self) -> None:
+        if awaited := {child: ended for pump in self._slots for child, ended in pump.awaited.items()}:
+            for child in awaited.keys() - await database.commits.run(leases.unfinished_among, awaited):
+                awaited[child].set()
+
     async def _claim(self) -> None:
         has_work = await database.commits.run(leases.has_work)
         if time.monotonic() - self._polled_at > options().lease_seconds / 2:
             self._excuse_lost_leases()
         self._polled_at = time.monotonic()
-        free = options().max_running - len(self._slots)
+        free = options().max_running - sum(not pump.awaited for pump in self._slots)
         if not has_work or free <= 0 or self._leaving or self.stuck_cleanups >= limits.STUCK_CLEANUPS:
             return
         holding = self._holding()
@@ -105,6 +115,7 @@ class Worker:
             skip=[pump.stream for pump in holding],
             last_attempt=not any(pump.claim.is_last_attempt for pump in holding),
             blame=time.monotonic() > self._blameless_until,
+            only=self._only,
         )
         for claim in claims:
             self._start(claim)

@@ -10,6 +10,7 @@ from django.db import connection
 from accounts.models import User
 from tests.harness.provider import Provider
 from tests.harness.site import Site
+from tests.streams.engine import Engine
 
 PASSWORD = "correct horse battery staple"
 
@@ -91,6 +92,14 @@ def root(make_user):
 def provider():
     with Provider() as provider:
         yield provider
+
+
+@pytest.fixture
+def engine(transactional_db, provider, settings):
+    """A real worker inside this process, for tests that kill nothing. It starts much sooner than a `site`."""
+    settings.PROVIDER_ACCESS = {"openai": {"base_url": provider.url}}
+    with Engine() as engine:
+        yield engine
 
 
 @pytest.fixture

@@ -296,6 +296,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ToolRun",
+            fields=[
+                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
+                ("tool", models.CharField(max_length=64)),
+                ("arguments", models.JSONField()),
+                ("epoch", models.PositiveIntegerField(help_text="Of the worker that started it.")),
+                (
+                    "result",
+                    models.JSONField(
+                        blank=True, help_text="Also when it came after the reply's end.", null=True
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_runs",
+                        to="conversations.message",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Usage",
             fields=[
                 (

@@ -5,6 +5,8 @@ from typing import Literal
 
 from assistant.providers.prompt import Metadata
 
+SOURCE_CHARACTERS = 8000
+
 FinishReason = Literal["stop", "length", "content-filter", "tool-calls", "other"]
 
 
@@ -29,6 +31,14 @@ class ReasoningEnd:
 class Citation:
     title: str
     url: str | None = None  # None for a document
+
+    def as_frame(self, source_id: str) -> dict[str, str]:
+        """A link leads to the web, or to one of our own conversations."""
+        head = {"sourceId": source_id, "title": self.title[:SOURCE_CHARACTERS]}
+        url = self.url or ""
+        if url.lower().startswith(("http://", "https://", "/c/")) and len(url) <= SOURCE_CHARACTERS:
+            return {"type": "source-url", "url": url} | head
+        return {"type": "source-document", "mediaType": "text/plain"} | head
 
 
 @dataclass(frozen=True, slots=True)

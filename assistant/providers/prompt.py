@@ -60,6 +60,10 @@ class Tool:
     description: str
     parameters: dict[str, Any]  # a JSON Schema
 
+    @property
+    def size(self) -> int:
+        return size_of(f"{self.name}{self.description}{self.parameters}")
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -69,4 +73,5 @@ class Request:
 
     @property
     def size(self) -> int:
-        return size_of(self.prefill) + sum(message.size for message in self.messages)
+        tools = sum(tool.size for tool in self.tools)
+        return size_of(self.prefill) + sum(message.size for message in self.messages) + tools

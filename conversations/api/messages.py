@@ -60,6 +60,6 @@ class EventStream(View):
 class LiveReplies(MessageView):
     def get(self, request: Request) -> Response:
         live = access.visible_messages(self.user).filter(
-            pk__in=StreamSession.objects.unfinished().values("pk")
+            pk__in=StreamSession.objects.unfinished().filter(parent=None).values("pk")
         )
         return self.listing(live, "-created_at", self.render)

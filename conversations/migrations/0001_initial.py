@@ -122,6 +122,10 @@ class Migration(migrations.Migration):
                         blank=True, help_text="The model that was asked for this reply.", max_length=500
                     ),
                 ),
+                (
+                    "time_budget",
+                    models.FloatField(blank=True, help_text="In seconds, if not the usual one.", null=True),
+                ),
                 ("parts", models.JSONField(blank=True, default=list)),
                 ("metadata", models.JSONField(blank=True, default=dict)),
                 (
@@ -138,6 +142,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="messages",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "caller",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Set for a sub-agent.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.message",
                     ),
                 ),
                 (

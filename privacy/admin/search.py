@@ -28,7 +28,7 @@ class NameForm(forms.Form):
 
 
 class Ticked(forms.Form):
-    messages = forms.ModelMultipleChoiceField(Message.objects.only("pk"), required=False)
+    messages = forms.ModelMultipleChoiceField(Message.with_tasks.only("pk"), required=False)
     titles = forms.ModelMultipleChoiceField(Conversation.objects.only("pk"), required=False)
 
 

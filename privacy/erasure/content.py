@@ -16,7 +16,7 @@ from privacy.export.queue import discard_exports
 
 def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: Collection[UUID] = ()) -> int:
     """Returns how many were erased. If any of them must be kept, none is."""
-    found = list(Message.objects.filter(pk__in=messages).values_list("conversation", "pk", "author"))
+    found = list(Message.with_tasks.filter(pk__in=messages).values_list("conversation", "pk", "author"))
     titled = list(Conversation.objects.filter(pk__in=titles_of).values_list("pk", "title_author"))
     authors = {author for *_, author in found + titled if author}
     with transaction.atomic():
@@ -44,7 +44,7 @@ def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: C
 
 def _erase_messages(conversation: Conversation, messages: Collection[UUID]) -> None:
     """A title that was made from one of them goes too, and is made anew from what is left."""
-    doomed = list(conversation.messages.filter(pk__in=messages))
+    doomed = list(Message.with_tasks.filter(conversation=conversation, pk__in=messages))
     opening = conversation.messages.filter(role=Message.Role.USER).order_by("position").first()
     tree.remove(conversation, [message.pk for message in doomed])
     after_opening = opening in doomed and opening and opening.author_id == conversation.title_author_id

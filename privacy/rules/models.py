@@ -9,6 +9,7 @@ from assistant.models import (
     Preferences,
     Reservation,
     SavedAssistant,
+    ToolRun,
     Usage,
 )
 from privacy.registry import Impersonal, Personal
@@ -26,17 +27,7 @@ RULES = [
         holds="Each call to a model that was made for you, with its cost in billionths",
         subject="user",
         exported=(
-            *(
-                "id",
-                "user",
-                "purpose",
-                "reply",
-                "bytes_before",
-                "provider",
-                "model",
-                "host",
-                "created_at",
-            ),
+            *("id", "user", "purpose", "reply", "bytes_before", "provider", "model", "host", "created_at"),
             *("input_tokens", "output_tokens", "estimated", "input_price", "output_price", "cost"),
         ),
     ),
@@ -57,6 +48,13 @@ RULES = [
         subject="user",
         exported=("reply", "user", "amount"),
         stays_behind="Their replies do not go on.",
+    ),
+    Personal(
+        model=ToolRun,
+        name="tool_runs",
+        holds="Each call to a tool that was made for you, and how it went",
+        subject="reply__author",
+        exported=("id", "reply", "tool", "arguments", "epoch", "result", "started_at", "finished_at"),
     ),
     Personal(
         model=Preferences,

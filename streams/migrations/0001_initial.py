@@ -60,6 +60,7 @@ class Migration(migrations.Migration):
                 ("stop_requested", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
                 ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("paused_at", models.DateTimeField(blank=True, null=True)),
                 ("ended_at", models.DateTimeField(blank=True, null=True)),
                 ("final_length", models.PositiveIntegerField(blank=True, null=True)),
                 (

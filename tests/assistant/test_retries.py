@@ -102,6 +102,7 @@ def test_a_call_to_a_tool_is_closed_whether_it_was_cut_off_or_made_up(client, pr
     first.drop()
     (second := provider.next_call()).write(tool_call('{"zone": "UTC"}', "tool_calls"))
     second.drop()
+    provider.next_call().answer("I have no clock.")
 
     calls = [part for part in client.ended(reply)["parts"] if "toolCallId" in part]
 
@@ -114,7 +115,9 @@ def test_a_call_to_a_tool_is_closed_whether_it_was_cut_off_or_made_up(client, pr
         "user",
         "assistant",
         "tool",
+        "assistant",
         "tool",
+        "assistant",
         "user",
     ]
 

@@ -16,6 +16,10 @@ def text_of(message, kind="text"):
     return "".join(part["text"] for part in message["parts"] if part["type"] == kind)
 
 
+def calls_of(message):
+    return [part for part in message["parts"] if "toolCallId" in part]
+
+
 def said(frames):
     return "".join(frame["delta"] for frame in frames if frame["type"] == "text-delta")
 
@@ -73,6 +77,15 @@ class Client:
 
     def stop(self, reply):
         self.succeed("POST", f"/api/messages/{reply['id']}/stop/")
+
+    def waiting(self, reply):
+        """Returns the ids of the requests for approval."""
+        message = self.until(reply, lambda message: message["status"] == "waiting")
+        return [call["approval"]["id"] for call in calls_of(message) if call["state"] == "approval-requested"]
+
+    def approve(self, reply, approval, approved=True, **fields):
+        body = {"id": approval, "approved": approved, **fields}
+        return self.request("POST", f"/api/messages/{reply['id']}/approvals/", body)
 
     def until(self, reply, holds):
         return eventually(lambda: holds(message := self.message(reply)) and message)

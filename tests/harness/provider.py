@@ -32,7 +32,7 @@ class Call:
 
     @property
     def messages(self):
-        return [(message["role"], message["content"]) for message in self.body["messages"]]
+        return [(message["role"], message.get("content")) for message in self.body["messages"]]
 
     def respond(self, status=200, **headers):
         self._responded = True
@@ -74,6 +74,23 @@ class Call:
     def answer(self, text):
         self.say(text)
         self.finish()
+
+    def call_tools(self, *calls, finish=True):
+        """Each is a name with its arguments, as a dict or as raw text."""
+        for index, (name, arguments) in enumerate(calls):
+            text = arguments if isinstance(arguments, str) else json.dumps(arguments)
+            function = {"name": name, "arguments": text}
+            self.write(chunk(tool_calls=[{"index": index, "id": str(index), "function": function}]))
+        if finish:
+            self.finish("tool_calls")
+
+    @property
+    def tools(self):
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+    @property
+    def results(self):
+        return [content.removeprefix("Error: ") for role, content in self.messages if role == "tool"]
 
     def list_models(self, *names):
         self.respond(**{"Content-Type": "application/json"})

@@ -18,8 +18,9 @@ from accounts.models import SignIn, Token, User
 from assistant import catalog, usage
 from assistant.actions import send_message
 from assistant.history import history_of
-from assistant.models import Budget, Preferences, Reservation, SavedAssistant
+from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
 from assistant.providers.prompt import Request
+from conversations import tree
 from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Link
 from privacy.audit import Action, Actor
@@ -28,6 +29,7 @@ from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import Door, SubjectRequest
 from streams import housekeeping, leases
+from streams.actions import open_child
 from streams.batch import encode, pack
 from streams.commit import Append, commit
 from streams.ending import Ending, end
@@ -40,8 +42,7 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     (claim,) = leases.claim(1)
     history = history_of(sent.reply, offer := catalog.find(sent.reply.model))
     usage.open_reply_call(claim, uuid.uuid4(), user.pk, offer, Request(history.messages), history.authors)
-    frames = [{"type": "text-start", "id": "t"}, {"type": "text-delta", "id": "t", "delta": answer}]
-    commit([Append(claim.stream, claim.epoch, list(pack(0, map(encode, frames))))])
+    _say(claim, answer)
     if not live:
         end(claim.stream, Ending.complete({"finishReason": "stop"}))
     return sent
@@ -95,6 +96,7 @@ def _fill_conversations(user, colleague, mark):
     own = conversation_of(user, title=mark("title"))
     first = exchange(user, own, mark("question"), mark("answer"), client_id=mark("clientid"))
     _attach(first.message, mark("filename"), mark("filetext"))
+    _delegate(first.reply, mark("brief"), mark("finding"))
     Link.objects.create(conversation_id=own, creator=user, message=first.reply, digest=uuid.uuid4().hex)
     exchange(user, own, mark("branch"), mark("branchanswer"), parent=None)
     hosted, visited = conversation_of(user, colleague), conversation_of(colleague, user)
@@ -105,6 +107,21 @@ def _fill_conversations(user, colleague, mark):
     housekeeping.compact_logs()
     exchange(colleague, visited, "colleaguelast", "colleaguelastanswer")
     exchange(user, conversation_of(user, temporary=True), mark("temporary"), mark("inflight"), live=True)
+
+
+def _delegate(reply, brief, finding):
+    run = ToolRun.objects.create(
+        pk=uuid.uuid4(), reply=reply, tool="task", arguments={"prompt": brief}, epoch=1
+    )
+    tree.append_task(reply, run.pk)
+    open_child(run.pk, reply.author_id, parent=reply.pk)
+    _say(leases.claim(1)[0], finding)
+    end(run.pk, Ending.canceled())
+
+
+def _say(claim, text):
+    frames = [{"type": "text-start", "id": "t"}, {"type": "text-delta", "id": "t", "delta": text}]
+    commit([Append(claim.stream, claim.epoch, list(pack(0, map(encode, frames))))])
 
 
 def _attach(message, name, text):

@@ -1,0 +1,72 @@
+"""Answers to the calls that wait for a person. The log is their only record."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models.functions import Now
+from rest_framework.exceptions import APIException, NotFound, PermissionDenied
+
+from accounts.models import User
+from assistant.tools.frames import response_frame
+from conversations import access, events
+from conversations.models import Member
+from streams import actions as streams
+from streams import log, pausing
+from streams.conf import hook
+from streams.ending import Ending, end
+from streams.errors import StreamError
+from streams.fold import Part
+from streams.models import SessionQuerySet, Status, StreamSession
+
+
+class Answered(APIException):
+    status_code = 409
+    default_code = "already_answered"
+    default_detail = "This request has had a different answer already."
+
+
+@transaction.atomic
+def answer(user: User, message: UUID, approval: str, *, approved: bool, reason: str = "") -> None:
+    member = access.lock(user, access.visible_message(user, message).conversation_id)
+    waits = _waiting().filter(pk=message).locked().exists()
+    reply = access.visible_message(user, message)  # as it is now that we hold the locks
+    if reply.author_id != user.pk:
+        raise PermissionDenied("Only whoever asked for this reply can answer its requests.")
+    access.require_writer(member)
+    answers = answers_in(reply.parts or log.fold(message).parts)
+    if approval not in answers:
+        raise NotFound("There is no such request for approval.")
+    if (given := answers.pop(approval)) is None and waits:
+        frame = response_frame(approval, approved=approved, reason=reason)
+        pausing.answer(message, [frame], resume=None not in answers.values())
+        events.conversation_changed(reply.conversation_id)
+    elif given != approved:
+        raise Answered
+
+
+def answers_in(parts: list[Part]) -> dict[str, bool | None]:
+    """For each request; None if it is pending."""
+    return {part["approval"]["id"]: part["approval"].get("approved") for part in parts if "approval" in part}
+
+
+def deny_pending(member: Member) -> None:
+    """The asker has moved on. A reply that went on could ask again, and hold up their new message."""
+    streams.fence(_waiting().filter(lane=member.conversation.lane, user=member.user_id))
+
+
+def expire() -> None:
+    """A worker's job."""
+    hours = settings.APPROVAL_HOURS
+    overdue = _waiting().filter(paused_at__lt=Now() - timedelta(hours=hours))
+    expired = StreamError("approval_expired", f"Nobody answered the request for approval in {hours:g} hours.")
+    for stream in list(overdue.values_list("pk", flat=True)):
+        with transaction.atomic():
+            hook("lock_owner")(stream)
+            if overdue.filter(pk=stream).exists():  # it was not answered meanwhile
+                end(stream, Ending.failed(expired))
+
+
+def _waiting() -> SessionQuerySet:
+    return StreamSession.objects.unfinished().filter(status=Status.WAITING)

@@ -1,0 +1,66 @@
+"""One step of a reply: the model is asked, and asked again if the call breaks, until it finishes."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.call import Call, omitted_frame
+from assistant.catalog import Offer
+from assistant.history import Additions, history_of
+from assistant.providers import prompt
+from assistant.providers.base import ProviderError
+from assistant.providers.events import Finish
+from assistant.reply_log import ReplyLog
+from assistant.retries import Dropped, Retries
+from conversations.models import text_of
+from streams import database
+
+
+@dataclass(frozen=True)
+class Outcome:
+    finish: Finish
+    has_calls: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    log: ReplyLog
+    offer: Offer
+    notes: Sequence[str] = ()
+    tools: tuple[prompt.Tool, ...] = ()
+    last_word: str = ""
+
+    async def run(self) -> Outcome:
+        retries, notice, wait = Retries(), "", 0.0
+        while True:
+            async with self.log.progress("retry") as show:  # also clears what a worker that died was showing
+                if wait:
+                    await show(notice, None)
+                    await asyncio.sleep(wait)
+            said = text_of(self.log.parts)
+            try:
+                return await self._call()
+            except ProviderError as error:
+                await self.log.refresh()
+                delay = retries.wait_after(error, progressed=text_of(self.log.parts) != said)
+                if delay is None:
+                    raise
+                cause = error.message.partition(". ")[0].rstrip(".")
+                notice, wait = f"{cause}. Trying again in {math.ceil(delay)} s", delay
+
+    async def _call(self) -> Outcome:
+        log = self.log
+        if any(part.get("text") for part in log.step):
+            await log.note(continued=log.metadata.get("continued", 0) + 1)
+        if log.calls:  # text goes on, but arguments that were cut off cannot
+            await log.next_step()
+        # Read for each call, since words may have been erased or restricted while we waited.
+        additions = Additions(self.notes, log.before_step, self.tools, self.last_word)
+        history = await database.reads.insist(history_of, log.reply, self.offer, additions)
+        if history.omitted:
+            await log.pump.emit(omitted_frame(history.omitted))
+        call = Call(log, self.offer, history, self.tools)
+        if finish := await call.run():
+            return Outcome(finish, call.has_calls)
+        raise Dropped

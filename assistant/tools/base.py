@@ -1,0 +1,64 @@
+"""What the turn loop knows of any tool."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal
+from uuid import UUID
+
+from assistant.providers.events import Citation
+from assistant.reply_log import ReplyLog
+
+Arguments = dict[str, Any]
+Ending = Literal["completed", "failed", "aborted"]
+
+SECONDS = 60
+OUTPUT_CHARACTERS = 32_000
+MOST_OUTPUT_CHARACTERS = 80_000  # so that a result fits in a frame, however it is escaped
+
+
+class ToolError(Exception):
+    """Its message becomes the call's result, which the model and the conversation's members see."""
+
+
+@dataclass(frozen=True)
+class ToolContext:
+    key: UUID  # the same for every attempt at one call, and for no other call
+    user_id: UUID
+    conversation_id: UUID
+    reply_id: UUID
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    failed: bool = False
+    sources: tuple[Citation, ...] = ()
+
+
+class Tool(ABC):
+    name: str
+    description: str
+    parameters: dict[str, Any]  # a JSON Schema
+
+    needs_approval = True
+    repeatable = False  # it is safe to run again when nobody knows how an attempt went
+    seconds: float | None = SECONDS
+    output_characters = OUTPUT_CHARACTERS
+    outlives_reply = (
+        True  # a call that the reply gave up on runs to its end, so that its outcome is on record
+    )
+    is_exhausted = False  # the model is getting nowhere with it, and should be made to answer
+
+    def for_reply(self, log: ReplyLog) -> "Tool | None":
+        """The tool as this reply gets it, if it does. Runs off the loop, and may read the database."""
+        return self
+
+    @abstractmethod
+    async def check(self, arguments: Arguments) -> None:
+        """Raises `ToolError` unless they fit the schema. Nobody is asked to approve a call that fails it."""
+
+    @abstractmethod
+    async def run(self, arguments: Arguments, context: ToolContext) -> Result: ...
+
+    def close(self, ending: Ending) -> None:  # noqa: B027
+        """This worker has done with the reply."""

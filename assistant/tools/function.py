@@ -1,0 +1,78 @@
+"""A typed Python function as a tool."""
+
+import asyncio
+import inspect
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, get_type_hints
+
+import msgspec
+from django.db import connections
+
+from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Result, ToolContext, ToolError
+from assistant.tools.signature import TypedTool
+
+CALLS_AT_ONCE = 100  # of one tool in one process. A thread cannot be ended, so those that hang count.
+
+
+class FunctionTool(TypedTool[msgspec.Struct]):
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *,
+        needs_approval: bool = True,
+        repeatable: bool = False,
+        seconds: float = SECONDS,
+        output_characters: int = OUTPUT_CHARACTERS,
+    ) -> None:
+        self.function, self.name, self.description = (
+            function,
+            function.__name__,
+            inspect.getdoc(function) or "",
+        )
+        self.needs_approval, self.repeatable = needs_approval, repeatable
+        self.seconds, self.output_characters = seconds, output_characters
+        hints = get_type_hints(function, include_extras=True)
+        self._wants_context = [name for name, hint in hints.items() if hint is ToolContext]
+        fields = [
+            (name, hints.get(name, Any), msgspec.NODEFAULT if each.default is each.empty else each.default)
+            for name, each in inspect.signature(function).parameters.items()
+            if name not in self._wants_context
+        ]
+        super().__init__(msgspec.defstruct("Arguments", fields, kw_only=True, forbid_unknown_fields=True))
+        self._room = threading.BoundedSemaphore(CALLS_AT_ONCE)
+
+    async def run(self, arguments: Arguments, context: ToolContext) -> Result:
+        given = msgspec.structs.asdict(self.parse(arguments)) | dict.fromkeys(self._wants_context, context)
+        if not self._room.acquire(blocking=False):
+            raise ToolError(
+                f"This call was not made, since {CALLS_AT_ONCE} others to this tool are under way."
+            )
+        outcome: Future[Result] = Future()
+        outcome.set_running_or_notify_cancel()
+        # Its own thread, so that one that hangs starves no other tool, and holds up no exit.
+        threading.Thread(target=self._work, args=(given, outcome), daemon=True).start()
+        return await asyncio.wrap_future(outcome)
+
+    def _work(self, given: dict[str, Any], outcome: Future[Result]) -> None:
+        try:
+            value = self.function(**given)
+            outcome.set_result(_as_result(asyncio.run(value) if inspect.iscoroutine(value) else value))
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            outcome.set_exception(error if isinstance(error, Exception) else RuntimeError())
+        finally:
+            self._room.release()
+            connections.close_all()
+
+
+def _as_result(value: Any) -> Result:
+    if isinstance(value, Result):
+        return value
+    return Result(value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode())
+
+
+def tool(**options: Any) -> Callable[[Callable[..., Any]], FunctionTool]:
+    """Sets `FunctionTool`'s options. A function without this has the defaults, which are the careful ones."""
+    return partial(FunctionTool, **options)

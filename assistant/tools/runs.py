@@ -1,0 +1,77 @@
+"""Runs a call at most once. It is on record before it starts, and so is its outcome before its frame."""
+
+import asyncio
+import uuid
+from dataclasses import replace
+from uuid import UUID
+
+import msgspec
+import structlog
+from django.utils import timezone
+
+from assistant.models import ToolRun
+from assistant.reply_log import ReplyLog
+from assistant.tools.base import MOST_OUTPUT_CHARACTERS, Arguments, Result, Tool, ToolContext, ToolError
+from streams import database
+from streams.fold import Part
+from streams.text import clean
+
+logger = structlog.get_logger(__name__)
+
+UNKNOWN = "Its outcome is unknown: it may or may not have taken effect."
+MOST_SOURCES = 50
+
+_under_way: set[asyncio.Task[Result]] = set()
+
+
+def key_of(reply: UUID, call: str) -> UUID:
+    return uuid.uuid5(reply, call)
+
+
+def result_of(run: ToolRun) -> Result | None:
+    return None if run.result is None else msgspec.convert(run.result, Result)
+
+
+async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
+    reply, epoch = log.reply, log.pump.claim.epoch
+    key = key_of(reply.pk, call["toolCallId"])
+    fields = {"reply_id": reply.pk, "tool": tool.name, "arguments": call["input"], "epoch": epoch}
+    run, _ = await log.pump.guarded(ToolRun.objects.get_or_create, pk=key, defaults=fields)
+    if result := result_of(run):
+        return result
+    if run.epoch != epoch and not tool.repeatable:
+        return Result(f"This call was interrupted, and was not made again. {UNKNOWN}", failed=True)
+    work = _run(tool, call["input"], ToolContext(key, reply.author_id, reply.conversation_id, reply.pk))
+    try:
+        async with asyncio.timeout(tool.seconds):
+            return await (_detached(asyncio.create_task(work)) if tool.outlives_reply else work)
+    except TimeoutError:
+        return Result(f"This call did not finish in {tool.seconds:g} seconds. {UNKNOWN}", failed=True)
+
+
+def _detached(task: asyncio.Task[Result]) -> asyncio.Future[Result]:
+    _under_way.add(task)
+    task.add_done_callback(_under_way.discard)
+    return asyncio.shield(task)
+
+
+async def _run(tool: Tool, arguments: Arguments, context: ToolContext) -> Result:
+    try:
+        result = await tool.run(arguments, context)
+    except ToolError as error:
+        result = Result(str(error), failed=True)
+    except Exception as error:  # its text may quote a secret
+        logger.exception("tool_failed", tool=tool.name, stream=str(context.reply_id))
+        result = Result(f"The tool failed with {type(error).__name__}.", failed=True)
+    result = _bounded(result, min(tool.output_characters, MOST_OUTPUT_CHARACTERS))
+    unfinished = ToolRun.objects.filter(pk=context.key, finished_at=None)
+    stored = clean(msgspec.to_builtins(result))
+    await database.writes.insist(unfinished.update, result=stored, finished_at=timezone.now())
+    return result
+
+
+def _bounded(result: Result, limit: int) -> Result:
+    text = result.text
+    if len(text) > limit:
+        text = f"{text[:limit]}\n\n[The result was cut here. It has {len(text) - limit:,} more characters.]"
+    return replace(result, text=text, sources=result.sources[:MOST_SOURCES])

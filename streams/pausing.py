@@ -1,0 +1,53 @@
+"""A stream that waits for a person. It holds no worker, and keeps its place in its lane."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Now
+
+from streams import log
+from streams.batch import encode, pack
+from streams.bus import bus
+from streams.conf import hook
+from streams.ending import Ending, end
+from streams.fold import Frame
+from streams.models import FrameBatch, Status, StreamSession
+from streams.notices import Committed, WorkChanged
+
+
+@dataclass(frozen=True)
+class Pause:
+    """A producer returns this to wait. The frames, which say for what, commit with the status."""
+
+    frames: Sequence[Frame]
+
+
+@transaction.atomic
+def pause(stream: UUID, frames: Sequence[Frame], *, epoch: int) -> None:
+    hook("lock_owner")(stream)
+    held = StreamSession.objects.filter(pk=stream, epoch=epoch).unfinished()
+    if (session := held.locked().first()) is None:
+        return
+    if session.stop_requested:
+        end(stream, Ending.canceled())
+        return
+    held.update(status=Status.WAITING, paused_at=Now(), lease_expires_at=None, epoch=F("epoch") + 1)
+    _append(stream, frames, Status.WAITING)
+    hook("on_pause")(stream)
+
+
+def answer(stream: UUID, frames: Sequence[Frame], *, resume: bool) -> None:
+    """Adds to a waiting stream's log. The caller has locked its session, and seen that it waits."""
+    _append(stream, frames, Status.STREAMING if resume else Status.WAITING)
+    if resume:
+        StreamSession.objects.filter(pk=stream).update(status=Status.STREAMING, paused_at=None)
+        bus.publish_on_commit(WorkChanged())
+
+
+def _append(stream: UUID, frames: Sequence[Frame], status: Status) -> None:
+    batches = tuple(pack(log.states([stream])[stream].length, map(encode, frames)))
+    FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
+    bus.publish_on_commit(Committed(stream, batches[-1].end, status, batches))

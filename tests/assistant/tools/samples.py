@@ -1,0 +1,70 @@
+"""Tools whose effects are lines in a file, so that another process can see and hold them."""
+
+import time
+from pathlib import Path
+
+from assistant.providers.events import Citation
+from assistant.tools.base import Result, ToolContext, ToolError
+from assistant.tools.function import tool
+from tests.harness.waiting import eventually
+
+
+def _write(path, line, hold):
+    with Path(path).open("a") as notebook:
+        notebook.write(line + "\n")
+    while hold and not Path(f"{path}.go").exists():
+        time.sleep(0.005)
+    return f"Wrote {line}"
+
+
+def careful(path: str, line: str, hold: bool = False) -> str:
+    """Has the defaults, so it needs approval."""
+    return _write(path, line, hold)
+
+
+@tool(needs_approval=False)
+def write(path: str, line: str, hold: bool = False) -> str:
+    return _write(path, line, hold)
+
+
+@tool(needs_approval=False, seconds=0.2)
+def hasty(path: str, line: str, hold: bool = False) -> str:
+    return _write(path, line, hold)
+
+
+@tool(needs_approval=False, repeatable=True)
+def keyed(path: str, line: str, context: ToolContext, hold: bool = False) -> str:
+    return _write(path, str(context.key), hold)
+
+
+@tool(needs_approval=False, output_characters=20)
+async def act(how: str):
+    if how == "cite":
+        return Result("Found.", sources=(Citation("A page", "https://example.org/"),))
+    if how == "long":
+        return "x" * 120
+    if how == "json":
+        return {"sum": [1, "\0"]}
+    raise {"refuse": ToolError("Not today."), "crash": KeyError("a-secret"), "exit": SystemExit(1)}[how]
+
+
+PATHS = [f"{__name__}.{name}" for name in ("careful", "write", "hasty", "keyed", "act")]
+
+
+class Notebook:
+    def __init__(self, folder):
+        self.path = folder / "notebook.txt"
+        self.path.touch()
+
+    def call(self, name, line="once", **options):
+        return name, {"path": str(self.path), "line": line, **options}
+
+    @property
+    def lines(self):
+        return self.path.read_text().split()
+
+    def until_lines(self, count):
+        eventually(lambda: len(self.lines) >= count)
+
+    def release(self):
+        Path(f"{self.path}.go").touch()
