@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from assistant import actions, approvals, catalog
 from assistant.limits import LONGEST_BUDGET_SECONDS
+from conversations import summaries
 from conversations.api import messages
 from conversations.api.base import View
 from conversations.fields import FlagField, IdField, TextField
@@ -65,6 +66,11 @@ class Regenerate(View):
     def post(self, request: Request, message: UUID) -> Response:
         reply = actions.regenerate(self.user, message, **self.parse(NewReply))
         return Response({"reply": MessageSerializer(reply).data}, 201)
+
+
+class SummaryOf(View):
+    def get(self, request: Request, message: UUID) -> Response:
+        return Response({"text": summaries.made_for(self.user, message).text})
 
 
 class Approvals(View):

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db import transaction
 
 from assistant import budgets, usage
+from assistant.aside import Aside
 from assistant.catalog import Offer
 from assistant.models import Usage
 from assistant.providers.base import Provider
@@ -29,7 +30,7 @@ logger = structlog.get_logger(__name__)
 QUESTION_CHARACTERS = 1000
 TITLE_CHARACTERS = 60
 PATIENCE_SECONDS = 60
-MOST_TOKENS = 2048  # with room for a model that thinks first
+NAMING = Aside(Usage.Purpose.TITLE, most_tokens=2048, most_characters=2 * TITLE_CHARACTERS)
 AT_ONCE = 16
 
 # The examples are for small models, which otherwise answer the message.
@@ -88,42 +89,13 @@ def _untitled_question(reply: Message) -> Message | None:
 
 
 async def _ask(user: UUID, offer: Offer, question: str) -> str:
-    call, answer, size, failure = uuid.uuid4(), "", 0, None
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
-    await database.writes.run(
-        usage.open_call, call, user, offer, request, {user}, purpose=Usage.Purpose.TITLE
-    )
-    tally = Tally(call)
-    try:
-        async with contextlib.aclosing(_thrifty(offer.provider).stream(request)) as events:
-            async for event in events:
-                await tally.add(event)
-                size += size_of(event.text) if isinstance(event, TextDelta | ReasoningDelta) else 0
-                answer += event.text if isinstance(event, TextDelta) else ""
-                if len(answer) > 2 * TITLE_CHARACTERS:
-                    break
-    except StreamError as error:
-        failure = error
-        raise
-    finally:
-        await tally.close(failure)
-        await database.writes.run(usage.settle_call, call, size)
-    return answer
-
-
-def _thrifty(provider: Provider) -> Provider:
-    effort = provider.options.reasoning_effort
-    options = replace(
-        provider.options,
-        reasoning_effort="low" if effort in ("medium", "high") else effort,
-        max_output_tokens=min(provider.options.max_output_tokens or MOST_TOKENS, MOST_TOKENS),
-    )
-    return type(provider)(provider.model, options)
+    return await NAMING.ask(user, offer, request, {user})
 
 
 def tidy(answer: str) -> str:
     """Empty if the answer does not look like a title."""
-    line = clean_text(answer).strip().partition("\n")[0]
+    line = answer.strip().partition("\n")[0]
     title = " ".join(re.sub(r"^\W*title\W*:", "", line, flags=re.IGNORECASE).split()).strip("\"'“”«»*#`. ")
     return title if len(title) <= TITLE_CHARACTERS else ""
 

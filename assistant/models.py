@@ -79,7 +79,7 @@ class ChatModel(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(512)],
-        help_text="Older messages that do not fit are left out.",
+        help_text="Older messages are summarised as a conversation nears this.",
     )
     max_output_tokens = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(16)])
     input_price = money_field("For a million tokens.")
@@ -186,10 +186,11 @@ class Usage(models.Model):
     class Purpose(models.TextChoices):
         REPLY = "reply"
         TITLE = "title"
+        SUMMARY = "summary"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="+")
-    purpose = models.CharField(max_length=5, choices=Purpose, default=Purpose.REPLY)
+    purpose = models.CharField(max_length=7, choices=Purpose, default=Purpose.REPLY)
     reply = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="calls")
     bytes_before = models.PositiveIntegerField(default=0, help_text="How much of the reply there was.")
     provider = models.CharField(max_length=50)

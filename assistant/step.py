@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 from assistant.call import Call, omitted_frame
 from assistant.catalog import Offer
-from assistant.history import Additions, history_of
+from assistant.history import Additions, Material
+from assistant import usage
+from assistant.compaction import NEAR, Compaction
+from assistant.window import prompt_tokens
 from assistant.providers import prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.events import Finish
@@ -15,6 +18,8 @@ from assistant.reply_log import ReplyLog
 from assistant.retries import Dropped, Retries
 from conversations.models import text_of
 from streams import database
+
+REFUSED_SHARE = 0.7  # of a prompt that was too long, we take this much to be the room
 
 
 @dataclass(frozen=True)
@@ -55,12 +60,30 @@ class Step:
             await log.note(continued=log.metadata.get("continued", 0) + 1)
         if log.calls:  # text goes on, but arguments that were cut off cannot
             await log.next_step()
-        # Read for each call, since words may have been erased or restricted while we waited.
-        additions = Additions(self.notes, log.before_step, self.tools, self.last_word)
-        history = await database.reads.insist(history_of, log.reply, self.offer, additions)
+        material, room = await self._material(), prompt_tokens(self.offer)
+        if room and usage.estimate(material.size) > NEAR * room:
+            await Compaction(log, self.offer, material.branch, room).run()
+            material = await self._material()
+        try:
+            return await self._ask(material)
+        except ProviderError as error:
+            # Nobody has said how large the context is, or our estimate was low.
+            smaller = int(usage.estimate(material.size) * REFUSED_SHARE)
+            if error.code != "context_too_long" or not await Compaction(log, self.offer, material.branch, smaller).run():
+                raise
+        await log.refresh()
+        return await self._ask(await self._material())
+
+    async def _material(self) -> Material:
+        """Read for each call, since words may have been erased or restricted while we waited."""
+        additions = Additions(self.notes, self.log.before_step, self.tools, self.last_word)
+        return await database.reads.insist(Material, self.log.reply, self.offer, additions)
+
+    async def _ask(self, material: Material) -> Outcome:
+        history = await asyncio.to_thread(material.fit)
         if history.omitted:
-            await log.pump.emit(omitted_frame(history.omitted))
-        call = Call(log, self.offer, history, self.tools)
+            await self.log.pump.emit(omitted_frame(history.omitted))
+        call = Call(self.log, self.offer, history, self.tools)
         if finish := await call.run():
             return Outcome(finish, call.has_calls)
         raise Dropped

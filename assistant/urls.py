@@ -10,5 +10,6 @@ urlpatterns = [
     path("api/usage/", reports_api.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
     path("api/messages/<uuid:message>/approvals/", api.Approvals.as_view()),
+    path("api/messages/<uuid:message>/summary/", api.SummaryOf.as_view()),
     path("", include("assistant.instructions.urls")),
 ]

@@ -118,7 +118,7 @@ class Message(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = InTree()
-    with_tasks = models.Manager()
+    with_tasks = models.Manager()  # noqa: DJ012 - it is a manager too
 
     class Meta:
         constraints = [
@@ -133,6 +133,22 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+
+class Summary(models.Model):
+    """Stands in for the start of a branch, in what a model is told."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="summaries")
+    reply = models.ForeignKey(Message, models.CASCADE, related_name="+", help_text="The one that needed it.")
+    last = models.ForeignKey(Message, models.CASCADE, related_name="+", help_text="The last that it covers.")
+    steps = models.PositiveIntegerField(help_text="How many of that one's steps it covers.")
+    authors = models.JSONField(help_text="The ids of those whose words it was made from.")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Summary {self.pk}"
 
 
 def _upload_path(attachment: "Attachment", _: str) -> str:

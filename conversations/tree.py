@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Max, Q
+from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from conversations import events
@@ -70,6 +70,8 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
         member.save(update_fields=["current"])
     for link in conversation.links.filter(message__in=doomed):
         _move_link(link, stand_in[link.message_id])
+    earliest = going.aggregate(position=Min("position", default=0))["position"]
+    conversation.summaries.filter(last__position__gte=earliest).delete()
     going.only("pk").delete()
     events.messages_changed(conversation.pk)
 
@@ -92,10 +94,3 @@ def branch_to(message: Message) -> list[UUID]:
         branch.append(step)
         step = parents[step]
     return branch[::-1]
-
-
-def ancestors(message: Message) -> list[Message]:
-    """The branch that leads to a message, oldest first."""
-    branch = branch_to(message)[:-1]
-    found = Message.objects.defer("text_key", "metadata").in_bulk(branch)
-    return [found[pk] for pk in branch if pk in found]

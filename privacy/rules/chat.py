@@ -5,6 +5,7 @@ from uuid import UUID
 import msgspec
 
 from conversations.models import Attachment, Conversation, DiscardedFile, Link, LinkPolicy, Member, Message
+from conversations.models import Summary
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.export.uploads import path_of
 from privacy.move.replies import fail_unfinished
@@ -19,6 +20,10 @@ def _own_title_only(conversation: Row, user: UUID) -> Row:
     return conversation | (
         {} if conversation["title_author"] == user else {"title": None, "title_author": None}
     )
+
+
+def _own_words_only(summary: Row, user: UUID) -> Row:
+    return summary | ({} if summary["authors"] == [str(user)] else {"authors": None, "text": None})
 
 
 def _with_parts_so_far(message: Row, _: UUID) -> Row:
@@ -77,6 +82,16 @@ RULES = [
         present=_with_parts_so_far,
         erase=withdraw,
         erasure="Deleted. Others' messages move up to the nearest one that is left.",
+    ),
+    Personal(
+        model=Summary,
+        name="summaries",
+        holds="Summaries of long conversations that were made for your replies",
+        subject="reply__author",
+        exported=("id", "conversation", "reply", "last", "steps", "authors", "text", "created_at"),
+        present=_own_words_only,
+        erase=withdraw,
+        erasure="Deleted, as is every summary that was made from one of their messages.",
     ),
     Personal(
         model=Attachment,

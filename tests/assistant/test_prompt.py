@@ -4,7 +4,7 @@ import pytest
 
 from assistant import catalog
 from assistant.actions import send_message
-from assistant.history import history_of
+from assistant.history import Material
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
 from assistant.steps import NO_RESULT
@@ -34,7 +34,7 @@ def history_after(user, *replies, model=None, last="Next?"):
     for number, parts in enumerate(replies):
         Message.objects.filter(pk=send_message(user, conversation, f"Q{number}").reply.pk).update(parts=parts)
     reply = send_message(user, conversation, last, model=model).reply
-    return history_of(reply, catalog.find(reply.model))
+    return Material(reply, catalog.find(reply.model)).fit()
 
 
 @pytest.mark.parametrize(
@@ -97,4 +97,4 @@ def test_a_message_that_the_provider_would_not_take_does_not_fail_the_next(ada, 
 
     reply = send_message(ada, conversation, "Reworded").reply
 
-    assert history_of(reply, catalog.find(reply.model)).messages == (PromptMessage("user", sent),)
+    assert Material(reply, catalog.find(reply.model)).fit().messages == (PromptMessage("user", sent),)

@@ -19,8 +19,9 @@ def test_a_reply_records_who_served_it_and_its_count_outlives_it(server, provide
     assert kept.get() == (ada.pk, None, "127.0.0.1", 11, 5)
 
 
-def test_what_the_provider_did_not_count_is_estimated_however_the_reply_ends(server, provider, ada):
-    client = Client(ada, server)
+def test_what_the_provider_did_not_count_is_estimated_however_the_reply_ends(engine, provider, ada, settings):
+    settings.TOOLS = []
+    client = Client(ada)
     endings = [
         lambda reply, call: call.finish(tokens=None),
         lambda reply, call: client.stop(reply),

@@ -17,12 +17,13 @@ from django.test import Client as Browser
 from accounts.models import SignIn, Token, User
 from assistant import catalog, usage
 from assistant.actions import send_message
-from assistant.history import history_of
+from assistant.history import Material
 from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
 from assistant.providers.prompt import Request
 from conversations import tree
 from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Link
+from conversations.models import Summary
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
@@ -40,7 +41,7 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
     (claim,) = leases.claim(1)
-    history = history_of(sent.reply, offer := catalog.find(sent.reply.model))
+    history = Material(sent.reply, offer := catalog.find(sent.reply.model)).fit()
     usage.open_reply_call(claim, uuid.uuid4(), user.pk, offer, Request(history.messages), history.authors)
     _say(claim, answer)
     if not live:
@@ -97,6 +98,8 @@ def _fill_conversations(user, colleague, mark):
     first = exchange(user, own, mark("question"), mark("answer"), client_id=mark("clientid"))
     _attach(first.message, mark("filename"), mark("filetext"))
     _delegate(first.reply, mark("brief"), mark("finding"))
+    summary = {"last": first.message, "steps": 1, "authors": [str(user.pk)], "text": mark("summary")}
+    Summary.objects.create(conversation_id=own, reply=first.reply, **summary)
     Link.objects.create(conversation_id=own, creator=user, message=first.reply, digest=uuid.uuid4().hex)
     exchange(user, own, mark("branch"), mark("branchanswer"), parent=None)
     hosted, visited = conversation_of(user, colleague), conversation_of(colleague, user)

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import User
 from assistant import catalog
-from assistant.history import history_of
+from assistant.history import Material
 from conversations.models import Message
 from privacy import holds
 from privacy.audit import COMMAND, Actor
@@ -82,7 +82,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
 
     seen = [client.messages(conversation), client.listing("/api/conversations/")]
 
-    assert "Quokka" not in str([seen, history_of(later, catalog.find(later.model))])
+    assert "Quokka" not in str([seen, Material(later, catalog.find(later.model)).fit()])
     assert seen[0][0]["metadata"] == {"withheld": True}
     assert client.listing("/api/conversations/?q=quokka") == []
     assert client.request("POST", f"/api/messages/{restricted.reply.pk}/regenerate/").status_code == 403
@@ -91,7 +91,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
     holds.set_restriction(ada.pk, COMMAND, on=False)
     assert (
         text_of(client.messages(conversation)[0])
-        == history_of(later, catalog.find(later.model)).messages[0].text
+        == Material(later, catalog.find(later.model)).fit().messages[0].text
         == "Quokka?"
     )
 

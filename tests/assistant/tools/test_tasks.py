@@ -45,12 +45,13 @@ def test_sub_agents_run_side_by_side_outside_the_tree_and_count_for_the_user(cli
     client.ended(reply)
 
     assert [role for role, _ in calls[0].messages] == ["system", "user"]
-    assert "private" not in str(calls[0].body) and "careful" not in calls[0].tools
+    assert "private" not in str(calls[0].body)
+    assert "careful" not in calls[0].tools
     assert (last.results, client.message(two)["status"]) == (["Uno", "Dos"], "complete")
     assert len(client.messages(reply["conversation"])) == 2
     assert Usage.objects.filter(user=ada, cost__isnull=False).count() == 4
     client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
-    assert not (Message.with_tasks.exists() or ToolRun.objects.exists())
+    assert (Message.with_tasks.count(), ToolRun.objects.count()) == (0, 0)
 
 
 def test_a_stop_reaches_every_depth_and_the_findings_come_before_the_ending(client, provider):

@@ -1,0 +1,105 @@
+"""The stored words that lead up to a reply, without those of anyone whose data is restricted."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from uuid import UUID
+
+from accounts.models import User
+from assistant.catalog import Offer
+from assistant.models import ToolRun
+from assistant.providers.base import ProviderError
+from assistant.providers.prompt import PromptMessage
+from assistant.questions import Question, ration_images
+from assistant.steps import steps_of
+from conversations import summaries, tree
+from conversations.models import Attachment, Message, Summary, text_of
+from streams.fold import Part
+from streams.models import StreamSession
+
+REFUSALS = ("context_too_long", "prompt_filtered")
+
+
+@dataclass(frozen=True, eq=False)
+class Said:
+    """A user's message, or one step of a reply. It is never split, so a call stays with its result."""
+
+    message: Message
+    outline: PromptMessage
+    number: int = 1  # within its message
+    question: Question | None = None
+
+    def whole(self) -> PromptMessage:
+        return self.question.whole() if self.question else self.outline
+
+
+@dataclass(frozen=True)
+class Branch:
+    summary: Summary | None
+    said: list[Said]  # since the summary
+    asked: Said  # the message that is being answered, which is among them even if the summary covers it
+
+
+def branch_of(reply: Message, offer: Offer, own_parts: Sequence[Part]) -> Branch:
+    ids = [reply.pk] if reply.caller_id else tree.branch_to(reply)
+    summary = summaries.latest(reply.conversation_id, ids)
+    start = min(ids.index(summary.last_id), len(ids) - 2) if summary else 0
+    said = list(_brief(reply) if reply.caller_id else _said(_usable(ids[start:-1]), reply, offer))
+    asked = next((each for each in reversed(said) if each.question), None)
+    if asked is None:
+        raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
+    said += _steps(reply, own_parts, with_thoughts=True)
+    return Branch(summary, [each for each in said if each is asked or not _covers(summary, each)], asked)
+
+
+def _covers(summary: Summary | None, said: Said) -> bool:
+    return bool(summary and (said.message.position, said.number) <= (summary.last.position, summary.steps))
+
+
+def _brief(reply: Message) -> Iterator[Said]:
+    """A sub-agent is told only its task."""
+    for run in ToolRun.objects.filter(pk=reply.pk, reply__author__restricted=False):
+        question = Question(run.arguments["prompt"], ())
+        yield Said(reply, question.outline(), 0, question)
+
+
+def _usable(ids: list[UUID]) -> list[Message]:
+    found = Message.objects.defer("text_key", "metadata").in_bulk(ids)
+    messages = _without_refused([found[pk] for pk in ids if pk in found])
+    authors = User.objects.filter(pk__in={message.author_id for message in messages})
+    restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
+    return [message for message in messages if message.author_id not in restricted]
+
+
+def _without_refused(messages: list[Message]) -> list[Message]:
+    """A message that the provider would not take would fail every later turn as well."""
+    silent = {reply.pk: question.pk for question, reply in pairwise(messages) if not text_of(reply.parts)}
+    failed = StreamSession.objects.filter(pk__in=silent, error__code__in=REFUSALS)
+    refused = {silent[reply] for reply in failed.values_list("pk", flat=True)}
+    return [message for message in messages if message.pk not in refused]
+
+
+def _said(messages: list[Message], reply: Message, offer: Offer) -> Iterator[Said]:
+    files = _files_of(messages)
+    asked = [message for message in messages if message.role == Message.Role.USER]
+    questions = {message.pk: Question(text_of(message.parts), files[message.pk]) for message in asked}
+    ration_images(list(questions.values()), offer)
+    for message in messages:
+        if question := questions.get(message.pk):
+            yield Said(message, question.outline(), question=question)
+        else:
+            yield from _steps(message, message.parts, with_thoughts=message.model == reply.model)
+
+
+def _steps(message: Message, parts: Sequence[Part], *, with_thoughts: bool) -> list[Said]:
+    steps = steps_of(parts, with_thoughts=with_thoughts)
+    return [Said(message, step, number) for number, step in enumerate(steps, 1)]
+
+
+def _files_of(messages: list[Message]) -> defaultdict[UUID | None, list[Attachment]]:
+    with_files = [message for message in messages if any(part["type"] == "file" for part in message.parts)]
+    files = defaultdict(list)
+    for file in Attachment.objects.filter(message__in=with_files).order_by("created_at", "pk"):
+        files[file.message_id].append(file)
+    return files
