@@ -1,29 +1,22 @@
 """Asks the model to name a conversation after its first reply. If that fails, its first words stay."""
 
 import asyncio
-import contextlib
 import re
-import uuid
-from dataclasses import replace
 from uuid import UUID
 
 import structlog
 from django.conf import settings
 from django.db import transaction
 
-from assistant import budgets, usage
+from assistant import budgets
 from assistant.aside import Aside
 from assistant.catalog import Offer
 from assistant.models import Usage
-from assistant.providers.base import Provider
-from assistant.providers.events import ReasoningDelta, TextDelta
-from assistant.providers.prompt import PromptMessage, Request, size_of
-from assistant.tally import Tally
+from assistant.providers.prompt import PromptMessage, Request
 from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
 from streams.errors import StreamError
-from streams.text import clean_text
 
 logger = structlog.get_logger(__name__)
 

@@ -104,8 +104,14 @@ class Compaction:
         if base and not Summary.objects.filter(pk=base.pk).exists():
             return 0
         reply = self._log.reply
-        fields = {"conversation_id": reply.conversation_id, "reply": reply, "authors": sorted(map(str, self._authors))}
-        Summary.objects.get_or_create(pk=pk, defaults=fields | {"last": last.message, "steps": last.number, "text": text})
+        fields = {
+            "conversation_id": reply.conversation_id,
+            "reply": reply,
+            "authors": sorted(map(str, self._authors)),
+        }
+        Summary.objects.get_or_create(
+            pk=pk, defaults=fields | {"last": last.message, "steps": last.number, "text": text}
+        )
         return len(tree.branch_to(last.message)) or 1
 
 

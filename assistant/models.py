@@ -11,6 +11,7 @@ from django.db import models
 from django.utils import timezone
 
 from assistant import sealing
+from assistant.tools.mcp.models import McpServer as McpServer
 from conversations.models import Message
 
 BILLION = 10**9

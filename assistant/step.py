@@ -5,17 +5,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assistant import usage
 from assistant.call import Call, omitted_frame
 from assistant.catalog import Offer
-from assistant.history import Additions, Material
-from assistant import usage
 from assistant.compaction import NEAR, Compaction
-from assistant.window import prompt_tokens
+from assistant.history import Additions, Material
 from assistant.providers import prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.events import Finish
 from assistant.reply_log import ReplyLog
 from assistant.retries import Dropped, Retries
+from assistant.window import prompt_tokens
 from conversations.models import text_of
 from streams import database
 
@@ -69,7 +69,10 @@ class Step:
         except ProviderError as error:
             # Nobody has said how large the context is, or our estimate was low.
             smaller = int(usage.estimate(material.size) * REFUSED_SHARE)
-            if error.code != "context_too_long" or not await Compaction(log, self.offer, material.branch, smaller).run():
+            if (
+                error.code != "context_too_long"
+                or not await Compaction(log, self.offer, material.branch, smaller).run()
+            ):
                 raise
         await log.refresh()
         return await self._ask(await self._material())

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 
 from assistant.limits import LONGEST_BUDGET_SECONDS
+from assistant.tools.mcp.config import read_servers
 from chatproject import environment as env
 from chatproject import languages, logs
 from conversations.attachments.limits import FILE_BYTES
@@ -49,6 +50,7 @@ _built_in = {
 }
 TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]
 MAX_STEPS = env.count("STEADYCHAT_MAX_STEPS", 20, most=200)
+MCP_SERVERS = read_servers(env.file_text("STEADYCHAT_MCP_CONFIG"))
 APPROVAL_HOURS = env.number("STEADYCHAT_APPROVAL_HOURS", 24, least=0.001)
 
 # Streams

@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
                     "context_tokens",
                     models.PositiveIntegerField(
                         blank=True,
-                        help_text="Older messages that do not fit are left out.",
+                        help_text="Older messages are summarised as a conversation nears this.",
                         null=True,
                         validators=[django.core.validators.MinValueValidator(512)],
                     ),
@@ -246,6 +246,65 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="McpServer",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "name",
+                    models.SlugField(
+                        help_text="Models know its tools as NAME__TOOL.", max_length=30, unique=True
+                    ),
+                ),
+                ("url", models.CharField(max_length=500, verbose_name="URL")),
+                ("sealed_key", models.TextField(blank=True, editable=False)),
+                ("enabled", models.BooleanField(default=True)),
+                (
+                    "for_everyone",
+                    models.BooleanField(default=True, help_text="Otherwise only for the groups below."),
+                ),
+                (
+                    "without_approval",
+                    models.CharField(
+                        blank=True,
+                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
+                        max_length=4000,
+                    ),
+                ),
+                (
+                    "safe_to_repeat",
+                    models.CharField(
+                        blank=True,
+                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
+                        max_length=4000,
+                    ),
+                ),
+                (
+                    "call_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(3600),
+                        ],
+                    ),
+                ),
+                (
+                    "output_characters",
+                    models.PositiveIntegerField(
+                        blank=True, null=True, validators=[django.core.validators.MinValueValidator(1)]
+                    ),
+                ),
+                ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
+            ],
+            options={
+                "verbose_name": "MCP server",
+            },
+        ),
+        migrations.CreateModel(
             name="Reservation",
             fields=[
                 ("reply", models.UUIDField(primary_key=True, serialize=False)),
@@ -330,7 +389,9 @@ class Migration(migrations.Migration):
                 (
                     "purpose",
                     models.CharField(
-                        choices=[("reply", "Reply"), ("title", "Title")], default="reply", max_length=5
+                        choices=[("reply", "Reply"), ("title", "Title"), ("summary", "Summary")],
+                        default="reply",
+                        max_length=7,
                     ),
                 ),
                 (

@@ -315,6 +315,45 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Summary",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                ("steps", models.PositiveIntegerField(help_text="How many of that one's steps it covers.")),
+                ("authors", models.JSONField(help_text="The ids of those whose words it was made from.")),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="summaries",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
+                    "last",
+                    models.ForeignKey(
+                        help_text="The last that it covers.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.message",
+                    ),
+                ),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        help_text="The one that needed it.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.message",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(

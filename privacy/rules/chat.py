@@ -4,8 +4,16 @@ from uuid import UUID
 
 import msgspec
 
-from conversations.models import Attachment, Conversation, DiscardedFile, Link, LinkPolicy, Member, Message
-from conversations.models import Summary
+from conversations.models import (
+    Attachment,
+    Conversation,
+    DiscardedFile,
+    Link,
+    LinkPolicy,
+    Member,
+    Message,
+    Summary,
+)
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.export.uploads import path_of
 from privacy.move.replies import fail_unfinished

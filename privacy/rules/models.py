@@ -6,6 +6,7 @@ from assistant.models import (
     Defaults,
     Disclosure,
     Endpoint,
+    McpServer,
     Preferences,
     Reservation,
     SavedAssistant,
@@ -15,9 +16,9 @@ from assistant.models import (
 from privacy.registry import Impersonal, Personal
 
 
-def _unreadable_keys() -> str:
-    names = sorted(endpoint.name for endpoint in Endpoint.objects.all() if endpoint.api_key is None)
-    return f"Enter these providers' keys again in the admin: {', '.join(names)}." if names else ""
+def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:
+    names = ", ".join(sorted(row.name for row in model.objects.all() if row.api_key is None))
+    return names and f"Enter these {model._meta.verbose_name_plural}' keys again in the admin: {names}."
 
 
 RULES = [
@@ -72,8 +73,16 @@ RULES = [
         related=("group__name",),
     ),
     Impersonal(
-        model=Endpoint, reason="A provider's address, and its key, sealed.", on_arrival=_unreadable_keys
+        model=Endpoint,
+        reason="A provider's address, and its key, sealed.",
+        on_arrival=lambda: _unreadable_keys(Endpoint),
     ),
+    Impersonal(
+        model=McpServer,
+        reason="A tool server's address and settings, and its key, sealed.",
+        on_arrival=lambda: _unreadable_keys(McpServer),
+    ),
+    Impersonal(model=McpServer.groups.through, reason="Which groups may use a tool server."),
     Impersonal(model=ChatModel, reason="A model's settings and prices."),
     Impersonal(model=ChatModel.groups.through, reason="Which groups may use a model."),
     Impersonal(model=Defaults, reason="The operator's settings for everyone."),

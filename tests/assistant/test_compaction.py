@@ -84,7 +84,9 @@ def test_a_branch_that_forks_before_the_summary_does_not_see_it(client, provider
     assert [text[:5] for _, text in provider.next_call().messages] == ["bobs?", "bobs.", "Other"]
 
 
-def test_a_summary_is_withheld_exported_and_erased_with_the_words_in_it(client, provider, conversation, ada, bob):
+def test_a_summary_is_withheld_exported_and_erased_with_the_words_in_it(
+    client, provider, conversation, ada, bob
+):
     reply = client.send("Next?", conversation, model=MODEL)
     summarise(provider, "Bob said a secret.")[1].answer("Yes.")
     client.ended(reply)
@@ -113,7 +115,9 @@ def test_words_that_are_erased_while_they_are_summarised_are_not_stored(client, 
     assert ("secret" in str(call.body), "bobs" in str(call.body), Summary.objects.exists()) == (False,) * 3
 
 
-def test_if_no_summary_can_be_had_the_oldest_are_left_out_and_the_reply_says_so(client, provider, conversation, ada):
+def test_if_no_summary_can_be_had_the_oldest_are_left_out_and_the_reply_says_so(
+    client, provider, conversation, ada
+):
     wrote(ada, conversation, "fourth")
     reply = client.send("Next?", conversation, model=MODEL)
     provider.next_call().refuse(400)
@@ -133,7 +137,9 @@ def test_a_model_whose_context_is_unknown_is_compacted_when_it_refuses(client, p
     assert text_of(client.ended(reply)) == "Yes."
 
 
-def test_a_long_task_is_compacted_by_whole_steps_and_still_gives_back_all_that_it_found(client, provider, settings, tmp_path):
+def test_a_long_task_is_compacted_by_whole_steps_and_still_gives_back_all_that_it_found(
+    client, provider, settings, tmp_path
+):
     settings.TOOLS = ["assistant.tools.task.Task", f"{samples.__name__}.write"]
     notebook = samples.Notebook(tmp_path)
     reply = client.send(model=MODEL)

@@ -22,8 +22,7 @@ from assistant.models import Budget, Preferences, Reservation, SavedAssistant, T
 from assistant.providers.prompt import Request
 from conversations import tree
 from conversations.actions import create_conversation, share
-from conversations.models import Attachment, Link
-from conversations.models import Summary
+from conversations.models import Attachment, Link, Summary
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
