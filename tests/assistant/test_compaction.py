@@ -68,7 +68,7 @@ def test_the_older_part_is_summarised_once_and_the_originals_stay(client, provid
     assert (len(originals), mark_of(message)) == (8, [{"through": originals[5]["id"], "messages": 6}])
     assert client.get(f"/api/messages/{reply['id']}/summary/") == {"text": "The gist."}
     assert Client(eve).request("GET", f"/api/messages/{reply['id']}/summary/").status_code == 404
-    assert Usage.objects.filter(purpose="summary", cost__isnull=False).count() == 2
+    assert Usage.objects.filter(purpose="summary", cost__isnull=False).count() == len(provider.calls) - 1
 
     client.send("And?", conversation)
     assert provider.next_call().messages == [("user", told), ("assistant", "Yes."), ("user", "And?")]
@@ -88,15 +88,15 @@ def test_a_summary_is_withheld_exported_and_erased_with_the_words_in_it(
     client, provider, conversation, ada, bob
 ):
     reply = client.send("Next?", conversation, model=MODEL)
-    summarise(provider, "Bob said a secret.")[1].answer("Yes.")
+    summarise(provider, "Bob said quokka.")[1].answer("Yes.")
     client.ended(reply)
-    assert "a secret" not in unpacked(export_of(ada))
+    assert "quokka" not in unpacked(export_of(ada))
 
     type(bob).objects.filter(pk=bob.pk).update(restricted=True)
     again = client.send("And?", conversation)
     (call := provider.next_call()).answer("No.")
     client.ended(again)
-    assert "a secret" not in str(call.body)
+    assert "quokka" not in str(call.body)
     assert client.request("GET", f"/api/messages/{reply['id']}/summary/").status_code == 404
 
     type(bob).objects.filter(pk=bob.pk).update(restricted=False)
@@ -109,10 +109,10 @@ def test_words_that_are_erased_while_they_are_summarised_are_not_stored(client, 
     first = provider.next_call()
 
     tree.remove(Conversation.objects.get(), list(bob.messages.values_list("pk", flat=True)))
-    first.answer("Bob said a secret.")
-    _, call = summarise(provider, "Bob said a secret.")
+    first.answer("Bob said quokka.")
+    _, call = summarise(provider, "Bob said quokka.")
 
-    assert ("secret" in str(call.body), "bobs" in str(call.body), Summary.objects.exists()) == (False,) * 3
+    assert ("quokka" in str(call.body), "bobs" in str(call.body), Summary.objects.exists()) == (False,) * 3
 
 
 def test_if_no_summary_can_be_had_the_oldest_are_left_out_and_the_reply_says_so(
