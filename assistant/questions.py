@@ -13,6 +13,7 @@ from conversations.models import Attachment
 from streams.errors import StreamError
 
 IMAGES_PER_PROMPT = 20  # past this, a vendor wants each one smaller
+IMAGE_BYTES_PER_PROMPT = 20 * 2**20  # as Base64, within the 32 MB that Anthropic takes in a request
 
 
 class Question:
@@ -39,11 +40,26 @@ def _quote(file: Attachment, *, shown: bool) -> str:
 
 
 def ration_images(questions: Sequence[Question], offer: Offer) -> None:
-    """The latest are shown. The model is told of the others."""
-    left = IMAGES_PER_PROMPT if offer.sees_images else 0
+    """The latest are shown, and those being asked about whatever they weigh. The model is told of others."""
+    left, room = IMAGES_PER_PROMPT if offer.sees_images else 0, IMAGE_BYTES_PER_PROMPT
     for question in reversed(questions):
-        question.images = question.images[:left]
-        left -= len(question.images)
+        shown: list[Attachment] = []
+        for image in reversed(question.images):
+            size = _stored_size(image) if left else None
+            if size is not None and (size <= room or question is questions[-1]):
+                shown.insert(0, image)
+                left, room = left - 1, room - size
+            elif size is not None:
+                left = 0
+        question.images = shown
+
+
+def _stored_size(image: Attachment) -> int | None:
+    """None if the storage has lost it, which must not fail every later reply."""
+    try:
+        return image.picture.size
+    except FileNotFoundError:
+        return None
 
 
 def check_readable(text: str, files: Sequence[Attachment], offer: Offer) -> None:

@@ -4,7 +4,8 @@ from typing import Any
 from uuid import UUID
 
 from conversations import access, events
-from conversations.models import Member, Message, text_of
+from conversations.models import Member, Message
+from conversations.prose import prose_of
 from conversations.search import search_key
 
 
@@ -14,7 +15,7 @@ def lock_conversation_of(reply: UUID) -> None:
 
 
 def reply_ended(reply: UUID, parts: list[dict[str, Any]]) -> None:
-    Message.objects.filter(pk=reply).update(text_key=search_key(text_of(parts)))
+    Message.objects.filter(pk=reply).update(text_key=search_key(prose_of(parts)))
     call_attention(reply)
 
 

@@ -18,7 +18,11 @@ def set_title(conversation: Conversation, title: str, author: UUID | None) -> No
 
 def first_words(message: Message) -> str:
     names = ", ".join(part.get("filename", "") for part in message.parts if part["type"] == "file")
-    start = " ".join((text_of(message.parts).lstrip() or names)[: FIRST_WORDS_CHARACTERS * 4].split())
+    return shorten(text_of(message.parts).strip() or names)
+
+
+def shorten(text: str) -> str:
+    start = " ".join(text.lstrip()[: FIRST_WORDS_CHARACTERS * 4].split())
     first, *rest = textwrap.wrap(start, FIRST_WORDS_CHARACTERS) or [""]
     return first + "…" * bool(rest)
 

@@ -8,7 +8,8 @@ from django.db.models import Max, Min, Q
 from django.utils import timezone
 
 from conversations import events
-from conversations.models import Conversation, Link, Member, Message, text_of
+from conversations.models import Conversation, Link, Member, Message
+from conversations.prose import prose_of
 from conversations.search import search_key
 from streams import actions as streams
 from streams.models import StreamSession
@@ -23,7 +24,7 @@ def append(member: Member, role: str, parent: UUID | None, **fields: Any) -> Mes
         position=_next_position(member.conversation_id),
         **fields,
     )
-    message.text_key = search_key(text_of(message.parts))
+    message.text_key = search_key(prose_of(message.parts))
     message.save(force_insert=True)
     return message
 

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from conversations.models import Conversation, Message
+from conversations.models import Attachment, Conversation, Message
 from conversations.serializers import MessageSerializer
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
@@ -55,7 +55,7 @@ def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
 
 
 def _hits(key: str) -> Iterator[Hit]:
-    """Reads every part, since a name can be in reasoning or in a tool's result, which no index holds."""
+    """Reads every part, since a name can be in reasoning, a tool's result or a file, which no index holds."""
     titles = Conversation.objects.exclude(title_author__restricted=True).order_by("pk")
     for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
         if excerpt := _excerpt(title, key):
@@ -64,8 +64,16 @@ def _hits(key: str) -> Iterator[Hit]:
     rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
     for conversation, message, author, position, parts, status in rows.iterator(200):
         parts = log.fold(message).parts if status in UNFINISHED else parts
-        if excerpt := _excerpt(" ".join(_strings(parts)), key):
+        if excerpt := _excerpt(" ".join(_strings(parts)), key) or _in_files(message, parts, key):
             yield Hit(conversation, message, author, excerpt, max(position - 2, 0))
+
+
+def _in_files(message: UUID, parts: list[Any], key: str) -> str:
+    if any(part["type"] == "file" for part in parts):
+        for name, text in Attachment.objects.filter(message=message).values_list("name", "text"):
+            if excerpt := _excerpt(text, key):
+                return f"{name}: {excerpt}"
+    return ""
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
@@ -13,6 +12,7 @@ from rest_framework.request import Request
 
 from conversations import access
 from conversations.api.base import View
+from conversations.attachments.downloads import release_connection
 from conversations.download.document import Document
 from conversations.download.json_file import JsonFile
 from conversations.download.markdown_file import MarkdownFile
@@ -35,7 +35,7 @@ class Download(View):
         document = FORMATS[self.parse(Wanted, request.query_params.dict())["format"]](member)
         name = f"{_file_name(document.title)}.{document.extension}"
         body = _body(document, document.opening(), document.message_ids())
-        connection.close()  # a slow download must not hold one of the pool's connections
+        release_connection()
         headers = {"Content-Disposition": content_disposition_header(True, name)}
         return StreamingHttpResponse(body, content_type=document.media_type, headers=headers)
 

@@ -36,7 +36,7 @@ class MarkdownFile(Document):
 
     def entry(self, message: dict[str, Any]) -> str:
         speaker = message["author"]["username"] if message["role"] == Message.Role.USER else self._assistant
-        text = _with_fence_closed(prose_of(message["parts"]))
+        text = _with_fence_closed(prose_of(message["parts"], message["metadata"].get("heading", "")))
         blocks = [f"## {_literal(speaker)}", text, *(f"*{_literal(note)}*" for note in self._notes(message))]
         return "".join(f"\n{block}\n" for block in blocks if block)
 

@@ -24,7 +24,4 @@ def _render(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "links/closed.html", status=404)
     wanted = request.GET.get("from", "")
     start = int(wanted) if re.fullmatch("[0-9]{1,9}", wanted) else 0
-    title = link.conversation.title_for(None)
-    return render(
-        request, "links/page.html", {"title": title, "start": start, "excerpt": reading.read(link, start)}
-    )
+    return render(request, "links/page.html", {"start": start, "excerpt": reading.read(link, start)})

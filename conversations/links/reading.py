@@ -1,11 +1,13 @@
 """What a link shows: the text of its branch, a page at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db.models import F
 
 from accounts.models import Token
-from conversations import tree
+from conversations import titles, tree
 from conversations.links.policy import load_policy
 from conversations.models import Link, Message
 from conversations.prose import prose_of
@@ -17,6 +19,7 @@ MESSAGES_AT_ONCE = 10
 
 @dataclass
 class Excerpt:
+    title: str
     messages: list[tuple[str, str]]  # role and text
     next: int | None  # where the following page starts
 
@@ -25,22 +28,35 @@ def open_link(token: str) -> Link | None:
     working = Link.objects.filter(
         creator__is_active=True, creator__restricted=False, conversation__members__user=F("creator")
     )
-    link = working.filter(digest=Token.hash(token)).select_related("conversation__title_author").first()
+    link = working.filter(digest=Token.hash(token)).first()
     return link if link and load_policy().allowed else None
 
 
 def read(link: Link, start: int) -> Excerpt:
     end = Message.objects.filter(pk=link.message_id).only("conversation", "position").first()
-    rest = tree.branch_to(end)[start:] if end else []
-    shown = Message.objects.filter(author__restricted=False).order_by("position")
-    messages: list[tuple[str, str]] = []
+    branch = tree.branch_to(end) if end else []
+    following = start + PAGE_MESSAGES
+    excerpt = Excerpt(_title(branch), [], following if following < len(branch) else None)
     room = PAGE_CHARACTERS
-    for offset in range(0, min(len(rest), PAGE_MESSAGES), MESSAGES_AT_ONCE):
-        batch = shown.filter(pk__in=rest[offset : offset + MESSAGES_AT_ONCE])
-        for pk, role, parts in batch.values_list("pk", "role", "parts"):
-            if room <= 0:
-                return Excerpt(messages, start + rest.index(pk))
-            if text := prose_of(parts):
-                messages.append((role, text))
-                room -= len(text)
-    return Excerpt(messages, start + PAGE_MESSAGES if len(rest) > PAGE_MESSAGES else None)
+    for pk, role, text in _texts(branch[start:following]):
+        if room <= 0:
+            excerpt.next = branch.index(pk)
+            break
+        excerpt.messages.append((role, text))
+        room -= len(text)
+    return excerpt
+
+
+def _title(branch: list[UUID]) -> str:
+    """Not the conversation's, which may come from another branch, a file's name or a later renaming."""
+    questions = (text for _, role, text in _texts(branch[:MESSAGES_AT_ONCE]) if role == Message.Role.USER)
+    return titles.shorten(next(questions, ""))
+
+
+def _texts(ids: list[UUID]) -> Iterator[tuple[UUID, str, str]]:
+    shown = Message.objects.filter(author__restricted=False).order_by("position")
+    for offset in range(0, len(ids), MESSAGES_AT_ONCE):
+        batch = shown.filter(pk__in=ids[offset : offset + MESSAGES_AT_ONCE])
+        for pk, role, parts, metadata in batch.values_list("pk", "role", "parts", "metadata"):
+            if text := prose_of(parts, metadata.get("heading", "")):
+                yield pk, role, text

@@ -8,7 +8,8 @@ from django.db.models import F, Model, Q, QuerySet, Value, Window
 from django.db.models.functions import RowNumber, StrIndex
 from django.db.models.lookups import GreaterThan
 
-from conversations.models import Conversation, Member, Message, text_of
+from conversations.models import Conversation, Member, Message
+from conversations.prose import prose_of
 from conversations.search.index import MESSAGES, TITLES, Source
 from conversations.search.keys import phrases_of, search_key
 from conversations.search.snippets import CHARACTERS, Snippet, pattern_of, snippet_of
@@ -47,7 +48,7 @@ def newest_in_each(conversations: QuerySet[Conversation], query: str, limit: int
 
 def hits_of(messages: Iterable[Message], query: str, characters: int = CHARACTERS) -> list[Hit]:
     pattern = pattern_of(phrases_of(query))
-    return [Hit(message, snippet_of(text_of(message.parts), pattern, characters)) for message in messages]
+    return [Hit(message, snippet_of(prose_of(message.parts), pattern, characters)) for message in messages]
 
 
 def matching(members: QuerySet[Member], query: str) -> QuerySet[Member]:

@@ -91,6 +91,7 @@ def _article(message: Row, previous: Row | None, uploads: Uploads) -> str:
     notes = [
         f"{message['created_at']:%Y-%m-%d %H:%M} UTC",
         STATUS_NOTES.get(message["session__status"], "unfinished"),
+        message["metadata"].get("heading", ""),
     ]
     if previous and message["parent"] != previous["id"]:
         notes.append("begins another branch, or follows someone else's message")

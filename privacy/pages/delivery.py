@@ -1,23 +1,19 @@
 """How both doors ask for an export, show its progress and hand it over."""
 
-import asyncio
-from collections.abc import AsyncIterator
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import connection
 from django.db.models import QuerySet
-from django.db.models.fields.files import FieldFile
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
+from conversations.attachments import downloads
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from privacy.export.queue import request_export
 from privacy.models import Export
 
-CHUNK_BYTES = 2**18
 REFRESH_SECONDS = 2
 
 
@@ -45,24 +41,11 @@ def progress(user: UUID, actor: Actor) -> dict[str, object]:
 
 def download(user: UUID, actor: Actor, pk: UUID) -> StreamingHttpResponse:
     export = get_object_or_404(exports_of(user, actor), pk=pk, status=Export.Status.READY)
-    headers = {
-        "Content-Length": _size(export.file),
-        "Content-Disposition": f'attachment; filename="personal-data-{export.created_at:%Y-%m-%d}.zip"',
-    }
-    actor.record(Action.DOWNLOAD, user, export=str(pk))
-    connection.close()  # a slow download must not hold one of the pool's connections
-    return StreamingHttpResponse(_chunks(export.file), content_type="application/zip", headers=headers)
-
-
-def _size(file: FieldFile) -> int:
+    disposition = f'attachment; filename="personal-data-{export.created_at:%Y-%m-%d}.zip"'
     try:
-        return file.size
+        response = downloads.download(export.file, "application/zip", {"Content-Disposition": disposition})
     except FileNotFoundError:
         raise Http404 from None
-
-
-async def _chunks(file: FieldFile) -> AsyncIterator[bytes]:
-    """Asynchronous, since under ASGI Django reads any other iterator into memory whole."""
-    with await asyncio.to_thread(file.storage.open, str(file.name)) as stored:
-        while chunk := await asyncio.to_thread(stored.read, CHUNK_BYTES):
-            yield chunk
+    actor.record(Action.DOWNLOAD, user, export=str(pk))
+    downloads.release_connection()
+    return response

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from conversations.models import Link, LinkPolicy
 from tests.browser.conftest import own_page
 from tests.browser.test_accessibility import AXE, RICH_TEXT, VIOLATIONS
+from tests.faults.test_revocation import deactivate
 
 
 @pytest.fixture
@@ -72,6 +73,22 @@ def test_two_people_share_watch_hand_over_and_leave(chat, ask, provider, page, s
     expect(chat.questions).to_have_count(0)
     expect(bobs.button("Remove ada")).to_have_count(0)
     expect(bobs.questions).to_have_text(["Tides?", "And the sun?"])
+
+
+def test_a_member_who_is_deactivated_in_mid_reply_is_signed_out(chat, ask, sign_in_apart, server, bob):
+    bobs = sign_in_apart(server, bob)
+    (call := ask("Tides?")).say("The moon")
+    chat.button("Share").click()
+    add(chat, "bob", "Viewer")
+    bobs.sidebar.get_by_role("link", name="Tides?").click()
+    expect(bobs.answers).to_have_text("The moon")
+
+    deactivate(bob)
+
+    expect(bobs.page.get_by_role("heading", name="Sign in")).to_be_visible()
+    chat.button("Close").click()
+    call.answer(" pulls.")
+    chat.expect_finished("The moon pulls.")
 
 
 def test_a_stranger_reads_a_link_until_it_is_revoked(chat, ask, page, other_page, browser, server):

@@ -6,6 +6,7 @@ from rest_framework.exceptions import NotFound
 
 from accounts.models import User
 from conversations.download.api import MESSAGES_AT_ONCE
+from conversations.models import Message
 from tests.conversations.writing import text, write
 from tests.harness.client import error_of
 
@@ -50,6 +51,13 @@ def test_markdown_marks_a_reply_that_is_not_finished(owner, conversation, ask):
     owner.send("Hello?", conversation)
 
     assert read(ask(owner, "markdown")).endswith("## Assistant\n\n*This reply was not finished.*\n")
+
+
+def test_markdown_puts_a_replys_heading_above_its_text(owner, conversation, ask):
+    _, reply = write(owner, conversation, "Research?", [text("One"), text("Two")])
+    Message.objects.filter(pk=reply).update(metadata={"heading": "Partial findings"})
+
+    assert read(ask(owner, "markdown")).endswith("## Assistant\n\nPartial findings\n\nOne\n\nTwo\n")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from accounts.models import User
 from chatproject.logs import drop_quotations
 from conversations.links import reading
 from conversations.links.actions import LINKS
-from conversations.models import Link
+from conversations.models import Link, Message
 from privacy.erasure.conversations import withdraw
 from tests.conversations.writing import text, write
 from tests.harness.client import error_of
@@ -143,15 +143,29 @@ def test_a_page_number_that_makes_no_sense_gives_the_first_page(link, start):
     assert shown(link(), f"?from={start}") == ["First?", "First."]
 
 
-def test_a_restricted_authors_words_and_title_stay_out(owner, editor, conversation, link):
-    write(editor, conversation, "Bob's?", "Bob's.")
-    write(owner, conversation, "Last?")
-    editor.succeed("PATCH", f"/api/conversations/{conversation}/", {"title": "Named by Bob"})
-    assert "Named by Bob" in visit(made := link()).text
+def test_the_page_is_named_after_its_own_branch_and_never_by_the_title(owner, conversation, link):
+    file = {"type": "file", "filename": "Plans.pdf"}
+    write(owner, conversation, [file], "Read.", [file, text("Reworded?")], parent=None)
+
+    for page in (visit(made := link()), visit(made, "?from=3")):
+        assert ">Reworded?</h1>" in page.text
+        assert "Plans" not in page.text
+
+
+def test_a_replys_heading_stands_above_its_text(opening, link):
+    Message.objects.filter(pk=opening[1]).update(metadata={"heading": "Partial findings"})
+
+    assert shown(link()) == ["First?", "Partial findings\n\nFirst."]
+
+
+def test_a_restricted_authors_words_stay_out(owner, editor, conversation, link):
+    *_, theirs = write(editor, conversation, "Bob's?", "Bob's.", parent=None)
+    write(owner, conversation, "Last?", parent=theirs)
+    assert "Bob" in visit(made := link()).text
 
     User.objects.filter(pk=editor.user.pk).update(restricted=True)
 
-    assert shown(made) == ["First?", "First.", "Last?"]
+    assert shown(made) == ["Last?"]
     assert "Bob" not in visit(made).text
 
 

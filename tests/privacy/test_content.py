@@ -9,6 +9,7 @@ from privacy.errors import PrivacyError
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Door
+from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, places_that_hold
 
@@ -37,6 +38,19 @@ def test_a_search_finds_a_name_in_titles_reasoning_and_live_replies_and_does_not
         ("read", bob.pk),
     }
     assert "privacy_auditentry" not in places_that_hold("quokka")
+
+
+def test_a_name_in_a_file_is_found_with_each_message_that_holds_it_and_goes_with_them(officer, ada):
+    file, conversation = upload(Client(ada), b"Guests: Zoe Quokka", "list.txt"), conversation_of(ada)
+    original, edit = (send(ada, conversation, file).pk for _ in range(2))
+
+    hits = search_name(officer, "quokka")
+
+    assert [(hit.message, hit.excerpt) for hit in hits] == [
+        (each, "list.txt: Guests: Zoe Quokka") for each in (original, edit)
+    ]
+    erase_content(officer, messages=[original, edit])
+    assert places_that_hold("quokka") == set()
 
 
 def test_reading_a_conversation_is_audited_for_each_author(officer, ada, bob):
@@ -94,7 +108,8 @@ def test_nothing_is_erased_if_one_author_is_on_hold(officer, ada, bob):
 
 
 def test_staff_do_not_see_restricted_words_either(officer, ada):
-    exchange(ada, conversation_of(ada), "Quokka?", "Quokka!")
+    exchange(ada, conversation := conversation_of(ada), "Quokka?", "Quokka!")
+    send(ada, conversation, upload(Client(ada), b"Quokka"))
     holds.set_restriction(ada.pk, officer, on=True)
 
     assert search_name(officer, "quokka") == []
