@@ -1,0 +1,1 @@
+"""`steadychat ask`: one reply, from a terminal or a script."""
