@@ -20,6 +20,13 @@ class MessageTooLarge(exceptions.APIException):
     default_detail = f"A message can be at most {MESSAGE_BYTES // 2**20} MiB long."
 
 
+def check_message(text: str, *, has_files: bool) -> None:
+    if not (text.strip() or has_files):
+        raise serializers.ValidationError("A message cannot be empty.")
+    if len(text.encode(errors="surrogatepass")) > MESSAGE_BYTES:
+        raise MessageTooLarge
+
+
 class NewReply(serializers.Serializer[None]):
     model = TextField(max_length=500, required=False, allow_null=True)
 
@@ -34,11 +41,8 @@ class NewMessage(NewReply):
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
 
     def validate_text(self, text: str) -> str:
-        if not (text.strip() or self.initial_data.get("attachments")):
-            raise serializers.ValidationError("A message cannot be empty.")
         # As it was sent: the character that replaces a NUL takes three bytes.
-        if len(self.initial_data.get("text", "").encode(errors="surrogatepass")) > MESSAGE_BYTES:
-            raise MessageTooLarge
+        check_message(self.initial_data.get("text", ""), has_files=bool(self.initial_data.get("attachments")))
         return text
 
 

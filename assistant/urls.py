@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from assistant import api, pages, reports_api
+from assistant.ai_sdk import api as ai_sdk
 
 urlpatterns = [
     path("", pages.chat, name="chat"),
@@ -10,6 +11,9 @@ urlpatterns = [
     path("api/usage/", reports_api.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
     path("api/messages/<uuid:message>/approvals/", api.Approvals.as_view()),
+    path("api/chat", ai_sdk.Send.as_view()),
+    path("api/chat/<path:chat>/stream", ai_sdk.Resume.as_view()),
+    path("api/chat/<path:chat>/messages", ai_sdk.Messages.as_view()),
     path("api/messages/<uuid:message>/summary/", api.SummaryOf.as_view()),
     path("", include("assistant.instructions.urls")),
 ]

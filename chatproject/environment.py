@@ -4,6 +4,7 @@ import contextlib
 import importlib.util
 import math
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Collection
@@ -68,6 +69,13 @@ def url(name: str, schemes: Collection[str], default: str = "") -> str:
             return value
     starts = " or ".join(f"{scheme}://" for scheme in schemes)
     raise ImproperlyConfigured(f"{name} must be a URL that begins with {starts}.")
+
+
+def origins(name: str) -> list[str]:
+    given = [each.lower().rstrip("/") for each in names(name)]
+    if not all(re.fullmatch("https?://[^/*?#]+", each) for each in given):
+        raise ImproperlyConfigured(f"{name} must be a list of origins, such as https://app.example.org.")
+    return given
 
 
 def provider_access(vendor: str, default_url: str) -> dict[str, str]:

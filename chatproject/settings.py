@@ -153,6 +153,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "chatproject.middleware.Front",
+    "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -235,6 +236,12 @@ if PUBLIC_URL := env.url("STEADYCHAT_PUBLIC_URL", ("http", "https")).rstrip("/")
     if _public.scheme == "https":
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+# Never with credentials: another origin's page has to bring a token.
+CORS_ALLOWED_ORIGINS = env.origins("STEADYCHAT_CORS_ORIGINS")
+CORS_URLS_REGEX = "^/api/"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "last-event-id", "user-agent"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

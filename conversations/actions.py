@@ -23,15 +23,19 @@ class Preserved(APIException):
     default_detail = "This conversation cannot be deleted: a legal hold or a restriction keeps what is in it."
 
 
+def conversation_id(user: User, key: UUID | str) -> UUID:
+    """Derived, so that no key can collide with someone else's conversation, or reveal that it exists."""
+    return uuid.uuid5(user.pk, str(key))
+
+
 @transaction.atomic
 def create_conversation(
-    user: User, title: str = "", key: UUID | None = None, *, temporary: bool = False
+    user: User, title: str = "", key: UUID | str | None = None, *, temporary: bool = False
 ) -> tuple[Member, bool]:
     """Also says whether it is new. The same `key` again gives the same conversation."""
     access.lock_user(user)
     access.require_unrestricted(user)
-    # Derived, so that no key can collide with someone else's conversation, or reveal that it exists.
-    pk = uuid.uuid5(user.pk, str(key)) if key else uuid.uuid4()
+    pk = conversation_id(user, key) if key else uuid.uuid4()
     conversation, created = Conversation.objects.get_or_create(pk=pk, defaults={"temporary": temporary})
     if created:
         set_title(conversation, title, user.pk)

@@ -9,6 +9,7 @@ from streams.batch import Batch
 from streams.conf import hook
 from streams.errors import Gone, NotFound
 from streams.hub import Hub
+from streams.models import Status
 
 
 def check_join(user_id: Any, stream: UUID, cursor: int) -> log.State:
@@ -20,7 +21,9 @@ def check_join(user_id: Any, stream: UUID, cursor: int) -> log.State:
     return state
 
 
-async def read(hub: Hub, user_id: Any, stream: UUID, cursor: int) -> AsyncGenerator[Batch | log.State, None]:
+async def read(
+    hub: Hub, user_id: Any, stream: UUID, cursor: int, *, until_pause: bool = False
+) -> AsyncGenerator[Batch | log.State, None]:
     """Yields every frame from `cursor` exactly once, and then the final state; or raises why it cannot."""
     with hub.following(stream) as feed:  # before the query, so that no notice falls in between
         feed.advance(await database.reads.insist(check_join, user_id, stream, cursor))
@@ -32,7 +35,7 @@ async def read(hub: Hub, user_id: Any, stream: UUID, cursor: int) -> AsyncGenera
                     raise Gone
                 yield batch
                 cursor = batch.end
-            elif feed.state.ended:
+            elif feed.state.ended or (until_pause and feed.state.status == Status.WAITING):
                 yield feed.state
                 return
             else:

@@ -5,9 +5,11 @@ import contextlib
 import json
 import re
 from collections.abc import AsyncGenerator
+from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 
@@ -27,18 +29,29 @@ HEADERS = {
 }
 
 
-def event_stream(request: HttpRequest, credential: Credential, stream: UUID) -> StreamingHttpResponse:
+@dataclass(frozen=True)
+class Reading:
+    stream: UUID
+    cursor: int = 0
+    until_pause: bool = False  # it is done when the stream waits, too
+    without: frozenset[str] = frozenset()  # types of frame
+
+
+class _Typed(msgspec.Struct):
+    type: str
+
+
+def event_stream(credential: Credential, reading: Reading) -> StreamingHttpResponse:
     """For a sync view. Whatever can be refused is raised here, while there is still a status to send."""
-    cursor = _cursor(request)
-    reader.check_join(credential.user_id, stream, cursor)
+    reader.check_join(credential.user_id, reading.stream, reading.cursor)
     Runtime.current().audience.check_room(credential)
     connection.close()  # the response may last an hour, and must not hold one of the pool's connections
     return StreamingHttpResponse(
-        _body(credential, stream, cursor), content_type="text/event-stream", headers=HEADERS
+        _body(credential, reading), content_type="text/event-stream", headers=HEADERS
     )
 
 
-def _cursor(request: HttpRequest) -> int:
+def cursor_of(request: HttpRequest) -> int:
     last_seen = request.headers.get("Last-Event-ID")
     number = last_seen or request.GET.get("cursor", "0")
     if not re.fullmatch("[0-9]{1,9}", number):
@@ -46,10 +59,10 @@ def _cursor(request: HttpRequest) -> int:
     return int(number) + bool(last_seen)
 
 
-async def _body(credential: Credential, stream: UUID, cursor: int) -> AsyncGenerator[bytes, None]:
+async def _body(credential: Credential, reading: Reading) -> AsyncGenerator[bytes, None]:
     yield KEEP_ALIVE  # sends the headers
     try:
-        async with contextlib.aclosing(_events(credential, stream, cursor)) as events:
+        async with contextlib.aclosing(_events(credential, reading)) as events:
             async for event in events:
                 yield event
     except StreamError as error:
@@ -57,12 +70,15 @@ async def _body(credential: Credential, stream: UUID, cursor: int) -> AsyncGener
         yield f"event: error\ndata: {json.dumps({'error': error.as_json()})}\n\n".encode()
 
 
-async def _events(credential: Credential, stream: UUID, cursor: int) -> AsyncGenerator[bytes, None]:
+async def _events(credential: Credential, reading: Reading) -> AsyncGenerator[bytes, None]:
     runtime = Runtime.current()
     revoked = asyncio.get_running_loop().create_future()
-    viewer = Viewer(credential, on_signed_out=revoked.cancel, watching={stream: revoked.cancel})
+    viewer = Viewer(credential, on_signed_out=revoked.cancel, watching={reading.stream: revoked.cancel})
+    items = reader.read(
+        runtime.hub, credential.user_id, reading.stream, reading.cursor, until_pause=reading.until_pause
+    )
     with runtime.audience.admitting(viewer):
-        async with contextlib.aclosing(reader.read(runtime.hub, credential.user_id, stream, cursor)) as items:
+        async with contextlib.aclosing(items):
             while True:
                 upcoming = asyncio.ensure_future(anext(items))
                 try:
@@ -75,8 +91,16 @@ async def _events(credential: Credential, stream: UUID, cursor: int) -> AsyncGen
                     raise NotFound
                 if not isinstance(item := upcoming.result(), Batch):
                     break
-                yield b"".join(b"id: %d\ndata: %b\n\n" % event for event in enumerate(item.split(), item.seq))
+                yield _render(item, reading.without)
     yield DONE
+
+
+def _render(batch: Batch, without: frozenset[str]) -> bytes:
+    return b"".join(
+        b"id: %d\ndata: %b\n\n" % (seq, frame)
+        for seq, frame in enumerate(batch.split(), batch.seq)
+        if not (without and msgspec.json.decode(frame, type=_Typed).type in without)
+    )
 
 
 async def _either(*futures: asyncio.Future[Any]) -> bool:

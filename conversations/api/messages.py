@@ -13,7 +13,7 @@ from conversations.api.base import View
 from conversations.models import Message
 from conversations.serializers import MessageFilter, MessageSerializer
 from streams.models import StreamSession
-from streams.sse import event_stream
+from streams.sse import Reading, cursor_of, event_stream
 
 
 class MessageView(View):
@@ -54,7 +54,7 @@ class Stop(View):
 
 class EventStream(View):
     def get(self, request: Request, message: UUID) -> StreamingHttpResponse:
-        return event_stream(request, cast(Credential, request.auth), message)
+        return event_stream(cast(Credential, request.auth), Reading(message, cursor_of(request)))
 
 
 class LiveReplies(MessageView):

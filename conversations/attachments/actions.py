@@ -36,10 +36,14 @@ def remove(user: User, pk: UUID) -> None:
     attachment.delete()
 
 
+def check_count(files: int) -> None:
+    if files > limits.FILES_PER_MESSAGE:
+        raise StreamError("too_many_files", f"A message can have at most {limits.FILES_PER_MESSAGE} files.")
+
+
 def claim(user: User, ids: Sequence[UUID]) -> list[Attachment]:
     """The user's files for a new message, in order, locked until the transaction ends."""
-    if len(ids := list(dict.fromkeys(ids))) > limits.FILES_PER_MESSAGE:
-        raise StreamError("too_many_files", f"A message can have at most {limits.FILES_PER_MESSAGE} files.")
+    check_count(len(ids := list(dict.fromkeys(ids))))
     found = user.attachments.select_for_update().order_by("pk").in_bulk(ids)
     if len(found) < len(ids):
         raise StreamError("no_such_file", "One of the files is no longer there. Attach it again.")

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations.api.base import View
-from conversations.attachments import actions, limits, names
+from conversations.attachments import actions, limits
 from conversations.attachments.downloads import download
 from conversations.attachments.upload import upload
 from conversations.fields import TextField
@@ -50,7 +50,7 @@ class AttachmentList(View):
         return self.listing(unsent, "-created_at", lambda page: list(map(_described, page)))
 
     def post(self, request: Request) -> Response:
-        name = names.tidy(self.parse(Upload, request.query_params)["name"])[-limits.NAME_CHARACTERS :]
+        name = self.parse(Upload, request.query_params)["name"]
         attachment = upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
         return Response(_described(attachment), status=201)
 

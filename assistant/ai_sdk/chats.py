@@ -1,0 +1,104 @@
+"""A client's chat is one of the user's conversations, and its ids are names for our messages."""
+
+import contextlib
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from rest_framework.exceptions import NotFound
+
+from accounts.models import User
+from assistant import actions, approvals
+from assistant.ai_sdk import files
+from assistant.ai_sdk.requests import Answers, Question
+from conversations.actions import conversation_id, create_conversation
+from conversations.models import Message
+from streams import log
+from streams.models import StreamSession
+from streams.text import clean_text
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in which log a response begins."""
+
+    reply: UUID
+    cursor: int = 0
+
+
+class Chat:
+    def __init__(self, user: User, key: str) -> None:
+        self._user, self._key = user, clean_text(key)
+        self.conversation = conversation_id(user, self._key)
+
+    def send(self, question: Question, model: str | None, *, editing: bool = False) -> Place:
+        with files.stored(self._user, question.files) as attachments, transaction.atomic():
+            create_conversation(self._user, key=self._key)
+            parent = self._make_way_for_edit(question) if editing else self._parent_of(question)
+            sent = actions.send_message(
+                self._user,
+                self.conversation,
+                question.text,
+                client_id=question.id,
+                parent=parent,
+                model=model,
+                files=attachments,
+            )
+        return Place(sent.reply.pk)
+
+    def regenerate(self, question: Question, model: str | None) -> Place:
+        """This is also how the SDK tries again after a send that was refused."""
+        asked = self._find(question.id)
+        if reply := asked and asked.children.filter(role=Message.Role.ASSISTANT).order_by("position").last():
+            return Place(actions.regenerate(self._user, reply.pk, model=model).pk)
+        return self.send(question, model)
+
+    def answer(self, answers: Answers) -> Place:
+        """The client has read up to the requests, and must get only what follows them."""
+        if (reply := self._find(answers.reply)) is None:
+            raise NotFound("There is no such message.")
+        with transaction.atomic():
+            for answer in answers.given:
+                approvals.answer(self._user, reply.pk, **answer)
+        return Place(reply.pk, _after_request(reply.pk, answers.given[-1]["approval"]))
+
+    def running(self) -> Place | None:
+        live = self._messages().filter(
+            pk__in=StreamSession.objects.unfinished().filter(user=self._user).values("pk")
+        )
+        reply = live.order_by("position").values_list("pk", flat=True).last()
+        return Place(reply) if reply else None
+
+    def _parent_of(self, question: Question) -> UUID | actions.Branch:
+        """A client may go back to an earlier reply. One that we never made changes nothing."""
+        before = self._find(question.after)
+        return before.pk if before and before.role == Message.Role.ASSISTANT else actions.Branch.CURRENT
+
+    def _make_way_for_edit(self, question: Question) -> UUID | actions.Branch | None:
+        """The client keeps the id for the new text, so it passes to the new message. Returns its parent."""
+        if (old := self._find(question.id)) is None:
+            return self._parent_of(question)
+        self._messages().filter(pk=old.pk, author=self._user).update(client_id="")
+        return old.parent_id
+
+    def _find(self, name: str) -> Message | None:
+        messages = self._messages().only("role", "parent")
+        named = messages.filter(author=self._user, client_id=clean_text(name)).exclude(client_id="")
+        with contextlib.suppress(ValueError):
+            return named.first() or messages.filter(pk=UUID(name)).first()
+        return None
+
+    def _messages(self) -> QuerySet[Message]:
+        return Message.objects.filter(conversation=self.conversation, conversation__members__user=self._user)
+
+
+def _after_request(reply: UUID, approval: str) -> int:
+    """The requests of one pause stand together, so this is the end of their run."""
+    cursor, found = 0, False
+    for batch in log.read_all(reply):
+        for frame in batch.frames():
+            if found and frame["type"] != "tool-approval-request":
+                return cursor
+            cursor, found = cursor + 1, found or frame.get("approvalId") == approval
+    return cursor
