@@ -60,7 +60,8 @@ async def _name(reply: Message, offer: Offer) -> None:
 
 def _worth_asking(reply: Message, offer: Offer) -> Message | None:
     question = _untitled_question(reply)
-    return question if question and budgets.can_spend(reply.author_id, offer) else None
+    has_words = question and text_of(question.parts).strip()  # files alone keep their names as the title
+    return question if has_words and budgets.can_spend(reply.author_id, offer) else None
 
 
 def _untitled_question(reply: Message) -> Message | None:

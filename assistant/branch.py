@@ -14,6 +14,7 @@ from assistant.providers.prompt import PromptMessage
 from assistant.questions import Question, ration_images
 from assistant.steps import steps_of
 from conversations import summaries, tree
+from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of
 from streams.fold import Part
 from streams.models import StreamSession
@@ -100,6 +101,10 @@ def _steps(message: Message, parts: Sequence[Part], *, with_thoughts: bool) -> l
 def _files_of(messages: list[Message]) -> defaultdict[UUID | None, list[Attachment]]:
     with_files = [message for message in messages if any(part["type"] == "file" for part in message.parts)]
     files = defaultdict(list)
-    for file in Attachment.objects.filter(message__in=with_files).order_by("created_at", "pk"):
+    urls = (part["url"] for message in with_files for part in message.parts if part["type"] == "file")
+    place = {url: number for number, url in enumerate(urls)}
+    for file in sorted(
+        Attachment.objects.filter(message__in=with_files), key=lambda each: place.get(url_of(each), 0)
+    ):
         files[file.message_id].append(file)
     return files

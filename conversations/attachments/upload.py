@@ -11,7 +11,7 @@ from django.db import transaction
 
 from accounts.models import User
 from conversations import access
-from conversations.attachments import discarding, limits, reading, refusals
+from conversations.attachments import discarding, limits, names, reading, refusals
 from conversations.attachments.downloads import release_connection
 from conversations.attachments.readers.content import Content
 from conversations.models import Attachment
@@ -28,7 +28,7 @@ def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
         if (size := file.tell()) > limits.FILE_BYTES:
             raise refusals.too_large(f"the limit is {limits.FILE_BYTES // limits.MIB} MiB")
         content = reading.read(file, user.pk)
-        attachment = _record(user, name, size, content)
+        attachment = _record(user, names.tidy(name)[-limits.NAME_CHARACTERS :], size, content)
         release_connection()
         _store(attachment, file, content.picture)
     if not Attachment.objects.filter(pk=attachment.pk).exists():  # its user was erased meanwhile

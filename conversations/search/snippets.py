@@ -24,8 +24,7 @@ def pattern_of(phrases: list[str]) -> re.Pattern[str]:
 
 
 def snippet_of(text: str, pattern: re.Pattern[str], characters: int = CHARACTERS) -> Snippet:
-    first = pattern.search(fold(text))
-    start = _start_before(text, _unfolded(text, first.start()) if first else 0)
+    start = start_of(text, pattern)
     end = start + characters
     shown = "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
     return Snippet(shown, _matches(shown, pattern))
@@ -44,6 +43,12 @@ def _unfolded(text: str, offset: int) -> int:
         while at < len(text) and (length := len(fold(text[at : at + step]))) <= offset:
             at, offset = at + step, offset - length
     return at
+
+
+def start_of(text: str, pattern: re.Pattern[str]) -> int:
+    """A little before the first match."""
+    first = pattern.search(fold(text))
+    return _start_before(text, _unfolded(text, first.start()) if first else 0)
 
 
 def _start_before(text: str, match: int) -> int:

@@ -136,3 +136,9 @@ def test_a_picture_that_the_storage_lost_does_not_fail_every_later_reply(send, i
     text, images = told(send("Still there?"))
 
     assert ('cannot see was attached: "a.png"' in text, images) == (True, ["b.png"])
+
+
+def test_files_keep_the_order_of_their_message(send, image):
+    a, b = image("a.png"), image("b.png")
+
+    assert told(send("Compare", b, a))[1] == ["b.png", "a.png"]

@@ -1,0 +1,12 @@
+"""What the other settings build on."""
+
+from chatproject import environment as env
+from chatproject import logs
+
+HOME = env.home()
+SECRET_KEY = env.secret_key(HOME)
+DEBUG = False
+SITE_NAME = env.text("STEADYCHAT_NAME", "Steadychat")
+LOGO = env.image("STEADYCHAT_LOGO")
+LEASE_SECONDS = env.number("STEADYCHAT_LEASE_SECONDS", 5, least=1)
+LOGGING = logs.configure()

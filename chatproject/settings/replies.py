@@ -1,0 +1,35 @@
+"""Models, tools and limits of a reply."""
+
+from assistant.limits import LONGEST_BUDGET_SECONDS
+from assistant.tools.mcp.config import read_servers
+from chatproject import environment as env
+
+PROVIDERS = {
+    "local": "assistant.providers.local.provider.LocalProvider",
+    "openai": "assistant.providers.openai_chat.OpenAIChat",
+    "openai-responses": "assistant.providers.openai_responses.OpenAIResponses",
+    "anthropic": "assistant.providers.anthropic.Anthropic",
+}
+MODEL = env.model("STEADYCHAT_MODEL", "local:HuggingFaceTB/SmolLM2-360M-Instruct", PROVIDERS)
+MODEL_IS_SET = bool(env.text("STEADYCHAT_MODEL"))
+_openai = env.provider_access("OPENAI", "https://api.openai.com/v1")
+PROVIDER_ACCESS = {
+    "openai": _openai,
+    "openai-responses": _openai,
+    "anthropic": env.provider_access("ANTHROPIC", "https://api.anthropic.com"),
+}
+RETRIES = env.count("STEADYCHAT_RETRIES", 3, least=0, most=6)
+AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
+STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
+REPLY_SECONDS = env.count("STEADYCHAT_REPLY_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
+ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model", *env.names("STEADYCHAT_MIDDLEWARE")]
+
+_built_in = {
+    "current_time": "assistant.tools.clock.current_time",
+    "calculator": "assistant.tools.calculator.calculator",
+    "task": "assistant.tools.task.Task",
+}
+TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]
+MAX_STEPS = env.count("STEADYCHAT_MAX_STEPS", 20, most=200)
+MCP_SERVERS = read_servers(env.file_text("STEADYCHAT_MCP_CONFIG"))
+APPROVAL_HOURS = env.number("STEADYCHAT_APPROVAL_HOURS", 24, least=0.001)

@@ -1,0 +1,30 @@
+"""The database, files and Redis."""
+
+from urllib.parse import urlsplit
+
+from chatproject import environment as env
+from chatproject.settings.base import HOME, LEASE_SECONDS
+
+DATABASES = {"default": env.database(HOME, LEASE_SECONDS)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+STORAGES = {
+    "default": env.file_storage(HOME),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):
+    # The pub/sub layer stores nothing in Redis, so there is nothing there to erase.
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [REDIS_URL], "prefix": f"steadychat{urlsplit(REDIS_URL).path}"},
+        }
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "chatproject.cache.ForgivingRedisCache",
+            "LOCATION": REDIS_URL,
+            "KEY_PREFIX": "steadychat",
+            "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
+        }
+    }

@@ -1,0 +1,36 @@
+"""How the streams app is tied to the others, and what its worker does besides."""
+
+from typing import Any
+
+from chatproject import environment as env
+from chatproject.settings.base import LEASE_SECONDS
+
+STREAMS: dict[str, Any] = {
+    "message_model": "conversations.Message",
+    "producer": "assistant.turn.produce",
+    "access": "conversations.access.may_watch",
+    "credentials": "accounts.credentials.still_good",
+    "lock_owner": "conversations.replies.lock_conversation_of",
+    "on_pause": "conversations.replies.call_attention",
+    "on_close": "assistant.tools.closing.closing_frames",
+    "on_end": "assistant.ending.settle_reply",
+    "periodic_jobs": {
+        "accounts.sessions.clear_expired": 3600,
+        "assistant.approvals.expire": 30,
+        "assistant.budgets.release_orphans": 60,
+        "assistant.usage.settle_abandoned": 60,
+        "conversations.search.upkeep.purge_indexes": 600,
+        "conversations.attachments.discarding.delete_discarded": 60,
+        "conversations.attachments.discarding.expire_unsent": 3600,
+        "privacy.erasure.account.resume_abandoned": 600,
+        "privacy.export.builder.build_exports": 2,
+        "privacy.export.queue.expire_exports": 600,
+        "privacy.retention.apply_retention": 600,
+    },
+    "lease_seconds": LEASE_SECONDS,
+    "max_running": env.count("STEADYCHAT_MAX_REPLIES", 1000),
+    "max_per_user": env.count("STEADYCHAT_MAX_REPLIES_PER_USER", 8),
+    "max_per_lane": env.count("STEADYCHAT_MAX_REPLIES_PER_CONVERSATION", 16),
+    "max_queued": env.count("STEADYCHAT_MAX_QUEUED", 1000),
+    "keep_frames_hours": env.number("STEADYCHAT_KEEP_FRAMES_HOURS", 24, least=24),
+}
