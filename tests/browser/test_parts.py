@@ -1,5 +1,8 @@
+import re
+
 from playwright.sync_api import expect
 
+from assistant.limits import PARTIAL_HEADING
 from benchmarks.page_history import add_conversation
 
 PARTS = [
@@ -8,6 +11,8 @@ PARTS = [
     {"type": "text", "text": "The moon does it.", "state": "done"},
     {"type": "source-url", "sourceId": "b", "url": "javascript:void(0)", "title": "A script"},
     {"type": "source-document", "sourceId": "c", "mediaType": "text/plain", "title": "Almanac"},
+    {"type": "source-url", "sourceId": "d", "url": "https://example.org/tides", "title": "<b>Tides</b>"},
+    {"type": "data-notice", "data": {"text": "The <i>sky</i> server is down."}},
     {"type": "dynamic-tool", "toolName": "sky", "state": "output-error", "errorText": "No such tool."},
 ]
 
@@ -23,8 +28,60 @@ def test_sources_and_tools_are_listed_as_text_and_empty_reasoning_is_not(chat, s
         ["<b>Tides</b> · example.org", "A script", "Almanac"]
     )
     expect(sources.get_by_role("link")).to_have_attribute("href", "https://example.org/tides")
-    expect(chat.replies.locator(".note")).to_have_text("sky · Failed. No such tool.")
+    expect(chat.replies.locator(".note")).to_have_text("The <i>sky</i> server is down.")
+    chat.replies.get_by_text("sky · Failed").click()
+    expect(chat.replies.get_by_role("figure", name="Error")).to_contain_text("No such tool.")
     expect(chat.replies).not_to_contain_text("Reasoning")
+
+
+def test_a_source_of_our_own_opens_its_message_without_loading_the_page_again(chat, page, server, ada):
+    earlier, later = (add_conversation(ada.username, length, length) for length in (4, 2))
+    path = f"/c/{earlier.pk}/?message={earlier.messages.get(position=2).pk}"
+    source = {"type": "source-url", "sourceId": "a", "url": path, "title": "Steps"}
+    later.messages.filter(role="assistant").update(parts=[source])
+    page.goto(f"{server.url}/c/{later.pk}/")
+    page.evaluate("window.isSamePage = true")
+
+    chat.replies.get_by_role("link", name="Steps").click()
+
+    expect(page.locator(".marked")).to_contain_text("What does step 1 do?")
+    assert (page.url, page.evaluate("window.isSamePage")) == (server.url + path, True)
+
+
+def test_a_summary_a_limit_and_a_heading_are_marked_in_their_replies(chat, page, server, ada):
+    conversation = add_conversation(ada.username, length=6, current=6)
+    data = {"through": str(conversation.messages.get(position=0).pk), "messages": 2}
+    for position, more in ((1, {}), (3, {"text": "They spoke of **steps**."})):
+        part = {"type": "data-summary", "data": data | more}
+        conversation.messages.filter(position=position).update(parts=[part])
+    conversation.messages.filter(position=5).update(metadata={"limit": "time", "heading": PARTIAL_HEADING})
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{server.url}/c/{conversation.pk}/")
+
+    expect(chat.replies.last.get_by_role("heading")).to_have_text(PARTIAL_HEADING)
+    expect(chat.replies.last).to_contain_text("The time for this reply was up")
+    chat.button("Copy as Markdown").click()
+    expect(chat.button("Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()").startswith(f"## {PARTIAL_HEADING}\n\nStep 2")
+
+    for index, text in enumerate(("This summary is no longer kept.", "They spoke of steps.")):
+        chat.replies.nth(index).get_by_text("2 earlier messages were summarised").click()
+        expect(chat.replies.nth(index)).to_contain_text(text)
+    page.get_by_role("link", name="the last message that it covers").last.click()
+    expect(page.locator(".marked")).to_contain_text("What does step 0 do?")
+
+
+def test_the_share_dialog_says_why_recalled_text_keeps_members_out(chat, page, server, ada, bob):
+    conversation = add_conversation(ada.username, length=2, current=2)
+    conversation.holds_recall = True
+    conversation.save()
+    page.goto(f"{server.url}/c/{conversation.pk}/")
+
+    chat.button("Share").click()
+    page.get_by_label("Username").fill(bob.username)
+    chat.button("Add").click()
+
+    expect(page.get_by_role("alert")).to_have_text(re.compile("^Nobody can be added.* your other ones"))
 
 
 def test_a_filter_a_length_limit_and_a_retry_each_show_as_what_they_are(site, sign_in, ada, provider):

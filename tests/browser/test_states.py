@@ -11,7 +11,7 @@ def expect_also_after_a_reload(chat, text):
     expect(chat.replies.last).to_contain_text(text)
 
 
-def test_a_reply_shows_that_it_is_queued_then_preparing_then_waiting(site, sign_in, ada):
+def test_a_reply_shows_that_it_is_queued_then_preparing_then_stopped(site, sign_in, ada):
     chat = sign_in(site.serve("--no-worker"), ada)
     chat.send("Hello?")
     expect_also_after_a_reload(chat, "Waiting to start…")
@@ -22,10 +22,6 @@ def test_a_reply_shows_that_it_is_queued_then_preparing_then_waiting(site, sign_
     FrameBatch.holding(StreamSession.objects.get().pk, next(pack(0, map(encode, frames)))).save()
     expect_also_after_a_reload(chat, "Loading the model40%")
     expect(chat.replies.get_by_role("progressbar")).to_have_attribute("value", "0.4")
-
-    StreamSession.objects.update(status="waiting")
-    chat.choose("Pin", "Hello?")  # any event, since no worker sent one
-    expect_also_after_a_reload(chat, "Waiting for approval.")
 
     chat.button("Stop").click()
     expect_also_after_a_reload(chat, "Stopped.")

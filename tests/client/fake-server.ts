@@ -46,6 +46,8 @@ export class FakeServer {
         return this.ask(conversation, text, id, more);
       }),
     stop: (reply) => this.answer(() => this.end(reply, "canceled", { type: "abort" })),
+    answer: (reply, { id, ...answer }) =>
+      this.answer(() => this.append(reply, [{ type: "tool-approval-response", approvalId: id, ...answer }])),
     regenerate: (id) =>
       this.answer(() => ({ reply: this.addReply(this.message(id).conversation, this.message(id).parent) })),
     upload: ({ name, type }, onProgress) => {
@@ -99,6 +101,20 @@ export class FakeServer {
     this.message(reply).status = status;
     if (this.joined.has(reply)) this.sendEnd(reply);
     this.change(this.message(reply).conversation, {});
+  }
+
+  requestApproval(reply: string, id: string): void {
+    this.append(reply, [
+      { type: "tool-input-available", toolCallId: id, toolName: "pay", input: {}, dynamic: true },
+      { type: "tool-approval-request", toolCallId: id, approvalId: id },
+    ]);
+    this.message(reply).status = "waiting";
+  }
+
+  /** It is outside the tree, so no event or page tells of it. */
+  startSubAgent(caller: string, id: string): void {
+    const blank = { parts: [], cursor: 0, status: "queued" as const };
+    this.messages.push({ ...this.message(caller), ...blank, id, caller, parent: null });
   }
 
   message(id: string): Message {
@@ -177,7 +193,7 @@ export class FakeServer {
     const isListed = ({ parent }: Message) =>
       !start || !parent || this.message(parent).position <= this.message(start).position;
     const older = this.messages.filter(
-      (one) => one.conversation === conversation && one.position < before && isListed(one),
+      (one) => one.conversation === conversation && !one.caller && one.position < before && isListed(one),
     );
     const results = older.slice(-PAGE_SIZE).reverse();
     return { results, next: older.length > PAGE_SIZE ? String(results.at(-1)?.position) : null };

@@ -1,6 +1,14 @@
 import { refusal, unreachable } from "./errors.ts";
 import { csrfToken } from "./session.ts";
-import type { Conversation, ConversationChanges, Filter, Message, NewMessage, Page } from "./types.ts";
+import type {
+  Answer,
+  Conversation,
+  ConversationChanges,
+  Filter,
+  Message,
+  NewMessage,
+  Page,
+} from "./types.ts";
 import { upload } from "./upload.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -25,6 +33,8 @@ export const api = {
       body,
     ),
   stop: (reply: string) => request<void>("POST", `/api/messages/${reply}/stop/`, {}),
+  answer: (reply: string, answer: Answer) =>
+    request<void>("POST", `/api/messages/${reply}/approvals/`, answer),
   regenerate: (reply: string, model?: string) =>
     request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, { model }),
   upload,
@@ -32,6 +42,10 @@ export const api = {
 };
 
 export type Api = typeof api;
+
+export async function summaryIn(reply: string): Promise<string> {
+  return (await request<{ text: string }>("GET", `/api/messages/${reply}/summary/`)).text;
+}
 
 function parametersOf({ query, archived }: Filter): URLSearchParams {
   return new URLSearchParams(query ? { q: query } : { archived: String(archived) });

@@ -77,12 +77,18 @@ export interface Metadata {
   continued?: number;
   finishReason?: string;
   withheld?: boolean;
+  /** Why the model was told to conclude. */
+  limit?: "time" | "steps" | "repetition";
+  /** Stands above the text of a reply that could not conclude. */
+  heading?: string;
 }
 
 export interface Message {
   id: string;
   conversation: string;
   parent: string | null;
+  /** For a sub-agent's reply, the one that started it. */
+  caller?: string | null;
   position: number;
   client_id: string | null;
   role: "user" | "assistant";
@@ -93,6 +99,13 @@ export interface Message {
   metadata: Metadata;
   status: Status;
   error: { message: string } | null;
+}
+
+/** To a request for approval. */
+export interface Answer {
+  id: string;
+  approved: boolean;
+  reason?: string;
 }
 
 export interface Page<Item> {

@@ -1,8 +1,14 @@
 import type { Signal } from "@preact/signals";
 import { Fold } from "../fold/fold.ts";
-import type { Frame } from "../fold/types.ts";
+import type { Frame, Part } from "../fold/types.ts";
 import { Retry } from "../server/retry.ts";
 import type { Command, Message, Metadata, Status } from "../server/types.ts";
+import { awaitsApproval } from "./calls.ts";
+
+/** A request for approval commits with the status, and so does the last answer. So the parts tell it. */
+function statusOf(parts: readonly Part[]): Status {
+  return parts.some(awaitsApproval) ? "waiting" : "streaming";
+}
 
 /** Follows one unfinished reply's stream, and keeps its message up to date. */
 export class LiveReply {
@@ -45,8 +51,8 @@ export class LiveReply {
 
   /** Fetched parts are shown if they are further along, but frames are never folded onto them. */
   receiveFetched({ parts, metadata, cursor, status }: Message): void {
-    if (status !== "queued") this.update({ status });
     if (cursor > this.message.peek().cursor) this.update({ parts, metadata, cursor });
+    if (status !== "queued") this.update({ status: statusOf(this.message.peek().parts) });
   }
 
   joinFailed(code: string): void {
@@ -60,9 +66,8 @@ export class LiveReply {
   }
 
   private show(): void {
-    const { cursor, status } = this.message.peek();
-    if (this.fold.cursor < cursor) return;
-    this.update({ ...this.folded, status: status === "queued" ? "streaming" : status });
+    if (this.fold.cursor < this.message.peek().cursor) return;
+    this.update({ ...this.folded, status: statusOf(this.fold.parts) });
   }
 
   private get folded(): Pick<Message, "parts" | "metadata" | "cursor"> {

@@ -38,12 +38,23 @@ export class Messages {
       if (this.hasFinished(id)) this.live.delete(id);
     } else if (delivery.type === "error") {
       reply.joinFailed(delivery.code);
-      void this.fetch(id);
+      void this.refresh(id);
     }
   }
 
   rejoin(): void {
     for (const reply of this.live.values()) reply.join();
+  }
+
+  /** When the socket fails, only the stored message can tell how far the reply has come. */
+  async refresh(id: string): Promise<void> {
+    try {
+      const fetched = await this.api.message(id);
+      if (this.byId.has(id)) this.receive(fetched);
+    } catch (error) {
+      // Any other failure is made up for by the next join.
+      if (isNotFound(error)) this.unfollow(id);
+    }
   }
 
   forget(id: string): void {
@@ -70,15 +81,5 @@ export class Messages {
   private unfollow(id: string): void {
     this.live.get(id)?.leave();
     this.live.delete(id);
-  }
-
-  /** After a failed join only the stored message can tell whether the reply has ended. */
-  private async fetch(id: string): Promise<void> {
-    try {
-      this.receive(await this.api.message(id));
-    } catch (error) {
-      // Any other failure leads back here, through the join that is already scheduled.
-      if (isNotFound(error)) this.unfollow(id);
-    }
   }
 }

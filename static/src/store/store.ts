@@ -1,10 +1,8 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import type { Api } from "../server/api.ts";
-import { RequestError } from "../server/errors.ts";
-import { Retry } from "../server/retry.ts";
 import type { SocketListener } from "../server/socket.ts";
 import {
-  type Announced,
+  type Answer,
   type Command,
   type Delivery,
   type Filter,
@@ -23,7 +21,9 @@ import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
 import { type Courier, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
-import { Tree, type TreeNode } from "./tree.ts";
+import { SubAgents } from "./sub-agents.ts";
+import { Sync } from "./sync.ts";
+import type { Tree, TreeNode } from "./tree.ts";
 
 export interface Surroundings {
   api: Api;
@@ -42,9 +42,10 @@ export class Store implements SocketListener, Courier {
   readonly drafts: Drafts;
   readonly edits: Edits;
   readonly models: Models;
-  readonly connection = signal<"connecting" | "connected" | "lost">("connecting");
+  readonly subAgents: SubAgents;
+  readonly connection: Sync["connection"];
   /** The conversation on screen; `null` is the new chat. */
-  readonly tree = signal<Tree | null>(null);
+  readonly tree: Sync["tree"];
   readonly conversation = computed(() => this.conversations.get(this.tree.value?.id ?? ""));
   /** Whether the new chat is to be a temporary one. */
   readonly startsTemporary = signal(false);
@@ -64,8 +65,7 @@ export class Store implements SocketListener, Courier {
   private readonly user: Surroundings["user"];
   private readonly messages: Messages;
   private readonly shelf: Shelf<unknown>;
-  private readonly trees = new Map<string, Tree>();
-  private readonly reloadLater = new Retry(() => this.reload());
+  private readonly sync: Sync;
   private readonly regenerating = new Set<string>();
 
   constructor({ api, send, storage, user, models, limits }: Surroundings) {
@@ -77,6 +77,10 @@ export class Store implements SocketListener, Courier {
     this.shelf = new Shelf(prefix, storage);
     this.messages = new Messages(api, send);
     this.conversations = new Conversations(api);
+    this.subAgents = new SubAgents(api, this.messages);
+    this.sync = new Sync(api, this.conversations, this.messages, (id) => this.discard(id));
+    this.connection = this.sync.connection;
+    this.tree = this.sync.tree;
     this.drafts = new Drafts(keep("message"), api, limits);
     this.models = new Models(models, keep("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
@@ -86,24 +90,12 @@ export class Store implements SocketListener, Courier {
     });
   }
 
-  /** Shows what is known of a conversation at once, and fetches what may have been missed. */
   open(id: string | null): void {
-    this.tree.value = id === null ? null : this.treeOf(id);
-    if (id !== null) this.inBackground(this.sync(id, { messages: true }));
-  }
-
-  /** For when events may have been missed, those that tell of an erasure too. */
-  reload(): void {
-    const tree = this.tree.value;
-    for (const id of this.trees.keys()) if (id !== tree?.id) this.dropTree(id);
-    const list = this.reloadList();
-    const open = tree && this.reloadTree(tree);
-    this.inBackground(Promise.all([list, open]).then(() => this.reloadLater.reset()));
+    this.sync.open(id);
   }
 
   list(filter: Filter): void {
-    this.conversations.filter.value = filter;
-    this.inBackground(this.reloadList());
+    this.sync.list(filter);
   }
 
   /** The reply that runs now in the conversation on screen, if this user may stop it. */
@@ -124,6 +116,11 @@ export class Store implements SocketListener, Courier {
     return this.api.stop(reply);
   }
 
+  /** The answer that counts, ours or another device's, is fetched in case the socket is down. */
+  answer(reply: string, answer: Answer): Promise<void> {
+    return this.api.answer(reply, answer).finally(() => this.messages.refresh(reply));
+  }
+
   /** Moves a message that the server refused back to where it was written, and returns that place. */
   takeBack(unsent: Unsent): Drafts {
     this.outbox.remove(unsent.id);
@@ -133,7 +130,7 @@ export class Store implements SocketListener, Courier {
   }
 
   markAsRead(id: string): void {
-    this.inBackground(this.conversations.change(id, { unread: false }));
+    this.sync.inBackground(this.conversations.change(id, { unread: false }));
   }
 
   async regenerate(id: string, model = this.pickedModel(this.tree.value?.id ?? null)): Promise<void> {
@@ -141,7 +138,7 @@ export class Store implements SocketListener, Courier {
     this.regenerating.add(id);
     try {
       const { reply } = await this.api.regenerate(id, model);
-      await this.showNewReply(reply, [reply]);
+      await this.sync.showNewReply(reply, [reply]);
     } finally {
       this.regenerating.delete(id);
     }
@@ -154,7 +151,7 @@ export class Store implements SocketListener, Courier {
   async deleteConversation(id: string): Promise<void> {
     await this.api.deleteConversation(id);
     if (this.tree.value?.id === id) this.open(null);
-    this.forget(id);
+    this.sync.forget(id);
   }
 
   /** Leaves none of the user's words in this browser. */
@@ -177,12 +174,8 @@ export class Store implements SocketListener, Courier {
   }
 
   hear(message: Delivery | ServerEvent): void {
-    if (message.type !== "event") this.messages.hear(message);
-    else if (message.event === "message.created") this.messageCreated(message.message);
-    else if (message.event === "conversation.changed") this.inBackground(this.sync(message.conversation));
-    else if (message.event === "conversation.removed") this.forget(message.conversation);
-    else if (message.event === "messages.changed") this.messagesChanged(message.conversation);
-    else if (message.event === "resync") this.reload();
+    if (message.type === "event") this.sync.hear(message);
+    else this.messages.hear(message);
   }
 
   isTemporary(id: string | null): boolean {
@@ -202,74 +195,20 @@ export class Store implements SocketListener, Courier {
     this.drafts.moveFromNewChat(id);
     this.models.moveFromNewChat(id);
     this.startsTemporary.value = false;
-    this.tree.value = this.treeOf(id);
-    this.tree.value.state.value = "ready";
+    this.sync.openCreated(id);
   }
 
   async deliver(conversation: string, body: NewMessage): Promise<void> {
     const { message, reply } = await this.api.send(conversation, body);
     if (body.model) this.models.sent(conversation, body.model);
-    const left = body.parent === undefined ? [] : (this.trees.get(conversation)?.branch.value ?? []);
-    for (const { id } of outdatedBy(message, left)) this.inBackground(this.stop(id));
-    await this.showNewReply(reply, [message, reply]);
+    const left = body.parent === undefined ? [] : (this.sync.loadedTree(conversation)?.branch.value ?? []);
+    for (const { id } of outdatedBy(message, left)) this.sync.inBackground(this.stop(id));
+    await this.sync.showNewReply(reply, [message, reply]);
   }
 
-  private async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
-    const tree = this.trees.get(reply.conversation);
-    if (tree && !tree.has(created[0].parent)) await tree.load(created[0].parent);
-    batch(() => {
-      tree?.add(created);
-      this.conversations.mirror(reply.conversation, { current: reply.id });
-    });
-    this.inBackground(this.sync(reply.conversation));
-  }
-
-  private messageCreated(message: Announced): void {
-    const tree = this.trees.get(message.conversation);
-    if (!tree) return;
-    if (message.parts === null || !tree.has(message.parent)) {
-      this.inBackground(this.sync(tree.id, { messages: true }));
-      return;
-    }
-    batch(() => {
-      tree.add([message]);
-      if (this.conversations.get(tree.id)?.current !== message.parent) return;
-      this.conversations.mirror(tree.id, { current: message.id });
-    });
-  }
-
-  private messagesChanged(id: string): void {
-    if (id === this.tree.value?.id) this.tree.value.clear();
-    else this.dropTree(id);
-    this.inBackground(this.sync(id, { messages: true }));
-  }
-
-  private reloadList(): Promise<void> {
-    return this.conversations.reload((id) => this.trees.has(id) || id === this.tree.value?.id);
-  }
-
-  private async reloadTree(tree: Tree): Promise<void> {
-    if (await this.conversations.refresh(tree.id)) await tree.reload();
-    else this.forget(tree.id);
-  }
-
-  /** Fetches a conversation, and its messages if asked to or if it shows that they are out of date. */
-  private async sync(id: string, { messages = false } = {}): Promise<void> {
-    const isWaiting = () => this.conversations.get(id)?.activity === "waiting";
-    const wasWaiting = isWaiting();
-    if (!(await this.conversations.refresh(id))) return this.forget(id);
-    const tree = this.trees.get(id);
-    if (messages || wasWaiting !== isWaiting() || !tree?.has(this.currentOf(id))) await tree?.load();
-  }
-
-  private treeOf(id: string): Tree {
-    const tree = this.trees.get(id) ?? new Tree(id, () => this.currentOf(id), this.api, this.messages);
-    this.trees.set(id, tree);
-    return tree;
-  }
-
-  private currentOf(id: string): string | null {
-    return this.conversations.get(id)?.current ?? null;
+  private reload(): void {
+    this.sync.reload();
+    this.subAgents.reload();
   }
 
   /** Setting a temporary chat's draft again takes what was typed earlier off the device. */
@@ -277,30 +216,11 @@ export class Store implements SocketListener, Courier {
     this.drafts.change(this.tree.value?.id ?? null, {});
   }
 
-  private dropTree(id: string): void {
-    this.trees.get(id)?.clear();
-    this.trees.delete(id);
-  }
-
-  private forget(id: string): void {
-    batch(() => {
-      const tree = this.trees.get(id);
-      this.dropTree(id);
-      if (tree) tree.state.value = "missing";
-      this.conversations.remove(id);
-      this.drafts.discard(id);
-      this.edits.cancel(id);
-      this.models.forget(id);
-      for (const unsent of this.outbox.of(id)) this.outbox.remove(unsent.id);
-    });
-  }
-
-  /** Whatever a failed request would have brought, a reload brings too. */
-  private inBackground(work: Promise<unknown>): void {
-    work.catch((error) => {
-      if (!(error instanceof RequestError)) throw error;
-      // While the socket is down, each attempt to reconnect reloads anyway.
-      if (this.connection.value !== "lost") this.reloadLater.schedule(error.retryAfterMs);
-    });
+  private discard(conversation: string): void {
+    this.subAgents.closeAllIn(conversation);
+    this.drafts.discard(conversation);
+    this.edits.cancel(conversation);
+    this.models.forget(conversation);
+    for (const unsent of this.outbox.of(conversation)) this.outbox.remove(unsent.id);
   }
 }

@@ -1,9 +1,12 @@
-import { ChevronRight, Scissors } from "lucide-preact";
+import { ChevronRight, Info, Scissors } from "lucide-preact";
 import type { Part } from "../fold/types.ts";
 import { plural, t } from "../i18n.ts";
 import { Markdown } from "../markdown/markdown.tsx";
+import { isFinished, type Message } from "../server/types.ts";
+import { awaitsResult } from "../store/calls.ts";
 import { Note } from "./note.tsx";
-import { ToolCall } from "./tool-call.tsx";
+import { type Summarised, Summary } from "./summary.tsx";
+import { ToolCall } from "./tools/tool-call.tsx";
 import { useSteadyText } from "./use-steady-text.ts";
 
 interface Progress {
@@ -16,25 +19,36 @@ export function textOf(parts: readonly Part[]): string {
   return parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
 }
 
-/** Whether the part itself shows that work is going on. */
-export function showsActivity(part: Part): boolean {
+/** Whether the parts themselves show that work is going on. Text from before a call does not. */
+export function showActivity(parts: readonly Part[]): boolean {
+  const lastCall = parts.findLastIndex(({ type }) => type === "dynamic-tool");
+  return parts.some((part, index) => showsActivity(part) && (part.type !== "text" || index > lastCall));
+}
+
+function showsActivity(part: Part): boolean {
+  if (part.type === "dynamic-tool") return awaitsResult(part);
   if (part.type === "data-progress") return !(part.data as Progress).done;
   if (part.type === "text") return part.text.trim() !== "";
   return part.type === "reasoning" && part.state === "streaming" && part.text.trim() !== "";
 }
 
-export function PartView({ part, live }: { part: Part; live: boolean }) {
+export function PartView({ part, reply }: { part: Part; reply: Message }) {
+  const live = !isFinished(reply);
   switch (part.type) {
     case "text":
       return <Text text={part.text} growing={live && part.state === "streaming"} />;
     case "reasoning":
       return <Reasoning text={part.text} growing={live && part.state === "streaming"} />;
     case "dynamic-tool":
-      return <ToolCall name={part.toolName} call={part} live={live} />;
+      return <ToolCall call={part} reply={reply} />;
     case "data-progress":
       return live && showsActivity(part) ? <ProgressBar {...(part.data as Progress)} /> : null;
     case "data-omitted":
       return <Omitted count={(part.data as { messages: number }).messages} />;
+    case "data-notice":
+      return <Note icon={Info}>{(part.data as { text: string }).text}</Note>;
+    case "data-summary":
+      return <Summary reply={reply} {...(part.data as Summarised)} />;
     default:
       return null;
   }

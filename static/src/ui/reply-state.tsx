@@ -1,36 +1,45 @@
-import { CircleAlert, CircleStop, Clock, Link2, Scissors, ShieldAlert } from "lucide-preact";
+import { CircleAlert, CircleStop, Clock, Flag, Link2, Scissors, ShieldAlert } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
-import type { Tree } from "../store/tree.ts";
+import type { TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { offerComposer, thenWrite } from "./focus.ts";
 import { Note } from "./note.tsx";
-import { showsActivity } from "./parts.tsx";
+import { showActivity } from "./parts.tsx";
 import { Withheld } from "./withheld.tsx";
 
 interface Props {
   reply: Message;
-  tree: Tree;
 }
 
 /** Says how a reply differs from one that simply ran to its end, and offers the next step. */
-export function ReplyState({ reply, tree }: Props) {
+export function ReplyState({ reply }: Props) {
   if (reply.metadata.withheld) return <Withheld />;
   return (
     <>
       {!!reply.metadata.continued && (
         <Note icon={Link2}>{t("This reply was continued after an interruption.")}</Note>
       )}
-      {isFinished(reply) ? <Ending reply={reply} tree={tree} /> : <Underway reply={reply} tree={tree} />}
+      <Limit reply={reply} />
+      {isFinished(reply) ? <Ending reply={reply} /> : <Underway reply={reply} />}
     </>
   );
 }
 
-function Underway({ reply, tree }: Props) {
+function Limit({ reply: { metadata } }: Props) {
+  if (!metadata.limit) return null;
+  const notes = {
+    time: t("The time for this reply was up, so the model was told to conclude."),
+    steps: t("This reply had used all its steps, so the model was told to conclude."),
+    repetition: t("Its calls found nothing new, so the model was told to conclude."),
+  };
+  return <Note icon={Flag}>{notes[metadata.limit]}</Note>;
+}
+
+function Underway({ reply }: Props) {
   const { store } = useApp();
-  if (reply.status === "waiting") return <Note icon={Clock}>{t("Waiting for approval.")}</Note>;
-  if (reply.parts.some(showsActivity)) return null;
-  if (reply.status === "queued" && isBehindAnother(reply, tree)) {
+  if (showActivity(reply.parts)) return null;
+  if (reply.status === "queued" && !reply.caller && isBehindAnother(reply, store.branch.value)) {
     const cancel = { label: t("Cancel"), run: () => thenWrite(store.stop(reply.id)) };
     return (
       <Note icon={Clock} action={store.mayStop(reply) && cancel}>
@@ -46,14 +55,15 @@ function Underway({ reply, tree }: Props) {
   );
 }
 
-function Ending({ reply, tree }: Props) {
+function Ending({ reply }: Props) {
   const { store } = useApp();
-  const isLast = tree.branch.value.at(-1)?.id === reply.id;
-  const retry = store.mayWrite && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
+  const isLast = store.branch.value.at(-1)?.id === reply.id;
+  const retry = store.mayWrite &&
+    !reply.caller && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
   const carryOn = store.mayWrite && isLast && { label: t("Continue"), run: askToContinue };
 
   function askToContinue() {
-    store.outbox.add(tree.id, t("Please continue."));
+    store.outbox.add(reply.conversation, t("Please continue."));
     offerComposer();
   }
 
@@ -94,6 +104,6 @@ function Ending({ reply, tree }: Props) {
   return null;
 }
 
-function isBehindAnother(reply: Message, tree: Tree): boolean {
-  return tree.branch.value.some((node) => node.position < reply.position && !isFinished(node.message.value));
+function isBehindAnother(reply: Message, branch: TreeNode[]): boolean {
+  return branch.some((node) => node.position < reply.position && !isFinished(node.message.value));
 }

@@ -1,7 +1,6 @@
 import { RefreshCw, Shuffle } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
-import type { Tree } from "../store/tree.ts";
 import { useAuthor } from "./author.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
@@ -9,22 +8,17 @@ import { thenWrite } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Menu } from "./menu.tsx";
 import { ModelChoices } from "./model-choices.tsx";
-import { PartView, textOf } from "./parts.tsx";
-import { ReplyState } from "./reply-state.tsx";
+import { textOf } from "./parts.tsx";
+import { isBusy, ReplyBody } from "./reply-body.tsx";
 import { ServedBy } from "./served-by.tsx";
-import { Sources } from "./sources.tsx";
 import { Versions } from "./versions.tsx";
 
-export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
+export function Reply({ reply }: { reply: Message }) {
   const live = !isFinished(reply);
   return (
-    <article class="reply" aria-label={t("Reply")} aria-busy={live}>
+    <article class="reply" aria-label={t("Reply")} aria-busy={isBusy(reply)}>
       <AskedBy reply={reply} />
-      {reply.parts.map((part, index) => (
-        <PartView key={index} part={part} live={live} />
-      ))}
-      <Sources parts={reply.parts} />
-      <ReplyState reply={reply} tree={tree} />
+      <ReplyBody reply={reply} />
       <div class="reply-actions">
         <Versions message={reply} />
         {!live && !reply.metadata.withheld && <Actions reply={reply} />}
@@ -36,10 +30,11 @@ export function Reply({ reply, tree }: { reply: Message; tree: Tree }) {
 function Actions({ reply }: { reply: Message }) {
   const { store } = useApp();
   const text = textOf(reply.parts);
+  const heading = reply.metadata.heading ? `## ${reply.metadata.heading}\n\n` : "";
   const offersRetry = reply.status === "failed";
   return (
     <>
-      {text && <CopyButton text={text} label={t("Copy as Markdown")} />}
+      {text && <CopyButton text={heading + text} label={t("Copy as Markdown")} />}
       {store.mayWrite && !offersRetry && (
         <IconButton
           icon={RefreshCw}

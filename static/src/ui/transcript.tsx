@@ -29,10 +29,9 @@ export function Transcript({ tree }: { tree: Tree | null }) {
               {t("Show earlier messages")}
             </button>
           )}
-          {tree &&
-            branch.map((node) => (
-              <StoredMessage key={node.id} tree={tree} node={node} isMarked={node.id === mark?.message} />
-            ))}
+          {branch.map((node) => (
+            <StoredMessage key={node.id} node={node} isMarked={node.id === mark?.message} />
+          ))}
           {unsent.map((message) => (
             <UnsentMessage key={message.id} unsent={message} />
           ))}
@@ -50,11 +49,11 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   );
 }
 
-function StoredMessage({ tree, node, isMarked }: { tree: Tree; node: TreeNode; isMarked: boolean }) {
+function StoredMessage({ node, isMarked }: { node: TreeNode; isMarked: boolean }) {
   const message = node.message.value;
   return (
     <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
-      {message.role === "user" ? <UserMessage message={message} /> : <Reply reply={message} tree={tree} />}
+      {message.role === "user" ? <UserMessage message={message} /> : <Reply reply={message} />}
     </div>
   );
 }
