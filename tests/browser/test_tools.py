@@ -10,7 +10,7 @@ from tests.harness.provider import chunk
 
 @pytest.fixture
 def server(site):
-    site.env["STEADYCHAT_TOOLS"] = ",".join(samples.PATHS)
+    site.env["STEADYCHAT_TOOLS"] = ",".join(["task", *samples.PATHS])
     return site.serve()
 
 
