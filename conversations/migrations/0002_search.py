@@ -13,7 +13,7 @@ from conversations.search.upkeep import index_of
 
 def make_keys(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     _make_keys(apps.get_model("conversations", "Conversation"), "title_key", "title", str)
-    _make_keys(apps.get_model("conversations", "Message"), "text_key", "parts", text_of)
+    _make_keys(apps.get_model("conversations", "Message"), "text_key", "parts", prose_of)
     schema_editor.connection.check_constraints()  # PostgreSQL indexes no table that has checks pending
 
 
