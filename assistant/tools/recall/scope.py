@@ -1,0 +1,33 @@
+"""What recall may read, and where its results may go."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from assistant.models import Preferences
+from conversations import access
+from conversations.models import Conversation, Message
+
+
+def is_allowed(reply: Message) -> bool:
+    return (
+        _private(reply).filter(pk=reply.conversation_id).exists() and Preferences.of(reply.author_id).recall
+    )
+
+
+def readable(reply: Message) -> QuerySet[Conversation]:
+    return _private(reply).exclude(pk=reply.conversation_id)
+
+
+@transaction.atomic
+def admit(reply: Message, *, has_text: bool) -> bool:
+    """Whether a result may enter the reply. Sharing takes the same lock, so whichever is later fails."""
+    access.lock_conversation(reply.conversation_id)
+    if (allowed := is_allowed(reply)) and has_text:
+        Conversation.objects.filter(pk=reply.conversation_id).update(holds_recall=True)
+    return allowed
+
+
+def _private(reply: Message) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(
+        members__user=reply.author_id, members__user__restricted=False, ever_shared=False, temporary=False
+    )
