@@ -6,6 +6,7 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
+from conversations.prose import prose_of
 from conversations.search.index import SOURCES
 from conversations.search.keys import search_key
 from conversations.search.upkeep import index_of
