@@ -57,7 +57,7 @@ def ration_images(questions: Sequence[Question], offer: Offer) -> None:
 def _stored_size(image: Attachment) -> int | None:
     """None if the storage has lost it, which must not fail every later reply."""
     try:
-        return image.picture.size
+        return int(image.picture.size)
     except FileNotFoundError:
         return None
 

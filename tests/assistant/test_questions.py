@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from assistant import catalog, questions
+from assistant import auto_title, catalog, questions
 from assistant.history import Material
 from conversations.models import Attachment, Message
 from tests.assistant.offers import add_model
@@ -142,3 +142,10 @@ def test_files_keep_the_order_of_their_message(send, image):
     a, b = image("a.png"), image("b.png")
 
     assert told(send("Compare", b, a))[1] == ["b.png", "a.png"]
+
+
+@pytest.mark.parametrize(("text", "asked"), [("", False), ("Sum?", True)])
+def test_no_model_is_asked_to_name_files_alone(owner, document, text, asked):
+    reply = Message.objects.get(pk=owner.send(text, attachments=[document("a.txt", "A")])["id"])
+
+    assert bool(auto_title._worth_asking(reply, catalog.find(reply.model))) == asked
