@@ -12,11 +12,14 @@ from assistant.tools.base import Tool
 from conversations.models import Message, text_of
 from streams import database
 
+BUILT_IN = ["assistant.tools.mcp.middleware.add_tools"]
+
 
 class Preparation:
     """All that a middleware gets. It can add to what the model is given, and has no hold on the history."""
 
     def __init__(self, log: ReplyLog, offer: Offer) -> None:
+        self._log = log
         self.reply_id = log.reply.pk
         self.user_id = log.reply.author_id
         self.conversation_id = log.reply.conversation_id
@@ -24,6 +27,10 @@ class Preparation:
         self.progress = log.progress
         self.notes: list[str] = []  # they go after the system prompt
         self.tools: list[Tool] = []
+
+    async def notice(self, name: str, text: str) -> None:
+        """A note in the reply, which no model sees. A later one of the same name replaces it."""
+        await self._log.emit([{"type": "data-notice", "id": name, "data": {"text": text}}])
 
     async def question(self) -> str:
         """The text of the message that is being answered. Empty for a sub-agent."""
@@ -41,7 +48,7 @@ async def prepare(log: ReplyLog, offer: Offer) -> Preparation:
 
 def configured() -> list[Callable[[Preparation], Awaitable[None]]]:
     try:
-        return [import_string(path) for path in settings.ASSISTANT_MIDDLEWARE]
+        return [import_string(path) for path in [*settings.ASSISTANT_MIDDLEWARE, *BUILT_IN]]
     except ImportError as error:
         raise ImproperlyConfigured(f"STEADYCHAT_MIDDLEWARE names what cannot be imported: {error}") from None
 

@@ -1,4 +1,4 @@
-"""Keeps providers' keys unreadable in the database and its backups, under the secret key."""
+"""Keeps providers' and tool servers' keys unreadable in the database and its backups, under the secret key."""
 
 import base64
 

@@ -4,13 +4,15 @@ from django.conf import settings
 from assistant import catalog
 from assistant.models import ChatModel
 from assistant.providers.base import ProviderError
+from assistant.tools.mcp import pool
 from streams import database
 
 logger = structlog.get_logger(__name__)
 
 
 async def warm_up() -> None:
-    """Starts the model's download with the worker, so that the first question seldom waits for it."""
+    """Starts MCP servers and the model's download with the worker, so that the first question seldom waits."""
+    await pool.connect()
     for_everyone = ChatModel.objects.filter(enabled=True, for_everyone=True)
     if settings.MODEL_IS_SET or not await database.reads.insist(for_everyone.exists):
         try:

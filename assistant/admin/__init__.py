@@ -1,1 +1,3 @@
-from assistant.admin import chat_models, defaults, providers, usage  # noqa: F401 - each registers its pages
+"""Each of these registers its pages."""
+
+from assistant.admin import chat_models, defaults, mcp_servers, providers, usage  # noqa: F401

@@ -1,1 +1,1 @@
-"""Tools from MCP servers. Only `client` and what it imports need the `mcp` package, which is slow to load."""
+"""Tools from MCP servers. The `mcp` package is slow to load, so only `wire` imports it."""

@@ -1,0 +1,45 @@
+"""Tries servers afresh, apart from the connections that replies use."""
+
+import asyncio
+from dataclasses import dataclass
+
+from asgiref.sync import async_to_sync
+from django.db import connection
+
+from assistant.tools.mcp import pool
+from assistant.tools.mcp.config import Server
+from assistant.tools.mcp.listing import Listed
+from assistant.tools.mcp.loading import Unusable, link_to
+
+
+@dataclass(frozen=True)
+class Finding:
+    server: Server
+    tools: list[Listed]
+    problems: list[str]
+
+
+def problems() -> list[str]:
+    """A sentence for each thing that is wrong with any server."""
+    return [f"MCP server {each.server.name}: {text}" for each in inspect_all() for text in each.problems]
+
+
+def inspect_all() -> list[Finding]:
+    return inspect([server for server, _ in pool.configured()])
+
+
+def inspect(servers: list[Server]) -> list[Finding]:
+    connection.close()  # a slow server must not hold one of the database's connections
+    return async_to_sync(_side_by_side)(servers)
+
+
+async def _side_by_side(servers: list[Server]) -> list[Finding]:
+    return list(await asyncio.gather(*map(_inspect, servers)))
+
+
+async def _inspect(server: Server) -> Finding:
+    try:
+        async with link_to(server) as link:
+            return Finding(server, link.listing.tools, link.listing.left_out)
+    except Unusable as error:
+        return Finding(server, [], [str(error)])

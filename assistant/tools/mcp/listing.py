@@ -1,0 +1,36 @@
+"""What a server offers."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from assistant.tools.base import Arguments
+
+MOST_TOOLS = 100  # of a server, and of a reply: OpenAI takes 128, and the built-in ones need room
+NAME_CHARACTERS = 64
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str  # as the server has it
+    description: str
+    parameters: dict[str, Any]
+    check: Callable[[Arguments], None]  # blocks
+
+
+@dataclass(frozen=True)
+class Listing:
+    tools: list[Listed] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # a sentence each
+
+
+def public_name(server: str, tool: str) -> str:
+    """It depends on no other tool, so a call that waits for approval can never come to mean another."""
+    plain = f"{server}__{tool}"
+    valid = re.sub(r"[^A-Za-z0-9_-]", "_", plain)
+    if valid == plain and len(plain) <= NAME_CHARACTERS and plain.index("__") == len(server):
+        return plain
+    digest = hashlib.sha256(ascii((server, tool)).encode()).hexdigest()[:8]
+    return f"{valid[: NAME_CHARACTERS - len(digest) - 1]}_{digest}"

@@ -1,0 +1,27 @@
+import asyncio
+
+from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Result, Tool, ToolContext
+from assistant.tools.mcp.connection import Connection
+from assistant.tools.mcp.listing import Listed, public_name
+
+MARGIN_SECONDS = 5
+
+
+class McpTool(Tool):
+    def __init__(self, connection: Connection, listed: Listed) -> None:
+        server = connection.server
+        self._connection, self._listed = connection, listed
+        self._call_seconds = server.call_seconds or SECONDS
+        self.name = public_name(server.name, listed.name)
+        self.description = listed.description
+        self.parameters = listed.parameters
+        self.needs_approval = server.needs_approval(listed.name)
+        self.repeatable = server.may_repeat(listed.name)
+        self.output_characters = server.output_characters or OUTPUT_CHARACTERS
+        self.seconds = self._call_seconds + MARGIN_SECONDS  # the connection knows if the call was sent
+
+    async def check(self, arguments: Arguments) -> None:
+        await asyncio.to_thread(self._listed.check, arguments)
+
+    async def run(self, arguments: Arguments, context: ToolContext) -> Result:
+        return await self._connection.call(self._listed.name, arguments, context.key, self._call_seconds)

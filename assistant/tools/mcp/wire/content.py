@@ -1,0 +1,35 @@
+"""A server's result as the text that a model gets."""
+
+import json
+
+import mcp_types as types
+
+from assistant.providers.events import Citation
+from assistant.tools.base import Result
+
+
+def result_of(answer: types.CallToolResult) -> Result:
+    texts = [_text_of(block) for block in answer.content]
+    has_text = any(isinstance(block, types.TextContent) and block.text for block in answer.content)
+    if answer.structured_content is not None and not has_text:  # otherwise the text repeats it
+        texts.append(json.dumps(answer.structured_content, ensure_ascii=False))
+    links = [block for block in answer.content if isinstance(block, types.ResourceLink)]
+    return Result(
+        "\n\n".join(filter(None, texts)) or "The tool gave no output.",
+        failed=bool(answer.is_error),
+        sources=tuple(dict.fromkeys(Citation(link.title or link.name, link.uri) for link in links)),
+    )
+
+
+def _text_of(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent():
+            return block.text
+        case types.ResourceLink():
+            return "\n".join(filter(None, [block.title or block.name, block.uri, block.description]))
+        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
+            return f"{resource.uri}\n{resource.text}"
+        case types.EmbeddedResource():
+            return f"[The file {block.resource.uri} was left out: only text can be passed on.]"
+        case _:
+            return f"[Some {block.mime_type} content was left out: only text can be passed on.]"
