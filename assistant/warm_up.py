@@ -11,7 +11,7 @@ logger = structlog.get_logger(__name__)
 
 
 async def warm_up() -> None:
-    """Starts MCP servers and the model's download with the worker, so that the first question seldom waits."""
+    """Starts MCP servers and the model's download with the worker, so that a question seldom waits."""
     await pool.connect()
     for_everyone = ChatModel.objects.filter(enabled=True, for_everyone=True)
     if settings.MODEL_IS_SET or not await database.reads.insist(for_everyone.exists):

@@ -33,7 +33,9 @@ class KeyedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def save_model(self, request: HttpRequest, obj: Keyed, form: KeyedForm, change: bool) -> None:
         if form.url_field in form.changed_data and not obj.sealed_key and change:
-            messages.warning(request, f"The URL has changed, so this {self.opts.verbose_name} now has no key.")
+            messages.warning(
+                request, f"The URL has changed, so this {self.opts.verbose_name} now has no key."
+            )
         super().save_model(request, obj, form, change)
 
     @admin.display

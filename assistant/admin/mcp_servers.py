@@ -34,7 +34,7 @@ class McpServerForm(KeyedForm):
         help_texts = {
             "url": f"Of a streamable HTTP server, which gets the key as a bearer token. {CLEARS_KEY}",
             "call_seconds": f"Empty for {SECONDS}.",
-            "output_characters": f"Empty for {OUTPUT_CHARACTERS:,}. No result keeps over {MOST_OUTPUT_CHARACTERS:,}.",
+            "output_characters": f"Empty for {OUTPUT_CHARACTERS:,}. At most {MOST_OUTPUT_CHARACTERS:,}.",
         }
 
     def clean_name(self) -> str:
@@ -46,7 +46,7 @@ class McpServerForm(KeyedForm):
 
 @permission_required("assistant.change_mcpserver", raise_exception=True)
 @require_POST
-def test_servers(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
+def try_servers(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
     if pk:
         findings = inspection.inspect([get_object_or_404(McpServer, pk=pk).as_server()])
     else:
@@ -70,7 +70,7 @@ class McpServerAdmin(KeyedAdmin):
         css = {"all": ("assistant/admin.css",)}
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(test_servers)
+        view = self.admin_site.admin_view(try_servers)
         return [
             path("test/", view, name="assistant_mcpserver_test"),
             path("<uuid:pk>/test/", view, name="assistant_mcpserver_test"),
@@ -87,4 +87,6 @@ class McpServerAdmin(KeyedAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         in_file = [server.name for server in settings.MCP_SERVERS]
-        return super().changelist_view(request, {"in_file": in_file, "problems": pool.known_problems().items()})
+        return super().changelist_view(
+            request, {"in_file": in_file, "problems": pool.known_problems().items()}
+        )

@@ -27,7 +27,7 @@ NOT_MADE = "This tool's server is not available, so the call was not made."
 
 
 class Connection:
-    """A link that breaks keeps its tools on offer until a try to restore it has failed. Calls wait for that try."""
+    """After a break its tools stay on offer, and calls wait, until a try to restore the link has failed."""
 
     def __init__(self, server: Server) -> None:
         self.server = server
@@ -72,6 +72,7 @@ class Connection:
             has_lasted = not self.problem and time.monotonic() - began > LONGEST_PAUSE
             pause = SHORTEST_PAUSE if has_lasted else min(2 * pause, LONGEST_PAUSE)
             await asyncio.sleep(pause)
+        self.tried.set()
         self._known.set()
 
     async def _try(self) -> None:

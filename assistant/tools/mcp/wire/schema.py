@@ -8,7 +8,6 @@ import pydantic_core
 from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
-from referencing.exceptions import Unresolvable
 
 from assistant.tools.base import Arguments, ToolError
 
@@ -23,9 +22,12 @@ class Schema:
         self._validator = validators.extend(dialect, {"pattern": _pattern})(own, registry=Registry())
 
     def check(self, arguments: Arguments) -> None:
-        with suppress(Unresolvable, RecursionError):
-            if error := best_match(self._validator.iter_errors(arguments)):
-                raise ToolError(f"Bad arguments at {error.json_path}: {error.message}.")
+        try:
+            error = best_match(self._validator.iter_errors(arguments))
+        except Exception:  # the schema's fault, such as a `$ref` that leads elsewhere or in a circle
+            return
+        if error:
+            raise ToolError(f"Bad arguments at {error.json_path}: {error.message}.")
 
 
 def _pattern(validator: object, pattern: str, value: object, schema: object) -> Iterator[ValidationError]:
