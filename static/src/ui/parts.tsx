@@ -1,9 +1,10 @@
-import { ChevronRight, Info, Scissors } from "lucide-preact";
+import { Info, Scissors } from "lucide-preact";
 import type { Part } from "../fold/types.ts";
 import { plural, t } from "../i18n.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { isFinished, type Message } from "../server/types.ts";
 import { awaitsResult } from "../store/calls.ts";
+import { Disclosure } from "./disclosure.tsx";
 import { Note } from "./note.tsx";
 import { type Summarised, Summary } from "./summary.tsx";
 import { ToolCall } from "./tools/tool-call.tsx";
@@ -61,14 +62,11 @@ function Text({ text, growing }: { text: string; growing: boolean }) {
 function Reasoning({ text, growing }: { text: string; growing: boolean }) {
   // Some providers sign their reasoning and keep its text to themselves.
   if (text.trim() === "") return null;
+  const line = <span class={growing ? "breathing" : ""}>{growing ? t("Thinking…") : t("Reasoning")}</span>;
   return (
-    <details class="reasoning">
-      <summary>
-        <span class={growing ? "breathing" : ""}>{growing ? t("Thinking…") : t("Reasoning")}</span>
-        <ChevronRight />
-      </summary>
+    <Disclosure line={line}>
       <Text text={text} growing={growing} />
-    </details>
+    </Disclosure>
   );
 }
 
