@@ -67,7 +67,7 @@ def test_an_approval_outlasts_a_reload_and_a_restart_and_only_the_asker_answers_
     call = ask("Note this")
     chat.composer.fill("A draft")
     call.call_tools(notebook.call("careful", "a\u202eb\u200b"), notebook.call("careful", "other"))
-    requests = page.get_by_role("group", name="Allow careful to run")
+    requests = page.get_by_role("group", name="Allow “careful” to run")
     expect(requests.first).to_contain_text(r'"line": "a\u202eb\u200b"')
     expect(page.locator(LIVE_REGIONS)).to_have_text(["The reply needs approval"])
     expect(chat.replies).to_have_attribute("aria-busy", "false")
@@ -110,7 +110,7 @@ def test_a_stop_or_a_new_message_ends_the_wait_and_a_late_answer_is_told_so(
     chat, ask, provider, notebook, page
 ):
     ask().call_tools(notebook.call("careful"))
-    expect(chat.button("Allow")).to_be_visible()
+    chat.button("Allow").dispatch_event("click", {"detail": 2})  # the end of a double click elsewhere
     chat.button("Stop").click()
     expect(chat.replies).to_contain_text("Stopped.")
 
@@ -136,6 +136,7 @@ def test_sub_agents_open_live_two_deep_heal_and_have_a_stop_of_their_own(chat, a
     (child := provider.next_call()).say("A lead.")
     expect(rows).to_have_text("Sub-agent: Research · Running…")
     rows.click()
+    expect(page.get_by_role("figure", name="Task")).to_contain_text("Outer")
     expect(inside).to_contain_text("A lead.")
 
     child.call_tools(task("Inner"))

@@ -28,8 +28,8 @@ export function Approval({ call, reply, onAnswer }: Props) {
     <fieldset class="approval">
       <legend>
         {mayAnswer
-          ? t("Allow {tool} to run with this input?", names)
-          : t("Waiting for {name} to allow or deny {tool}.", names)}
+          ? t("Allow “{tool}” to run with this input?", names)
+          : t("Waiting for {name} to allow or deny “{tool}”.", names)}
       </legend>
       <Arguments input={call.input} />
       {mayAnswer && <Choice answer={answer} />}
@@ -50,6 +50,10 @@ function Arguments({ input }: { input: unknown }) {
 
 function Choice({ answer }: { answer(choice: Omit<Answer, "id">): void }) {
   const [reason, setReason] = useState("");
+  function allow(event: MouseEvent) {
+    // The second half of a double click could land on another request, which has moved under the pointer.
+    if (event.detail <= 1) answer({ approved: true });
+  }
   function deny(event: Event) {
     event.preventDefault();
     answer({ approved: false, reason });
@@ -68,7 +72,7 @@ function Choice({ answer }: { answer(choice: Omit<Answer, "id">): void }) {
       <button type="submit" class="button">
         {t("Deny")}
       </button>
-      <button type="button" class="button primary" onClick={() => answer({ approved: true })}>
+      <button type="button" class="button primary" onClick={allow}>
         {t("Allow")}
       </button>
     </form>

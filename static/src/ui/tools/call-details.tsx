@@ -14,6 +14,11 @@ export function Input({ call }: { call: Call }) {
   return <Excerpt label={t("Input")} text={latest} />;
 }
 
+/** What a sub-agent was asked. The server has checked that it is text. */
+export function Prompt({ call }: { call: Call }) {
+  return <Excerpt label={t("Task")} text={(call.input as { prompt: string }).prompt} isProse />;
+}
+
 export function Outcome({ call }: { call: Call }) {
   if (call.state === "output-error") return <Excerpt label={t("Error")} text={call.errorText} isProse />;
   if (call.approval?.approved === false && call.approval.reason)

@@ -5,7 +5,7 @@ import { isFinished, type Message } from "../../server/types.ts";
 import { awaitsApproval, awaitsResult, type Call, subAgentOf } from "../../store/calls.ts";
 import { Disclosure } from "../disclosure.tsx";
 import { Approval } from "./approval.tsx";
-import { Input, Outcome } from "./call-details.tsx";
+import { Input, Outcome, Prompt } from "./call-details.tsx";
 import { revealUnseen } from "./spell-out.ts";
 import { SubAgent } from "./sub-agent.tsx";
 
@@ -19,7 +19,7 @@ export function ToolCall({ call, reply }: { call: Call; reply: Message }) {
   return (
     <div class="tool-call">
       <Disclosure lineRef={line} line={<Line call={call} reply={reply} isPending={isPending} />}>
-        <Input call={call} />
+        {subAgent ? <Prompt call={call} /> : <Input call={call} />}
         {subAgent && <SubAgent id={subAgent} conversation={reply.conversation} isAwaited={isPending} />}
         <Outcome call={call} />
       </Disclosure>
