@@ -13,6 +13,7 @@ from django.utils import timezone
 from assistant import sealing
 from assistant.tools.mcp.models import McpServer as McpServer
 from conversations.models import Message
+from streams.models import StreamSession
 
 BILLION = 10**9
 INSTRUCTIONS_CHARACTERS = 20_000
@@ -217,6 +218,16 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"Call {self.pk}"
+
+
+class LiveReply(StreamSession):
+    """For the admin."""
+
+    class Meta:
+        proxy = True
+        verbose_name_plural = "live replies"
+        default_permissions = ("view",)
+        permissions = [("stop_livereply", "Can stop anyone's reply")]
 
 
 class ToolRun(models.Model):

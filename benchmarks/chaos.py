@@ -84,7 +84,7 @@ def print_figures(run: Run, evidence: Evidence) -> None:
     outcomes = (" ".join(filter(None, (reply.status, reply.failure))) for reply in evidence.replies)
     totals = {
         "frames": sum(len(reply.log) for reply in evidence.replies),
-        "takeovers": output.count("stream_taken_over"),
+        "takeovers": output.count("stream_taken_over") + output.count("stream_resumed"),
         "replies continued": sum("continued" in reply.metadata for reply in evidence.replies),
         "requests repeated": sum(client.retries for client in run.clients),
         "viewers": len(evidence.views),

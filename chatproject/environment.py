@@ -7,7 +7,7 @@ import os
 import re
 import secrets
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -53,6 +53,13 @@ def flag(name: str, *, default: bool) -> bool:
     if value not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ImproperlyConfigured(f"{name} must be true or false.")
     return value in ("true", "yes", "on", "1")
+
+
+def choice(name: str, choices: Sequence[str]) -> str:
+    """The first is the default."""
+    if (value := text(name, choices[0]).lower()) not in choices:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(choices)}.")
+    return value
 
 
 def names(name: str, default: Collection[str] = ()) -> list[str]:

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.views import defaults
 from rest_framework import exceptions
 
+from chatproject.metrics import REFUSALS
 from streams import database, errors
 from streams.errors import StreamError
 
@@ -20,6 +21,8 @@ RETRY_AFTER_SECONDS = 5
 
 
 def error_response(status: int, code: str, message: str) -> JsonResponse:
+    if status in (413, 429, 503):
+        REFUSALS.labels(code).inc()
     headers = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
     return JsonResponse({"error": {"code": code, "message": message}}, status=status, headers=headers)
 

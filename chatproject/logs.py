@@ -1,5 +1,6 @@
 """One log format for our code and the libraries'. It holds no message content and no secrets."""
 
+import io
 import logging
 import re
 import traceback
@@ -7,6 +8,8 @@ from typing import Any, TextIO
 
 import structlog
 from structlog.typing import ExcInfo
+
+from chatproject import environment as env
 
 # A query may hold a search, and the address of a read-only link is its secret.
 PRIVATE_IN_URL = re.compile(r"(\?|/shared/)\S+")
@@ -41,9 +44,24 @@ def drop_quotations(record: logging.LogRecord) -> bool:
     return True
 
 
+def _renderers() -> list[Any]:
+    if env.choice("STEADYCHAT_LOG_FORMAT", ("text", "json")) == "text":
+        return [structlog.dev.ConsoleRenderer(colors=False, exception_formatter=write_traceback)]
+    return [structlog.processors.ExceptionRenderer(_traceback_as_text), structlog.processors.JSONRenderer()]
+
+
+def _traceback_as_text(exc_info: ExcInfo) -> str:
+    write_traceback(output := io.StringIO(), exc_info)
+    return output.getvalue().strip()
+
+
 def configure() -> dict[str, Any]:
     """Sets structlog up, and returns the matching value for Django's LOGGING."""
-    shared: list[Any] = [structlog.stdlib.add_log_level, structlog.processors.TimeStamper("iso")]
+    shared: list[Any] = [
+        structlog.contextvars.merge_contextvars,
+        structlog.stdlib.add_log_level,
+        structlog.processors.TimeStamper("iso"),
+    ]
     structlog.configure(
         processors=[
             structlog.stdlib.filter_by_level,
@@ -53,14 +71,13 @@ def configure() -> dict[str, Any]:
         logger_factory=structlog.stdlib.LoggerFactory(),
         cache_logger_on_first_use=True,
     )
-    renderer = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=write_traceback)
     return {
         "version": 1,
         "disable_existing_loggers": False,
         "formatters": {
             "plain": {
                 "()": structlog.stdlib.ProcessorFormatter,
-                "processor": renderer,
+                "processors": [structlog.stdlib.ProcessorFormatter.remove_processors_meta, *_renderers()],
                 "foreign_pre_chain": shared,
             }
         },
@@ -69,8 +86,7 @@ def configure() -> dict[str, Any]:
         },
         "root": {"handlers": ["console"], "level": "WARNING"},
         "loggers": {
-            "streams": {"level": "INFO"},
-            "assistant": {"level": "INFO"},
+            **{app: {"level": "INFO"} for app in ("assistant", "chatproject", "streams")},
             "django": {"handlers": [], "level": "ERROR"},
             # These two report every retry during an outage, which we report once.
             "channels_redis": {"level": "CRITICAL"},

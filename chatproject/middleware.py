@@ -2,17 +2,18 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from chatproject import health
+from chatproject import health, metrics, request_log
 from chatproject.errors import error_response
 
-HEALTH_CHECKS = {"/healthz": health.healthz, "/readyz": health.readyz}
+MONITORING = {"/healthz": health.healthz, "/readyz": health.readyz, "/metrics": metrics.view}
 
 
 class Front(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        """Health checks come ahead of the host check, since a load balancer calls by address."""
-        if view := HEALTH_CHECKS.get(request.path):
+        """Monitoring comes ahead of the host check, since it calls by address."""
+        if view := MONITORING.get(request.path):
             return view(request)
+        request_log.begin(request)
         _keep_text_storable(request)
         return None
 
@@ -23,6 +24,7 @@ class Front(MiddlewareMixin):
         response.setdefault("Cache-Control", "no-store")
         if request.META.get("SIGNED_OUT"):
             response["Clear-Site-Data"] = '"storage"'
+        request_log.finish(request, response)
         return response
 
 

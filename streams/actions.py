@@ -1,8 +1,10 @@
 """What a project does to streams from its own transactions: open, stop and fence them."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
+import structlog
 from django.db import connection, transaction
 from django.db.models import Count, Q
 from django.db.models.functions import Now
@@ -15,6 +17,8 @@ from streams.errors import DiskFull, TooMany, Unavailable
 from streams.models import SessionQuerySet, Status, StreamSession
 from streams.notices import WorkChanged
 
+logger = structlog.get_logger(__name__)
+
 QUEUE_LOCK = 0x5712EA45
 
 
@@ -22,6 +26,7 @@ def open_session(message: UUID, user: Any, lane: str) -> StreamSession:
     """Queues a stream, or raises `TooMany` or `Unavailable`. Call it last in the transaction."""
     _admit(user, lane)
     bus.publish_on_commit(WorkChanged())
+    transaction.on_commit(partial(logger.info, "stream_queued", stream=str(message)))
     return StreamSession.objects.create(message_id=message, user_id=user, lane=lane)
 
 

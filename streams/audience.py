@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 from uuid import UUID
 
-from streams import database, limits
+from streams import database, limits, metrics
 from streams.conf import hook
 from streams.errors import TooMany
 from streams.notices import Event
@@ -48,7 +48,8 @@ class Audience:
         user = str(viewer.credential.user_id)
         self._viewers.setdefault(user, set()).add(viewer)
         try:
-            yield
+            with metrics.VIEWERS.track_inprogress():
+                yield
         finally:
             self._viewers[user].remove(viewer)
             if not self._viewers[user]:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
-from streams import database, log
+from streams import database, log, metrics
 from streams.batch import Batch, encode, pack
 from streams.bus import bus
 from streams.conf import hook
@@ -67,6 +67,7 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
         _append_last(stream, ending, batches)
         messages = StreamSession._meta.get_field("message").related_model._base_manager
         messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
+    metrics.ENDINGS.labels(ending.status.value).inc()
     logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor)
     return True
 

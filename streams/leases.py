@@ -29,6 +29,8 @@ class Claim:
     lost_leases: int
     seconds_run: float
     stop_requested: bool
+    seconds_queued: float | None = None  # for its first claim
+    lease_ran_out: bool = False
 
     @property
     def is_last_attempt(self) -> bool:
@@ -62,7 +64,9 @@ def claim(
     if not chosen:
         return []
     with transaction.atomic():
-        won = list(_claimable().filter(pk__in=chosen).locked(skip_locked=True).values_list("pk", flat=True))
+        won = dict(
+            _claimable().filter(pk__in=chosen).locked(skip_locked=True).values_list("pk", "lease_expires_at")
+        )
         sessions = StreamSession.objects.filter(pk__in=won)
         sessions.update(
             status=Status.STREAMING,
@@ -71,7 +75,7 @@ def claim(
             lease_expires_at=_lease_end(),
             started_at=Coalesce("started_at", Now()),
         )
-        return [_as_claim(session, session.length) for session in sessions.with_length()]  # type: ignore[attr-defined]
+        return [_as_claim(session, lease_ran_out=bool(won[session.pk])) for session in sessions.with_length()]
 
 
 def _family(stream: UUID) -> list[UUID]:
@@ -107,7 +111,9 @@ def _fairest(ready: SessionQuerySet, count: int) -> list[UUID]:
     return list(in_order.values_list("pk", flat=True)[:count])
 
 
-def _as_claim(session: StreamSession, length: int) -> Claim:
+def _as_claim(session: StreamSession, *, lease_ran_out: bool) -> Claim:
+    length: int = session.length  # type: ignore[attr-defined]
+    waited = (session.started_at or session.created_at) - session.created_at
     return Claim(
         stream=session.pk,
         epoch=session.epoch,
@@ -116,6 +122,8 @@ def _as_claim(session: StreamSession, length: int) -> Claim:
         lost_leases=session.lost_leases,
         seconds_run=session.seconds_run,
         stop_requested=session.stop_requested,
+        seconds_queued=waited.total_seconds() if session.epoch == 1 else None,
+        lease_ran_out=lease_ran_out,
     )
 
 

@@ -1,6 +1,7 @@
 """Runs one claimed stream's producer, and sees it to its ending. No request or socket owns a pump."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
@@ -10,14 +11,14 @@ from uuid import UUID
 import structlog
 from django.db import transaction
 
-from streams import database, limits, log
+from streams import database, limits, log, metrics
 from streams.conf import hook
 from streams.ending import Ending, end, end_without_message
 from streams.errors import DiskFull, InternalError, StreamError
 from streams.fold import Fold, Frame
 from streams.leases import Claim
 from streams.models import StreamSession
-from streams.outbox import Outbox
+from streams.outbox import DELTA_FIELD, Outbox
 from streams.pausing import Pause, pause
 from streams.writer import Appender, Writer
 
@@ -46,6 +47,7 @@ class Pump:
         self.stuck = False
         self.awaited: dict[UUID, asyncio.Event] = {}  # its worker sets each when that stream has ended
         self._fold: Fold | None = None
+        self._queued_at = None if claim.seconds_queued is None else time.monotonic() - claim.seconds_queued
         outbox = Outbox(claim.length, claim.size)
         self._appender = Appender(writer, claim.stream, claim.epoch, outbox, self._refused)
         self._outcome: Ending | Pause | Leaving | None = None
@@ -59,6 +61,9 @@ class Pump:
         if frame["type"] in LAST_FRAMES:
             raise ValueError("A producer ends its stream by returning or raising.")
         self._appender.add(frame)
+        if self._queued_at is not None and frame["type"] in DELTA_FIELD:
+            metrics.FIRST_TOKEN.observe(time.monotonic() - self._queued_at)
+            self._queued_at = None
         if self._appender.full:
             await self._appender.drain()
 

@@ -11,7 +11,7 @@ from uuid import UUID
 import structlog
 from django.utils.module_loading import import_string
 
-from streams import database, leases, limits, tasks
+from streams import database, leases, limits, metrics, tasks
 from streams.conf import options
 from streams.ending import Ending
 from streams.errors import DiskFull, Unavailable
@@ -127,16 +127,21 @@ class Worker:
         self._blameless_until = time.monotonic() + options().lease_seconds
 
     def _start(self, claim: leases.Claim) -> None:
+        if claim.lease_ran_out:
+            metrics.TAKEOVERS.inc()
         if claim.epoch > 1:
-            logger.info("stream_taken_over", stream=str(claim.stream), lost_leases=claim.lost_leases)
+            event = "stream_taken_over" if claim.lease_ran_out else "stream_resumed"
+            logger.info(event, stream=str(claim.stream), lost_leases=claim.lost_leases)
         pump = Pump(claim, self._writer)
         self._slots[pump] = asyncio.create_task(self._occupy_slot(pump))
 
     async def _occupy_slot(self, pump: Pump) -> None:
+        structlog.contextvars.bind_contextvars(stream=str(pump.stream))
         try:
-            await pump.run()
+            with metrics.RUNNING.track_inprogress():
+                await pump.run()
         except Exception:  # its lease now runs out, and it is tried again
-            logger.exception("pump_failed", stream=str(pump.stream))
+            logger.exception("pump_failed")
         finally:
             del self._slots[pump]
             self._wake.set()

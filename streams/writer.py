@@ -6,7 +6,7 @@ from uuid import UUID
 
 import structlog
 
-from streams import database, limits, tasks
+from streams import database, limits, metrics, tasks
 from streams.batch import Batch
 from streams.bus import bus
 from streams.commit import Append, Outcome, commit
@@ -117,7 +117,8 @@ class Writer:
 
     async def _commit(self, appends: dict[Appender, Append]) -> None:
         try:
-            outcomes = await database.commits.run(commit, list(appends.values()))
+            with metrics.COMMIT.time():
+                outcomes = await database.commits.run(commit, list(appends.values()))
         except DatabaseDown:
             outcomes = [Outcome.BUSY] * len(appends)
             await asyncio.sleep(database.RETRY_SECONDS)

@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
         ("accounts", "0001_initial"),
         ("auth", "0012_alter_user_first_name_max_length"),
         ("conversations", "0001_initial"),
+        ("streams", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -95,6 +96,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="LiveReply",
+            fields=[],
+            options={
+                "verbose_name_plural": "live replies",
+                "permissions": [("stop_livereply", "Can stop anyone's reply")],
+                "proxy": True,
+                "default_permissions": ("view",),
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("streams.streamsession",),
         ),
         migrations.CreateModel(
             name="ChatModel",

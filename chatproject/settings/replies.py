@@ -27,6 +27,7 @@ ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model", *env.names("STEADYCHA
 _built_in = {
     "current_time": "assistant.tools.clock.current_time",
     "calculator": "assistant.tools.calculator.calculator",
+    "recall": "assistant.tools.recall.Recall",
     "task": "assistant.tools.task.Task",
 }
 TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]

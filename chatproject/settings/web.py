@@ -38,6 +38,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "privacy.notice.NoticeFirst",
 ]
+METRICS_TOKEN = env.text("STEADYCHAT_METRICS_TOKEN")
 ROOT_URLCONF = "chatproject.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # holds the longest message even if JSON escapes all of it
 BODY_LIMITS = {"/api/attachments/": FILE_BYTES}  # the routes that take more, as a file

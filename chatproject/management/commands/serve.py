@@ -1,13 +1,13 @@
-import os
 import socket
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import BaseCommand, CommandParser
 from django.db import connection
 
 from accounts import first_run
 from chatproject import process
+from chatproject.listening import listen
 
 
 class Command(BaseCommand):
@@ -24,7 +24,7 @@ class Command(BaseCommand):
         process.prepare()
         from chatproject import asgi, server
 
-        listener = _listen(host, port)
+        listener = listen(host, port)
         self._greet(listener)
 
         async def live() -> None:
@@ -47,13 +47,3 @@ class Command(BaseCommand):
             )
         self.stdout.flush()
         connection.close()
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family, *_, address = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)[0]
-        return socket.create_server((address[0], port), family=family, backlog=2048)
-    except (OSError, OverflowError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
-        reason = os.strerror(number) if number > 0 else "that is not a valid address"
-        raise CommandError(f"Cannot listen on {host}, port {port}: {reason}.") from None

@@ -1,16 +1,23 @@
 import asyncio
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandParser
 
-from chatproject import process
+from chatproject import metrics, process
+from chatproject.listening import listen
 
 
 class Command(BaseCommand):
     help = "Migrates, and runs replies and housekeeping, with no web server."
 
-    def handle(self, **_: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--metrics-port", type=int, help="answer Prometheus on this port")
+        parser.add_argument("--metrics-host", default="127.0.0.1")
+
+    def handle(self, *, metrics_host: str, metrics_port: int | None, **_: Any) -> None:
         process.prepare()
+        if metrics_port:
+            metrics.serve_apart(listen(metrics_host, metrics_port))
         loop = asyncio.new_event_loop()
         life = loop.create_task(self._live())
         life.add_done_callback(process.leave)
