@@ -16,7 +16,7 @@ class Schema:
     def __init__(self, schema: dict[str, Any]) -> None:
         """Raises `SchemaError`."""
         dialect = validators.validator_for(schema, default=Draft202012Validator)
-        dialect.check_schema(schema, format_checker=None)
+        dialect.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
         own = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
         # With an empty registry, no `$ref` is fetched.
         self._validator = validators.extend(dialect, {"pattern": _pattern})(own, registry=Registry())
