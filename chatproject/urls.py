@@ -4,6 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from chatproject.logo import logo
+from chatproject.schema import views as openapi
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administration"
@@ -14,6 +15,8 @@ urlpatterns = [
     path("", include("conversations.attachments.urls")),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),
+    path("api/schema/", openapi.schema, name="api-schema"),
+    path("api/docs/", openapi.docs, name="api-docs"),
     path("logo", logo, name="logo"),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,1 @@
+"""The OpenAPI description. Only `views` is imported before someone asks for it."""

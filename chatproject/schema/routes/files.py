@@ -1,0 +1,38 @@
+from drf_spectacular.utils import OpenApiResponse
+
+from chatproject.schema.route import BYTES, CURSOR, FILE, Route, list_of
+from chatproject.schema.shapes import Attachment, ConversationFile
+from conversations.attachments.api import Upload
+from conversations.download.api import Wanted
+
+ROUTES = {
+    "GET /api/attachments/": Route(
+        "listAttachments", "Your files that are not yet sent.", {200: list_of(Attachment)}, query=[CURSOR]
+    ),
+    "POST /api/attachments/": Route(
+        "uploadAttachment",
+        "Upload a file. The body is its bytes, not a form. Then list its id in a message's `attachments`.",
+        {201: Attachment},
+        takes=FILE,
+        query=[Upload],
+        refuses={
+            400: "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_large`, `too_slow` or "
+            "`bad_request`.",
+            429: "`too_many` files are not yet sent.",
+        },
+    ),
+    "GET /api/attachments/{attachment}/": Route(
+        "downloadAttachment",
+        "A file's bytes. For you until it is sent, and then for the members of its conversation.",
+        {(200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text.")},
+    ),
+    "DELETE /api/attachments/{attachment}/": Route(
+        "deleteAttachment", "Delete a file that is not yet sent.", {204: None}
+    ),
+    "GET /api/conversations/{conversation}/download/": Route(
+        "downloadConversation",
+        "A conversation as a file. Markdown holds your current branch, and JSON every branch.",
+        {(200, "text/markdown"): {"type": "string"}, (200, "application/json"): ConversationFile},
+        query=[Wanted],
+    ),
+}
