@@ -1,5 +1,7 @@
 """`steadychat` and `manage.py`. A failure that is not a bug is one sentence, not a traceback."""
 
+import gc
+import importlib.metadata
 import os
 import sys
 from pathlib import Path
@@ -9,11 +11,12 @@ from django.core import management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, InterfaceError, OperationalError, connections
 
+from chatproject.overview import overview
+
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chatproject.settings")
     try:
-        django.setup()
         _run(Path(sys.argv[0]).name, *sys.argv[1:])
     except (ImproperlyConfigured, management.CommandError) as error:
         sys.exit(_sentence(str(error).removeprefix("Error: ")))
@@ -32,17 +35,32 @@ def main() -> None:
 
 def _run(program: str, name: str = "help", *arguments: str) -> None:
     """Django's own way prints its usage with each mistake, and the name of the exception's class."""
-    if name in ("help", "--help", "-h", "version", "--version"):
-        management.execute_from_command_line([program, name, *arguments])
+    if name in ("version", "--version"):
+        print(importlib.metadata.version("steadychat"))
         return
+    _set_up()
+    if name in ("help", "--help", "-h"):
+        if not arguments:
+            print(overview(program))
+            return
+        name, arguments = arguments[0], ("--help",)
     if name not in (apps := management.get_commands()):
         raise management.CommandError(f"There is no command {name!r}: `{program} help` lists them.")
     command = management.load_command_class(apps[name], name)
     options = vars(command.create_parser(program, name).parse_args(arguments))
+    options["skip_checks"] = True  # they look at code, which the tests have done; `check` runs them
     try:
         command.execute(*options.pop("args", ()), **options)
     finally:
         connections.close_all()
+
+
+def _set_up() -> None:
+    """Imports make many objects and little garbage, so collecting meanwhile only costs time."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
 
 
 def _sentence(text: str) -> str:

@@ -1,6 +1,7 @@
 """Reads the operator's settings. A wrong one stops start-up with a sentence that names it."""
 
 import contextlib
+import difflib
 import importlib.util
 import math
 import os
@@ -27,12 +28,33 @@ IMAGE_TYPES = {
     ".webp": "image/webp",
 }
 
+PREFIX = "STEADYCHAT_"
+known: set[str] = set()
+
 if Path(".env").is_file():
-    environ.Env.read_env(".env", encoding="utf-8-sig")
+    try:
+        environ.Env.read_env(".env", encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ImproperlyConfigured("The .env file cannot be read: save it as UTF-8.") from None
 
 
 def text(name: str, default: str = "") -> str:
+    known.add(name)
     return os.environ.get(name, "").strip() or default
+
+
+def unknown() -> list[str]:
+    """Variables that seem to be meant for us, and that no setting reads."""
+    return sorted(name for name in os.environ.keys() - known if re.match("(?i)stea?d\\w*?c\\w*t_", name))
+
+
+def refuse_misspellings() -> None:
+    """Only near misses: Kubernetes, for one, sets STEADYCHAT_PORT for a service of that name."""
+    by_ending = {name.removeprefix(PREFIX): name for name in known}
+    for name in unknown():
+        ending = name.upper().partition("T_")[2]
+        for meant in difflib.get_close_matches(ending, by_ending, n=1, cutoff=0.8):
+            raise ImproperlyConfigured(f"{name} is not a setting: rename it to {by_ending[meant]}.")
 
 
 def number(name: str, default: float, *, least: float) -> float:
@@ -76,6 +98,17 @@ def url(name: str, schemes: Collection[str], default: str = "") -> str:
             return value
     starts = " or ".join(f"{scheme}://" for scheme in schemes)
     raise ImproperlyConfigured(f"{name} must be a URL that begins with {starts}.")
+
+
+def origin(name: str) -> str:
+    """As a browser would spell it."""
+    if not (value := url(name, ("http", "https")).lower().rstrip("/")):
+        return ""
+    if not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?", value):
+        raise ImproperlyConfigured(
+            f"{name} must be a host's address in ASCII, with no path, such as https://chat.example.org."
+        )
+    return value.removesuffix(":443" if value.startswith("https:") else ":80")
 
 
 def origins(name: str) -> list[str]:
@@ -161,6 +194,7 @@ def _generate(path: Path) -> None:
 
 def database(home: Path, lease_seconds: float) -> dict[str, Any]:
     address = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"))
+    connections = count("STEADYCHAT_DATABASE_CONNECTIONS", 16, least=4)
     config: dict[str, Any] = (
         environ.Env.db_url_config(address) if address else {"NAME": home / "steadychat.sqlite3"}
     )
@@ -172,7 +206,7 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
         # A short `reconnect_timeout` keeps the pool from backing off past the end of an outage.
         "pool": {
             "min_size": 2,
-            "max_size": count("STEADYCHAT_DATABASE_CONNECTIONS", 16, least=4),
+            "max_size": connections,
             "timeout": 4,
             "reconnect_timeout": 1,
         },

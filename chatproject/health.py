@@ -17,12 +17,16 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"status": "alive"})
 
 
+def try_writing() -> None:
+    Installation.objects.update(has_had_accounts=F("has_had_accounts"))
+
+
 def readyz(request: HttpRequest) -> HttpResponse:
     """Ready means able to store a message, so it tries a write. A replica or a full disk would refuse it."""
     global _wrote_at
     if database.disk_is_full():
         return error_response(503, **DiskFull().as_json())
     if time.monotonic() - _wrote_at > TRUST_SECONDS:
-        Installation.objects.update(has_had_accounts=F("has_had_accounts"))
+        try_writing()
         _wrote_at = time.monotonic()
     return JsonResponse({"status": "ready"})

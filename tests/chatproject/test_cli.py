@@ -46,6 +46,23 @@ def test_a_mistyped_command_is_one_line(fresh, arguments, named):
     assert named in complaint(fresh.run(*arguments))
 
 
+def test_help_leads_with_our_own_commands(fresh):
+    lines = fresh.run("--help").stdout.splitlines()
+
+    assert [line.split()[0] for line in lines[3:6]] == ["serve", "worker", "doctor"]
+    assert any(line.split()[:2] == ["erase_user", "Erases"] for line in lines)
+
+
+def test_a_public_url_is_all_that_the_deployment_checks_need(fresh):
+    check = ("check", "--deploy", "--fail-level", "WARNING")
+    assert "SESSION_COOKIE_SECURE" in fresh.run(*check).stderr
+
+    fresh.env["STEADYCHAT_PUBLIC_URL"] = "https://chat.example.org"
+    result = fresh.run(*check)
+
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_command_explains_itself(fresh):
     result = fresh.run("add_user", "--help")
 
@@ -57,6 +74,8 @@ def test_a_command_explains_itself(fresh):
     [
         ("STEADYCHAT_MODEL", "gpt"),
         ("STEADYCHAT_STALL_SECONDS", "nan"),
+        ("STEADYCHAT_PUBLIC_URL", "https://example.org/chat"),
+        ("STEADYCHAT_SECRETKEY", "hunter2"),
         ("DATABASE_URL", "mysql://a:hunter2@b"),
     ],
 )

@@ -7,13 +7,15 @@ from django.db import connection
 from filelock import FileLock
 
 from accounts import secret_key
-from accounts.management.base import is_migrated
+from accounts.schema import is_migrated
 
 MIGRATION_LOCK = 0x5712EA46
 
 
 class Command(migrate.Command):
     """Django's own, under a lock, so that processes that start together migrate once."""
+
+    help = "Brings the database up to date."
 
     def execute(self, *args: Any, **options: Any) -> None:
         with _lock():

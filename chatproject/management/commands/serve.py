@@ -4,6 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 from django.db import connection
+from django.urls import get_resolver
 
 from accounts import first_run
 from chatproject import process
@@ -24,6 +25,7 @@ class Command(BaseCommand):
         process.prepare()
         from chatproject import asgi, server
 
+        get_resolver().check()  # imports the views, which the first request would wait for
         listener = listen(host, port)
         self._greet(listener)
 

@@ -1,0 +1,1 @@
+"""What `steadychat doctor` looks at. A check yields findings, which hold no secret."""

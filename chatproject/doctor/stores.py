@@ -1,0 +1,51 @@
+"""The database and Redis."""
+
+from collections.abc import Iterator
+
+import psycopg
+import redis
+from django.conf import settings
+from django.db import Error, connection
+
+from accounts import secret_key
+from accounts.schema import is_migrated
+from chatproject import health
+from chatproject.doctor.findings import Finding, Fine, Note, Problem
+
+REDIS_SECONDS = 3
+
+
+def check_database() -> Iterator[Finding]:
+    try:
+        if connection.vendor == "postgresql":  # the pool would only say that it waited in vain
+            psycopg.connect(**connection.get_connection_params()).close()
+        if not is_migrated():
+            yield Problem("Migrations are pending: run `steadychat migrate`.")
+            return
+        health.try_writing()
+        secret_key.verify()
+    except (Error, psycopg.Error) as error:
+        reason = " ".join(str(error).partition("\n")[0].split())
+        yield Problem(f"{connection.display_name} cannot be used ({reason}). Check DATABASE_URL.")
+    else:
+        yield Fine(f"{connection.display_name} is up to date and takes writes.")
+
+
+def check_redis() -> Iterator[Finding]:
+    if not settings.REDIS_URL:
+        yield Note("REDIS_URL is not set, which suits one process. Set it if you run more.")
+        return
+    try:
+        with redis.Redis.from_url(
+            settings.REDIS_URL, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS, retry=None
+        ) as client:
+            client.publish("steadychat:doctor", "")
+            client.set("steadychat:doctor", "", ex=1)
+    except redis.AuthenticationError:
+        yield Problem("Redis refuses the sign-in: correct the user and password in REDIS_URL.")
+    except redis.ResponseError:
+        yield Problem("Redis refuses to publish or store: REDIS_URL must name a primary that allows both.")
+    except redis.RedisError:
+        yield Problem("Redis does not answer: start it, or correct REDIS_URL.")
+    else:
+        yield Fine("It publishes and stores.")
