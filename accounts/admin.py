@@ -15,7 +15,7 @@ POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
     model = Token
-    fields = readonly_fields = ("name", "created_at")
+    fields = readonly_fields = ("name", "created_at", "expires_at")
     extra = 0
 
     def has_add_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

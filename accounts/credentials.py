@@ -28,14 +28,12 @@ def is_bearer(authorization: str) -> bool:
 
 def from_header(authorization: str) -> tuple[User, Credential] | None:
     digest = Token.hash(authorization.partition(" ")[2].strip())
-    token = Token.objects.filter(digest=digest, user__is_active=True).select_related("user").first()
+    token = Token.objects.valid().filter(digest=digest).select_related("user").first()
     return (token.user, Credential(token.user_id, token.pk)) if token else None
 
 
 def still_good(credentials: Collection[Credential]) -> set[Credential]:
-    tokens = Token.objects.filter(
-        pk__in=[c.token_id for c in credentials if c.token_id], user__is_active=True
-    )
+    tokens = Token.objects.valid().filter(pk__in=[c.token_id for c in credentials if c.token_id])
     sessions = BrowserSession.objects.filter(
         pk__in=[c.session_key for c in credentials if c.session_key],
         expire_date__gt=timezone.now(),

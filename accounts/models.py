@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 import uuid
+from datetime import datetime
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -84,6 +85,11 @@ class SignIn(models.Model):
         return f"Sign-in {self.pk}"
 
 
+class TokenQuerySet(models.QuerySet["Token"]):
+    def valid(self) -> "TokenQuerySet":
+        return self.filter(user__is_active=True).exclude(expires_at__lte=timezone.now())
+
+
 class Token(models.Model):
     """An API token. Only its hash is kept; it is random enough not to need a slow one."""
 
@@ -94,17 +100,24 @@ class Token(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TokenQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Token {self.pk}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @staticmethod
     def hash(secret: str) -> str:
         return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
     @classmethod
-    def issue(cls, user: User, name: str) -> str:
+    def issue(cls, user: User, name: str, expires_at: datetime | None = None) -> str:
         """Returns the secret, which cannot be had again."""
         secret = cls.PREFIX + secrets.token_urlsafe(32)
-        cls.objects.create(user=user, name=name, digest=cls.hash(secret))
+        cls.objects.create(user=user, name=name, digest=cls.hash(secret), expires_at=expires_at)
         return secret

@@ -1,10 +1,11 @@
 from allauth.account import views as allauth
-from django.urls import path
+from django.urls import include, path
 
 from accounts import views
 
 # Only those of allauth's pages that work without e-mail.
 urlpatterns = [
+    path("", include("accounts.tokens.urls")),
     path("accounts/first-run/", views.first_account, name="first-run"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),

@@ -10,7 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from assistant import sealing
+from accounts import sealing
 from assistant.tools.mcp.models import McpServer as McpServer
 from conversations.models import Message
 from streams.models import StreamSession

@@ -2,6 +2,7 @@
 
 from chatproject import environment as env
 
+SIGN_IN_APPS = ["allauth", "allauth.account"]
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -80,7 +80,7 @@ RULES = [
         name="tokens",
         holds="Your API tokens",
         subject="user",
-        exported=("id", "user", "name", "created_at"),
+        exported=("id", "user", "name", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
     ),
     Personal(

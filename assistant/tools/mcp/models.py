@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
-from assistant import sealing
+from accounts import sealing
 from assistant.tools.mcp.config import MOST_SECONDS, Server
 
 TOOL_NAMES = "Tools' names as the server has them, with spaces between, or * for all."

@@ -1,4 +1,4 @@
-"""Keeps providers' and tool servers' keys unreadable in the database and its backups, under the secret key."""
+"""Keeps secrets unreadable in the database and its backups, under the secret key."""
 
 import base64
 
@@ -7,7 +7,7 @@ from django.utils.crypto import salted_hmac
 
 
 def _fernet() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(salted_hmac("assistant.sealing", "", algorithm="sha256").digest()))
+    return Fernet(base64.urlsafe_b64encode(salted_hmac("accounts.sealing", "", algorithm="sha256").digest()))
 
 
 def seal(secret: str) -> str:

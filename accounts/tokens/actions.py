@@ -1,0 +1,25 @@
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Token, User
+
+MOST_TOKENS = 100
+NAME_CHARACTERS = 100
+USUAL_DAYS = 90
+MOST_DAYS = 3650
+
+
+@transaction.atomic
+def make_token(user: User, name: str, days: int | None) -> tuple[Token, str]:
+    """Returns it with its secret. Without `days` it never expires."""
+    if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_active=True):
+        raise PermissionDenied
+    if user.tokens.count() >= MOST_TOKENS:
+        problem = _("An account can have %(most)d tokens. Revoke one first.")
+        raise ValidationError(problem % {"most": MOST_TOKENS})
+    secret = Token.issue(user, name, timezone.now() + timedelta(days) if days else None)
+    return user.tokens.get(digest=Token.hash(secret)), secret

@@ -1,0 +1,42 @@
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from accounts.signed_in import user_of
+from accounts.tokens.actions import MOST_DAYS, MOST_TOKENS, NAME_CHARACTERS, USUAL_DAYS, make_token
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=NAME_CHARACTERS, help_text=_("What will use it."))
+    days = forms.IntegerField(
+        label=_("Days until it expires"), min_value=1, max_value=MOST_DAYS, initial=USUAL_DAYS
+    )
+
+
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    """A new secret is shown in the answer to the POST, since a redirect would have to store it."""
+    user, secret = user_of(request), None
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            secret, form = make_token(user, **form.cleaned_data)[1], TokenForm()
+        except forms.ValidationError as error:
+            form.add_error(None, error)
+    listed = user.tokens.order_by("-created_at")
+    context = {"form": form, "secret": secret, "tokens": listed, "most": MOST_TOKENS}
+    return render(request, "settings/tokens.html", context)
+
+
+@require_POST
+@login_required(redirect_field_name=None)
+def revoke(request: HttpRequest, token: UUID) -> HttpResponse:
+    if user_of(request).tokens.filter(pk=token).delete()[0]:
+        messages.success(request, _("The token is revoked."))
+    return redirect("settings-tokens")
