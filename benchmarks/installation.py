@@ -2,17 +2,20 @@
 
 import contextlib
 import signal
+import sqlite3
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+import psycopg
 
 from tests.harness.services import Postgres, Redis, free_port
 from tests.harness.site import Site
 
 ADD_USERS = """
 from accounts.models import Token, User
-for number in range({count}):
+for number in range(first := User.objects.count(), first + {count}):
     print(Token.issue(User.objects.create(username=f"user{{number}}"), "A benchmark"))
 """
 
@@ -27,6 +30,21 @@ class Installation:
     def add_users(self, count: int) -> list[str]:
         """Returns a token for each."""
         return self.manage("shell", "--no-imports", "-c", ADD_USERS.format(count=count)).split()
+
+    @property
+    def sqlite_file(self) -> Path:
+        return Path(self.site.env["STEADYCHAT_HOME"], "steadychat.sqlite3")
+
+    def database_bytes(self) -> int:
+        """Of its tables and indexes, without the write-ahead log."""
+        if self.postgres:
+            with psycopg.connect(self.postgres.url) as database:
+                return database.execute("SELECT pg_database_size(current_database())").fetchone()[0]
+        with contextlib.closing(sqlite3.connect(self.sqlite_file)) as database:
+            used = "SELECT (page_count - freelist_count) * page_size"
+            return database.execute(
+                f"{used} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            ).fetchone()[0]
 
     def manage(self, *arguments: str) -> str:
         done = self.site.run(*arguments)

@@ -63,12 +63,14 @@ class Site:
         self.program = [sys.executable, ROOT / "manage.py"]
         self.processes = []
 
-    def start(self, *arguments, port=None):
+    def start(self, *arguments, port=None, program=None, env=None):
         """Does not wait for the process to be ready."""
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("wb") as output:
-            command = [*self.program, *arguments, *(["--port", str(port)] if port else [])]
-            popen = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
+            command = [*(program or self.program), *arguments, *(["--port", str(port)] if port else [])]
+            popen = subprocess.Popen(
+                command, env=self.env | (env or {}), cwd=self.folder, stdout=output, stderr=output
+            )
         self.processes.append(Process(popen, log, port))
         return self.processes[-1]
 

@@ -1,0 +1,173 @@
+"""Starts each server that is measured, and knows how to ask it for a reply."""
+
+import contextlib
+import itertools
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Self
+
+import aiohttp
+
+from benchmarks.installation import Installation
+from benchmarks.load.meter import Meter, size_of
+from tests.harness.services import Redis, free_port
+from tests.harness.waiting import eventually
+
+PEERS = Path(__file__).parents[1] / "peers"
+USERS = 20
+# So that no limit on a user or on the queue is what gives way.
+UNLIMITED = {"STEADYCHAT_MAX_REPLIES_PER_USER": "1000", "STEADYCHAT_MAX_REPLIES": "10000"}
+
+
+class Contender:
+    name: str
+    program: tuple[str, ...]
+    uses_services = False  # the installation's PostgreSQL and Redis, where it has them
+
+    def __init__(self, installation: Installation) -> None:
+        self.installation, self.site = installation, installation.site
+        self.stack = contextlib.AsyncExitStack()
+        self.helpers = [
+            each for each in (installation.postgres, installation.redis) if each and self.uses_services
+        ]
+
+    def prepare(self) -> dict[str, str]:
+        """Returns what to add to its environment."""
+        return {}
+
+    async def __aenter__(self) -> Self:
+        env = self.prepare()
+        self.server = self.site.start(port=free_port(), program=self.program, env=env)
+        self.stack.callback(self.server.kill)
+        eventually(self.server.is_ready)
+        self.meter = Meter([self.server.popen.pid, *(each.process.pid for each in self.helpers)])
+        session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout()
+        )
+        self.http = await self.stack.enter_async_context(session)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.stack.aclose()
+
+    async def ask(self, prompt: str) -> AsyncIterator[str]:
+        return until_end(await self.http.ws_connect(f"{self.server.url}/ask/{prompt}"))
+
+    def stored(self) -> int:
+        """Bytes, so far."""
+        return 0
+
+
+async def until_end(socket: aiohttp.ClientWebSocketResponse) -> AsyncIterator[str]:
+    async with socket:
+        async for message in socket:
+            if '"end"' in message.data[:16]:
+                return
+            yield message.data
+
+
+class Relay(Contender):
+    name = "Bare relay"
+    program = (sys.executable, str(PEERS / "relay.py"))
+
+
+class OnDatabase(Contender):
+    uses_services = True
+
+    def stored(self) -> int:
+        return self.installation.database_bytes()
+
+
+class Textbook(OnDatabase):
+    name = "Textbook Channels"
+    program = (sys.executable, str(PEERS / "textbook.py"))
+
+    def prepare(self) -> dict[str, str]:
+        return (
+            {}
+            if self.installation.postgres
+            else {"DATABASE_URL": f"sqlite:///{self.installation.sqlite_file}"}
+        )
+
+
+class OnNode(Contender):
+    def prepare(self) -> dict[str, str]:
+        if not (PEERS / "node_modules").exists():
+            subprocess.run(["npm", "ci", "--ignore-scripts", "--loglevel=error"], cwd=PEERS, check=True)
+        return {}
+
+    async def ask(self, prompt: str) -> AsyncIterator[str]:
+        return _events(await self.http.get(f"{self.server.url}/ask/{prompt}"))
+
+
+async def _events(response: aiohttp.ClientResponse) -> AsyncIterator[str]:
+    unfinished = b""
+    async with response:
+        async for data in response.content.iter_any():
+            whole, _, unfinished = (unfinished + data).rpartition(b"\n\n")
+            yield whole.decode()
+
+
+class Resumable(OnNode):
+    name = "resumable-stream"
+    program = ("node", str(PEERS / "resumable.mjs"))
+
+    def prepare(self) -> dict[str, str]:
+        self.helpers = [redis := self.stack.enter_context(Redis())]
+        return super().prepare() | {"REDIS_URL": redis.url}
+
+
+class Durable(OnNode):
+    name = "Durable Streams"
+    program = ("node", str(PEERS / "durable.mjs"))
+
+    def prepare(self) -> dict[str, str]:
+        return super().prepare() | {"DATA_FOLDER": str(self.site.folder / "durable")}
+
+    def stored(self) -> int:
+        return size_of(self.site.folder / "durable")
+
+
+class Steadychat(OnDatabase):
+    name = "Steadychat"
+    flags: tuple[str, ...] = ()
+
+    def prepare(self) -> dict[str, str]:
+        self.program = (*self.site.program, "serve", *self.flags)
+        self._tokens = itertools.cycle(self.installation.add_users(USERS))
+        return UNLIMITED
+
+    async def ask(self, prompt: str) -> AsyncIterator[str]:
+        """All that a new client does, so its time to the first token has two requests and a socket in it."""
+        headers = {"Authorization": f"Bearer {next(self._tokens)}"}
+        conversation = await self.post("/api/conversations/", headers)
+        sent = await self.post(f"/api/conversations/{conversation['id']}/messages/", headers, text=prompt)
+        return await self.join(sent["reply"]["id"], headers)
+
+    async def join(self, reply: str, headers: dict[str, str]) -> AsyncIterator[str]:
+        socket = await self.http.ws_connect(f"{self.server.url}/ws/", headers=headers)
+        await socket.send_json({"type": "join", "stream": reply, "cursor": 0})
+        return until_end(socket)
+
+    async def post(self, path: str, headers: dict[str, str], **body: object) -> dict:
+        async with self.http.post(
+            self.server.url + path, json=body, headers=headers, raise_for_status=True
+        ) as response:
+            return await response.json()
+
+
+class OnUvicorn(Steadychat):
+    name = "Steadychat, uvicorn"
+    flags = ("--server", "uvicorn")
+
+
+CONTENDERS: dict[str, type[Contender]] = {
+    "relay": Relay,
+    "daphne": Steadychat,
+    "uvicorn": OnUvicorn,
+    "resumable": Resumable,
+    "durable": Durable,
+    "textbook": Textbook,
+}
