@@ -216,6 +216,33 @@ class LinkPolicy(models.Model):
         return "Link policy"
 
 
+class Import(models.Model):
+    """An export from elsewhere that a user has handed in, and what became of it."""
+
+    class Status(models.TextChoices):
+        STORING = "storing"
+        PENDING = "pending"
+        DONE = "done"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="imports")
+    file = models.FileField(help_text="It is deleted when the import ends.")
+    status = models.CharField(max_length=7, choices=Status, default=Status.STORING, db_index=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    summary = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    steps = models.PositiveBigIntegerField(default=0, help_text="Where the next attempt goes on.")
+    claim = models.UUIDField(null=True, help_text="Names the attempt that may write.")
+    attempts = models.PositiveSmallIntegerField(default=0, help_text="Since the last progress.")
+    lease_expires_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
 def is_withheld(author: User, reader: uuid.UUID | None) -> bool:
     """While someone's data is restricted, only they see their words."""
     return author.restricted and author.pk != reader

@@ -8,6 +8,7 @@ from conversations.models import (
     Attachment,
     Conversation,
     DiscardedFile,
+    Import,
     Link,
     LinkPolicy,
     Member,
@@ -113,6 +114,21 @@ RULES = [
         erasure="Deleted, with their files.",
     ),
     Impersonal(model=DiscardedFile, reason="The random names of files that are about to be deleted."),
+    Personal(
+        model=Import,
+        name="imports",
+        holds="Your recent imports of conversations",
+        subject="user",
+        exported=("id", "user", "status", "percent", "summary", "error", "created_at"),
+        withheld={
+            "file": "It is your own upload, and is deleted once it has been read.",
+            **dict.fromkeys(
+                ("steps", "claim", "attempts", "lease_expires_at"), "It is a worker's bookkeeping."
+            ),
+        },
+        erasure="Deleted with their files, whether finished or under way.",
+        stays_behind="What they added moves. One that is under way can be repeated.",
+    ),
     Personal(
         model=Link,
         name="links",

@@ -22,7 +22,7 @@ from assistant.models import Budget, Preferences, Reservation, SavedAssistant, T
 from assistant.providers.prompt import Request
 from conversations import tree
 from conversations.actions import create_conversation, share
-from conversations.models import Attachment, Link, Summary
+from conversations.models import Attachment, Import, Link, Summary
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
@@ -66,6 +66,8 @@ def fill_every_model(user, marker):
     colleague, _ = User.objects.get_or_create(username="colleague")
     _fill_account(user, colleague, mark)
     _fill_conversations(user, colleague, mark)
+    skipped = [{"name": mark("skipped"), "reason": "damaged"}]
+    Import.objects.create(user=user, status="done", file="imports/read", summary={"skipped_names": skipped})
     Budget.objects.create(user=user, monthly=10)
     Preferences.objects.create(user=user, instructions=mark("instructions"))
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))

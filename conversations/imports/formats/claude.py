@@ -1,0 +1,53 @@
+from conversations.imports.chat import Chat, Node
+from conversations.imports.formats.fields import Record, items, moment, record, records, text
+from conversations.imports.summary import Omission
+
+OMITTED = {"tool_use": Omission.TOOL, "tool_result": Omission.TOOL, "image": Omission.FILE}
+
+
+def recognises(item: Record) -> bool:
+    return "chat_messages" in item
+
+
+def translate(item: Record) -> Chat:
+    nodes: list[Node] = []
+    for message in records(item["chat_messages"]):
+        # Older exports have one branch, and name no parents.
+        parent = text(message.get("parent_message_uuid")) or (nodes[-1].key if nodes else "")
+        nodes.append(_node(text(message.get("uuid")) or f"#{len(nodes)}", parent, message))
+    return Chat(
+        source="claude",
+        key=text(item.get("uuid")),
+        title=text(item.get("name")),
+        time=moment(item.get("created_at")),
+        nodes=nodes,
+        current=text(item.get("current_leaf_message_uuid")),
+        pinned=bool(item.get("is_starred")),
+    )
+
+
+def _node(key: str, parent: str, message: Record) -> Node:
+    sender = text(message.get("sender"))
+    node = Node(key, parent, "user" if sender == "human" else sender, moment(message.get("created_at")))
+    if node.admit():
+        for block in records(message.get("content")):
+            _read_block(node, block)
+        if not node.parts and not node.left_out:  # otherwise it repeats the blocks
+            node.say(text(message.get("text")))
+        node.omit(Omission.FILE, len(items(message.get("attachments")) + items(message.get("files"))))
+    return node
+
+
+def _read_block(node: Node, block: Record) -> None:
+    match text(block.get("type")):
+        case "thinking":
+            node.think(text(block.get("thinking")))
+        case "text" | "voice_note" | "":
+            node.say(text(block.get("text")))
+            for citation in records(block.get("citations")):
+                page = record(citation.get("details")) or citation
+                node.cite(text(page.get("url")), text(page.get("title")))
+        case "token_budget":
+            pass
+        case kind:
+            node.omit(OMITTED.get(kind, Omission.OTHER))

@@ -1,0 +1,71 @@
+"""A conversation's download. The rows of a personal export are put into the same form first."""
+
+from conversations.imports.chat import Chat, Node
+from conversations.imports.formats.fields import Record, moment, record, records, text
+from conversations.imports.summary import Omission, Refused
+
+SOURCE = "steadychat"
+FORMAT, VERSION = "steadychat.conversation", 1
+
+
+def recognises(item: Record) -> bool:
+    return item.get("format") == FORMAT
+
+
+def translate(item: Record) -> Chat:
+    if item.get("version") not in (VERSION, None):
+        raise Refused("This download is from a newer Steadychat. This server has to be upgraded first.")
+    return Chat(
+        source=SOURCE,
+        key=text(item.get("id")),
+        title=text(item.get("title")),
+        time=moment(item.get("created_at")),
+        nodes=[_node(message, f"#{number}") for number, message in enumerate(records(item.get("messages")))],
+        current=text(item.get("current")),
+        pinned=bool(item.get("pinned")),
+        archived=bool(item.get("archived")),
+    )
+
+
+def conversation_of(row: Record) -> object:
+    """The id of the conversation that a row of a personal export describes, if it is such a row."""
+    if "title_author" in row:
+        return row.get("id")
+    return row.get("conversation") if "parts" in row or "joined_at" in row else None
+
+
+def from_rows(key: str, rows: list[Record]) -> Record:
+    """Takes the rows in order of position. Other people's messages are not exported, so it closes the gaps."""
+    messages = [row for row in rows if "parts" in row and not row.get("caller")]
+    known = {None, *(text(message.get("id")) for message in messages)}
+    for before, message in zip([{}, *messages], messages, strict=False):
+        if (text(message.get("parent")) or None) not in known:
+            message["parent"] = before.get("id")
+    about = {name: value for row in rows if "parts" not in row for name, value in row.items()}
+    return about | {"format": FORMAT, "id": key, "messages": messages}
+
+
+def _node(message: Record, spare_key: str) -> Node:
+    key, parent, role = (text(message.get(name)) for name in ("id", "parent", "role"))
+    model = text(record(message.get("metadata")).get("model"))
+    node = Node(key or spare_key, parent, role, moment(message.get("created_at")), model)
+    if node.admit():
+        for part in records(message.get("parts")):
+            _read_part(node, part)
+    return node
+
+
+def _read_part(node: Node, part: Record) -> None:
+    match text(part.get("type")):
+        case "text":
+            node.say(text(part.get("text")))
+        case "reasoning":
+            node.think(text(part.get("text")))
+        case "source-url":
+            node.cite(text(part.get("url")), text(part.get("title")))
+        case "file":
+            node.omit(Omission.FILE)
+        case "step-start":
+            pass
+        case kind:
+            node.omit(Omission.TOOL if "tool" in kind.split("-")[:2] else Omission.OTHER)

@@ -1,0 +1,76 @@
+"""Runs an import, for the command and for a worker alike. It commits in short batches."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import IO
+
+from django.db import connection, reset_queries, transaction
+from rest_framework.exceptions import APIException
+
+from accounts.models import User
+from conversations import access
+from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
+from conversations.imports.reading import Reader
+from conversations.imports.summary import Refused, Skipped, Summary
+from conversations.imports.writing import write
+from streams import database
+from streams.errors import DiskFull
+
+# SQLite has one writer and no queue for it. Those who wait try again at about this interval.
+SQLITE_REST_SECONDS = 0.025
+
+Step = Piece | Skipped
+
+
+@dataclass
+class Progress:
+    steps: int = 0  # how many are committed, and so where another attempt goes on
+    percent: int = 0
+    summary: Summary = field(default_factory=Summary)
+
+
+def import_chats(user: User, file: IO[bytes], progress: Progress, on_batch: Callable[[], None]) -> None:
+    """Keeps `progress` up to date. `on_batch` runs in each batch's transaction. Raises `Refused`."""
+    reader = Reader(file)
+    for batch in _batches(islice(_steps(reader, user), progress.steps, None)):
+        with transaction.atomic():
+            _lock(user)
+            for step in batch:
+                progress.summary.skip(step) if isinstance(step, Skipped) else write(
+                    step, user, progress.summary
+                )
+            progress.steps += len(batch)
+            progress.percent = reader.percent
+            on_batch()
+        reset_queries()  # which DEBUG would pile up
+        if connection.vendor == "sqlite":
+            time.sleep(SQLITE_REST_SECONDS)
+
+
+def _lock(user: User) -> None:
+    try:
+        access.lock_user(user)
+        access.require_unrestricted(User.objects.get(pk=user.pk))
+    except APIException as objection:
+        raise Refused(str(objection.detail)) from None
+    if database.disk_is_full():
+        raise Refused(DiskFull().message)
+
+
+def _steps(reader: Reader, user: User) -> Iterator[Step]:
+    for found in reader:
+        yield from [found] if isinstance(found, Skipped) else pieces_of(found, user)
+
+
+def _batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
+    batch: list[Step] = []
+    weight = 0
+    for step in steps:
+        batch.append(step)
+        if (weight := weight + (step.weight if isinstance(step, Piece) else 1)) >= BATCH_WEIGHT:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch

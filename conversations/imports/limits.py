@@ -1,0 +1,15 @@
+MIB, GIB = 2**20, 2**30
+
+UPLOAD_BYTES = 4 * GIB
+UNPACKED_BYTES = 16 * GIB  # of the JSON files and inner archives; pictures are never unpacked
+ARCHIVE_DEPTH = 2  # a ZIP in a ZIP
+DIRECTORY_BYTES = 16 * MIB  # a ZIP's list of files, which is held in memory
+
+CONVERSATION_BYTES = 32 * MIB
+CONVERSATION_CONTAINERS = 1_000_000  # objects and lists, each of which takes far more memory than bytes
+NESTING = 100
+MESSAGE_CHARACTERS = 4_000_000
+
+NAMES_KEPT = 100  # of skipped conversations; the rest are only counted
+IMPORTS_PER_DAY = 20
+KEPT_DAYS = 7

@@ -1,0 +1,109 @@
+"""Turns a conversation into rows, in pieces that are quick to write. All slow work is done here, unlocked."""
+
+import contextlib
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.models import User
+from conversations.actions import conversation_id
+from conversations.imports.arranging import current_branch
+from conversations.imports.chat import Chat, Node
+from conversations.imports.formats import steadychat
+from conversations.models import Message, text_of
+from conversations.prose import prose_of
+from conversations.search import search_key
+from conversations.titles import shorten
+
+# A weight of 1 is about the time that it takes to write a short message.
+BATCH_WEIGHT = 200
+PIECE_WEIGHT = 15
+CHARACTERS_PER_WEIGHT = 2000
+MODEL_CHARACTERS = 200
+
+
+@dataclass
+class Target:
+    """The conversation that a chat goes into."""
+
+    chat: Chat
+    pk: UUID
+    original: UUID | None  # its id where it came from, which may be this very server
+    title: str
+    began: datetime
+    ended: datetime
+    branch: set[UUID]
+
+
+@dataclass
+class Piece:
+    target: Target
+    is_first: bool = False
+    weight: int = PIECE_WEIGHT
+    messages: list[Message] = field(default_factory=list)
+
+
+def pieces_of(chat: Chat, user: User) -> Iterator[Piece]:
+    piece = Piece(target := _target(chat, user), is_first=True)
+    for node in chat.nodes:
+        if piece.weight >= BATCH_WEIGHT:
+            yield piece
+            piece = Piece(target)
+        piece.messages.append(_message(node, target.pk, user))
+        piece.weight += 1 + sum(len(part.get("text", "")) for part in node.parts) // CHARACTERS_PER_WEIGHT
+    yield piece
+
+
+def _target(chat: Chat, user: User) -> Target:
+    """Its ids are derived from the user's, so importing again finds the same rows, and nobody else's."""
+    pk = conversation_id(user, f"import:{chat.source}:{chat.key}")
+    times = _fill_in_times(chat)
+    opening = next((node for node in chat.nodes if node.role == "user"), chat.nodes[0])
+    title = chat.title or shorten(text_of(opening.parts))
+    branch = {uuid.uuid5(pk, key) for key in current_branch(chat)}
+    return Target(chat, pk, _original(chat), title, times[0], max(times), branch)
+
+
+def _fill_in_times(chat: Chat) -> list[datetime]:
+    """The conversation's comes first. None is in the future, where retention would never reach it."""
+    now = timezone.now()
+    times = [min(now, chat.time or next((node.time for node in chat.nodes if node.time), now))]
+    for node in chat.nodes:
+        node.time = min(now, node.time or times[-1])
+        times.append(node.time)
+    return times
+
+
+def _original(chat: Chat) -> UUID | None:
+    with contextlib.suppress(ValueError):
+        return UUID(chat.key) if chat.source == steadychat.SOURCE else None
+    return None
+
+
+def _message(node: Node, conversation: UUID, user: User) -> Message:
+    is_reply = node.role == Message.Role.ASSISTANT
+    return Message(
+        pk=uuid.uuid5(conversation, node.key),
+        parent_id=uuid.uuid5(conversation, node.parent) if node.parent else None,
+        conversation_id=conversation,
+        author_id=user.pk,
+        role=node.role,
+        parts=_as_reply(node.parts) if is_reply else node.parts,
+        metadata={"model": node.model[:MODEL_CHARACTERS]} if is_reply and node.model else {},
+        text_key=search_key(prose_of(node.parts)),
+        created_at=node.time or timezone.now(),
+    )
+
+
+def _as_reply(parts: list[dict[str, str]]) -> list[dict[str, Any]]:
+    sources = {part["url"]: part for part in parts if "url" in part}
+    return [
+        {"type": "step-start"},
+        *(part | {"state": "done"} for part in parts if "text" in part),
+        *sources.values(),
+    ]

@@ -1,0 +1,103 @@
+"""Imports that are handed in over HTTP. Their files stay only until a worker has read them."""
+
+import contextlib
+import shutil
+import tempfile
+import uuid
+from datetime import timedelta
+from typing import IO
+
+import structlog
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from conversations import access
+from conversations.attachments import refusals
+from conversations.attachments.downloads import release_connection
+from conversations.imports import limits
+from conversations.models import Import
+from streams.errors import TooMany, Unavailable
+
+logger = structlog.get_logger(__name__)
+
+FOLDER = "imports"
+UNFINISHED = (Import.Status.STORING, Import.Status.PENDING)
+STORED_WITHIN = timedelta(hours=1)
+NOT_STORED = "The server could not store this file. Its log says why."
+
+
+def request_import(user: User, body: IO[bytes]) -> Import:
+    _require_room(user)
+    release_connection()
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(body, file)
+        if not file.tell():
+            raise refusals.empty()
+        if file.tell() > limits.UPLOAD_BYTES:
+            raise refusals.too_large(f"the limit is {limits.UPLOAD_BYTES // limits.GIB} GiB")
+        job = _record(user)
+        release_connection()
+        _store(job, file)
+    job.status = Import.Status.PENDING
+    if not Import.objects.filter(pk=job.pk, status=Import.Status.STORING).update(status=job.status):
+        default_storage.delete(str(job.file.name))  # its user was erased meanwhile
+    return job
+
+
+def _require_room(user: User) -> None:
+    access.require_unrestricted(user)
+    if user.imports.filter(status=Import.Status.PENDING).exists():
+        raise TooMany("Another import of yours is under way. Wait until it has finished.")
+    if (
+        user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
+        >= limits.IMPORTS_PER_DAY
+    ):
+        raise TooMany(f"You have made {limits.IMPORTS_PER_DAY} imports in a day. Try again tomorrow.")
+
+
+@transaction.atomic
+def _record(user: User) -> Import:
+    """Before the file is stored, so that no crash leaves one that an erasure would miss."""
+    access.lock_user(user)
+    _require_room(User.objects.get(pk=user.pk))
+    return Import.objects.create(pk=(pk := uuid.uuid4()), user=user, file=f"{FOLDER}/{pk}")
+
+
+def _store(job: Import, file: IO[bytes]) -> None:
+    file.seek(0)
+    try:
+        default_storage.save(job.file.name, File(file))
+    except Exception:  # each kind of storage has errors of its own
+        logger.exception("import_not_stored", job=str(job.pk))
+        finish(Import.objects.filter(pk=job.pk), NOT_STORED)
+        raise Unavailable("storage", NOT_STORED) from None
+
+
+def finish(jobs: QuerySet[Import], error: str = "") -> None:
+    ending = {"status": Import.Status.FAILED} if error else {"status": Import.Status.DONE, "percent": 100}
+    for job in jobs.all():
+        if jobs.filter(pk=job.pk).update(error=error, **ending):
+            default_storage.delete(str(job.file.name))
+
+
+def expire_imports() -> None:
+    """A worker's job. It also removes any file that a crash left behind."""
+    stored: list[str] = []
+    with contextlib.suppress(
+        FileNotFoundError
+    ):  # before the rows are read, since a row comes before its file
+        stored = [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
+    now = timezone.now()
+    finish(
+        Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN), NOT_STORED
+    )
+    old = Import.objects.filter(created_at__lt=now - timedelta(days=limits.KEPT_DAYS))
+    old.filter(user__legal_hold=False, user__restricted=False).delete()
+    for name in set(stored) - set(
+        Import.objects.filter(status__in=UNFINISHED).values_list("file", flat=True)
+    ):
+        default_storage.delete(name)

@@ -1,0 +1,109 @@
+"""From a file to its conversations, one at a time. The same file always gives the same sequence."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import IO
+
+from conversations.imports import formats
+from conversations.imports.arranging import arrange
+from conversations.imports.chat import Chat
+from conversations.imports.formats import steadychat
+from conversations.imports.formats.fields import Damaged, Record
+from conversations.imports.rows import Rows
+from conversations.imports.splitting import split
+from conversations.imports.summary import Reason, Refused, Skipped
+from conversations.imports.unpacking import Document, Unpacker, Unreadable
+from conversations.models import TITLE_CHARACTERS
+from streams.text import clean_text
+
+NOT_AN_EXPORT = (
+    "This file holds no conversations from ChatGPT, Claude, Open WebUI or Steadychat. "
+    "Use the export's ZIP file, or the JSON file inside it."
+)
+STRANGERS = 1000  # a file that begins with so many unknown objects is about something else
+ROWS_SHARE = 0.2  # of the time that a personal export takes, sorting its rows is about this much
+
+
+class Reader:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._rows = Rows()
+        self._read = self._rows_done = 0.0
+
+    @property
+    def percent(self) -> int:
+        done = self._read
+        if self._rows.count:
+            done = ROWS_SHARE * done + (1 - ROWS_SHARE) * self._rows_done / self._rows.count
+        return min(99, int(100 * done))
+
+    def __iter__(self) -> Iterator[Chat | Skipped]:
+        found = None
+        with contextlib.closing(self._rows):
+            for found in self._everything():
+                yield Skipped(tidy(found.name), found.reason) if isinstance(found, Skipped) else found
+        if found is None:
+            raise Refused(NOT_AN_EXPORT)
+
+    def _everything(self) -> Iterator[Chat | Skipped]:
+        for document in Unpacker(self._note_progress).documents(self._file):
+            try:
+                yield from [document] if isinstance(document, Skipped) else self._in_document(document)
+            except Unreadable:
+                yield Skipped(document.name, Reason.UNREADABLE)
+        for key, rows, count in self._rows.conversations():
+            self._rows_done += count
+            yield _from_rows(key, rows)
+
+    def _note_progress(self, fraction: float) -> None:
+        self._read = fraction
+
+    def _in_document(self, document: Document) -> Iterator[Chat | Skipped]:
+        """An export has other JSON files too, so an unknown object counts only beside a conversation."""
+        doubtful: list[Skipped] = []
+        is_ours = False
+        for number, item in enumerate(split(document.chunks), 1):
+            place, parsed = f"{document.name} #{number}".strip(), item.parse()
+            if isinstance(parsed, Reason):
+                doubtful.append(Skipped(item.title() or place, parsed))
+                is_ours |= item.seems_a_conversation()
+            elif self._rows.take(parsed, item):
+                is_ours = True
+            elif found := _translated(parsed, place):
+                is_ours = True
+                yield found
+            else:
+                doubtful.append(Skipped(_title(parsed) or place, Reason.DAMAGED))
+            if is_ours:
+                yield from doubtful
+                doubtful.clear()
+            elif number == STRANGERS:
+                return
+
+
+def _from_rows(key: str, rows: list[Record] | Reason) -> Chat | Skipped:
+    if isinstance(rows, Reason):
+        return Skipped(key, rows)
+    with contextlib.suppress(Damaged):
+        if found := _translated(steadychat.from_rows(key, rows), key):
+            return found
+    return Skipped(key, Reason.DAMAGED)
+
+
+def _translated(item: Record, place: str) -> Chat | Skipped | None:
+    try:
+        if not (chat := formats.translate(item)):
+            return None
+    except Damaged:
+        return Skipped(_title(item) or place, Reason.DAMAGED)
+    arrange(chat)
+    chat.title = tidy(chat.title)
+    return chat if chat.nodes else Skipped(chat.title or place, Reason.EMPTY)
+
+
+def _title(item: Record) -> str:
+    return title if isinstance(title := item.get("title") or item.get("name"), str) else ""
+
+
+def tidy(title: str) -> str:
+    return " ".join(clean_text(title.strip()[:TITLE_CHARACTERS]).split())

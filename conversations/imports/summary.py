@@ -1,0 +1,101 @@
+"""What an import added, and what it left out and why."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+
+import msgspec
+from django.utils.translation import gettext, gettext_lazy
+
+from conversations.imports import limits
+
+
+class Refused(Exception):
+    """Ends the whole import, with a sentence for the user."""
+
+
+class Omission(StrEnum):
+    FILE = "files"
+    TOOL = "tool_calls"
+    INSTRUCTIONS = "instructions"
+    EMPTY = "empty_messages"
+    LONG = "long_messages"
+    OTHER = "other_content"
+
+
+class Reason(StrEnum):
+    DAMAGED = "damaged"
+    ENCODING = "encoding"
+    CUT_OFF = "cut_off"
+    UNREADABLE = "unreadable"
+    LARGE = "too_large"
+    DEEP = "too_deep"
+    EMPTY = "empty"
+    EXPIRED = "expired"
+    READ_ONLY = "read_only"
+
+
+OMISSIONS = {
+    Omission.FILE: gettext_lazy("Files and images left out"),
+    Omission.TOOL: gettext_lazy("Tool calls and results left out"),
+    Omission.INSTRUCTIONS: gettext_lazy("Instructions and hidden messages left out"),
+    Omission.EMPTY: gettext_lazy("Empty messages left out"),
+    Omission.LONG: gettext_lazy("Messages of over %(characters)s characters left out"),
+    Omission.OTHER: gettext_lazy("Other kinds of content left out"),
+}
+REASONS = {
+    Reason.DAMAGED: gettext_lazy("It is damaged."),
+    Reason.ENCODING: gettext_lazy("Its text is not Unicode. Save the file as UTF-8."),
+    Reason.CUT_OFF: gettext_lazy("The file is cut off or broken here. Download the export again."),
+    Reason.UNREADABLE: gettext_lazy("It cannot be unpacked: it is damaged, or has a password."),
+    Reason.LARGE: gettext_lazy("It is over %(mib)s MiB, or has over %(containers)s objects and lists."),
+    Reason.DEEP: gettext_lazy("It is nested too deeply: over %(nesting)s levels, or %(archives)s archives."),
+    Reason.EMPTY: gettext_lazy("It has no messages with text."),
+    Reason.EXPIRED: gettext_lazy("It is older than this server keeps conversations."),
+    Reason.READ_ONLY: gettext_lazy("You imported it before, and can no longer write in it."),
+}
+FIGURES = {
+    "characters": f"{limits.MESSAGE_CHARACTERS:,}",
+    "mib": limits.CONVERSATION_BYTES // limits.MIB,
+    "containers": f"{limits.CONVERSATION_CONTAINERS:,}",
+    "nesting": limits.NESTING,
+    "archives": limits.ARCHIVE_DEPTH,
+}
+
+
+class Skipped(msgspec.Struct):
+    name: str
+    reason: Reason
+
+    @property
+    def explanation(self) -> str:
+        return str(REASONS[self.reason]) % FIGURES
+
+
+class Summary(msgspec.Struct):
+    conversations: int = 0
+    messages: int = 0
+    already_here: int = 0  # messages
+    left_out: dict[Omission, int] = {}
+    skipped: dict[Reason, int] = {}
+    skipped_names: list[Skipped] = []
+
+    def leave_out(self, omissions: Mapping[Omission, int]) -> None:
+        for kind, count in omissions.items():
+            if count:
+                self.left_out[kind] = self.left_out.get(kind, 0) + count
+
+    def skip(self, skipped: Skipped) -> None:
+        self.skipped[skipped.reason] = self.skipped.get(skipped.reason, 0) + 1
+        # Exports are full of empty conversations, which must not crowd out the name of a damaged one.
+        if self.skipped[skipped.reason] <= limits.NAMES_KEPT:
+            self.skipped_names.append(skipped)
+
+    def counts(self) -> Iterator[tuple[str, int]]:
+        yield gettext("Conversations added"), self.conversations
+        yield gettext("Messages added"), self.messages
+        if self.already_here:
+            yield gettext("Messages that were here already"), self.already_here
+        for kind, count in self.left_out.items():
+            yield str(OMISSIONS[kind]) % FIGURES, count
+        if self.skipped:
+            yield gettext("Conversations or files skipped"), sum(self.skipped.values())

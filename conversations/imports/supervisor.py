@@ -1,0 +1,76 @@
+"""A worker's job: keeps one import running in a child process, where parsing cannot stall a reply."""
+
+import os
+import subprocess
+import sys
+import uuid
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from uuid import UUID
+
+from django.db.models import F, Q
+from django.db.models.functions import Now
+
+from conversations.imports.queue import finish
+from conversations.models import Import
+
+COMMAND = [sys.executable, "-P", "-m", "conversations.imports"]
+ROOT = Path(__file__).parents[2]
+LEASE = timedelta(seconds=20)
+ATTEMPTS = 3  # in a row, without progress
+GAVE_UP = "The import broke off several times. An administrator can find the cause in the server's log."
+
+
+@dataclass
+class Child:
+    claim: UUID
+    process: subprocess.Popen[bytes]
+
+
+class Supervisor:
+    """Never waits for its child, so a worker can stop at any time."""
+
+    _child: Child | None = None
+
+    def __call__(self) -> None:
+        if self._child and not _tend(self._child):
+            self._child = None
+        if not self._child and (claim := claim_next()):
+            self._child = _start(claim)
+
+
+def claim_next() -> UUID | None:
+    unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lt=Now())
+    waiting = Import.objects.filter(unheld, status=Import.Status.PENDING)
+    for job in waiting.order_by("created_at"):
+        row, claim = waiting.filter(pk=job.pk), uuid.uuid4()
+        if job.attempts >= ATTEMPTS:
+            finish(row, GAVE_UP)
+        elif row.update(claim=claim, attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):
+            return claim
+    return None
+
+
+def _start(claim: UUID) -> Child:
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": path}
+    # In a session of its own, Ctrl-C does not reach it. It ends when its input closes.
+    process = subprocess.Popen(
+        [*COMMAND, str(claim)], stdin=subprocess.PIPE, env=environment, start_new_session=True
+    )
+    return Child(claim, process)
+
+
+def _tend(child: Child) -> bool:
+    """Whether it is still at work."""
+    ours = Import.objects.filter(claim=child.claim)
+    if child.process.poll() is None and ours.update(lease_expires_at=Now() + LEASE):
+        return True
+    with child.process:
+        child.process.kill()
+    ours.update(lease_expires_at=None)
+    return False
+
+
+tend_imports = Supervisor()

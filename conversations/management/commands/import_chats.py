@@ -1,0 +1,45 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from accounts.management.base import InstallationCommand, find_user
+from conversations.imports.importer import Progress, import_chats
+from conversations.imports.summary import Refused, Summary
+
+
+class Command(InstallationCommand):
+    help = "Imports a user's conversations from a ChatGPT, Claude, Open WebUI or Steadychat export."
+    _shown = 0
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="the user's name, e-mail address or id")
+        parser.add_argument("file", type=Path, help="the export's ZIP file, or the JSON file inside it")
+
+    def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
+        user, progress = find_user(name), Progress()
+        try:
+            with file.expanduser().open("rb") as export:
+                if not export.seekable():
+                    raise Refused("An export cannot be read from a pipe. Save it as a file first.")
+                import_chats(user, export, progress, lambda: self._show(progress))
+        except Refused as refusal:
+            raise CommandError(str(refusal)) from None
+        finally:
+            if progress.steps:
+                self._report(progress.summary)
+        if not (progress.summary.messages or progress.summary.already_here):
+            raise CommandError("Nothing in this file could be imported.")
+
+    def _show(self, progress: Progress) -> None:
+        on_terminal = self.stderr.isatty()
+        if progress.percent >= self._shown + (1 if on_terminal else 10):
+            self._shown = progress.percent
+            self.stderr.write(f"Importing: {progress.percent}%", str, "\r" if on_terminal else "\n")
+
+    def _report(self, summary: Summary) -> None:
+        for label, count in summary.counts():
+            self.stdout.write(f"{label}: {count:,}")
+        for skipped in summary.skipped_names:
+            self.stdout.write(f"  {skipped.name!r}: {skipped.explanation}")
