@@ -5,10 +5,19 @@ import type { Attachment } from "./types.ts";
 
 type OnProgress = (fraction: number) => void;
 
-export async function upload(file: File, onProgress: OnProgress, abort: AbortSignal): Promise<Attachment> {
+export function upload(file: File, onProgress: OnProgress, abort: AbortSignal): Promise<Attachment> {
+  return sendFile(`/api/attachments/?${new URLSearchParams({ name: file.name })}`, file, onProgress, abort);
+}
+
+export async function sendFile<T>(
+  url: string,
+  file: File,
+  onProgress: OnProgress,
+  abort: AbortSignal,
+): Promise<T> {
   await requireReadable(file);
   if (abort.aborted) throw unreachable();
-  const request = await post(file, onProgress, abort);
+  const request = await post(url, file, onProgress, abort);
   if (request.status === 0) throw unreachable();
   if (request.status === 201 && request.response) return request.response;
   throw refusal(request.status, request.response, request.getResponseHeader("Retry-After"));
@@ -24,10 +33,10 @@ async function requireReadable(file: File): Promise<void> {
 }
 
 /** `fetch` does not report an upload's progress. */
-function post(file: File, onProgress: OnProgress, abort: AbortSignal): Promise<XMLHttpRequest> {
+function post(url: string, file: File, onProgress: OnProgress, abort: AbortSignal): Promise<XMLHttpRequest> {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `/api/attachments/?${new URLSearchParams({ name: file.name })}`);
+    request.open("POST", url);
     request.responseType = "json";
     request.setRequestHeader("Accept", "application/json");
     request.setRequestHeader("Content-Type", "application/octet-stream");
