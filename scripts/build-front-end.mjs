@@ -26,10 +26,11 @@ const bundle = (...entryPoints) =>
     write: false,
   });
 
-// Built together, the two pages would share a chunk, which costs the chat page one more round trip.
+// Built together, the pages would share a chunk, which costs the chat page one more round trip.
 const bundles = await Promise.all([
   bundle("static/src/app.tsx", "static/src/app.css", "static/src/icon.svg"),
   bundle("static/src/link-page.tsx"),
+  bundle("static/src/import-page.ts"),
 ]);
 
 function withCompressedCopies({ path, contents }) {

@@ -60,23 +60,23 @@ class Reader:
 
     def _in_document(self, document: Document) -> Iterator[Chat | Skipped]:
         """An export has other JSON files too, so an unknown object counts only beside a conversation."""
-        doubtful: list[Skipped] = []
+        held: list[Chat | Skipped] = []
         is_ours = False
         for number, item in enumerate(split(document.chunks), 1):
             place, parsed = f"{document.name} #{number}".strip(), item.parse()
             if isinstance(parsed, Reason):
-                doubtful.append(Skipped(item.title() or place, parsed))
+                held.append(Skipped(item.title() or place, parsed))
                 is_ours |= item.seems_a_conversation()
             elif self._rows.take(parsed, item):
                 is_ours = True
             elif found := _translated(parsed, place):
                 is_ours = True
-                yield found
+                held.append(found)
             else:
-                doubtful.append(Skipped(_title(parsed) or place, Reason.DAMAGED))
+                held.append(Skipped(_title(parsed) or place, Reason.DAMAGED))
             if is_ours:
-                yield from doubtful
-                doubtful.clear()
+                yield from held
+                held.clear()
             elif number == STRANGERS:
                 return
 

@@ -35,7 +35,7 @@ def conversation_of(row: Record) -> object:
 
 
 def from_rows(key: str, rows: list[Record]) -> Record:
-    """Takes the rows in order of position. Other people's messages are not exported, so it closes the gaps."""
+    """Takes rows in order of position, and closes the gaps that other people's messages have left."""
     messages = [row for row in rows if "parts" in row and not row.get("caller")]
     known = {None, *(text(message.get("id")) for message in messages)}
     for before, message in zip([{}, *messages], messages, strict=False):

@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import audit  # noqa: F401
+from tests.conversations.imports.exports import chatgpt, encoded, zipped
+
+
+def test_a_user_imports_an_export_and_reads_it(chat, page, audit):  # noqa: F811
+    def hand_in(data):
+        page.get_by_label("Export file").set_input_files(
+            {"name": "a.zip", "mimeType": "application/zip", "buffer": data}
+        )
+        chat.button("Import").click()
+
+    chat.button("ada").click()
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_role("link", name="Import chats").click()
+    hand_in(b"")
+    expect(page.get_by_role("alert")).to_have_text("This file is empty.")
+
+    def while_uploading(route):
+        expect(page.get_by_role("progressbar", name="Uploading")).to_be_visible()
+        route.continue_()
+
+    page.route("**/api/imports/", while_uploading, times=1)
+    hand_in(b"Not an export")
+    expect(page.get_by_text("This file holds no conversations")).to_be_visible()
+
+    hand_in(zipped({"conversations.json": encoded(chatgpt(), {"title": "<b>Broken</b>", "mapping": 1})}))
+    expect(page.get_by_role("status")).to_have_text("Finished")
+    expect(page.get_by_role("row", name="Messages added")).to_contain_text("3")
+    expect(page.get_by_text("<b>Broken</b>")).to_be_visible()
+    audit()
+    page.get_by_role("link", name="Back to the chat").click()
+    page.get_by_role("link", name="Quinces").click()
+    expect(page.get_by_text("A fruit, café-coloured")).to_be_visible()

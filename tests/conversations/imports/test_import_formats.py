@@ -1,0 +1,176 @@
+import copy
+import io
+import json
+
+import pytest
+
+from conversations.imports.chat import Chat
+from conversations.imports.reading import Reader
+from conversations.imports.summary import Refused
+from tests.conversations.imports.exports import (
+    PRODUCTS,
+    bring,
+    chain,
+    chatgpt,
+    chatgpt_node,
+    claude,
+    encoded,
+    held_by,
+    open_webui,
+    steadychat,
+)
+from tests.conversations.test_download import read as read_download
+from tests.harness.client import Client
+from tests.privacy.everything import conversation_of, exchange, export_of
+
+
+def read(conversation):
+    (chat,) = Reader(io.BytesIO(json.dumps(conversation).encode()))
+    return chat
+
+
+def texts(chat):
+    return [[part.get("text") or part["url"] for part in node.parts] for node in chat.nodes]
+
+
+@pytest.mark.parametrize("product", PRODUCTS)
+def test_branches_the_current_one_times_titles_and_reasoning_are_kept(ada, product):
+    bring(ada, encoded(product()))
+
+    question, fruit = "What is a quince?", "A fruit, café-coloured 🍐."
+    messages = [
+        (None, "user", question, "", 1),
+        (question, "assistant", fruit, "They ask about fruit.", 2),
+        (question, "assistant", "A tree.", "", 3),
+    ]
+    assert held_by(ada) == {"Quinces": (fruit, messages)}
+
+
+def places(value, path=()):
+    entries = (
+        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    )
+    for key, inner in entries:
+        yield (*path, key)
+        yield from places(inner, (*path, key))
+
+
+def with_changed(conversation, path, *value):
+    inner = changed = copy.deepcopy(conversation)
+    for key in path[:-1]:
+        inner = inner[key]
+    inner.__setitem__(path[-1], *value) if value else inner.pop(path[-1])
+    return changed
+
+
+@pytest.mark.parametrize("product", PRODUCTS)
+def test_no_odd_field_troubles_another_conversation_and_a_missing_one_damages_nothing(product):
+    for path in places(conversation := product()):
+        for value in ((), (None,), ([[1]],), ({"a": {}},), (1e300,), ("\ud83d\0",)):
+            if path == ("version",):
+                continue
+            data = json.dumps([with_changed(conversation, path, *value), product(title="Sound")]).encode()
+            odd, sound = Reader(io.BytesIO(data))
+            assert sound.title == "Sound"
+            if value in ((), (None,)) and len(path) > 1:
+                assert isinstance(odd, Chat) or odd.reason == "empty" or path == ("chat", "history"), path
+
+
+def test_chatgpts_hidden_messages_tools_images_and_citation_marks_are_left_out():
+    conversation = chatgpt([])
+    answer = 'Ask \ue200entity\ue202["people","Ada"]\ue201.\ue200cite\ue202turn0search1\ue201'
+    pages = [{"items": [{"url": "https://example.org/a", "title": "A"}, {"url": "javascript:alert(1)"}]}]
+    conversation["mapping"] |= {
+        "context": chatgpt_node("root", "user", {"content_type": "user_editable_context"}),
+        "q": chatgpt_node("context", "user", {"parts": [{"asset_pointer": "file-service://1"}]}),
+        "call": chatgpt_node("q", "assistant", {"text": "search()"}, recipient="web"),
+        "result": chatgpt_node("call", "tool", {"parts": ["found"]}),
+        "a": chatgpt_node("result", "assistant", {"parts": [answer]}, metadata={"content_references": pages}),
+    }
+
+    chat = read(conversation)
+
+    assert texts(chat) == [["[A file that was not imported]"], ["Ask Ada.", "https://example.org/a"]]
+    assert [node.parent for node in chat.nodes] == ["", "q"]
+    assert chat.left_out == {"instructions": 1, "files": 1, "tool_calls": 2}
+
+
+def test_an_old_claude_export_has_only_texts_in_a_row():
+    messages = [{"sender": "human", "text": "One"}, {"sender": "assistant", "text": "Two", "content": []}]
+    chat = read({"name": "", "chat_messages": messages})
+
+    assert texts(chat) == [["One"], ["Two"]]
+    assert chat.nodes[1].parent == chat.nodes[0].key
+
+
+def test_open_webuis_output_is_not_repeated_by_its_content():
+    conversation = open_webui()
+    conversation["chat"]["history"]["messages"]["a"]["output"] = [
+        {"type": "reasoning", "content": [{"type": "output_text", "text": "Hmm."}]},
+        {"type": "function_call", "name": "search"},
+        {"type": "message", "content": [{"type": "output_text", "text": "A pome."}]},
+    ]
+
+    assert texts(chat := read(conversation))[1] == ["Hmm.", "A pome."]
+    assert chat.left_out == {"tool_calls": 1}
+
+
+def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(ada):
+    conversation = steadychat()
+    conversation["messages"][2] |= {"status": "waiting", "metadata": {"withheld": True, "model": "m"}}
+    conversation["messages"][2]["parts"] = [
+        {"type": "file", "url": "/api/attachments/1/"},
+        {"type": "tool-erase", "state": "approval-responded", "approval": {"approved": True}},
+        {"type": "data-summary", "data": {}},
+        {"type": "text", "text": "Plain", "providerMetadata": {"a": 1}},
+    ]
+
+    summary = bring(ada, encoded(conversation))
+
+    reply = Client(ada).message({"id": ada.messages.get(position=3).pk})
+    assert reply["parts"] == [{"type": "step-start"}, {"type": "text", "text": "Plain", "state": "done"}]
+    assert (reply["status"], reply["metadata"]) == ("complete", {"model": "m"})
+    assert summary.left_out == {"files": 1, "tool_calls": 1, "other_content": 1}
+
+
+def test_a_download_of_a_later_version_is_refused():
+    with pytest.raises(Refused, match="newer Steadychat"):
+        read(steadychat() | {"version": 2})
+
+
+def test_a_personal_export_comes_back_with_the_gaps_that_others_left_closed(transactional_db, ada, bob, eve):
+    shared = conversation_of(ada, bob, title="Ours")
+    for user, word in ((ada, "one"), (bob, "two"), (ada, "three")):
+        exchange(user, shared, f"{word}?", f"{word}!")
+    archive = export_of(ada)
+
+    assert bring(ada, archive.fp.getvalue()).messages == 0
+    bring(eve, archive.fp.getvalue())
+    assert bring(eve, archive.read("data/messages.json")).already_here == 4
+
+    current, messages = held_by(eve)["Ours"]
+    assert current == "three!"
+    assert [message[0] for message in messages] == [None, "one?", "one!", "three?"]
+
+
+def test_a_real_download_comes_back(transactional_db, ada, bob):
+    exchange(ada, own := conversation_of(ada, title="Mine"), "One?", "One!")
+    download = Client(ada).request("GET", f"/api/conversations/{own}/download/?format=json")
+
+    bring(bob, read_download(download).encode())
+
+    assert held_by(bob) == held_by(ada)
+
+
+def test_parents_come_first_despite_cycles_and_missing_parents():
+    links = {"a": "c", "b": "a", "c": "b", "d": "d", "e": "gone", "f": "g", "g": "b"}
+    chat = read(claude([(key, parent, "user", key, "") for key, parent in links.items()]))
+
+    expected = [("a", ""), ("b", "a"), ("c", "b"), ("d", ""), ("e", ""), ("g", "b"), ("f", "g")]
+    assert [(node.key, node.parent) for node in chat.nodes] == expected
+
+
+def test_a_very_deep_chain_can_be_listed_backwards():
+    chat = read(chatgpt(chain(50_000)[::-1]))
+
+    assert [node.key for node in chat.nodes] == [f"m{number}" for number in range(50_000)]
