@@ -16,4 +16,5 @@ urlpatterns = [
     path("api/streams/", messages.LiveReplies.as_view()),
     path("", include("conversations.links.urls")),
     path("", include("conversations.search.urls")),
+    path("", include("conversations.imports.urls")),
 ]

@@ -5,11 +5,10 @@ from typing import Any
 from uuid import UUID
 
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from accounts import secret_key
 from accounts.models import User
+from accounts.schema import is_migrated
 
 
 class InstallationCommand(BaseCommand):
@@ -20,11 +19,6 @@ class InstallationCommand(BaseCommand):
             raise CommandError("The database is not up to date: run `migrate` first.")
         secret_key.verify()
         return super().execute(*args, **options)
-
-
-def is_migrated() -> bool:
-    executor = MigrationExecutor(connection)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
 def find_user(name: str) -> User:

@@ -22,6 +22,8 @@ STREAMS: dict[str, Any] = {
         "conversations.search.upkeep.purge_indexes": 600,
         "conversations.attachments.discarding.delete_discarded": 60,
         "conversations.attachments.discarding.expire_unsent": 3600,
+        "conversations.imports.queue.expire_imports": 600,
+        "conversations.imports.supervisor.tend_imports": 2,
         "privacy.erasure.account.resume_abandoned": 600,
         "privacy.export.builder.build_exports": 2,
         "privacy.export.queue.expire_exports": 600,

@@ -5,7 +5,9 @@ from pathlib import Path
 from chatproject import environment as env
 from chatproject import languages
 from chatproject.settings.base import HOME
+from chatproject.settings.sign_in import SIGN_IN_APPS
 from conversations.attachments.limits import FILE_BYTES
+from conversations.imports.limits import UPLOAD_BYTES
 
 INSTALLED_APPS = [
     "chatproject",
@@ -14,8 +16,7 @@ INSTALLED_APPS = [
     "conversations",
     "streams",
     "accounts",
-    "allauth",
-    "allauth.account",
+    *SIGN_IN_APPS,
     "drf_spectacular_sidecar",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -42,7 +43,8 @@ MIDDLEWARE = [
 METRICS_TOKEN = env.text("STEADYCHAT_METRICS_TOKEN")
 ROOT_URLCONF = "chatproject.urls"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # holds the longest message even if JSON escapes all of it
-BODY_LIMITS = {"/api/attachments/": FILE_BYTES}  # the routes that take more, as a file
+# The routes that take more, as a file.
+BODY_LIMITS = {"/api/attachments/": FILE_BYTES, "/api/imports/": UPLOAD_BYTES}
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [Path(env.text("STEADYCHAT_LOCALE") or HOME / "locale").expanduser().absolute()]

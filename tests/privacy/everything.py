@@ -34,6 +34,7 @@ from streams.batch import encode, pack
 from streams.commit import Append, commit
 from streams.ending import Ending, end
 from streams.models import FrameBatch
+from tests.privacy.account_rows import fill_ways_in
 
 
 def exchange(user, conversation, question, answer, *, live=False, **options):
@@ -90,6 +91,7 @@ def _fill_account(user, colleague, mark):
     SignIn.objects.create(user=user, address="192.0.2.1", browser=mark("browser"))
     Browser().force_login(user)
     Token.issue(user, mark("token"))
+    fill_ways_in(user, colleague, mark)
     for actor, changed in ((colleague, user), (user, colleague)):
         LogEntry.objects.log_actions(actor.pk, [changed], CHANGE, "Changed the name.")
 
