@@ -9,7 +9,7 @@ from rest_framework.serializers import ModelSerializer
 
 from chatproject.schema.route import Route
 from chatproject.schema.routes import GROUPS
-from chatproject.schema.shapes import Error
+from chatproject.schema.shapes.base import Error
 
 ROUTES = {address: (group, route) for group, routes in GROUPS.items() for address, route in routes.items()}
 ALWAYS = {
@@ -48,7 +48,8 @@ class Inspector(AutoSchema):
         return self.route.about.partition(". ")[2]
 
     def get_auth(self) -> list[dict[str, Any]]:
-        return [{"token": []}, {"session": []} if self.method == "GET" else {"session": [], "csrf": []}]
+        cookies: dict[str, Any] = {"session": []} if self.method == "GET" else {"session": [], "csrf": []}
+        return [{"token": []}, cookies] if self.route.by_token else [cookies]
 
     def get_override_parameters(self) -> list[Any]:
         return [*self.route.query, RETRY_AFTER]

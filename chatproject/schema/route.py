@@ -13,8 +13,8 @@ FILE = {"application/octet-stream": BYTES}
 CURSOR = OpenApiParameter("cursor", description="Follow `next` rather than making one.")
 EVENTS = {
     (200, "text/event-stream"): OpenApiResponse(
-        {"type": "string"},
-        "Each event has a frame's number as its `id`, and the frame, an AI SDK `UIMessageChunk`, as its `data`. "
+        {"type": "object", "properties": {name: {"type": "string"} for name in ("id", "event", "data")}},
+        "An event's `data` is a frame, an AI SDK `UIMessageChunk`, and its `id` is the frame's number. "
         "The last is `data: [DONE]`. One named `error` holds an Error, and ends the response early.",
     )
 }
@@ -28,6 +28,7 @@ class Route:
     takes: Shape | Mapping[str, Any] | None = None
     query: Sequence[Shape | OpenApiParameter] = ()
     refuses: Mapping[int, str] = field(default_factory=dict)  # beyond what any route of its kind may
+    by_token: bool = True
 
 
 def list_of(shape: Shape, **beside: "serializers.Field[Any, Any, Any, Any]") -> Shape:

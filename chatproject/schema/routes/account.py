@@ -1,7 +1,8 @@
+from accounts.tokens.api import NewToken
 from assistant.instructions.api import AssistantChanges, NewAssistant, PreferencesSerializer
 from chatproject.schema.route import CURSOR, Route, list_of
 from chatproject.schema.routes.conversations import FULL, PRESERVED
-from chatproject.schema.shapes import Assistant, Model, Usage
+from chatproject.schema.shapes.account import Assistant, MadeToken, Model, Token, Usage
 
 MODELS = {
     "GET /api/models/": Route(
@@ -49,4 +50,13 @@ ROUTES = {
         refuses=PRESERVED,
     ),
     "GET /api/usage/": Route("getUsage", "Your usage and budget this month.", {200: Usage}),
+    "GET /api/tokens/": Route("listTokens", "Your tokens, without their secrets.", {200: list_of(Token)}),
+    "POST /api/tokens/": Route(
+        "createToken",
+        "Make a token that lasts for `days`. This needs the session cookie: a token cannot make tokens.",
+        {201: MadeToken},
+        takes=NewToken,
+        by_token=False,
+    ),
+    "DELETE /api/tokens/{token}/": Route("revokeToken", "Revoke a token.", {204: None}),
 }

@@ -1,19 +1,29 @@
 from drf_spectacular.utils import OpenApiParameter
+from rest_framework.serializers import ChoiceField, ListField
 
-from assistant.ai_sdk.requests import ChatRequest
+from assistant.ai_sdk import requests
 from chatproject.schema.route import EVENTS, Route, list_of
 from chatproject.schema.routes.messages import ANSWERED, ASKING, READING
-from chatproject.schema.shapes import UIMessage
+from chatproject.schema.shapes.messages import UIMessage
 
 CHAT = OpenApiParameter("chat", str, "path", description="The `id` that your client gave its chat.")
+
+
+class ClientMessage(requests.UIMessage):
+    role = ChoiceField(["user", "assistant", "system"])
+
+
+class Chat(requests.ChatRequest):
+    messages = ListField(child=ClientMessage(), min_length=1)
+
 
 ROUTES = {
     "POST /api/chat": Route(
         "chat",
-        "Send, edit, regenerate or approve, as `DefaultChatTransport` does. `messages` are AI SDK `UIMessage` "
+        "Send, edit, regenerate or approve, as `DefaultChatTransport` does. `messages` are its `UIMessage` "
         "objects, of which the last is enough. The response also ends when the reply waits for an approval.",
         EVENTS,
-        takes=ChatRequest,
+        takes=Chat,
         refuses={404: "`not_found`: there is no such approval.", **ANSWERED, **READING, **ASKING},
     ),
     "GET /api/chat/{chat}/stream": Route(

@@ -1,7 +1,7 @@
 from rest_framework.serializers import BooleanField
 
 from chatproject.schema.route import CURSOR, Route, list_of
-from chatproject.schema.shapes import Conversation, Hit, Link, Member
+from chatproject.schema.shapes.conversations import Conversation, Hit, Link, Member
 from conversations import serializers
 from conversations.links.api import NewLink
 from conversations.search.api import SearchFilter

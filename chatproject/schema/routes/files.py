@@ -1,7 +1,7 @@
 from drf_spectacular.utils import OpenApiResponse
 
 from chatproject.schema.route import BYTES, CURSOR, FILE, Route, list_of
-from chatproject.schema.shapes import Attachment, ConversationFile
+from chatproject.schema.shapes.files import Attachment, ConversationFile, Import
 from conversations.attachments.api import Upload
 from conversations.download.api import Wanted
 
@@ -35,4 +35,14 @@ ROUTES = {
         {(200, "text/markdown"): {"type": "string"}, (200, "application/json"): ConversationFile},
         query=[Wanted],
     ),
+    "GET /api/imports/": Route("listImports", "Your recent imports.", {200: list_of(Import)}, query=[CURSOR]),
+    "POST /api/imports/": Route(
+        "startImport",
+        "Import chats. The body is the bytes of a ChatGPT, Claude, Open WebUI or Steadychat export, as ZIP "
+        "or JSON. Read the import until it is `done` or `failed`.",
+        {201: Import},
+        takes=FILE,
+        refuses={429: "`too_many`: another is under way, or you have made the most for a day."},
+    ),
+    "GET /api/imports/{job}/": Route("getImport", "An import's progress and summary.", {200: Import}),
 }

@@ -2,7 +2,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from assistant.api import Answer, NewMessage, NewReply
 from chatproject.schema.route import CURSOR, EVENTS, Route, list_of
-from chatproject.schema.shapes import Message, Regenerated, Sent, Summary
+from chatproject.schema.shapes.messages import Message, Regenerated, Sent, Summary
 from conversations.serializers import MessageFilter
 
 MESSAGES = list_of(Message)
@@ -23,7 +23,7 @@ ROUTES = {
     "POST /api/conversations/{conversation}/messages/": Route(
         "sendMessage",
         "Send a message, and queue its reply. It needs `text` or `attachments`. It goes after your current "
-        "message unless you give a `parent`; null starts a new root. `budget` is the reply's time, in seconds. "
+        "message unless you give a `parent`; null starts a new root. `budget` is the reply's seconds. "
         "With the same `id` again, the answer is 200 and the same pair. For the owner and editors.",
         {201: Sent, 200: Sent},
         takes=NewMessage,

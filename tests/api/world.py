@@ -1,0 +1,131 @@
+"""Real things for an address to name, and for each route a request that works."""
+
+import threading
+from functools import cached_property
+from uuid import uuid4
+
+from accounts.tokens.actions import make_token
+from conversations.models import Import, Summary
+from tests.harness.client import Client
+
+CAREFUL = "Use the careful tool."
+PEOPLE = ("owner", "editor", "viewer", "guest")
+
+QUERIES = {
+    "listConversations": {"q": "Hello"},
+    "searchMessages": {"q": "Hello"},
+    "uploadAttachment": {"name": "notes.txt"},
+    "downloadConversation": {"format": "json"},
+}
+BODIES = {
+    "createConversation": lambda world: {"title": "Plans"},
+    "updateConversation": lambda world: {"title": "Plans", "current": world.message},
+    "addMember": lambda world: {"username": "guest", "role": "editor"},
+    "handOver": lambda world: {"username": "guest"},
+    "createLink": lambda world: {"message": world.message},
+    "sendMessage": lambda world: {"text": "More", "parent": world.message, "model": world.model},
+    "regenerateReply": lambda world: {"model": world.model},
+    "answerApproval": lambda world: {"id": world.client.waiting(world.waiting)[0], "approved": False},
+    "uploadAttachment": lambda world: b"Some notes.",
+    "createAssistant": lambda world: {"name": uuid4().hex, "instructions": "Be brief.", "model": world.model},
+    "updateAssistant": lambda world: {"instructions": "Be kind.", "model": world.model},
+    "updatePreferences": lambda world: {"instructions": "Be kind."},
+    "createToken": lambda world: {"name": "A script"},
+    "startImport": lambda world: b"[]",
+    "chat": lambda world: {"id": world.chat, "messages": [_said("Hello")], "model": world.model},
+}
+
+
+def _said(text):
+    return {"id": uuid4().hex, "role": "user", "parts": [{"type": "text", "text": text}]}
+
+
+def answer_every_call(provider):
+    """Returns what ends it."""
+
+    def answer():
+        for call in iter(provider.unseen.get, None):
+            if call.messages[-1] == ("user", CAREFUL):
+                call.call_tools(("careful", {"path": "", "line": "It is never allowed."}))
+            else:
+                call.answer("Hello to you.")
+
+    threading.Thread(target=answer, daemon=True).start()
+    return lambda: provider.unseen.put(None)
+
+
+class World:
+    """The owner's things, named as in the addresses. Each is made when it is first asked for."""
+
+    def __init__(self, people, server=None):
+        self.people = people
+        self.client = Client(people["owner"], server)
+        self.user = str(people["guest"].pk)
+        self.chat = uuid4().hex
+
+    def names(self, operation, parameters):
+        if operation == "answerApproval":
+            return {"message": self.waiting["id"]}
+        if operation == "deleteAttachment":
+            return {"attachment": self.upload()}
+        if "conversation" in parameters or operation == "searchMessages":
+            assert self.message
+        return {name: getattr(self, name) for name in parameters}
+
+    def body(self, operation):
+        return BODIES[operation](self) if operation in BODIES else None
+
+    def upload(self):
+        return self.client.request("POST", "/api/attachments/?name=a.txt", raw=b"Notes.").json()["id"]
+
+    def close(self):
+        for reply in self.client.listing("/api/streams/"):
+            self.client.request("POST", f"/api/messages/{reply['id']}/stop/")
+        self.client.user.tokens.all().delete()
+        self.client.user.imports.all().delete()
+
+    @cached_property
+    def model(self):
+        return self.client.listing("/api/models/")[0]["id"]
+
+    @cached_property
+    def conversation(self):
+        conversation = self.client.conversation()
+        for name, role in {"editor": "editor", "viewer": "viewer", "guest": "viewer"}.items():
+            self.client.share(conversation, self.people[name], role)
+        return conversation
+
+    @cached_property
+    def message(self):
+        reply = self.client.ended(self.client.send("Hello?", self.conversation))
+        covers = {"last_id": reply["parent"], "steps": 0, "authors": [], "text": "A greeting."}
+        Summary.objects.create(conversation_id=self.conversation, reply_id=reply["id"], **covers)
+        return reply["id"]
+
+    @cached_property
+    def waiting(self):
+        return self.client.send(CAREFUL, self.conversation)
+
+    @cached_property
+    def link(self):
+        return self.client.succeed("POST", f"/api/conversations/{self.conversation}/links/")["id"]
+
+    @cached_property
+    def attachment(self):
+        self.client.ended(
+            self.client.send("Read it.", self.conversation, attachments=[file := self.upload()])
+        )
+        return file
+
+    @cached_property
+    def assistant(self):
+        return self.client.succeed("POST", "/api/assistants/", self.body("createAssistant"))["id"]
+
+    @cached_property
+    def token(self):
+        return str(make_token(self.client.user, "Another", days=1)[0].pk)
+
+    @cached_property
+    def job(self):
+        summary = {"skipped": {"empty": 1}, "skipped_names": [{"name": "Nothing", "reason": "empty"}]}
+        return str(Import.objects.create(user=self.client.user, status="done", summary=summary).pk)
