@@ -1,5 +1,6 @@
 """What `steadychat --help` prints."""
 
+import re
 import textwrap
 
 from django.core import management
@@ -28,4 +29,5 @@ def overview(program: str) -> str:
 
 
 def _summary(app: str, name: str) -> str:
-    return management.load_command_class(app, name).help.partition(". ")[0].removesuffix(".") + "."
+    """Its first sentence."""
+    return re.split(r"(?<=\.) (?=[A-Z])", management.load_command_class(app, name).help)[0]

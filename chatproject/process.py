@@ -11,9 +11,13 @@ from collections.abc import AsyncIterator
 from typing import NoReturn
 
 import structlog
+from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 
+from accounts import secret_key
+from accounts.schema import is_migrated
 from assistant import middleware
 from assistant.tools import registry
 from assistant.warm_up import warm_up
@@ -27,13 +31,21 @@ def prepare() -> None:
     """Call this before importing Daphne, which makes its event loop on import."""
     registry.registered()  # a wrong name stops start-up, and not the first reply
     middleware.configured()
-    call_command("migrate", verbosity=0)
+    _migrate()
     connection.close()
     _allow_many_sockets()
     with contextlib.suppress(ImportError):  # not every platform has it
         import uvloop
 
         asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+
+
+def _migrate() -> None:
+    """Content types and permissions are made last, so a crash may have left only those undone."""
+    if is_migrated() and ContentType.objects.count() >= len(apps.get_models()):
+        secret_key.verify()
+    else:
+        call_command("migrate", verbosity=0)
 
 
 def _allow_many_sockets() -> None:

@@ -4,6 +4,8 @@ import socket
 import stat
 
 import pytest
+from django.contrib.auth.models import Permission
+from django.contrib.contenttypes.models import ContentType
 
 from tests.harness.site import Site
 
@@ -50,7 +52,7 @@ def test_help_leads_with_our_own_commands(fresh):
     lines = fresh.run("--help").stdout.splitlines()
 
     assert [line.split()[0] for line in lines[3:6]] == ["serve", "worker", "doctor"]
-    assert any(line.split()[:2] == ["erase_user", "Erases"] for line in lines)
+    assert any("erase_user" in line and line.endswith("(GDPR Art. 17).") for line in lines)
 
 
 def test_a_public_url_is_all_that_the_deployment_checks_need(fresh):
@@ -101,3 +103,12 @@ def test_a_port_that_is_taken_is_one_line(site):
         port = str(taken.getsockname()[1])
 
         assert f"port {port}" in complaint(site.run("serve", "--port", port))
+
+
+def test_a_start_finishes_a_migration_that_was_cut_short_and_checks_the_secret_key(site):
+    ContentType.objects.all().delete()
+    site.worker()
+    assert Permission.objects.filter(codename="view_user").exists()
+
+    site.env["STEADYCHAT_SECRET_KEY"] = "not the one that was generated"
+    assert "STEADYCHAT_SECRET_KEY" in complaint(site.run("worker"))

@@ -37,7 +37,15 @@ def test_every_fault_is_named_with_its_setting_and_no_secret(site, tmp_path):
 
     to_fix = "".join(line for line in result.stdout.splitlines() if line.startswith("FIX"))
     assert (result.returncode, result.stderr) == (1, "")
-    for named in ("DATABASE_URL", "refused", "REDIS_URL", "OPENAI_BASE_URL", "_PROXIES", "_URL", "_LEDGER"):
+    for named in (
+        "DATABASE_URL",
+        "refused",
+        "REDIS_URL",
+        "OPENAI_BASE_URL",
+        "_PROXIES",
+        "PUBLIC_URL",
+        "_LEDGER",
+    ):
         assert named in to_fix
     assert "hunter2" not in result.stdout
 

@@ -12,6 +12,7 @@ from tests.harness.site import ROOT
 from tests.harness.waiting import eventually
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+MAIN = "daemon off; master_process off; pid pid; events {}"
 CERTIFICATE = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=localhost"
     " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
@@ -45,8 +46,7 @@ class Nginx(Service):
         temporary = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {temporary}\n{kept}\n}}"
-        (self.folder / "nginx.conf").write_text(main)
+        (self.folder / "nginx.conf").write_text(f"{MAIN} http {{ access_log off; {temporary}\n{kept}\n}}")
         self.process = subprocess.Popen([NGINX, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"])
         eventually(self._answers)
 

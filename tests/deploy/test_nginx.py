@@ -68,7 +68,7 @@ def test_no_secret_link_or_search_is_logged_even_when_the_server_is_down(nginx):
     paths = [
         "/shared/SECRET/",
         "//%73hared/SECRET",
-        "/accounts/password/reset/key/SECRET/",
+        "/accounts/invitation/?key=SECRET",
         "/settings/deleted/SECRET/",
         "/?q=SECRET",
         "/last",
