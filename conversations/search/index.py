@@ -56,8 +56,11 @@ class Index(ABC):
         """Whether it exists, but no longer follows its table."""
 
     @abstractmethod
-    def purge(self) -> None:
-        """Builds it anew if text was deleted since the last time. Searching and writing go on meanwhile."""
+    def purge(self) -> bool:
+        """Takes deleted text out of its bytes, while searching and writing go on.
+
+        Returns False if it left that to another process, which is at it.
+        """
 
     @abstractmethod
     def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:

@@ -10,6 +10,7 @@ from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
 # A tsvector holds 1 MB, scopes included. A longer key has the one term LONG, and is always a candidate.
 KEY_BYTES = 150_000
 LONG = "*"
+PATIENCE_SECONDS = 60  # a rebuild waits for every older transaction, such as a backup's
 
 TERMS = f"""
     DECLARE scope text := left(author::text, {SCOPE_CHARACTERS});
@@ -50,15 +51,16 @@ class PostgresqlIndex(Index):
     def is_detached(self) -> bool:
         return False  # PostgreSQL alters a table in place
 
-    def purge(self) -> None:
+    def purge(self) -> bool:
         if run("SELECT pg_try_advisory_lock(hashtext(%s))", self.name) != [(True,)]:
-            return  # another worker is at it
+            return False
         try:
             if marks := [number for (number,) in run(f"SELECT number FROM {self.name}_stale")]:
                 self._rebuild()
                 run(f"DELETE FROM {self.name}_stale WHERE number = ANY(%s)", marks)
         finally:
             run("SELECT pg_advisory_unlock(hashtext(%s))", self.name)
+        return True
 
     def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:
         source, scopes = self.source, [scope_of(author) for author in authors]
@@ -72,6 +74,10 @@ class PostgresqlIndex(Index):
 
     def _rebuild(self) -> None:
         """A vacuum takes dead rows out of a GIN index, but never their terms."""
-        for interrupted in ("ccnew", "ccold"):
-            run(f"DROP INDEX CONCURRENTLY IF EXISTS {self.name}_{interrupted}")
-        run(f"REINDEX INDEX CONCURRENTLY {self.name}")
+        run(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
+        try:
+            for interrupted in ("ccnew", "ccold"):
+                run(f"DROP INDEX CONCURRENTLY IF EXISTS {self.name}_{interrupted}")
+            run(f"REINDEX INDEX CONCURRENTLY {self.name}")
+        finally:
+            run("RESET lock_timeout")

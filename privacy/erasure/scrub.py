@@ -1,4 +1,4 @@
-"""Clears deleted rows out of SQLite's files. On PostgreSQL, its vacuum and a worker's job see to them."""
+"""Clears deleted text out of the search index and SQLite's files. PostgreSQL's vacuum sees to its rows."""
 
 import time
 
@@ -11,10 +11,16 @@ PATIENCE_SECONDS = 20
 
 
 def scrub() -> None:
-    if connection.vendor != "sqlite":
-        return
     try:
-        purge_indexes()
+        purge_indexes(insist=True)
+    except OperationalError as error:
+        raise PrivacyError(f"The rows are gone, but the search index still holds words: {error}.") from None
+    if connection.vendor == "sqlite":
+        _rewrite_file()
+
+
+def _rewrite_file() -> None:
+    try:
         # `secure_delete` zeroes a row where it is, but not the copies left when pages were rebalanced.
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")

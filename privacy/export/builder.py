@@ -1,6 +1,7 @@
 """A worker's job: builds the exports that were asked for, each under a lease."""
 
 import contextlib
+import subprocess
 import tempfile
 import threading
 import uuid
@@ -17,7 +18,7 @@ from django.utils import timezone
 from privacy.errors import PrivacyError
 from privacy.export.archive import OnProgress, write_export
 from privacy.models import Export, SubjectRequest
-from streams import database
+from streams import child, database
 
 logger = structlog.get_logger(__name__)
 
@@ -26,9 +27,29 @@ HEARTBEAT_SECONDS = 1
 ATTEMPTS = 3
 
 
-def build_exports() -> None:
+class Supervisor:
+    """Keeps one child process building while there are exports to build. It never waits for it."""
+
+    _child: subprocess.Popen[bytes] | None = None
+
+    def __call__(self) -> None:
+        if self._child and self._child.poll() is not None:
+            self._child.communicate()  # closes its pipe
+            self._child = None
+        if not self._child and _waiting().exists():
+            self._child = child.start(build_exports)
+
+
+tend_exports = Supervisor()
+
+
+def _waiting() -> QuerySet[Export]:
     unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lt=Now())
-    waiting = Export.objects.filter(unheld, status=Export.Status.PENDING)
+    return Export.objects.filter(unheld, status=Export.Status.PENDING)
+
+
+def build_exports() -> None:
+    waiting = _waiting()
     for export in waiting.order_by("created_at"):
         row, claim = waiting.filter(pk=export.pk), uuid.uuid4()
         if export.attempts >= ATTEMPTS:

@@ -1,14 +1,16 @@
+import psycopg
 import pytest
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
 
 from conversations.models import Conversation, Message
-from conversations.search import search_key, sqlite
+from conversations.search import postgresql, search_key, sqlite
 from conversations.search.index import MESSAGES, SOURCES, run
 from conversations.search.upkeep import index_of, purge_indexes
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
 from privacy.erasure.content import erase_content
+from privacy.errors import PrivacyError
 from privacy.retention import apply_retention
 from tests.privacy.everything import places_that_hold
 from tests.search.writing import found, write
@@ -67,17 +69,16 @@ def test_a_replaced_title_leaves_the_indexes_bytes(owner):
     )
 
 
-@pytest.mark.sqlite
-def test_erased_text_leaves_the_file_at_once_and_the_rest_is_still_found(ada, bob, editor, conversation):
+def test_erased_text_leaves_the_bytes_at_once_and_the_rest_is_still_found(ada, bob, editor, conversation):
     write(ada, conversation, "A quokka")
     named = write(bob, conversation, "A bandicoot")
     write(bob, conversation, "A wombat")
     assert indexes_that_hold("quokka") == indexes_that_hold("bandicoot") == {MESSAGES.table}
 
     erase_content(COMMAND, messages=[named.pk])
-    assert places_that_hold("ndicoot") == set()
+    assert indexes_that_hold("bandicoot") == places_that_hold("ndicoot") == set()
     erase_user(ada.pk, COMMAND)
-    assert places_that_hold("okka") == set()
+    assert indexes_that_hold("quokka") == places_that_hold("okka") == set()
 
     assert found("a") == ["A wombat"]
 
@@ -93,6 +94,7 @@ def test_searching_and_writing_go_on_during_a_rebuild(ada, conversation, monkeyp
         doomed.pop().delete()
         assert (len(found("quince")), len(found("medlar"))) == (len(steps), len(doomed))
 
+    monkeypatch.setattr(sqlite, "MERGES_PER_REBUILD", 0)
     monkeypatch.setattr(sqlite, "ROWS_AT_ONCE", 3)
     monkeypatch.setattr(sqlite, "sleep", meanwhile)
     doomed.pop().delete()
@@ -100,6 +102,52 @@ def test_searching_and_writing_go_on_during_a_rebuild(ada, conversation, monkeyp
 
     assert len(steps) >= 2
     assert [candidates(ada, term) for term in ("quince", "medlar", "changed")] == [len(steps), len(doomed), 0]
+
+
+@pytest.mark.sqlite
+def test_a_larger_index_forgets_in_small_steps_without_a_rebuild(ada, conversation, monkeypatch):
+    for message in range(20):
+        write(ada, conversation, " ".join(f"w{word}x{message}" for word in range(500)))
+    steps = []
+    monkeypatch.setattr(sqlite, "PAGES_AT_ONCE", 2)
+    monkeypatch.setattr(sqlite, "sleep", lambda _: steps.append(write(ada, conversation, "Quince")))
+    monkeypatch.delattr(sqlite.SqliteIndex, "_empty")
+
+    for word in ("bandicoot", "wallaby", "zebrafinch"):
+        write(ada, conversation, word).delete()
+        assert indexes_that_hold(word) == {MESSAGES.table}
+        purge_indexes()
+        assert indexes_that_hold(word) == set()
+
+    assert len(steps) >= 9
+    assert (candidates(ada, "quince"), candidates(ada, "w499x")) == (len(steps), 20)
+
+
+@pytest.mark.sqlite
+def test_the_index_outlives_more_purges_than_fts5_has_levels_for(ada, conversation, monkeypatch):
+    write(ada, conversation, " ".join(f"w{word}" for word in range(2000)))
+    monkeypatch.setattr(sqlite, "PAUSE_SECONDS", 0)
+
+    with transaction.atomic():
+        for _ in range(1100):
+            run(f"UPDATE {MESSAGES.table}_search_state SET deletions = deletions + 1")
+            index_of(MESSAGES).purge()
+
+    assert candidates(ada, "w1999") == 1
+
+
+@pytest.mark.postgres
+def test_an_erasure_that_cannot_rebuild_the_index_says_so(ada, conversation, monkeypatch):
+    message = write(ada, conversation, "A quokka")
+    monkeypatch.setattr(postgresql, "PATIENCE_SECONDS", 0.1)
+
+    with psycopg.connect(connection.connection.info.dsn) as backup:
+        backup.execute(f"SELECT 1 FROM {MESSAGES.table}")
+        with pytest.raises(PrivacyError, match="search index still holds"):
+            erase_content(COMMAND, messages=[message.pk])
+    purge_indexes()
+
+    assert indexes_that_hold("quokka") == set()
 
 
 @pytest.mark.postgres
