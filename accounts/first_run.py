@@ -1,18 +1,11 @@
 """The link that makes the first account. It works until an account exists, and never after."""
 
-from django.contrib.auth.forms import BaseUserCreationForm
 from django.db import transaction
 from django.http import Http404
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.models import Installation, User
-
-
-class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
-    class Meta:
-        model = User
-        fields = ("username", "email")
 
 
 def is_pending() -> bool:
@@ -33,10 +26,10 @@ def _key() -> str:
 
 
 @transaction.atomic
-def create_admin(form: FirstAccountForm) -> User:
+def create_admin(user: User) -> User:
     Installation.load()
     if not Installation.objects.filter(has_had_accounts=False).update(has_had_accounts=True):
         raise Http404
-    form.instance.is_staff = form.instance.is_superuser = True
-    user: User = form.save()
+    user.is_staff = user.is_superuser = True
+    user.save()
     return user

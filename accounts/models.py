@@ -36,6 +36,11 @@ class User(auth.AbstractUser):
 
     objects: ClassVar[UserManager] = UserManager()
 
+    class Meta:
+        verbose_name = _("user")
+        verbose_name_plural = _("users")
+        permissions = [("recover_user", "Can make password reset links and turn off two-factor codes")]
+
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key = username_key(self.username)
         with transaction.atomic():
@@ -121,3 +126,29 @@ class Token(models.Model):
         secret = cls.PREFIX + secrets.token_urlsafe(32)
         cls.objects.create(user=user, name=name, digest=cls.hash(secret), expires_at=expires_at)
         return secret
+
+
+class Invitation(models.Model):
+    """A link that makes one account. The row goes when it is used."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    email = models.EmailField(_("e-mail address"), blank=True)
+    groups = models.ManyToManyField(auth.Group, blank=True, related_name="+")
+    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(editable=False)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"  # the admin's log keeps this, so it names nobody
+
+
+class Counter(models.Model):
+    """The table of Django's database cache, which counts attempts to sign in where there is no Redis."""
+
+    cache_key = models.CharField(primary_key=True, max_length=255)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.cache_key

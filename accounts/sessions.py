@@ -4,8 +4,11 @@ from typing import Any
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
+from django.utils import timezone
 
-from accounts.models import BrowserSession
+from accounts.models import BrowserSession, Counter, Invitation
+
+HALF_SIGNED_IN = "account_authentication_methods_user"  # allauth's key for someone who still owes a code
 
 
 class SessionStore(db.SessionStore):
@@ -19,7 +22,7 @@ class SessionStore(db.SessionStore):
 
     def create_model_instance(self, data: dict[str, Any]) -> BrowserSession:
         session: BrowserSession = super().create_model_instance(data)  # type: ignore[assignment]
-        session.user_id = data.get(SESSION_KEY)
+        session.user_id = data.get(SESSION_KEY) or data.get(HALF_SIGNED_IN)
         return session
 
     async def acreate_model_instance(self, data: dict[str, Any]) -> BrowserSession:
@@ -27,4 +30,8 @@ class SessionStore(db.SessionStore):
 
 
 def clear_expired() -> None:
+    """A worker's job. It takes the other short-lived rows of signing in along."""
     SessionStore.clear_expired()
+    Counter.objects.filter(expires__lte=timezone.now()).delete()
+    unused = Invitation.objects.filter(expires_at__lte=timezone.now())
+    unused.filter(inviter__legal_hold=False, inviter__restricted=False).delete()

@@ -1,10 +1,15 @@
-from allauth.account.utils import perform_login
+from allauth.account.utils import get_next_redirect_url
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from accounts import first_run
+from accounts.newcomers import NewAccountForm, sign_in_newcomer, wants_sso
+from accounts.sso.pages import leave_for_provider
 
 
 @never_cache
@@ -14,8 +19,18 @@ def first_account(request: HttpRequest) -> HttpResponse:
         return redirect("/")
     if not first_run.accepts(request.GET.get("key", "")):
         raise Http404
-    form = first_run.FirstAccountForm(request.POST if request.method == "POST" else None)
+    if wants_sso(request):
+        return leave_for_provider(request, first=True)
+    form = NewAccountForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        response: HttpResponse = perform_login(request, first_run.create_admin(form))
-        return response
+        return sign_in_newcomer(request, first_run.create_admin(form.save(commit=False)))
     return render(request, "accounts/first_run.html", {"form": form})
+
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """In place of the admin's form, which asks for no code and counts no attempts."""
+    if not request.user.is_authenticated:
+        return redirect_to_login(get_next_redirect_url(request) or reverse("admin:index"))
+    if not request.user.is_staff:
+        raise PermissionDenied
+    return redirect("admin:index")

@@ -1,8 +1,13 @@
 """Accounts, and the ways into them."""
 
-from chatproject import environment as env
+from typing import Any
 
-SIGN_IN_APPS = ["allauth", "allauth.account"]
+from chatproject import environment as env
+from chatproject import sign_in_environment
+from chatproject.settings.base import SITE_NAME
+from chatproject.settings.address import PUBLIC_URL
+
+SIGN_IN_APPS = ["allauth", "allauth.account", "allauth.mfa", "allauth.socialaccount"]
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -16,4 +21,33 @@ ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_REAUTHENTICATION_METHODS = ("password", "mfa")
+ACCOUNT_RATE_LIMITS = {"reset_password": "20/m/ip,3/15m/key"}
 ALLAUTH_TRUSTED_PROXY_COUNT = env.count("STEADYCHAT_PROXIES", 0, least=0)
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+# Attempts are counted where every process sees them: here, unless storage.py has Redis for it.
+CACHES: dict[str, Any] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_counter",
+        "KEY_FUNCTION": "accounts.counters.disguise",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+MFA_ADAPTER = "accounts.two_factor.TwoFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_TOTP_ISSUER = SITE_NAME
+MFA_TOTP_TOLERANCE = 1
+
+OIDC = sign_in_environment.identity_provider()
+SSO_ONLY = sign_in_environment.sso_only(OIDC)
+SOCIALACCOUNT_ADAPTER = "accounts.sso.adapter.SingleSignOnAdapter"
+
+_mail = sign_in_environment.mail_server(PUBLIC_URL)
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtps"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _mail.sender

@@ -3,12 +3,15 @@
 from uuid import UUID
 
 from allauth.account.models import EmailAddress, EmailConfirmation
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Q
 
-from accounts.models import BrowserSession, Installation, SignIn, Token, User
+from accounts import two_factor
+from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
 from privacy.registry import Impersonal, Personal, Row
 
 SECRET = "It would let its reader sign in."
@@ -27,7 +30,57 @@ def _without_others(entry: Row, user: UUID) -> Row:
     return entry
 
 
+def _sent_to(user: UUID) -> Q:
+    addresses = User.objects.filter(pk=user).exclude(email="").values_list("email", flat=True)
+    return Q(email__in=[address.lower() for address in addresses])
+
+
+def _own_side(invitation: Row, user: UUID) -> Row:
+    """An invitation names two people too."""
+    return invitation | {"email" if invitation["inviter"] == user else "inviter": None}
+
+
+def _unreadable_secrets() -> str:
+    names = ", ".join(two_factor.locked_out())
+    return names and f"Two-factor codes need the old secret key. Run `reset_two_factor` for: {names}."
+
+
 RULES = [
+    Personal(
+        model=Invitation,
+        name="invitations",
+        holds="Unused invitations that you made, or that name your e-mail address",
+        subject="inviter",
+        also=_sent_to,
+        exported=("id", "email", "inviter", "created_at", "expires_at"),
+        withheld={"digest": "It is the hash of a secret."},
+        present=_own_side,
+    ),
+    Personal(
+        model=Authenticator,
+        name="two_factor",
+        holds="Your authenticator app and recovery codes",
+        subject="user",
+        exported=("id", "user", "type", "created_at", "last_used_at"),
+        withheld={"data": SECRET},
+        on_arrival=_unreadable_secrets,
+    ),
+    Personal(
+        model=SocialToken,
+        name="single_sign_on_tokens",
+        holds="Tokens from the single sign-on provider (none are stored)",
+        subject="account__user",
+        exported=("id", "app", "account", "expires_at"),
+        withheld={"token": SECRET, "token_secret": SECRET},
+        stays_behind="Nothing uses them.",
+    ),
+    Personal(
+        model=SocialAccount,
+        name="single_sign_on",
+        holds="Your identity at the single sign-on provider",
+        subject="user",
+        exported=("id", "user", "provider", "uid", "date_joined", "last_login", "extra_data"),
+    ),
     Personal(
         model=User.groups.through,
         name="groups",
@@ -113,6 +166,15 @@ RULES = [
         reason="Facts about the installation itself.",
         fields_behind=("secret_key_fingerprint",),
         matched_by=("id",),
+    ),
+    Impersonal(model=Invitation.groups.through, reason="The groups that an invitation leads into."),
+    Impersonal(
+        model=Counter,
+        reason="Times of recent attempts to sign in, under keyed hashes. Every erasure empties it.",
+        stays_behind="They expire within minutes.",
+    ),
+    Impersonal(
+        model=SocialApp, reason="Unused: the settings name the provider.", stays_behind="It is empty."
     ),
     Impersonal(model=Group, reason="Only the group's name."),
     Impersonal(model=Group.permissions.through, reason="What a group may do."),

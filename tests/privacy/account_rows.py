@@ -2,8 +2,17 @@
 
 from datetime import timedelta
 
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.utils import timezone
+
+from accounts.invitations.actions import invite
 
 
 def fill_ways_in(user, colleague, mark):
     user.tokens.update(expires_at=timezone.now() + timedelta(days=1))
+    invite(colleague, user.email.upper(), 1, user.groups.all())
+    invite(user, "colleague@example.org", 1)
+    TOTP.activate(user, generate_totp_secret())
+    identity = SocialAccount.objects.create(user=user, provider="https://id.example.org", uid=mark("subject"))
+    SocialToken.objects.create(account=identity, token="colleague")  # a word that no export may hold

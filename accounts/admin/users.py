@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 
+from accounts.admin import recovery
 from accounts.models import Token, User
 
 POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
@@ -28,7 +31,28 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
     inlines = (TokenInline,)
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
-        return (*self.readonly_fields, *(() if request.user.is_superuser else POWERS))
+        """Whoever changes an address can have a reset link sent to it."""
+        if request.user.is_superuser:
+            return self.readonly_fields
+        guards_address = obj and obj != request.user and not recovery.may_recover(request, obj)
+        return (*self.readonly_fields, *POWERS, *(["email"] if guards_address else []))
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        (title, first), *others = fieldsets = super().get_fieldsets(request, obj)
+        return [(title, {**first, "fields": ["username"]}), *others] if settings.SSO_ONLY else fieldsets
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(recovery.recover)
+        return [path("<uuid:pk>/recover/", view, name="accounts_user_recover"), *super().get_urls()]
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        context["may_recover"] = context["original"] and recovery.may_recover(request, context["original"])
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return not settings.SSO_ONLY and super().has_add_permission(request)
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """Staff cannot rename or lock out those who oversee them."""
@@ -37,7 +61,7 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
         """Whoever sets a password can sign in with it, and read all that its owner can."""
-        if not request.user.is_superuser:
+        if settings.SSO_ONLY or not request.user.is_superuser:
             raise PermissionDenied
         return super().user_change_password(request, id, form_url)
 
