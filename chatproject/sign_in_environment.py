@@ -26,6 +26,7 @@ class MailServer:
 
 
 def mail_server(public_url: str) -> MailServer:
+    sender = env.text("STEADYCHAT_MAIL_FROM")
     if not (address := env.url("STEADYCHAT_SMTP_URL", SMTP_PORTS)):
         return MailServer()
     if not (url := urlsplit(address)).hostname:
@@ -34,7 +35,7 @@ def mail_server(public_url: str) -> MailServer:
         raise ImproperlyConfigured(
             "STEADYCHAT_SMTP_URL needs STEADYCHAT_PUBLIC_URL, for the links in e-mails."
         )
-    if "@" not in parseaddr(sender := env.text("STEADYCHAT_MAIL_FROM"))[1]:
+    if "@" not in parseaddr(sender)[1]:
         raise ImproperlyConfigured("STEADYCHAT_MAIL_FROM must be the address that e-mails come from.")
     user, password = unquote(url.username or ""), unquote(url.password or "")
     return MailServer(url.scheme, url.hostname, url.port or SMTP_PORTS[url.scheme], user, password, sender)
@@ -46,9 +47,7 @@ def identity_provider() -> IdentityProvider | None:
         raise ImproperlyConfigured(
             "STEADYCHAT_OIDC_ISSUER and STEADYCHAT_OIDC_CLIENT_ID must be set together."
         )
-    if not issuer:
-        return None
-    return IdentityProvider(
+    provider = IdentityProvider(
         issuer=issuer,
         client_id=client_id,
         client_secret=env.text("STEADYCHAT_OIDC_CLIENT_SECRET"),
@@ -58,6 +57,7 @@ def identity_provider() -> IdentityProvider | None:
         groups_claim=env.text("STEADYCHAT_OIDC_GROUPS_CLAIM", "groups"),
         groups=[_pair(each) for each in env.text("STEADYCHAT_OIDC_GROUPS").split(";") if each.strip()],
     )
+    return provider if issuer else None  # read in any case, or the names would count as misspelt
 
 
 def sso_only(provider: IdentityProvider | None) -> bool:
