@@ -13,7 +13,7 @@ def recognises(item: Record) -> bool:
 
 
 def translate(item: Record) -> Chat:
-    if item.get("version") not in (VERSION, None):
+    if text(item.get("version")) not in (str(VERSION), ""):
         raise Refused("This download is from a newer Steadychat. This server has to be upgraded first.")
     return Chat(
         source=SOURCE,

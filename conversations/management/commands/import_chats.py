@@ -39,7 +39,7 @@ class Command(InstallationCommand):
             self.stderr.write(f"Importing: {progress.percent}%", str, "\r" if on_terminal else "\n")
 
     def _report(self, summary: Summary) -> None:
-        for label, count in summary.counts():
-            self.stdout.write(f"{label}: {count:,}")
-        for skipped in summary.skipped_names:
-            self.stdout.write(f"  {skipped.name!r}: {skipped.explanation}")
+        lines = [f"{label}: {count:,}" for label, count in summary.counts()]
+        lines += [f"  {skipped.name!r}: {skipped.explanation}" for skipped in summary.skipped_names]
+        encoding = self.stdout.encoding or "utf-8"  # which may lack a title's characters
+        self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))

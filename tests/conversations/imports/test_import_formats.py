@@ -9,16 +9,15 @@ from conversations.imports.reading import Reader
 from conversations.imports.summary import Refused
 from tests.conversations.imports.exports import (
     PRODUCTS,
-    bring,
     chain,
     chatgpt,
     chatgpt_node,
     claude,
     encoded,
-    held_by,
     open_webui,
     steadychat,
 )
+from tests.conversations.imports.importing import bring, held_by
 from tests.conversations.test_download import read as read_download
 from tests.harness.client import Client
 from tests.privacy.everything import conversation_of, exchange, export_of

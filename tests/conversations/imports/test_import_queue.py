@@ -43,7 +43,8 @@ def test_an_upload_is_imported_and_deleted_and_only_its_owner_sees_it(ada, bob):
 
 
 def test_a_wrong_file_fails_with_its_reason(ada):
-    assert hand_in(client := Client(ada), b"").status_code == 400
+    client = Client(ada)
+    assert hand_in(client, b"").status_code == 400
     job = hand_in(client, b"Dear diary").json()
 
     attempt(supervisor.claim_next())
@@ -67,7 +68,8 @@ def test_an_attempt_that_lost_its_lease_writes_nothing_and_the_tries_run_out(ada
     attempt(claims[0])
 
     assert (len(claims), Import.objects.get().error) == (supervisor.ATTEMPTS, supervisor.GAVE_UP)
-    assert not ada.messages.exists() and not is_stored(job)
+    assert not ada.messages.exists()
+    assert not is_stored(job)
 
 
 def test_an_erasure_takes_the_waiting_file(transactional_db, ada):

@@ -10,14 +10,13 @@ from conversations.models import text_of
 from tests.conversations.imports.exports import (
     PRODUCTS,
     STORY,
-    bring,
     chain,
     chatgpt,
     claude,
     encoded,
-    held_by,
     open_webui,
 )
+from tests.conversations.imports.importing import bring, held_by
 from tests.harness.client import Client
 
 GROWN = [*STORY, ("r", "a", "user", "Is it sweet?", "")]
@@ -97,15 +96,16 @@ def test_what_retention_would_delete_at_once_is_skipped(ada, settings):
 
 
 def test_the_command_shows_progress_and_a_summary_and_refuses_a_wrong_file(ada, tmp_path):
-    (file := tmp_path / "export").write_bytes(encoded(open_webui(), {"title": "Bad\x1b", "mapping": 1}))
-    call_command("import_chats", "ada", file, stdout=(out := io.StringIO()), stderr=(err := io.StringIO()))
+    (file := tmp_path / "export").write_bytes(encoded(open_webui(), {"title": "Bäd\x1b", "mapping": 1}))
+    out, err = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True), io.StringIO()
+    call_command("import_chats", "ada", file, stdout=out, stderr=err)
 
     assert err.getvalue() == "Importing: 99%\n"
-    assert out.getvalue().splitlines() == [
+    assert out.buffer.getvalue().decode().splitlines() == [
         "Conversations added: 1",
         "Messages added: 3",
         "Conversations or files skipped: 1",
-        "  'Bad\\x1b': It is damaged.",
+        "  'B\\xe4d\\x1b': It is damaged.",
     ]
     file.write_text("{}")
     with pytest.raises(CommandError, match="holds no conversations"):
