@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 import msgspec
 import structlog
@@ -15,8 +16,9 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 from streams import limits
-from streams.notices import Committed, Group, Missed, Notice
+from streams.notices import Committed, Group, Missed, Notice, Watching
 from streams.tasks import running
+from streams.watchers import Watchers
 
 logger = structlog.get_logger(__name__)
 
@@ -36,14 +38,23 @@ class Bus:
         self._origin = secrets.token_hex(8)
         self._handlers: dict[Group, Callable[[Notice], None]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._outgoing: deque[Notice] = deque(maxlen=BACKLOG)
+        self._has_layer = False
+        self._channel = ""
+        self._watched: Collection[UUID] = ()
+        self._watchers = Watchers()
+        # Each with the channel that it is for, or none if it is for its whole group.
+        self._outgoing: deque[tuple[str, Notice]] = deque(maxlen=BACKLOG)
         self._has_outgoing = asyncio.Event()
 
     @contextlib.asynccontextmanager
-    async def serving(self, handlers: dict[Group, Callable[[Notice], None]]) -> AsyncIterator[None]:
-        self._handlers, self._loop = handlers, asyncio.get_running_loop()
+    async def serving(
+        self, handlers: dict[Group, Callable[[Notice], None]], watched: Collection[UUID] = ()
+    ) -> AsyncIterator[None]:
+        """`watched` is a live view of the streams that have viewers here."""
+        self._handlers, self._watched, self._loop = handlers, watched, asyncio.get_running_loop()
         self._has_outgoing = asyncio.Event()
         layer = get_channel_layer()
+        self._has_layer = bool(layer)
         try:
             async with running(*([self._listen(layer), self._forward(layer)] if layer else [])):
                 yield
@@ -56,8 +67,21 @@ class Bus:
     def publish(self, notice: Notice) -> None:
         """For code on the event loop."""
         self._deliver(notice)
-        if get_channel_layer():
-            self._outgoing.append(notice)
+        self._send(notice)
+
+    def publish_frames(self, notice: Committed) -> None:
+        """Likewise, but to no other process than those that watch the stream."""
+        self._deliver(notice)
+        for channel in self._watchers.of(notice.stream):
+            self._send(notice, channel)
+
+    def watch(self, streams: Collection[UUID]) -> None:
+        if streams and self._channel:
+            self._send(Watching(self._channel, list(streams)))
+
+    def _send(self, notice: Notice, channel: str = "") -> None:
+        if self._has_layer:
+            self._outgoing.append((channel, notice))
             self._has_outgoing.set()
 
     def publish_on_commit(self, notice: Notice) -> None:
@@ -68,7 +92,7 @@ class Bus:
         if self._loop:
             self._loop.call_soon_threadsafe(self.publish, notice)
         elif self.connected and (layer := get_channel_layer()):
-            self._outgoing.append(notice)
+            self._outgoing.append(("", notice))
             self.connected = async_to_sync(self._flush)(layer)
 
     def _deliver(self, notice: Notice) -> None:
@@ -80,20 +104,21 @@ class Bus:
             await self._has_outgoing.wait()
             self._has_outgoing.clear()
             if not await self._flush(layer):
-                self._outgoing.append(Missed())  # goes with the next flush that works
+                self._outgoing.append(("", Missed()))  # goes with the next flush that works
                 await asyncio.sleep(ECHO_SECONDS)
                 self._has_outgoing.set()
 
     async def _flush(self, layer: Any) -> bool:
-        """Sends all that is waiting, as one message to each group."""
-        groups: dict[str, list[Notice]] = {}
+        """Sends all that is waiting, as one message to each group or channel."""
+        messages: dict[tuple[Callable[..., Any], str], list[Notice]] = {}
         while self._outgoing:
-            notice = self._outgoing.popleft()
-            groups.setdefault(notice.group, []).append(_lighten(notice))
+            channel, notice = self._outgoing.popleft()
+            address = (layer.send, channel) if channel else (layer.group_send, notice.group)
+            messages.setdefault(address, []).append(_lighten(notice))
         try:
             async with asyncio.timeout(LAYER_TIMEOUT_SECONDS):
-                for group, notices in groups.items():
-                    await layer.group_send(group, self._envelope(notices))
+                for (send, name), notices in messages.items():
+                    await send(name, self._envelope(notices))
         except Exception:
             return False
         return True
@@ -113,7 +138,7 @@ class Bus:
     async def _receive(self, layer: Any) -> None:
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(SILENCE_SECONDS) as silence:
-            channel = await layer.new_channel()
+            channel = self._channel = await layer.new_channel()
             for group in self._handlers:
                 await layer.group_add(group, channel)
             async with running(self._echo(layer, channel)):
@@ -123,13 +148,21 @@ class Bus:
                         self._set_connected(True)
                         silence.reschedule(loop.time() + SILENCE_SECONDS)
                     elif message["origin"] != self._origin:
-                        for notice in _decode(message["notices"]):
-                            self._deliver(notice)
+                        self._hear(_decode(message["notices"]))
+
+    def _hear(self, notices: list[Notice]) -> None:
+        for notice in notices:
+            if isinstance(notice, Watching):
+                self._watchers.add(notice.channel, notice.streams)
+            else:
+                self._deliver(notice)
 
     async def _echo(self, layer: Any, channel: str) -> None:
         """A dead subscription is silent, just like a quiet one, so we keep talking to ourselves."""
         while True:
             await layer.send(channel, {"type": "echo"})
+            self.watch(self._watched)
+            self._watchers.expire()
             await asyncio.sleep(ECHO_SECONDS)
 
     def _set_connected(self, connected: bool) -> None:

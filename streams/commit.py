@@ -1,15 +1,38 @@
-"""The group commit: one transaction that appends to many logs, each behind its own fence."""
+"""The group commit: one statement that appends to many logs, each behind its own fence.
+
+It runs some forty times a second, and the ORM took four times as long to build it as the database to run it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from uuid import UUID
 
-from django.db import transaction
+import msgspec
+from django.db import connection
 
-from streams import log
 from streams.batch import Batch
-from streams.models import FrameBatch, StreamSession
+from streams.models import StreamSession
+
+INSERT = "INSERT INTO streams_framebatch (session_id, first_seq, count, size, compressed, data)"
+# Foreign keys are deferred, so without the join a row for a deleted session would fail everyone's commit.
+# A conflict is with the same rows, from a commit whose outcome we never learned: an epoch has one writer.
+STATEMENTS = {
+    "sqlite": f"""{INSERT}
+        SELECT message_id, json_extract(value, '$[2]'), json_extract(value, '$[3]'),
+            json_extract(value, '$[4]'), false, CAST(json_extract(value, '$[5]') AS BLOB)
+        FROM json_each(%s) CROSS JOIN streams_streamsession
+        WHERE message_id = json_extract(value, '$[0]') AND epoch = json_extract(value, '$[1]')
+        ON CONFLICT DO NOTHING""",
+    "postgresql": f"""{INSERT}
+        SELECT message_id, (row->>2)::int, (row->>3)::int, (row->>4)::int, false, convert_to(row->>5, 'UTF8')
+        FROM jsonb_array_elements(%s::jsonb) AS row, LATERAL (
+            SELECT message_id FROM streams_streamsession
+            WHERE message_id = (row->>0)::uuid AND epoch = (row->>1)::int
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) AS held
+        ON CONFLICT DO NOTHING""",
+}
 
 
 class Outcome(Enum):
@@ -23,37 +46,31 @@ class Append:
     stream: UUID
     epoch: int
     batches: Sequence[Batch]
-    in_doubt: bool = False  # a commit of these batches failed, and may yet have gone through
 
 
 def commit(appends: Sequence[Append]) -> list[Outcome]:
-    with transaction.atomic():
-        outcomes = _lock(appends)
-        allowed = [
-            each for each, outcome in zip(appends, outcomes, strict=True) if outcome is Outcome.COMMITTED
-        ]
-        FrameBatch.objects.bulk_create(_rows(allowed))
-    return outcomes
-
-
-def _lock(appends: Sequence[Append]) -> list[Outcome]:
-    # Foreign keys are deferred, so a row for a deleted session would fail everyone's commit.
-    sessions = StreamSession.objects.filter(pk__in=[each.stream for each in appends])
-    locked = set(sessions.locked(skip_locked=True).values_list("pk", "epoch"))
-    fences = [(each.stream, each.epoch) for each in appends]
-    current = locked if locked.issuperset(fences) else set(sessions.values_list("pk", "epoch"))
-    return [
-        Outcome.COMMITTED if fence in locked else Outcome.BUSY if fence in current else Outcome.FENCED
-        for fence in fences
-    ]
-
-
-def _rows(appends: Sequence[Append]) -> list[FrameBatch]:
-    doubtful = [each.stream for each in appends if each.in_doubt]
-    lengths = {stream: state.length for stream, state in log.states(doubtful).items()} if doubtful else {}
-    return [
-        FrameBatch.holding(each.stream, batch)
+    """Safe to repeat."""
+    rows = [
+        (each.stream.hex, each.epoch, batch.seq, batch.count, len(batch.lines), batch.lines.decode())
         for each in appends
         for batch in each.batches
-        if batch.seq >= lengths.get(each.stream, 0)
     ]
+    with connection.cursor() as cursor:
+        cursor.execute(STATEMENTS[connection.vendor], [msgspec.json.encode(rows).decode()])
+        if cursor.rowcount == len(rows):
+            return [Outcome.COMMITTED] * len(appends)
+    return _outcomes(appends)
+
+
+def _outcomes(appends: Sequence[Append]) -> list[Outcome]:
+    sessions = StreamSession.objects.filter(pk__in=[each.stream for each in appends]).with_length()
+    lengths = {
+        (stream, epoch): length for stream, epoch, length in sessions.values_list("pk", "epoch", "length")
+    }  # type: ignore[misc]
+    return [_outcome(each, lengths.get((each.stream, each.epoch))) for each in appends]
+
+
+def _outcome(append: Append, length: int | None) -> Outcome:
+    if length is None:
+        return Outcome.FENCED
+    return Outcome.COMMITTED if length >= append.batches[-1].end else Outcome.BUSY

@@ -2,16 +2,19 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from streams import database, log
 from streams.batch import Batch
+from streams.bus import bus
 from streams.cache import BatchCache
 from streams.notices import Committed
 
 POLL_SECONDS = 0.2
+QUIET_SECONDS = 15  # after which readers are woken with no news, to keep their connections alive
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Feed:
     readers: int = 0
     deleted: bool = False
     noticed: bool = False  # since the last poll
+    woken_at: float = field(default_factory=time.monotonic)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     def advance(self, state: log.State) -> None:
@@ -31,6 +35,7 @@ class Feed:
             self.wake()
 
     def wake(self) -> None:
+        self.woken_at = time.monotonic()
         self.changed.set()
         self.changed.clear()
 
@@ -39,11 +44,15 @@ class Hub:
     def __init__(self) -> None:
         self.cache = BatchCache()
         self._feeds: dict[UUID, Feed] = {}
+        self.watched = self._feeds.keys()
         self._loads: dict[tuple[UUID, int], asyncio.Task[Batch | None]] = {}
 
     @contextlib.contextmanager
     def following(self, stream: UUID) -> Iterator[Feed]:
-        feed = self._feeds.setdefault(stream, Feed(log.State(0, "queued")))
+        if stream not in self._feeds:
+            self._feeds[stream] = Feed(log.State(0, "queued"))
+            bus.watch([stream])
+        feed = self._feeds[stream]
         feed.readers += 1
         try:
             yield feed
@@ -51,6 +60,10 @@ class Hub:
             feed.readers -= 1
             if not feed.readers:
                 del self._feeds[stream]
+
+    def wake(self, stream: UUID) -> None:
+        if feed := self._feeds.get(stream):
+            feed.wake()
 
     def committed(self, notice: Committed) -> None:
         if feed := self._feeds.get(notice.stream):
@@ -78,9 +91,12 @@ class Hub:
     async def poll(self) -> None:
         """One query, for all the streams that notices have been quiet about."""
         self.cache.expire()
+        long_ago = time.monotonic() - QUIET_SECONDS
         quiet = {stream: feed for stream, feed in self._feeds.items() if not feed.noticed}
         for feed in self._feeds.values():
             feed.noticed = False
+            if feed.woken_at < long_ago:
+                feed.wake()
         states = await database.reads.run(log.states, list(quiet)) if quiet else {}
         for stream, feed in quiet.items():
             if stream in states:

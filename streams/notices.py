@@ -44,4 +44,12 @@ class WorkChanged(Struct, tag=True):
     group: ClassVar[Group] = "workers"
 
 
-Notice = Committed | Event | AccessChanged | Missed | WorkChanged
+class Watching(Struct, tag=True):
+    """The process that listens on this channel has viewers of these streams."""
+
+    group: ClassVar[Group] = "workers"
+    channel: str
+    streams: list[UUID]
+
+
+Notice = Watching | Committed | Event | AccessChanged | Missed | WorkChanged

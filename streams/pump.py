@@ -67,6 +67,13 @@ class Pump:
         if self._appender.full:
             await self._appender.drain()
 
+    async def rest(self) -> None:
+        """After a delta, waits until just before the next commit.
+
+        Nothing is shown sooner than that, and a source that is read once a window costs far less.
+        """
+        await self._appender.rest()
+
     async def committed(self) -> None:
         """Returns once all that was emitted is durable. A side effect waits for this."""
         await self._appender.drain()

@@ -22,9 +22,12 @@ def check_join(user_id: Any, stream: UUID, cursor: int) -> log.State:
 
 
 async def read(
-    hub: Hub, user_id: Any, stream: UUID, cursor: int, *, until_pause: bool = False
+    hub: Hub, user_id: Any, stream: UUID, cursor: int, *, until_pause: bool = False, nudges: bool = False
 ) -> AsyncGenerator[Batch | log.State, None]:
-    """Yields every frame from `cursor` exactly once, and then the final state; or raises why it cannot."""
+    """Yields every frame from `cursor` exactly once, and then the final state; or raises why it cannot.
+
+    With `nudges` it yields an empty batch when it is woken with no news.
+    """
     with hub.following(stream) as feed:  # before the query, so that no notice falls in between
         feed.advance(await database.reads.insist(check_join, user_id, stream, cursor))
         while not feed.deleted:
@@ -40,4 +43,6 @@ async def read(
                 return
             else:
                 await feed.changed.wait()
+                if nudges and cursor == feed.state.length:
+                    yield Batch(cursor, 0, b"")
         raise NotFound

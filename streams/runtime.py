@@ -39,7 +39,7 @@ class Runtime:
             handlers["workers"] = self.worker.notice
         async with contextlib.AsyncExitStack() as stack:
             Runtime._current = self
-            await stack.enter_async_context(bus.serving(handlers))
+            await stack.enter_async_context(bus.serving(handlers, self.hub.watched))
             await stack.enter_async_context(tasks.running(tasks.repeat(_stop_abandoned, 1)))
             if self._viewers:
                 await stack.enter_async_context(self._polling())

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
 import msgspec
@@ -19,7 +18,6 @@ from streams.batch import Batch
 from streams.errors import BadCursor, NotFound, StreamError
 from streams.runtime import Runtime
 
-KEEP_ALIVE_SECONDS = 15
 KEEP_ALIVE = b": keep-alive\n\n"  # proxies close a stream that is silent
 DONE = b"data: [DONE]\n\n"
 HEADERS = {
@@ -71,27 +69,23 @@ async def _body(credential: Credential, reading: Reading) -> AsyncGenerator[byte
 
 
 async def _events(credential: Credential, reading: Reading) -> AsyncGenerator[bytes, None]:
-    runtime = Runtime.current()
-    revoked = asyncio.get_running_loop().create_future()
-    viewer = Viewer(credential, on_signed_out=revoked.cancel, watching={reading.stream: revoked.cancel})
-    items = reader.read(
-        runtime.hub, credential.user_id, reading.stream, reading.cursor, until_pause=reading.until_pause
-    )
-    with runtime.audience.admitting(viewer):
+    runtime, revoked = Runtime.current(), asyncio.Event()
+
+    def revoke() -> None:
+        revoked.set()
+        runtime.hub.wake(reading.stream)
+
+    place = (credential.user_id, reading.stream, reading.cursor)
+    items = reader.read(runtime.hub, *place, until_pause=reading.until_pause, nudges=True)
+    with runtime.audience.admitting(
+        Viewer(credential, on_signed_out=revoke, watching={reading.stream: revoke})
+    ):
         async with contextlib.aclosing(items):
-            while True:
-                upcoming = asyncio.ensure_future(anext(items))
-                try:
-                    while not await _either(upcoming, revoked):
-                        yield KEEP_ALIVE
-                finally:
-                    upcoming.cancel()
-                    await asyncio.gather(upcoming, return_exceptions=True)
-                if revoked.done():
+            async for item in items:
+                if revoked.is_set():
                     raise NotFound
-                if not isinstance(item := upcoming.result(), Batch):
-                    break
-                yield _render(item, reading.without)
+                if isinstance(item, Batch):
+                    yield _render(item, reading.without) if item.count else KEEP_ALIVE
     yield DONE
 
 
@@ -101,8 +95,3 @@ def _render(batch: Batch, without: frozenset[str]) -> bytes:
         for seq, frame in enumerate(batch.split(), batch.seq)
         if not (without and msgspec.json.decode(frame, type=_Typed).type in without)
     )
-
-
-async def _either(*futures: asyncio.Future[Any]) -> bool:
-    done, _ = await asyncio.wait(futures, timeout=KEEP_ALIVE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-    return bool(done)

@@ -18,9 +18,11 @@ from streams.outbox import DELTA_FIELD, Outbox
 
 logger = structlog.get_logger(__name__)
 
+# The window stretches with the number of streams in it, so that each commit and each send carries more.
 WINDOW_SECONDS = 0.02
-BUSY_WINDOW_SECONDS = 0.04
-BUSY_STREAMS = 40
+SECONDS_PER_STREAM = 0.00025
+LONGEST_WINDOW_SECONDS = 0.12
+TIMER_SLACK_SECONDS = 0.002
 
 
 class Appender:
@@ -41,7 +43,6 @@ class Appender:
         self._outbox = outbox
         self._on_refused = on_refused
         self._taken: list[Batch] = []
-        self._in_doubt = False
         self._after_delta = False
         self._refused = False
         self._drained = asyncio.Event()
@@ -59,6 +60,10 @@ class Appender:
         self._after_delta = is_delta
         self._outbox.add(frame)
 
+    async def rest(self) -> None:
+        if self._after_delta:
+            await self._writer.window_closing()
+
     async def drain(self) -> None:
         """Returns when all that was added is committed, or never will be."""
         if not (self._drained.is_set() or self._refused):
@@ -71,18 +76,17 @@ class Appender:
         if not self._taken:
             self._drained.set()
             return None
-        return Append(self.stream, self._epoch, self._taken, self._in_doubt)
+        return Append(self.stream, self._epoch, self._taken)
 
     def committed(self) -> None:
-        batches, self._taken, self._in_doubt = tuple(self._taken), [], False
-        bus.publish(Committed(self.stream, batches[-1].end, Status.STREAMING, batches))
+        batches, self._taken = tuple(self._taken), []
+        bus.publish_frames(Committed(self.stream, batches[-1].end, Status.STREAMING, batches))
         if self._outbox.backlog:
             self._writer.schedule(self, at_once=self.full)
         else:
             self._drained.set()
 
     def retry(self) -> None:
-        self._in_doubt = True
         self._writer.schedule(self, at_once=False)
 
     def refuse(self, reason: StreamError | None) -> None:
@@ -94,6 +98,7 @@ class Appender:
 class Writer:
     def __init__(self) -> None:
         self._waiting: set[Appender] = set()
+        self._resting: list[asyncio.Future[None]] = []
         self._has_work = asyncio.Event()
         self._at_once = asyncio.Event()
 
@@ -103,17 +108,36 @@ class Writer:
         if at_once:
             self._at_once.set()
 
+    def window_closing(self) -> asyncio.Future[None]:
+        """Done just in time to add frames to the next commit that the window brings."""
+        self._resting.append(rest := asyncio.get_running_loop().create_future())
+        self._has_work.set()
+        return rest
+
     async def run(self) -> None:
         clock = asyncio.get_running_loop().time
         due = clock()
         while True:
             await self._has_work.wait()
             await tasks.wait(self._at_once, due - clock())
-            self._has_work.clear()
+            if (now := clock()) >= due - TIMER_SLACK_SECONDS:
+                await self._rouse()
+                due = now + min(
+                    WINDOW_SECONDS + SECONDS_PER_STREAM * len(self._waiting), LONGEST_WINDOW_SECONDS
+                )
+            if not self._resting:
+                self._has_work.clear()
+            self._at_once.clear()
             appenders, self._waiting = self._waiting, set()
-            due = clock() + (BUSY_WINDOW_SECONDS if len(appenders) > BUSY_STREAMS else WINDOW_SECONDS)
             if appends := {each: append for each in appenders if (append := each.take())}:
                 await self._commit(appends)
+
+    async def _rouse(self) -> None:
+        resting, self._resting = self._resting, []
+        for rest in resting:
+            if not rest.done():
+                rest.set_result(None)
+        await asyncio.sleep(0)  # they all run before we do again
 
     async def _commit(self, appends: dict[Appender, Append]) -> None:
         try:

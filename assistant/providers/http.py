@@ -4,7 +4,8 @@ import asyncio
 import contextlib
 import ipaddress
 import socket
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping
+from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
 import aiohttp
@@ -20,6 +21,10 @@ T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
+TRICKLE_BYTES = 16_384
+
+# The caller may have a trickle of tokens wait here, and be read several at a time.
+between_reads: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("between_reads", default=None)
 
 
 class Translator(Protocol):
@@ -65,12 +70,14 @@ async def post(
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
     async with _session() as session:
         response = await _open(session, url, headers, body)
-        payloads, deadline = Payloads(), None
+        payloads, deadline, rest = Payloads(), None, between_reads.get()
         while not translator.done and (chunk := await _read_before(deadline, response)):
             for payload in payloads.feed(chunk):  # a comment is none, so keep-alives move no deadline
                 for event in translator.read(payload):
                     yield event
                 deadline = asyncio.get_running_loop().time() + LINGER_SECONDS if translator.finished else None
+            if rest and deadline is None and len(chunk) < TRICKLE_BYTES:
+                await rest()
         for event in _leftovers(payloads, translator):
             yield event
 

@@ -18,8 +18,8 @@ from tests.streams.engine import delta, open_stream, session, text
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def append(stream, word, seq=0, epoch=1, **options):
-    return Append(stream, epoch, list(pack(seq, [encode(delta(word))])), **options)
+def append(stream, word, seq=0, epoch=1):
+    return Append(stream, epoch, list(pack(seq, [encode(delta(word))])))
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_commit_of_unknown_outcome_can_be_repeated_either_way(streams):
     went_through, did_not, _ = streams
     commit([append(went_through, "once")])
 
-    outcomes = commit([append(stream, "once", in_doubt=True) for stream in (went_through, did_not)])
+    outcomes = commit([append(stream, "once") for stream in (went_through, did_not)])
 
     assert outcomes == [Outcome.COMMITTED] * 2
     assert text(went_through) == text(did_not) == "once"
