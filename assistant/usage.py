@@ -70,25 +70,27 @@ def count_call(call: UUID, count: TokenCount, *, exact: bool) -> None:
 
 @transaction.atomic
 def settle_call(call: UUID, size: int = 0) -> None:
-    """Fixes the call's cost, estimating from its `size` what the provider did not count."""
-    for row in Usage.objects.select_for_update(no_key=True).filter(pk=call, cost=None):
+    for row in Usage.objects.select_for_update(no_key=True).filter(pk=call):
+        _settle(row, size)
+
+
+def _settle(row: Usage, size: int) -> None:
+    """Fixes the call's cost, once, estimating from its `size` what the provider did not count."""
+    if row.cost is None:
         if row.estimated:
             row.output_tokens = max(row.output_tokens, estimate(size))
         row.cost = Prices(row.input_price, row.output_price).cost(row.input_tokens, row.output_tokens)
         row.save(update_fields=["output_tokens", "cost"])
 
 
+@transaction.atomic(savepoint=False)
 def settle_reply(reply: UUID, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Settles each of the reply's calls so far, and returns their total."""
-    calls = Usage.objects.filter(reply=reply)
-    end = size_written(parts)
-    for call, start, cost in calls.order_by("-bytes_before", "-created_at").values_list(
-        "pk", "bytes_before", "cost"
-    ):
-        if cost is None:
-            settle_call(call, end - start)
-        end = start
-    rows = list(calls)
+    calls = Usage.objects.select_for_update(no_key=True).filter(reply=reply)
+    rows, end = list(calls.order_by("-bytes_before", "-created_at")), size_written(parts)
+    for row in rows:
+        _settle(row, end - row.bytes_before)
+        end = row.bytes_before
     total = {
         "inputTokens": sum(row.input_tokens for row in rows),
         "outputTokens": sum(row.output_tokens for row in rows),

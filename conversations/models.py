@@ -105,7 +105,13 @@ class Message(models.Model):
     # Never cascades: Django's collector would recurse down the whole chain, through other people's messages.
     parent = models.ForeignKey("self", models.DO_NOTHING, null=True, blank=True, related_name="children")
     caller = models.ForeignKey(
-        "self", models.CASCADE, null=True, blank=True, related_name="+", help_text="Set for a sub-agent."
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        db_index=False,
+        related_name="+",
+        help_text="Set for a sub-agent.",
     )
     position = models.PositiveIntegerField(help_text="Rises within a conversation, so a parent's is lower.")
     client_id = models.CharField(max_length=200, blank=True)
@@ -129,7 +135,11 @@ class Message(models.Model):
                 condition=~models.Q(client_id=""),
             ),
         ]
-        indexes = [models.Index(name="authors_in_conversation", fields=["conversation", "author"])]
+        indexes = [
+            models.Index(name="authors_in_conversation", fields=["conversation", "author"]),
+            # Partial, or SQLite would go through it to find those without a caller, which is nearly all.
+            models.Index(name="tasks_of_caller", fields=["caller"], condition=models.Q(caller__isnull=False)),
+        ]
 
     def __str__(self) -> str:
         return f"Message {self.pk}"

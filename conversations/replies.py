@@ -3,6 +3,8 @@
 from typing import Any
 from uuid import UUID
 
+from django.db import connection
+
 from conversations import access, events
 from conversations.models import Member, Message
 from conversations.prose import prose_of
@@ -10,8 +12,9 @@ from conversations.search import search_key
 
 
 def lock_conversation_of(reply: UUID) -> None:
-    for conversation in Message.with_tasks.filter(pk=reply).values_list("conversation", flat=True):
-        access.lock_conversation(conversation)
+    if connection.features.has_select_for_update:  # otherwise the transaction has locked everything
+        for conversation in Message.with_tasks.filter(pk=reply).values_list("conversation", flat=True):
+            access.lock_conversation(conversation)
 
 
 def reply_ended(reply: UUID, parts: list[dict[str, Any]]) -> None:

@@ -81,12 +81,12 @@ class Hub:
 
     async def _load(self, stream: UUID, cursor: int) -> Batch | None:
         try:
-            batches = await database.reads.insist(log.read, stream, cursor)
+            batch = await database.reads.insist(log.read, stream, cursor)
         finally:
             del self._loads[stream, cursor]
-        for batch in batches:
+        if batch:
             self.cache.put(stream, batch)
-        return batches[0] if batches else None
+        return batch
 
     async def poll(self) -> None:
         """One query, for all the streams that notices have been quiet about."""

@@ -1,18 +1,34 @@
 """Reads a stream's log from the database."""
 
+import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Subquery, Sum
+from django.db import connection
+from django.db.models import Sum
 
 from streams import limits
-from streams.batch import Batch, pack
+from streams.batch import Batch
 from streams.errors import BadCursor, Gone
 from streams.fold import Fold
 from streams.models import UNFINISHED, FrameBatch, StreamSession
 
-ROWS_PER_READ = 2000
+# One statement, so that a compaction cannot come between finding the rows and reading them.
+NEXT_ROWS = """
+    WITH start AS (
+        SELECT max(first_seq) AS seq FROM streams_framebatch
+        WHERE session_id = %(stream)s AND first_seq <= %(cursor)s
+    ), sizes AS (
+        SELECT first_seq, size FROM streams_framebatch
+        WHERE session_id = %(stream)s AND first_seq >= (SELECT seq FROM start) ORDER BY first_seq LIMIT 4000
+    ), totals AS (
+        SELECT first_seq, sum(size + 1) OVER (ORDER BY first_seq ROWS UNBOUNDED PRECEDING) AS bytes FROM sizes
+    )
+    SELECT first_seq, count, compressed, data FROM streams_framebatch
+    WHERE session_id = %(stream)s AND first_seq BETWEEN (SELECT seq FROM start)
+        AND coalesce((SELECT max(first_seq) FROM totals WHERE bytes <= %(bytes)s), (SELECT seq FROM start))
+    ORDER BY first_seq"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +56,23 @@ def states(streams: Collection[UUID]) -> dict[UUID, State]:
     }
 
 
-def read(stream: UUID, cursor: int) -> list[Batch]:
-    """The next frames from `cursor`, about one batch's worth. Empty if there are none."""
-    rows = FrameBatch.objects.filter(session_id=stream).order_by("first_seq")
-    holding_cursor = rows.filter(first_seq__lte=cursor).reverse().values("first_seq")[:1]
-    onwards = rows.filter(first_seq__gte=Subquery(holding_cursor))
-    # The second query finds its own first row again, in case the log was compacted in between.
-    stop, size = 0, 0
-    for first_seq, count, row_size in onwards.values_list("first_seq", "count", "size")[:ROWS_PER_READ]:
-        if stop > cursor and size + row_size > limits.BATCH_BYTES:
-            break
-        stop, size = first_seq + count, size + row_size + 1
-    batches = [row.unpack() for row in onwards.filter(first_seq__lt=stop)] if stop > cursor else []
-    return list(pack(cursor, (frame for batch in batches for frame in batch.since(cursor).split())))
+def read(stream: UUID, cursor: int) -> Batch | None:
+    """The next frames from `cursor`, as many as fit in a batch."""
+    with connection.cursor() as query:
+        query.execute(
+            NEXT_ROWS, {"stream": UUID(str(stream)).hex, "cursor": cursor, "bytes": limits.BATCH_BYTES}
+        )
+        rows = query.fetchall()
+    if not rows or (end := rows[-1][0] + rows[-1][1]) <= cursor:
+        return None
+    lines = b"\n".join([zlib.decompress(data) if compressed else data for _, _, compressed, data in rows])
+    return Batch(rows[0][0], end - rows[0][0], lines).since(cursor)
 
 
 def read_all(stream: UUID, cursor: int = 0) -> Iterator[Batch]:
-    while batches := read(stream, cursor):
-        yield from batches
-        cursor = batches[-1].end
+    while batch := read(stream, cursor):
+        yield batch
+        cursor = batch.end
 
 
 def fold(stream: UUID, onto: Fold | None = None) -> Fold:

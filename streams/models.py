@@ -48,7 +48,9 @@ class StreamSession(models.Model):
         settings.STREAMS["message_model"], models.CASCADE, primary_key=True, related_name="session"
     )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    parent = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="children")
+    parent = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, db_index=False, related_name="children"
+    )
     lane = models.CharField(max_length=64, help_text="Sessions in one lane run one at a time, in order.")
     status = models.CharField(max_length=9, choices=Status, default=Status.QUEUED)
     error = models.JSONField(null=True, blank=True)
@@ -86,6 +88,8 @@ class StreamSession(models.Model):
                 name="unfinished_by_lane", fields=["lane", "created_at"], condition=Q(ended_at=None)
             ),
             models.Index(name="unfinished_by_user", fields=["user"], condition=Q(ended_at=None)),
+            # Partial, or SQLite would go through it to find those without a parent, which is nearly all.
+            models.Index(name="children_of_session", fields=["parent"], condition=Q(parent__isnull=False)),
             models.Index(name="logs_by_age", fields=["log", "ended_at"]),
         ]
 

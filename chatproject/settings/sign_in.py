@@ -4,8 +4,8 @@ from typing import Any
 
 from chatproject import environment as env
 from chatproject import sign_in_environment
-from chatproject.settings.base import SITE_NAME
 from chatproject.settings.address import PUBLIC_URL
+from chatproject.settings.base import SITE_NAME
 
 SIGN_IN_APPS = ["allauth", "allauth.account", "allauth.mfa", "allauth.socialaccount"]
 AUTH_USER_MODEL = "accounts.User"

@@ -25,7 +25,7 @@ STREAMS: dict[str, Any] = {
         "conversations.imports.queue.expire_imports": 600,
         "conversations.imports.supervisor.tend_imports": 2,
         "privacy.erasure.account.resume_abandoned": 600,
-        "privacy.export.builder.build_exports": 2,
+        "privacy.export.builder.tend_exports": 2,
         "privacy.export.queue.expire_exports": 600,
         "privacy.retention.apply_retention": 600,
     },

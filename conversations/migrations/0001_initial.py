@@ -194,6 +194,7 @@ class Migration(migrations.Migration):
                     "caller",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         help_text="Set for a sub-agent.",
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
@@ -409,6 +410,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="message",
             index=models.Index(fields=["conversation", "author"], name="authors_in_conversation"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("caller__isnull", False)), fields=["caller"], name="tasks_of_caller"
+            ),
         ),
         migrations.AddConstraint(
             model_name="message",

@@ -75,6 +75,7 @@ class Migration(migrations.Migration):
                     "parent",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="children",
@@ -133,6 +134,12 @@ class Migration(migrations.Migration):
             model_name="streamsession",
             index=models.Index(
                 condition=models.Q(("ended_at", None)), fields=["user"], name="unfinished_by_user"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="streamsession",
+            index=models.Index(
+                condition=models.Q(("parent__isnull", False)), fields=["parent"], name="children_of_session"
             ),
         ),
         migrations.AddIndex(
