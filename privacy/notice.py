@@ -14,7 +14,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from privacy.pages.access import user_of
+from accounts.signed_in import user_of
 
 ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo", "link")
 

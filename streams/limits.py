@@ -21,7 +21,7 @@ STUCK_CLEANUPS = 32
 
 CACHE_BYTES = 32 * MIB
 CACHE_FRAMES = 100_000
-CACHE_SECONDS = 30
+CACHE_SECONDS = 2
 
 # Per process, for sockets and event streams together.
 CONNECTIONS_PER_USER = 256

@@ -10,7 +10,7 @@ from conversations.imports.summary import Refused, Summary
 from conversations.models import Import
 
 
-def attempt(claim: UUID) -> None:
+def attempt(claim: UUID | str) -> None:
     ours = Import.objects.filter(claim=claim, status=Import.Status.PENDING)
     if not (job := ours.select_related("user").first()):
         return

@@ -1,22 +1,19 @@
 """A worker's job: keeps one import running in a child process, where parsing cannot stall a reply."""
 
-import os
 import subprocess
-import sys
 import uuid
 from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import Path
 from uuid import UUID
 
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
+from conversations.imports.attempt import attempt
 from conversations.imports.queue import finish
 from conversations.models import Import
+from streams import child
 
-COMMAND = [sys.executable, "-P", "-m", "conversations.imports"]
-ROOT = Path(__file__).parents[2]
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 3  # in a row, without progress
 GAVE_UP = "The import broke off several times. An administrator can find the cause in the server's log."
@@ -37,7 +34,7 @@ class Supervisor:
         if self._child and not _tend(self._child):
             self._child = None
         if not self._child and (claim := claim_next()):
-            self._child = _start(claim)
+            self._child = Child(claim, child.start(attempt, str(claim)))
 
 
 def claim_next() -> UUID | None:
@@ -52,23 +49,13 @@ def claim_next() -> UUID | None:
     return None
 
 
-def _start(claim: UUID) -> Child:
-    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-    environment = os.environ | {"PYTHONPATH": path}
-    # In a session of its own, Ctrl-C does not reach it. It ends when its input closes.
-    process = subprocess.Popen(
-        [*COMMAND, str(claim)], stdin=subprocess.PIPE, env=environment, start_new_session=True
-    )
-    return Child(claim, process)
-
-
-def _tend(child: Child) -> bool:
+def _tend(running: Child) -> bool:
     """Whether it is still at work."""
-    ours = Import.objects.filter(claim=child.claim)
-    if child.process.poll() is None and ours.update(lease_expires_at=Now() + LEASE):
+    ours = Import.objects.filter(claim=running.claim)
+    if running.process.poll() is None and ours.update(lease_expires_at=Now() + LEASE):
         return True
-    with child.process:
-        child.process.kill()
+    with running.process:
+        running.process.kill()
     ours.update(lease_expires_at=None)
     return False
 

@@ -12,14 +12,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts.models import User
-
 View = Callable[..., HttpResponseBase]
-
-
-def user_of(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def after_signing_in_again(page: str) -> Callable[[View], View]:

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from accounts.signed_in import user_of
 from assistant.reports import statement_of
-from privacy.pages.access import user_of
 
 RECENT_SIGN_INS = 5
 
