@@ -10,7 +10,7 @@ from conversations.imports.chat import Chat
 from conversations.imports.formats import steadychat
 from conversations.imports.formats.fields import Damaged, Record
 from conversations.imports.rows import Rows
-from conversations.imports.splitting import split
+from conversations.imports.splitting import Item, split
 from conversations.imports.summary import Reason, Refused, Skipped
 from conversations.imports.unpacking import Document, Unpacker, Unreadable
 from conversations.models import TITLE_CHARACTERS
@@ -63,22 +63,23 @@ class Reader:
         held: list[Chat | Skipped] = []
         is_ours = False
         for number, item in enumerate(split(document.chunks), 1):
-            place, parsed = f"{document.name} #{number}".strip(), item.parse()
-            if isinstance(parsed, Reason):
-                held.append(Skipped(item.title() or place, parsed))
-                is_ours |= item.seems_a_conversation()
-            elif self._rows.take(parsed, item):
-                is_ours = True
-            elif found := _translated(parsed, place):
-                is_ours = True
-                held.append(found)
-            else:
-                held.append(Skipped(_title(parsed) or place, Reason.DAMAGED))
+            found, is_known = self._read_item(item, f"{document.name} #{number}".strip())
+            held += [found] if found else []
+            is_ours |= is_known
             if is_ours:
                 yield from held
                 held.clear()
             elif number == STRANGERS:
                 return
+
+    def _read_item(self, item: Item, place: str) -> tuple[Chat | Skipped | None, bool]:
+        """Also says whether it is of a known kind. The parsed object is large, and goes on return."""
+        if isinstance(parsed := item.parse(), Reason):
+            return Skipped(item.title() or place, parsed), item.seems_a_conversation()
+        if self._rows.take(parsed, item):
+            return None, True
+        found = _translated(parsed, place)
+        return found or Skipped(_title(parsed) or place, Reason.DAMAGED), bool(found)
 
 
 def _from_rows(key: str, rows: list[Record] | Reason) -> Chat | Skipped:

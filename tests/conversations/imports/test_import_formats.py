@@ -114,7 +114,7 @@ def test_open_webuis_output_is_not_repeated_by_its_content():
     assert chat.left_out == {"tool_calls": 1}
 
 
-def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(ada):
+def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(transactional_db, ada):
     conversation = steadychat()
     conversation["messages"][2] |= {"status": "waiting", "metadata": {"withheld": True, "model": "m"}}
     conversation["messages"][2]["parts"] = [
