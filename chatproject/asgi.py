@@ -15,7 +15,7 @@ from streams.consumer import StreamConsumer
 
 
 class Handler(ASGIHandler):
-    """`chatproject.server` puts a request's body in the scope."""
+    """The server puts a request's body in the scope."""
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         with scope.get("body_file", contextlib.nullcontext()):

@@ -17,35 +17,60 @@ from streams.errors import DiskFull, Unavailable
 ANONYMOUS_BYTES = 256 * 2**10
 
 
-def limit_of(path: str) -> int:
-    limit: int = settings.BODY_LIMITS.get(path, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return limit
+class Allowance:
+    """How much one request may send. Its `length` is None if it comes in chunks."""
+
+    def __init__(self, path: str, length: int | None) -> None:
+        self._path, self._length, self._received = path, length, 0
+        self._limit: int = settings.BODY_LIMITS.get(path, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+        self.needs_review = length is None or ANONYMOUS_BYTES < length <= self._limit
+        # What stops it from sending more than anyone may. It stands until a review has lifted it.
+        self._objection = _anonymous() if self.needs_review else None
+
+    async def review(self, authorization: str, cookies: str) -> None:
+        self._objection = await _objection(authorization, cookies, self._length or 0)
+
+    def refusal(self) -> HttpResponse | None:
+        """Of the length that it has announced."""
+        return self._refusal_of(self._length or 0)
+
+    def count(self, data: bytes) -> HttpResponse | None:
+        """Returns the refusal, if this piece is one too many."""
+        self._received += len(data)
+        return self._refusal_of(self._received)
+
+    def _refusal_of(self, size: int) -> HttpResponse | None:
+        if size > self._limit:
+            return self._too_large()
+        return self._objection if size > ANONYMOUS_BYTES else None
+
+    def _too_large(self) -> HttpResponse:
+        is_file = self._path in settings.BODY_LIMITS
+        what = "This file is too large: the limit is" if is_file else "A request can be at most"
+        return error_response(413, "too_large", f"{what} {self._limit // limits.MIB} MiB.")
 
 
-def too_large(path: str) -> HttpResponse:
-    what = (
-        "This file is too large: the limit is" if path in settings.BODY_LIMITS else "A request can be at most"
-    )
-    return error_response(413, "too_large", f"{what} {limit_of(path) // limits.MIB} MiB.")
+def disk_full() -> HttpResponse:
+    return _unavailable(DiskFull())
 
 
-def anonymous() -> HttpResponse:
+def _anonymous() -> HttpResponse:
     return error_response(401, "not_authenticated", "Sign in, or give a valid token, to send this much.")
 
 
-def unavailable(reason: Unavailable) -> HttpResponse:
+def _unavailable(reason: Unavailable) -> HttpResponse:
     return error_response(503, **reason.as_json())
 
 
-async def objection(authorization: str, cookies: str, length: int) -> HttpResponse | None:
+async def _objection(authorization: str, cookies: str, length: int) -> HttpResponse | None:
     """To a body of more than `ANONYMOUS_BYTES`. The view still does its own checks."""
     try:
         if not await database.reads.run(_is_signed_in, authorization, cookies):
-            return anonymous()
+            return _anonymous()
     except Unavailable as outage:
-        return unavailable(outage)
+        return _unavailable(outage)
     if shutil.disk_usage(tempfile.gettempdir()).free < length + database.DISK_RESERVE_BYTES:
-        return unavailable(DiskFull())
+        return disk_full()
     return None
 
 

@@ -9,50 +9,39 @@ from daphne.http_protocol import WebRequest
 from django.http import HttpResponse
 
 from chatproject import bodies
-from streams.errors import DiskFull
-
-# Many clients read no answer until they have sent everything, so a refused body is thrown away for this long.
-LINGER_SECONDS = 30
+from chatproject.timeouts import LINGER_SECONDS
 
 
 class BoundedRequest(WebRequest):
-    _received = 0
     _refused = False
-    # What stops it from sending more than anyone may. A long body waits until that has been looked into.
-    _objection: HttpResponse | None = None
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
-        self._route = self.channel._path.partition(b"?")[0].decode("latin-1")
-        if length and length > bodies.limit_of(self._route):
-            self._refuse(bodies.too_large(self._route))
-        elif length is None or length > bodies.ANONYMOUS_BYTES:
-            self._objection = bodies.anonymous()
+        self._allowance = bodies.Allowance(self.channel._path.partition(b"?")[0].decode("latin-1"), length)
+        if self._allowance.needs_review:
             self.transport.pauseProducing()
             self._invited = self._withhold_invitation()
-            self._admission = loop.create_task(self._admit(length or 0))
+            self._admission = loop.create_task(self._admit())
+        elif refusal := self._allowance.refusal():
+            self._refuse(refusal)
 
-    async def _admit(self, length: int) -> None:
-        authorization, cookies = map(self._header, (b"Authorization", b"Cookie"))
+    async def _admit(self) -> None:
         try:
-            self._objection = await bodies.objection(authorization, cookies, length)
+            await self._allowance.review(self._header(b"Authorization"), self._header(b"Cookie"))
         finally:
             if self._is_open():
-                self._go_on(length)
+                self._go_on()
 
-    def _go_on(self, length: int) -> None:
-        if self._objection and length:
-            self._refuse(self._objection)
+    def _go_on(self) -> None:
+        if refusal := self._allowance.refusal():
+            self._refuse(refusal)
         elif self._invited and not self._refused and not self.startedWriting:
             self.channel._send100Continue()
         self.transport.resumeProducing()
 
     def handleContentChunk(self, data: bytes) -> None:
-        self._received += len(data)
-        if self._received > bodies.limit_of(self._route):
-            self._refuse(bodies.too_large(self._route))
-        elif self._received > bodies.ANONYMOUS_BYTES and self._objection:
-            self._refuse(self._objection)
+        if refusal := self._allowance.count(data):
+            self._refuse(refusal)
         elif not self._refused:
             self._store(data)
 
@@ -60,7 +49,7 @@ class BoundedRequest(WebRequest):
         try:
             super().handleContentChunk(data)
         except OSError:
-            self._refuse(bodies.unavailable(DiskFull()))
+            self._refuse(bodies.disk_full())
 
     def _refuse(self, response: HttpResponse) -> None:
         if self._refused:

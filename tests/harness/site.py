@@ -65,6 +65,8 @@ class Site:
 
     def start(self, *arguments, port=None, program=None, env=None):
         """Does not wait for the process to be ready."""
+        if arguments[:1] == ("serve",) and (server := os.environ.get("TEST_SERVER")):
+            arguments = (*arguments, "--server", server)
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("wb") as output:
             command = [*(program or self.program), *arguments, *(["--port", str(port)] if port else [])]

@@ -7,7 +7,7 @@ from django.db import connection
 from django.urls import get_resolver
 
 from accounts import first_run
-from chatproject import process
+from chatproject import process, servers
 from chatproject.listening import listen
 
 
@@ -17,13 +17,14 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--server", choices=servers.NAMES, default="daphne")
         parser.add_argument(
             "--no-worker", action="store_true", help="leave the replies to `worker` processes"
         )
 
-    def handle(self, *, host: str, port: int, no_worker: bool, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, server: str, no_worker: bool, **_: Any) -> None:
         process.prepare()
-        from chatproject import asgi, server
+        run = servers.load(server)
 
         get_resolver().check()  # imports the views, which the first request would wait for
         listener = listen(host, port)
@@ -33,9 +34,7 @@ class Command(BaseCommand):
             async with process.running(viewers=True, worker=not no_worker):
                 await process.until_told_to_stop()
 
-        life = server.loop.create_task(live())
-        life.add_done_callback(process.leave)
-        server.Server(asgi.application, listener).run()
+        run(listener, live())
 
     def _greet(self, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]
