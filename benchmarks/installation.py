@@ -13,6 +13,10 @@ import psycopg
 from tests.harness.services import Postgres, Redis, free_port
 from tests.harness.site import Site
 
+FLUSH = """
+from django.core.management import call_command
+call_command("flush", interactive=False, verbosity=0)
+"""
 ADD_USERS = """
 from accounts.models import Token, User
 for number in range(first := User.objects.count(), first + {count}):
@@ -27,9 +31,12 @@ class Installation:
     postgres: Postgres | None
     redis: Redis | None
 
-    def add_users(self, count: int) -> list[str]:
-        """Returns a token for each."""
-        return self.manage("shell", "--no-imports", "-c", ADD_USERS.format(count=count)).split()
+    def add_users(self, count: int, *, afresh: bool = False) -> list[str]:
+        """Returns a token for each. `afresh` empties the database first."""
+        return self.shell(FLUSH * afresh + ADD_USERS.format(count=count)).split()
+
+    def shell(self, code: str) -> str:
+        return self.manage("shell", "--no-imports", "-c", code)
 
     @property
     def sqlite_file(self) -> Path:

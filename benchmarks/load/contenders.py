@@ -12,7 +12,10 @@ import aiohttp
 
 from benchmarks.installation import Installation
 from benchmarks.load.meter import Meter, size_of
+from benchmarks.load.traffic import Round
+from benchmarks.provider import Provider
 from tests.harness.services import Redis, free_port
+from tests.harness.site import ROOT
 from tests.harness.waiting import eventually
 
 PEERS = Path(__file__).parents[1] / "peers"
@@ -26,8 +29,8 @@ class Contender:
     program: tuple[str, ...]
     uses_services = False  # the installation's PostgreSQL and Redis, where it has them
 
-    def __init__(self, installation: Installation) -> None:
-        self.installation, self.site = installation, installation.site
+    def __init__(self, installation: Installation, provider: Provider | None = None) -> None:
+        self.installation, self.site, self.provider = installation, installation.site, provider
         self.stack = contextlib.AsyncExitStack()
         self.helpers = [
             each for each in (installation.postgres, installation.redis) if each and self.uses_services
@@ -55,6 +58,14 @@ class Contender:
     async def ask(self, prompt: str) -> AsyncIterator[str]:
         return until_end(await self.http.ws_connect(f"{self.server.url}/ask/{prompt}"))
 
+    async def round(self, replies: int, at_once: int = 1) -> Round:
+        """Open, with each reply at its first token."""
+        await (opened := Round(self.provider, replies)).open(self.ask, at_once)
+        return opened
+
+    async def warm_up(self) -> None:
+        await (await self.round(5)).run(self.meter, 25)
+
     def stored(self) -> int:
         """Bytes, so far."""
         return 0
@@ -68,9 +79,17 @@ async def until_end(socket: aiohttp.ClientWebSocketResponse) -> AsyncIterator[st
             yield message.data
 
 
+async def join(socket: aiohttp.ClientWebSocketResponse, reply: str) -> AsyncIterator[str]:
+    await socket.send_json({"type": "join", "stream": reply, "cursor": 0})
+    return until_end(socket)
+
+
 class Relay(Contender):
     name = "Bare relay"
     program = (sys.executable, str(PEERS / "relay.py"))
+
+    async def watch(self, prompt: str) -> AsyncIterator[str]:
+        return until_end(await self.http.ws_connect(f"{self.server.url}/watch/{prompt}"))
 
 
 class OnDatabase(Contender):
@@ -131,25 +150,40 @@ class Durable(OnNode):
 
 
 class Steadychat(OnDatabase):
-    name = "Steadychat"
+    name = "Steadychat, Daphne"
     flags: tuple[str, ...] = ()
+    launcher: tuple[str, ...] = ()  # in place of manage.py
 
     def prepare(self) -> dict[str, str]:
-        self.program = (*self.site.program, "serve", *self.flags)
-        self._tokens = itertools.cycle(self.installation.add_users(USERS))
-        return UNLIMITED
+        """Empties the database, or this process would take over what the last one left."""
+        self.program = (*(self.launcher or self.site.program), "serve", *self.flags)
+        tokens = self.installation.add_users(USERS, afresh=True)
+        self.users = [{"Authorization": f"Bearer {token}"} for token in tokens]
+        self.next_user = itertools.cycle(self.users).__next__
+        self.asked: dict[str, tuple[dict[str, str], dict]] = {}  # by prompt: the user, and the reply
+        return UNLIMITED | {"PYTHONPATH": str(ROOT)}
 
     async def ask(self, prompt: str) -> AsyncIterator[str]:
         """All that a new client does, so its time to the first token has two requests and a socket in it."""
-        headers = {"Authorization": f"Bearer {next(self._tokens)}"}
-        conversation = await self.post("/api/conversations/", headers)
-        sent = await self.post(f"/api/conversations/{conversation['id']}/messages/", headers, text=prompt)
-        return await self.join(sent["reply"]["id"], headers)
+        user = self.next_user()
+        conversation = await self.post("/api/conversations/", user)
+        sent = await self.post(f"/api/conversations/{conversation['id']}/messages/", user, text=prompt)
+        self.asked[prompt] = user, sent["reply"]
+        return await join(await self.socket(user), sent["reply"]["id"])
 
-    async def join(self, reply: str, headers: dict[str, str]) -> AsyncIterator[str]:
-        socket = await self.http.ws_connect(f"{self.server.url}/ws/", headers=headers)
-        await socket.send_json({"type": "join", "stream": reply, "cursor": 0})
-        return until_end(socket)
+    async def share(self, prompt: str) -> None:
+        """With all the users, since one alone may hold only so many sockets."""
+        owner, reply = self.asked[prompt]
+        for number, user in enumerate(self.users):
+            if user is not owner:
+                path = f"/api/conversations/{reply['conversation']}/members/"
+                await self.post(path, owner, username=f"user{number}", role="viewer")
+
+    async def watch(self, prompt: str) -> AsyncIterator[str]:
+        return await join(await self.socket(self.next_user()), self.asked[prompt][1]["id"])
+
+    async def socket(self, user: dict[str, str]) -> aiohttp.ClientWebSocketResponse:
+        return await self.http.ws_connect(f"{self.server.url}/ws/", headers=user)
 
     async def post(self, path: str, headers: dict[str, str], **body: object) -> dict:
         async with self.http.post(
@@ -171,3 +205,4 @@ CONTENDERS: dict[str, type[Contender]] = {
     "durable": Durable,
     "textbook": Textbook,
 }
+OURS = ("daphne", "uvicorn")

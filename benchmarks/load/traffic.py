@@ -1,7 +1,6 @@
-"""One round: some replies at 50 tokens a second, each with one reader. Provider and readers share a clock."""
+"""One round: some replies at 50 tokens a second, and their readers, who share the provider's clock."""
 
 import asyncio
-import contextlib
 import gc
 import re
 import statistics
@@ -32,8 +31,6 @@ class Reply:
     prompt: str = field(default_factory=lambda: uuid.uuid4().hex)
     call: Call | None = None
     sent: list[float] = field(default_factory=list)
-    delays: list[float] = field(default_factory=list)
-    begun: asyncio.Event = field(default_factory=asyncio.Event)
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
     def say(self) -> None:
@@ -41,14 +38,29 @@ class Reply:
         self.call.write(CHUNKS[len(self.sent) % TOKEN_NUMBERS])
         self.sent.append(time.monotonic())
 
-    async def read(self, messages: AsyncIterator[str]) -> None:
+
+class Reader:
+    def __init__(self, reply: Reply, messages: AsyncIterator[str]) -> None:
+        self.reply = reply
+        self.delays: list[float] = []
+        self.messages = 0
+        self.begun = asyncio.Event()
+        self.task = asyncio.create_task(self._read(messages))
+
+    @property
+    def missing(self) -> int:
+        return len(self.reply.sent) - len(self.delays)
+
+    async def _read(self, messages: AsyncIterator[str]) -> None:
         """A token counts only if it is the next one, so nothing after a gap does."""
+        delays, sent = self.delays, self.reply.sent
         async for message in messages:
             now = time.monotonic()
+            self.messages += 1
             for token in "".join(DELTA.findall(message)).split():
-                if int(token) != len(self.delays) % TOKEN_NUMBERS:
+                if int(token) != len(delays) % TOKEN_NUMBERS:
                     return
-                self.delays.append(now - self.sent[len(self.delays)])
+                delays.append(now - sent[len(delays)])
                 self.begun.set()
 
 
@@ -56,9 +68,11 @@ class Reply:
 class Figures:
     replies: int
     tokens_per_second: float
+    tokens_per_message: float
     cpu_us: float  # for each token delivered
     cores: float  # how busy the server was
     driver_cores: float
+    pace: float  # the share of 50 tokens a second that the driver managed to send
     p50_ms: float
     p99_ms: float
     first_token_ms: float
@@ -67,51 +81,85 @@ class Figures:
 
 
 class Round:
-    def __init__(self, provider: Provider, replies: int) -> None:
-        self.replies = {reply.prompt: reply for reply in (Reply() for _ in range(replies))}
+    def __init__(self, provider: Provider, replies: int = 0) -> None:
+        self.replies: dict[str, Reply] = {}
+        self.readers: list[Reader] = []
+        self._unopened: list[Reply] = []
         self._first_tokens: list[float] = []
-        self._readers: list[asyncio.Task[None]] = []
+        self.grow_to(replies)
         provider.script = self._answer
 
-    async def open(self, ask: Ask) -> None:
-        """One at a time, each as far as its first token."""
-        for reply in self.replies.values():
-            asked = time.monotonic()
-            async with asyncio.timeout(30):
-                self._readers.append(asyncio.create_task(reply.read(await ask(reply.prompt))))
-                await reply.begun.wait()
-            self._first_tokens.append(time.monotonic() - asked)
+    def grow_to(self, replies: int) -> None:
+        self._unopened += (new := [Reply() for _ in range(replies - len(self.replies))])
+        self.replies |= {reply.prompt: reply for reply in new}
 
-    async def run(self, meter: Meter, tokens: int) -> Figures:
-        """Counts from the second token to the last reply's end."""
+    async def open(self, ask: Ask, at_once: int = 1) -> None:
+        """Each as far as its first token."""
+
+        async def open_some() -> None:
+            while self._unopened:
+                asked = time.monotonic()
+                async with asyncio.timeout(30):
+                    reader = await self.add_reader(self._unopened.pop(), ask)
+                    await reader.begun.wait()
+                self._first_tokens.append(time.monotonic() - asked)
+
+        await asyncio.gather(*(open_some() for _ in range(at_once)))
+
+    async def add_reader(self, reply: Reply, ask: Ask) -> Reader:
+        self.readers.append(reader := Reader(reply, await ask(reply.prompt)))
+        return reader
+
+    async def run(
+        self, meter: Meter, tokens: int, *, end: bool = True, patience: float = PATIENCE_SECONDS
+    ) -> Figures:
+        """Counts until the replies have ended, or without `end`, until the readers have caught up."""
+        seen, messages = [len(reader.delays) for reader in self.readers], self._messages()
         gc.disable()  # a collection here would count as the server's delay
         try:
-            began, cpu, own = time.monotonic(), meter.cpu_seconds(), time.process_time()
+            cpu, own, began = meter.cpu_seconds(), time.process_time(), time.monotonic()
             await self._pace(tokens)
+            paced = time.monotonic() - began
             memory = await asyncio.to_thread(meter.memory)
-            await self.close()
-            took, cpu, own = time.monotonic() - began, meter.cpu_seconds() - cpu, time.process_time() - own
+            await (self.close(patience) if end else self.catch_up(patience))
+            took, own, cpu = time.monotonic() - began, time.process_time() - own, meter.cpu_seconds() - cpu
         finally:
             gc.enable()
-        delays = sorted(1000 * delay for reply in self.replies.values() for delay in reply.delays[1:])
+        delays = sorted(
+            delay for reader, old in zip(self.readers, seen, strict=True) for delay in reader.delays[old:]
+        )
         return Figures(
             replies=len(self.replies),
             tokens_per_second=len(delays) / took,
+            tokens_per_message=len(delays) / (self._messages() - messages),
             cpu_us=1e6 * cpu / len(delays),
             cores=cpu / took,
             driver_cores=own / took,
-            p50_ms=delays[len(delays) // 2],
-            p99_ms=delays[len(delays) * 99 // 100],
+            pace=min(1, tokens * GAP_MS / 1000 / paced),
+            p50_ms=1000 * delays[len(delays) // 2],
+            p99_ms=1000 * delays[len(delays) * 99 // 100],
             first_token_ms=1000 * statistics.median(self._first_tokens),
             memory=memory,
-            lost=tokens * len(self.replies) - len(delays),
+            lost=sum(reader.missing for reader in self.readers),
         )
 
-    async def close(self) -> None:
+    async def close(self, patience: float = PATIENCE_SECONDS) -> None:
         for reply in self.replies.values():
             reply.over.set()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*self._readers), PATIENCE_SECONDS)
+        await asyncio.wait(tasks := [reader.task for reader in self.readers], timeout=patience)
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)  # a reader that failed shows as lost tokens
+
+    async def catch_up(self, patience: float = PATIENCE_SECONDS) -> None:
+        deadline = time.monotonic() + patience
+        while time.monotonic() < deadline:
+            if not any(reader.missing for reader in self.readers):
+                return
+            await asyncio.sleep(GAP_MS / 1000)
+
+    def _messages(self) -> int:
+        return sum(reader.messages for reader in self.readers)
 
     async def _pace(self, tokens: int) -> None:
         """Spreads the replies evenly over each gap, as independent ones would be."""

@@ -38,6 +38,18 @@ async def watch(request: web.Request) -> web.WebSocketResponse:
     return socket
 
 
+async def replay(request: web.Request) -> web.WebSocketResponse:
+    """Keeps the messages that it is sent, and sends them all back when it is asked to join."""
+    await (socket := web.WebSocketResponse()).prepare(request)
+    kept = []
+    while '"join"' not in (text := await socket.receive_str())[:16]:
+        kept.append(text)
+        await socket.send_str("kept")
+    for text in (*kept, json.dumps({"type": "end"})):
+        await socket.send_str(text)
+    return socket
+
+
 async def _join(request: web.Request) -> tuple[web.WebSocketResponse, str]:
     await (socket := web.WebSocketResponse()).prepare(request)
     viewers[request.match_info["prompt"]].append(socket)
@@ -57,6 +69,11 @@ async def ready(_: web.Request) -> web.Response:
 if __name__ == "__main__":
     application = web.Application()
     application.add_routes(
-        [web.get("/readyz", ready), web.get("/ask/{prompt}", ask), web.get("/watch/{prompt}", watch)]
+        [
+            web.get("/readyz", ready),
+            web.get("/ask/{prompt}", ask),
+            web.get("/watch/{prompt}", watch),
+            web.get("/replay", replay),
+        ]
     )
     web.run_app(application, host="127.0.0.1", port=int(sys.argv[-1]), print=None, backlog=2048)

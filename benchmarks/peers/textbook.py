@@ -13,12 +13,17 @@ from django.http import HttpResponse
 from django.urls import path
 
 database = environ.Env.db_url_config(os.environ["DATABASE_URL"])
+# Channels closes old connections before each message, which would otherwise mean a new one for each token.
+database["CONN_MAX_AGE"] = None
+CAPACITY = 1500  # past the default of 100, the layer drops messages without a word
 if redis := os.environ.get("REDIS_URL"):
     hosts = [{"address": redis, "socket_timeout": None}]
-    layer = {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": hosts}}
-    database["OPTIONS"] = {"pool": True}
+    layer = {
+        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        "CONFIG": {"hosts": hosts, "capacity": CAPACITY},
+    }
 else:
-    layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    layer = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": CAPACITY}}
     database["OPTIONS"] = {"init_command": "PRAGMA journal_mode=WAL"}
 settings.configure(
     DATABASES={"default": database},
