@@ -29,7 +29,7 @@ urlpatterns = [
         path(f"accounts/password/{step}/", passwords.unless_sso_only(view), name=name)
         for step, view, name in PASSWORD_PAGES
     ),
-    path("accounts/two-factor/", include("allauth.mfa.urls")),
+    path("accounts/two-factor/", include("accounts.two_factor_urls")),
     path("accounts/sso/", sso.sign_in, name="sso-sign-in"),
     path("accounts/sso/callback/", sso.callback, name="sso-callback"),
     path("accounts/sso/confirm/", sso.confirm, name="sso-confirm"),

@@ -15,7 +15,7 @@ from accounts.models import User
 
 
 class _Keys(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         rights = (user.is_staff, user.is_superuser, sorted(user.get_all_permissions()))
         return f"{super()._make_hash_value(user, timestamp)}{rights}"
 

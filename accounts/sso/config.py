@@ -1,6 +1,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.conf import settings
+from django.http import Http404
+
 SUBJECT_CHARACTERS = 191  # the width of allauth's column
 
 
@@ -14,6 +17,12 @@ class IdentityProvider:
     sign_up: bool  # whether someone with no invitation gets an account
     groups_claim: str
     groups: Sequence[tuple[str, str]]  # their name for a group, and ours
+
+
+def configured() -> IdentityProvider:
+    if not settings.OIDC:
+        raise Http404
+    return settings.OIDC
 
 
 def is_subject(value: object) -> bool:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.sso.config import configured
 from accounts.sso.refusals import refusal
 
 SESSION_KEY = "sso_confirmed_at"
@@ -19,14 +20,14 @@ CLOCK_SKEW_SECONDS = 60
 
 def is_connected(user: User) -> bool:
     return bool(
-        settings.OIDC and SocialAccount.objects.filter(user=user, provider=settings.OIDC.issuer).exists()
+        settings.OIDC and SocialAccount.objects.filter(user=user, provider=configured().issuer).exists()
     )
 
 
 def methods_of(user: User) -> list[dict[str, Any]]:
     if not (user.is_authenticated and is_connected(user)):
         return []
-    description = _("Continue with %(provider)s") % {"provider": settings.OIDC.name}
+    description = _("Continue with %(provider)s") % {"provider": configured().name}
     return [{"id": "sso", "description": description, "url": reverse("sso-confirm")}]
 
 

@@ -1,18 +1,18 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import Group
 from django.db import transaction
 
 from accounts.models import User
+from accounts.sso.config import configured
 
 
 @transaction.atomic
 def map_groups(user: User, claims: dict[str, Any]) -> None:
     """Groups that the mapping does not name are left as they are."""
-    claimed = _claimed(claims, settings.OIDC.groups_claim)
-    mapped = {ours for _, ours in settings.OIDC.groups}
-    granted = {ours for theirs, ours in settings.OIDC.groups if theirs in claimed}
+    claimed = _claimed(claims, configured().groups_claim)
+    mapped = {ours for _, ours in configured().groups}
+    granted = {ours for theirs, ours in configured().groups if theirs in claimed}
     user.groups.remove(*Group.objects.filter(name__in=mapped - granted))
     user.groups.add(*(Group.objects.get_or_create(name=name)[0] for name in sorted(granted)))
 

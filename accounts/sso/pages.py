@@ -10,7 +10,7 @@ from allauth.socialaccount.providers.base.constants import AuthProcess
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
@@ -24,8 +24,6 @@ BAD_ANSWER = (OSError, ValueError, KeyError, TypeError, AttributeError)
 
 
 def _provider(request: HttpRequest) -> Any:
-    if not settings.OIDC:
-        raise Http404
     return get_adapter().get_provider(request)
 
 

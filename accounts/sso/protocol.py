@@ -7,11 +7,10 @@ from allauth.socialaccount.providers.oauth2.client import OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts.links import address_of
-from accounts.sso.config import is_subject
+from accounts.sso.config import configured, is_subject
 
 
 class Exchange(OpenIDConnectOAuth2Adapter):
@@ -35,7 +34,7 @@ class Provider(OpenIDConnectProvider):
     oauth2_adapter_class = Exchange
 
     def __init__(self, request: HttpRequest) -> None:
-        ours = settings.OIDC
+        ours = configured()
         options = {"server_url": ours.issuer, "scope": ours.scopes, "oauth_pkce_enabled": True}
         client = {"client_id": ours.client_id, "secret": ours.client_secret, "settings": options}
         super().__init__(

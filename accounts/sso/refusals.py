@@ -1,9 +1,10 @@
 import structlog
 from allauth.core.exceptions import ImmediateHttpResponse
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+
+from accounts.sso.config import configured
 
 logger = structlog.get_logger(__name__)
 
@@ -19,5 +20,5 @@ def failure(request: HttpRequest, error: BaseException | None) -> HttpResponse:
         reason = _("%(provider)s gave no valid answer. Try again, or tell an administrator.")
     else:
         reason = _("Signing in with %(provider)s was canceled, refused or took too long. Try again.")
-    context = {"reason": reason % {"provider": settings.OIDC.name}}
+    context = {"reason": reason % {"provider": configured().name}}
     return render(request, "accounts/sso_refused.html", context, status=502 if error else 400)

@@ -5,7 +5,6 @@ import re
 from typing import Any
 
 from allauth.socialaccount.models import SocialLogin
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
@@ -15,6 +14,7 @@ from django.utils.translation import gettext as _
 from accounts import first_run
 from accounts.invitations import actions as invitations
 from accounts.models import User
+from accounts.sso.config import configured
 from accounts.sso.refusals import refusal
 
 NAME_CHARACTERS = 140  # leaves room for a number
@@ -28,14 +28,14 @@ def sign_up(request: HttpRequest, login: SocialLogin, *, invitation: str = "", f
             "An account with your e-mail address exists already. Sign in to it and connect %(provider)s "
             "in its settings, or ask an administrator to connect it."
         )
-        raise refusal(request, reason % {"provider": settings.OIDC.name})
+        raise refusal(request, reason % {"provider": configured().name})
     if first:
         first_run.create_admin(user)
     elif invitation:
         invited = invitations.still_open().filter(pk=invitation).first()
         if not (invited and invitations.accept(invited, user)):
             raise refusal(request, _("This invitation has been used or has expired."))
-    elif settings.OIDC.sign_up and not first_run.is_pending():
+    elif configured().sign_up and not first_run.is_pending():
         user.save()
     else:
         raise refusal(request, _("You have no account here yet. Ask an administrator for an invitation."))

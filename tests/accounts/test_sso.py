@@ -131,12 +131,8 @@ def test_the_groups_claim_may_be_nested_and_only_in_the_id_token(go, idp, settin
 
 def test_two_factor_codes_still_apply_and_the_providers_tokens_are_kept_nowhere(client, go, idp, grace):
     def stored():
-        return str(
-            [
-                *(SessionStore(each.pk).load() for each in BrowserSession.objects.all()),
-                *SocialAccount.objects.values(),
-            ]
-        )
+        sessions = [SessionStore(each.pk).load() for each in BrowserSession.objects.all()]
+        return str([*sessions, *SocialAccount.objects.values()])
 
     secret, seen = turn_on_codes(grace), stored()
     assert (go().url, who(client)) == (CODE, "")

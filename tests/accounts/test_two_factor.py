@@ -31,6 +31,19 @@ def test_the_secret_is_sealed_and_each_code_works_once(client, ada):
         assert [pass_code(client, code) for _ in range(2)] == ["ada", ""]
 
 
+def test_a_code_confirms_that_it_is_the_user_who_downloads_codes_and_turns_them_off(client, ada):
+    secret, pages = turn_on_codes(ada), "/accounts/two-factor"
+    client.force_login(ada)
+    assert client.get(f"{pages}/totp/deactivate/", follow=True).context["reauthentication_alternatives"]
+    assert two_factor.is_on(ada)
+
+    client.post(f"{pages}/reauthenticate/", {"code": code_of(secret)})
+    spare = client.post(f"{pages}/recovery-codes/generate/", follow=True).context["unused_codes"]
+    assert client.get(f"{pages}/recovery-codes/download/").text.split() == spare
+    client.post(f"{pages}/totp/deactivate/")
+    assert not two_factor.is_on(ada)
+
+
 def test_guessing_codes_is_cut_off_however_often_the_password_is_given(client, ada):
     secret = turn_on_codes(ada)
     for _ in range(5):

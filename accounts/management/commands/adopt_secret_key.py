@@ -6,7 +6,7 @@ from accounts import secret_key
 
 
 class Command(BaseCommand):
-    help = "Makes this process's secret key the installation's. Sign-ins and providers' keys are lost."
+    help = "Makes this process's secret key the installation's. Sign-ins, keys and two-factor codes are lost."
 
     def handle(self, **_: Any) -> None:
         secret_key.adopt()
