@@ -1,11 +1,16 @@
 """Real things for an address to name, and for each route a request that works."""
 
 import threading
+from datetime import timedelta
 from functools import cached_property
 from uuid import uuid4
 
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
 from accounts.tokens.actions import make_token
 from conversations.models import Import, Summary
+from privacy.models import Export
 from tests.harness.client import Client
 
 CAREFUL = "Use the careful tool."
@@ -78,6 +83,10 @@ class World:
     def upload(self):
         return self.client.request("POST", "/api/attachments/?name=a.txt", raw=b"Notes.").json()["id"]
 
+    def link_token(self):
+        path = f"/api/conversations/{self.conversation}/links/"
+        return self.client.succeed("POST", path, {"message": self.message})["url"].split("/")[-2]
+
     def close(self):
         for reply in self.client.listing("/api/streams/"):
             self.client.request("POST", f"/api/messages/{reply['id']}/stop/")
@@ -129,3 +138,11 @@ class World:
     def job(self):
         summary = {"skipped": {"empty": 1}, "skipped_names": [{"name": "Nothing", "reason": "empty"}]}
         return str(Import.objects.create(user=self.client.user, status="done", summary=summary).pk)
+
+    @cached_property
+    def export(self):
+        export = Export(
+            user=self.client.user, door="settings", status="ready", expires_at=timezone.now() + timedelta(1)
+        )
+        export.file.save(f"exports/{export.pk}.zip", ContentFile(b"An archive."))
+        return str(export.pk)
