@@ -101,6 +101,12 @@ def check_generated_requests(operation, world, mode):
     run()
 
 
+def modes_for(operation):
+    if operation.query or operation.body:
+        return list(GenerationMode)
+    return [GenerationMode.POSITIVE] if "{chat}" in operation.path else []  # no chat id is invalid
+
+
 @pytest.mark.timeout(600)
 def test_every_response_is_as_described(described, people, server, subtests):
     for operation in (each.ok() for each in described.get_all_operations()):
@@ -108,7 +114,5 @@ def test_every_response_is_as_described(described, people, server, subtests):
             with contextlib.closing(World(people, server)) as world:
                 check_working_request(operation, world)
             with contextlib.closing(World(people, server)) as world:
-                for mode in (
-                    GenerationMode if operation.query or operation.body or "{chat}" in operation.path else ()
-                ):
+                for mode in modes_for(operation):
                     check_generated_requests(operation, world, mode)
