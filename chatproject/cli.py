@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import django
-from django.core import management
+from django.core import checks, management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, InterfaceError, OperationalError, connections
 
@@ -48,11 +48,18 @@ def _run(program: str, name: str = "help", *arguments: str) -> None:
         raise management.CommandError(f"There is no command {name!r}: `{program} help` lists them.")
     command = management.load_command_class(apps[name], name)
     options = vars(command.create_parser(program, name).parse_args(arguments))
-    options["skip_checks"] = True  # they look at code, which the tests have done; `check` runs them
+    options["skip_checks"] = True  # Django's take long, and look only at code that the tests have covered
     try:
+        _check_privacy_rules()
         command.execute(*options.pop("args", ()), **options)
     finally:
         connections.close_all()
+
+
+def _check_privacy_rules() -> None:
+    """An operator's own app may bring a model that export and erasure would miss."""
+    for error in checks.run_checks(tags=["privacy"]):
+        raise management.CommandError(f"{error.obj.__name__}: {error.msg} {error.hint or ''}".strip())
 
 
 def _set_up() -> None:

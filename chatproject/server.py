@@ -59,7 +59,7 @@ def write_through(transport: Any) -> None:
 
 class BoundedSocket(WebSocketProtocol):
     def serverSend(self, content: str, binary: bool = False) -> None:
-        """Frames a short text itself, in a tenth of Autobahn's time."""
+        """Frames a short text itself, without the many layers of Autobahn's general way."""
         if binary or self.state != self.STATE_OPEN or len(content) >= 2**14:
             super().serverSend(content, binary)
         elif (size := len(text := content.encode())) < 126:

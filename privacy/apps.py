@@ -10,4 +10,4 @@ class PrivacyConfig(AppConfig):
         from privacy.checks import check_registry
 
         autodiscover_modules("privacy_rules")
-        checks.register(check_registry, checks.Tags.models)
+        checks.register(check_registry, checks.Tags.models, "privacy")

@@ -1,6 +1,6 @@
 """The group commit: one statement that appends to many logs, each behind its own fence.
 
-It runs some forty times a second, and the ORM took four times as long to build it as the database to run it.
+It is written in SQL, since it runs some forty times a second and the ORM would cost more than the database.
 """
 
 from collections.abc import Sequence
@@ -64,9 +64,8 @@ def commit(appends: Sequence[Append]) -> list[Outcome]:
 
 def _outcomes(appends: Sequence[Append]) -> list[Outcome]:
     sessions = StreamSession.objects.filter(pk__in=[each.stream for each in appends]).with_length()
-    lengths = {
-        (stream, epoch): length for stream, epoch, length in sessions.values_list("pk", "epoch", "length")
-    }  # type: ignore[misc]
+    rows = sessions.values_list("pk", "epoch", "length")  # type: ignore[misc]
+    lengths = {(stream, epoch): length for stream, epoch, length in rows}
     return [_outcome(each, lengths.get((each.stream, each.epoch))) for each in appends]
 
 

@@ -112,3 +112,18 @@ def test_a_start_finishes_a_migration_that_was_cut_short_and_checks_the_secret_k
 
     site.env["STEADYCHAT_SECRET_KEY"] = "not the one that was generated"
     assert "STEADYCHAT_SECRET_KEY" in complaint(site.run("worker"))
+
+
+def test_no_command_runs_while_a_model_has_no_privacy_rule(fresh):
+    (fresh.folder / "guestbook").mkdir()
+    (fresh.folder / "guestbook/models.py").write_text(
+        "from django.db import models\nclass Entry(models.Model): pass"
+    )
+    (fresh.folder / "own.py").write_text(
+        "from chatproject.settings import *\nINSTALLED_APPS += ['guestbook']"
+    )
+    fresh.env |= {"DJANGO_SETTINGS_MODULE": "own", "PYTHONPATH": str(fresh.folder)}
+
+    result = fresh.run("serve")
+
+    assert (result.returncode, result.stderr[:39]) == (1, "Entry: This model has no privacy rule. ")

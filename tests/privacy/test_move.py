@@ -25,7 +25,7 @@ from django.db.models import JSONField, Value
 from accounts.management.base import is_migrated
 from accounts.models import BrowserSession, Installation, Token, User
 from assistant.models import Defaults, McpServer, Usage
-from conversations.models import Conversation, LinkPolicy, Message
+from conversations.models import Conversation, DiscardedFile, LinkPolicy, Message
 from privacy.erasure import ledger
 from privacy.models import AuditEntry, Erasure, Export
 from privacy.move import archive as archive_module
@@ -96,6 +96,7 @@ def lived_in(ada, bob):
     ada.groups.create(name="Officers").permissions.add(Permission.objects.get(codename="erase_user"))
     LogEntry.objects.log_actions(ada.pk, [bob], 2)
     McpServer.objects.create(name="search", url="http://127.0.0.1:8080/mcp").groups.set(ada.groups.all())
+    DiscardedFile.objects.create(name="attachments/gone")
     LinkPolicy.objects.create(pk=1, allowed=False)
     model = add_model(groups=ada.groups.all(), input_price=Decimal("0.0375"), temperature=0.1)
     Defaults.objects.create(pk=1, default_model=model, monthly_budget=Decimal("999999.9999"))
