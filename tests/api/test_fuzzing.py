@@ -102,9 +102,10 @@ def check_generated_requests(operation, world, mode):
 
 
 def modes_for(operation):
-    if operation.query or operation.body:
+    """The schema rules out no chat id, and no file's bytes."""
+    if operation.query or any(body.media_type == "application/json" for body in operation.body):
         return list(GenerationMode)
-    return [GenerationMode.POSITIVE] if "{chat}" in operation.path else []  # no chat id is invalid
+    return [GenerationMode.POSITIVE] if operation.body or "{chat}" in operation.path else []
 
 
 @pytest.mark.timeout(600)
@@ -113,6 +114,6 @@ def test_every_response_is_as_described(described, people, server, subtests):
         with subtests.test(operation.label):
             with contextlib.closing(World(people, server)) as world:
                 check_working_request(operation, world)
-            with contextlib.closing(World(people, server)) as world:
-                for mode in modes_for(operation):
+            for mode in modes_for(operation):
+                with contextlib.closing(World(people, server)) as world:
                     check_generated_requests(operation, world, mode)
