@@ -8,7 +8,9 @@ const store = new DurableStreamTestServer({ host: "127.0.0.1", port: 0, dataDir:
 const address = await store.start();
 
 async function produce(prompt, stream) {
-  const producer = new IdempotentProducer(stream, "provider", { autoClaim: true });
+  // It may batch for as long as Steadychat does. With its default of 5 ms, each token is a request and an fsync.
+  const options = { autoClaim: true, lingerMs: 40, onError: console.error };
+  const producer = new IdempotentProducer(stream, "provider", options);
   await readFrames(prompt, (frame) => producer.append(frame));
   await producer.close();
 }
