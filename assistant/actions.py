@@ -53,6 +53,7 @@ def send_message(
     parts = [*map(attachments.part_of, attached), *([{"type": "text", "text": text}] if text.strip() else [])]
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
     attachments.attach(message, attached)
+    Message.session.related.set_cached_value(message, None)  # it has none, so showing it need not ask
     if not member.conversation.title:
         titles.title_after(member.conversation, message)
     if model:

@@ -79,7 +79,7 @@ def models_for(user: User) -> list[Offer]:
 
 def choose(user: User, wanted: str | None, usual: str = "") -> Offer:
     """The `wanted` model. Without one, the `usual` one if this user may have it, or else their default."""
-    offers = offers_for(user)
+    offers = offers_for(user) if (wanted or usual).startswith(f"{ASSISTANT}:") else models_for(user)
     for offer in offers:
         if (wanted or usual) in (offer.id, offer.reference):
             return offer

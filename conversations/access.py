@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import F, Q, QuerySet
 from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied
 
@@ -24,7 +25,8 @@ def lock_user(user: User) -> None:
 
 
 def lock_conversation(conversation: UUID) -> None:
-    list(Conversation.objects.select_for_update(no_key=True).filter(pk=conversation).values_list("pk"))
+    if connection.features.has_select_for_update:  # on SQLite, the transaction has locked everything
+        list(Conversation.objects.select_for_update(no_key=True).filter(pk=conversation).values_list("pk"))
 
 
 def lock(user: User, conversation: UUID) -> Member:

@@ -36,12 +36,13 @@ def create_conversation(
     access.lock_user(user)
     access.require_unrestricted(user)
     pk = conversation_id(user, key) if key else uuid.uuid4()
-    conversation, created = Conversation.objects.get_or_create(pk=pk, defaults={"temporary": temporary})
-    if created:
+    if key and Conversation.objects.filter(pk=pk).exists():  # the user's lock keeps this true
+        return access.membership(user, pk), False
+    conversation = Conversation.objects.create(pk=pk, temporary=temporary)
+    if title:
         set_title(conversation, title, user.pk)
-        Member.objects.create(conversation=conversation, user=user, role=Member.Role.OWNER)
-        events.conversation_changed(pk, [user.pk])
-    return access.membership(user, pk), created
+    events.conversation_changed(pk, [user.pk])
+    return Member.objects.create(conversation=conversation, user=user, role=Member.Role.OWNER), True
 
 
 @transaction.atomic

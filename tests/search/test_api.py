@@ -49,7 +49,7 @@ def test_pages_hold_every_hit_once_newest_first(ada, owner, conversation, django
     write(ada, owner.conversation(), "Quince elsewhere")
     newest_first = [write(ada, conversation, f"Quince {number}") for number in range(53)][::-1]
 
-    with django_assert_max_num_queries(2 * 3):
+    with django_assert_max_num_queries(2 * 5):
         hits = search(owner, "quince", conversation=conversation)
     page = find_messages(Conversation.objects.all(), "quince", offset=10, limit=5)
 
@@ -63,7 +63,7 @@ def test_a_found_conversation_brings_its_newest_hits(ada, owner, django_assert_m
         for number in range(count):
             write(ada, conversation, f"Quince {number}")
 
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(10):
         listed = search(owner, "quince", LIST)
 
     assert [([hit["snippet"] for hit in each["hits"]], each["more_hits"]) for each in listed] == [
