@@ -15,6 +15,8 @@ OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874"]
 EAST_ASIAN = ["cp932", "cp949", "gb18030", "big5hkscs"]
 # A sign that stands alone tells nothing of the language: the £ of £5 is no Polish Ł.
 LONE_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\x80-\xbf](?![A-Za-z\x80-\xff])")
+ODD_IN_THE_WEST = re.compile(r"[ðþýõ\ufffd]|[ìò]\w|[\xa1-\xbf]\w", re.IGNORECASE)
+UNSURE, CLOSE = 0.1, 0.02  # in the detector's confidence
 SAMPLE = 2**16
 
 
@@ -53,7 +55,21 @@ def _code_page(data: bytes) -> str | None:
     pages += EAST_ASIAN if re.search(rb"([\x80-\xff]\S){2}", telling) else []
     page = chardet.detect(telling, include_encodings=pages)["encoding"]
     is_a_tie = page and telling.decode(page, "replace") == telling.decode(LATIN[0], "replace")
-    return LATIN[0] if is_a_tie else page
+    return LATIN[0] if is_a_tie or (page and pages == LATIN and _is_close_call(telling)) else page
+
+
+def _is_close_call(telling: bytes) -> bool:
+    """A few words tell little, and then the commonest page wins, unless it would make odd words of them."""
+    import chardet
+
+    if ODD_IN_THE_WEST.search(telling.decode(LATIN[0], "replace")):
+        return False
+    guesses = chardet.detect_all(telling, ignore_threshold=True, include_encodings=LATIN)
+    scores = {
+        codecs.lookup(each["encoding"]).name: each["confidence"] for each in guesses if each["encoding"]
+    }
+    best = max(scores.values(), default=1)
+    return best < UNSURE and best - scores.get(LATIN[0], -1) < CLOSE
 
 
 def _is_text(text: str) -> bool:

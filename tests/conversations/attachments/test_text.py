@@ -8,6 +8,12 @@ from conversations.attachments.readers.decoding import decode
 
 TEXTS = [
     ("cp1252", "café\n"),
+    *(
+        ("cp1252", f"{words}\n")
+        for words in ("plaît", "S'il vous plaît", "maître", "Où est le dîner ?", "naïve")
+    ),
+    ("cp1250", "Děkuji\n"),
+    ("cp1257", "Labrīt\n"),
     ("cp1252", "Name;Ort\nMüller;Köln\nWeiß;München\n"),
     ("cp1252", "name,price\nCrème brûlée,4 €\n"),
     ("cp1252", "item,price\nTea,£5\nCake,£12\n"),
