@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, takewhile
 from uuid import UUID
 
 from accounts.models import User
@@ -20,6 +20,7 @@ from streams.fold import Part
 from streams.models import StreamSession
 
 REFUSALS = ("context_too_long", "prompt_filtered")
+REFUSED_RESULT = "[The call was made, but its result is left out, since the provider refused to read it.]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +75,26 @@ def _usable(ids: list[UUID]) -> list[Message]:
 
 
 def _without_refused(messages: list[Message]) -> list[Message]:
-    """A message that the provider would not take would fail every later turn as well."""
-    silent = {reply.pk: question.pk for question, reply in pairwise(messages) if not text_of(reply.parts)}
-    failed = StreamSession.objects.filter(pk__in=silent, error__code__in=REFUSALS)
-    refused = {silent[reply] for reply in failed.values_list("pk", flat=True)}
+    """What the provider would not take would fail every later turn as well: a question, or tools' results."""
+    suspects = {each.pk: each for each in messages if _has_calls(each) or not text_of(each.parts)}
+    failed = StreamSession.objects.filter(pk__in=suspects, error__code__in=REFUSALS)
+    refused = set()
+    for reply in map(suspects.__getitem__, failed.values_list("pk", flat=True)):
+        if _has_calls(reply):
+            _blank_last_results(reply.parts)
+        else:
+            refused.add(reply.parent_id)
     return [message for message in messages if message.pk not in refused]
+
+
+def _has_calls(message: Message) -> bool:
+    return any("toolCallId" in part for part in message.parts)
+
+
+def _blank_last_results(parts: list[Part]) -> None:
+    since_last_call = dropwhile(lambda part: "toolCallId" not in part, reversed(parts))
+    for part in takewhile(lambda part: part["type"] != "step-start", since_last_call):
+        part.update({name: REFUSED_RESULT for name in ("output", "errorText") if name in part})
 
 
 def _said(messages: list[Message], reply: Message, offer: Offer) -> Iterator[Said]:

@@ -11,6 +11,7 @@ from assistant.reply_log import ReplyLog
 from assistant.tools.base import Tool
 from conversations.models import Message, text_of
 from streams import database
+from streams.fold_tools import awaits_result
 
 BUILT_IN = ["assistant.tools.mcp.middleware.add_tools"]
 
@@ -25,6 +26,7 @@ class Preparation:
         self.conversation_id = log.reply.conversation_id
         self.offer = offer
         self.progress = log.progress
+        self.open_calls: list[str] = [call["toolName"] for call in log.calls if awaits_result(call)]
         self.notes: list[str] = []  # they go after the system prompt
         self.tools: list[Tool] = []
 

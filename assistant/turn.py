@@ -7,13 +7,13 @@ from django.conf import settings
 
 from assistant import auto_title, budgets, catalog, middleware, usage
 from assistant.limits import PARTIAL_HEADING, Limit, grace_after
-from assistant.providers.base import ProviderError
 from assistant.reply_log import ReplyLog
 from assistant.step import Step
 from assistant.tools import closing
 from assistant.tools.toolbox import Toolbox
 from conversations.models import Message, text_of
 from streams import database
+from streams.errors import StreamError
 from streams.fold import Frame
 from streams.pausing import Pause
 from streams.pump import Pump
@@ -53,11 +53,14 @@ class Turn:
     async def _answer(self) -> str | Pause:
         budget = self.reply.time_budget or settings.REPLY_SECONDS
         if self.log.metadata.get("limit") != Limit.TIME:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(budget - self.log.pump.claim.seconds_run):
+            try:
+                async with asyncio.timeout(budget - self.log.pump.claim.seconds_run) as clock:
                     return await self._take_steps()
+            except TimeoutError:
+                if not clock.expired():  # a middleware's own
+                    raise
             await self._stop_softly()
-        with contextlib.suppress(TimeoutError, ProviderError):
+        with contextlib.suppress(TimeoutError, StreamError):
             async with asyncio.timeout(grace_after(budget)):
                 return await self._conclude()
         raise await self._stop_hard()
@@ -103,7 +106,7 @@ class Turn:
     async def _stop_softly(self) -> None:
         await self.log.refresh()
         await self.log.clear_progress()
-        await self.log.emit(await database.writes.insist(closing.give_up, self.reply.pk, self.log.parts))
+        await self.log.emit(await self.log.pump.guarded(closing.give_up, self.reply.pk, self.log.parts))
         await self.log.next_step(limit=Limit.TIME)
 
     async def _conclude(self) -> str:

@@ -60,6 +60,10 @@ PARAMETERS = re.compile(
     rb"\b(stream_options|include_usage|temperature|reasoning_effort|max_(?:completion_|output_)?tokens"
     rb"|thought_signature|reasoning_content|tool_choice)\b"
 )
+NO_TOOLS = re.compile(  # as Ollama, OpenRouter, vLLM and llama.cpp say it
+    rb"not support tools|endpoints found that support tool|--enable-auto-tool-choice|tools param requires"
+)
+USER_AFTER_TOOL = b"role 'user' after role 'tool'"  # Mistral's templates
 CODE = re.compile(rb'"code": ?"([a-z_]{1,60})"')
 PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature)["\[.]')
 
@@ -90,9 +94,10 @@ def refusal(status: int | None, body: bytes) -> ProviderError:
 def refused(status: int, headers: Mapping[str, str], body: bytes) -> Refused:
     """For a response that is not a success."""
     error = refusal(status, body)
-    if status in (400, 422) and error.code == "provider_error":
+    tools = {"tools"} if status in (*VAGUE, 404) and NO_TOOLS.search(body) else set()
+    if tools or (status in (400, 422) and error.code == "provider_error"):
         rejected = Rejected(error.code, error.message)
-        rejected.parameters = _parameters(body)
+        rejected.parameters = _parameters(body) | tools | ({"role"} if USER_AFTER_TOOL in body else set())
         return rejected
     other = Refused(error.code, error.message)
     other.retry_after = retry_after(headers)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import signal
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from assistant.terminal.consent import NO_TERMINAL, ask_consent
 from assistant.terminal.narrator import Narrator
 from assistant.terminal.outcome import Outcome, shortfall_of
 from assistant.terminal.screen import Screen
+from assistant.tools.mcp.middleware import patience
 from conversations.actions import create_conversation
 from streams import actions as streams
 from streams import database, reader, tasks
@@ -43,6 +45,7 @@ class Exchange:
 
     async def run(self, prompt: str, model: str | None, budget: float | None) -> Outcome:
         """Raises only if the message is refused."""
+        patience.set(math.inf)  # our MCP servers start only now, so a short wait would seldom find them
         with contextlib.suppress(TimeoutError):
             async with self._patience:
                 for number in SIGNALS:

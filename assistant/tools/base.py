@@ -35,18 +35,25 @@ class Result:
     sources: tuple[Citation, ...] = ()
 
 
+@dataclass(frozen=True)
+class Recipient:
+    """Who receives a call's arguments, as users' exports name them."""
+
+    name: str
+    host: str = ""  # empty for a program on this machine
+
+
 class Tool(ABC):
     name: str
     description: str
     parameters: dict[str, Any]  # a JSON Schema
 
+    recipient: Recipient | None = None
     needs_approval = True
     repeatable = False  # it is safe to run again when nobody knows how an attempt went
     seconds: float | None = SECONDS
     output_characters = OUTPUT_CHARACTERS
-    outlives_reply = (
-        True  # a call that the reply gave up on runs to its end, so that its outcome is on record
-    )
+    outlives_reply = True  # a call that was given up on runs to its end, so that its outcome is on record
     is_exhausted = False  # the model is getting nowhere with it, and should be made to answer
 
     def for_reply(self, log: ReplyLog) -> "Tool | None":

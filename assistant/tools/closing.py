@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.db import transaction
+from django.utils import timezone
 
 from assistant.models import ToolRun
 from assistant.tools import frames
@@ -32,8 +32,9 @@ def closing_frames(reply: UUID, parts: list[Part]) -> Iterator[Frame]:
             )
 
 
-@transaction.atomic
 def give_up(reply: UUID, parts: list[Part]) -> list[Frame]:
+    """Ends its sub-agents, and bars any whose start is still on its way to the database."""
+    ToolRun.objects.filter(reply=reply, tool=TASK, finished_at=None).update(finished_at=timezone.now())
     streams.fence(StreamSession.objects.filter(parent=reply))
     return list(closing_frames(reply, parts))
 

@@ -3,12 +3,15 @@
 import json
 from typing import NoReturn
 
-from assistant.tools.base import Result
+import msgspec
+
+from assistant.tools.base import Arguments, Result
 from streams.batch import encode
 from streams.fold import Frame
 from streams.partial_json import MAX_DEPTH
 
 ARGUMENT_BYTES = 256 * 2**10
+LONGEST_INDENTED = 8000  # indenting multiplies the size of a deeply nested value
 
 
 def input_frame(call: str, name: str, text: str, *, cut_short: bool) -> Frame:
@@ -66,8 +69,20 @@ def denied_frame(call: str) -> Frame:
     return {"type": "tool-output-denied", "toolCallId": call}
 
 
-def request_frame(call: str) -> Frame:
-    return {"type": "tool-approval-request", "toolCallId": call, "approvalId": f"approval_{call}"}
+def request_frame(call: str, arguments: Arguments) -> Frame:
+    """JavaScript rounds a long integer, so then the arguments go as text too: what is shown is what runs."""
+    frame: Frame = {"type": "tool-approval-request", "toolCallId": call, "approvalId": f"approval_{call}"}
+    if not _has_long_integer(arguments):
+        return frame
+    text = encode(arguments).decode()
+    shown = text if len(text) > LONGEST_INDENTED else msgspec.json.format(text)
+    return frame | {"approvalDescriptor": {"inputText": shown}}
+
+
+def _has_long_integer(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_long_integer, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) >= 2**53
 
 
 def response_frame(approval: str, *, approved: bool, reason: str = "") -> Frame:

@@ -9,9 +9,10 @@ import msgspec
 import structlog
 from django.utils import timezone
 
-from assistant.models import ToolRun
+from assistant.models import Disclosure, ToolRun
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import MOST_OUTPUT_CHARACTERS, Arguments, Result, Tool, ToolContext, ToolError
+from conversations.models import Message
 from streams import database
 from streams.fold import Part
 from streams.text import clean
@@ -19,7 +20,9 @@ from streams.text import clean
 logger = structlog.get_logger(__name__)
 
 UNKNOWN = "Its outcome is unknown: it may or may not have taken effect."
+TOOL_SERVER = "tool server"  # in place of a provider, in a disclosure
 MOST_SOURCES = 50
+REASON_CHARACTERS = 2000
 
 _under_way: set[asyncio.Task[Result]] = set()
 
@@ -35,8 +38,7 @@ def result_of(run: ToolRun) -> Result | None:
 async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
     reply, epoch = log.reply, log.pump.claim.epoch
     key = key_of(reply.pk, call["toolCallId"])
-    fields = {"reply_id": reply.pk, "tool": tool.name, "arguments": call["input"], "epoch": epoch}
-    run, _ = await log.pump.guarded(ToolRun.objects.get_or_create, pk=key, defaults=fields)
+    run = await log.pump.guarded(_record, key, reply, tool, call["input"], epoch)
     if result := result_of(run):
         return result
     if run.epoch != epoch and not tool.repeatable:
@@ -49,6 +51,20 @@ async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
         return Result(f"This call did not finish in {tool.seconds:g} seconds. {UNKNOWN}", failed=True)
 
 
+def _record(key: UUID, reply: Message, tool: Tool, arguments: Arguments, epoch: int) -> ToolRun:
+    fields = {"reply_id": reply.pk, "tool": tool.name, "arguments": arguments, "epoch": epoch}
+    run, is_new = ToolRun.objects.get_or_create(pk=key, defaults=fields)
+    if is_new and (to := tool.recipient):
+        # The model may have put anyone's words into the arguments.
+        earlier = Message.with_tasks.filter(conversation=reply.conversation_id, position__lte=reply.position)
+        authors = earlier.filter(author__restricted=False).values_list("author", flat=True).distinct()
+        Disclosure.objects.bulk_create(
+            Disclosure(user_id=author, call=key, provider=TOOL_SERVER, model=to.name, host=to.host)
+            for author in authors
+        )
+    return run
+
+
 def _detached(task: asyncio.Task[Result]) -> asyncio.Future[Result]:
     _under_way.add(task)
     task.add_done_callback(_under_way.discard)
@@ -56,18 +72,23 @@ def _detached(task: asyncio.Task[Result]) -> asyncio.Future[Result]:
 
 
 async def _run(tool: Tool, arguments: Arguments, context: ToolContext) -> Result:
+    limit = min(tool.output_characters, MOST_OUTPUT_CHARACTERS)
     try:
-        result = await tool.run(arguments, context)
-    except ToolError as error:
-        result = Result(str(error), failed=True)
-    except Exception as error:  # its text may quote a secret
-        logger.exception("tool_failed", tool=tool.name, stream=str(context.reply_id))
-        result = Result(f"The tool failed with {type(error).__name__}.", failed=True)
-    result = _bounded(result, min(tool.output_characters, MOST_OUTPUT_CHARACTERS))
+        result = _bounded(await tool.run(arguments, context), limit)
+    except Exception as error:
+        result = _bounded(Result(explain(tool, error), failed=True), max(limit, REASON_CHARACTERS))
     unfinished = ToolRun.objects.filter(pk=context.key, finished_at=None)
     stored = clean(msgspec.to_builtins(result))
     await database.writes.insist(unfinished.update, result=stored, finished_at=timezone.now())
     return result
+
+
+def explain(tool: Tool, error: Exception) -> str:
+    """Only a `ToolError` is meant to be read. The text of any other may quote a secret."""
+    if isinstance(error, ToolError):
+        return str(error)
+    logger.error("tool_failed", tool=tool.name, exc_info=error)
+    return f"The tool failed with {type(error).__name__}."
 
 
 def _bounded(result: Result, limit: int) -> Result:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 import msgspec
 
+from assistant.models import ToolRun
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import Arguments, Result, ToolContext, ToolError
 from assistant.tools.findings import TASK, findings_of
@@ -62,6 +63,7 @@ class Task(TypedTool[Brief]):
 
 
 def _dispatch(caller: Message, child: UUID) -> None:
-    if not Message.with_tasks.filter(pk=child).exists():
+    is_awaited = ToolRun.objects.filter(pk=child, finished_at=None).exists()
+    if is_awaited and not Message.with_tasks.filter(pk=child).exists():
         tree.append_task(caller, child)
         streams.open_child(child, caller.author_id, parent=caller.pk)

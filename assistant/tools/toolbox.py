@@ -8,15 +8,14 @@ from assistant.catalog import Offer
 from assistant.providers import prompt
 from assistant.reply_log import CUT_OFF, ReplyLog
 from assistant.tools import closing, frames
-from assistant.tools.base import Ending, Result, Tool, ToolError
+from assistant.tools.base import Ending, Result, Tool
 from assistant.tools.registry import registered
-from assistant.tools.runs import run_once
+from assistant.tools.runs import REASON_CHARACTERS, explain, run_once
 from streams import database
 from streams.fold import Frame, Part
 from streams.fold_tools import awaits_result
 
 CALLS_PER_STEP = 32
-REASON_CHARACTERS = 2000
 
 
 class Toolbox:
@@ -64,7 +63,7 @@ class Toolbox:
             await self._log.emit([frames.denied_frame(call["toolCallId"])])
         elif tool := await self._tool_for(call):
             if tool.needs_approval and not approved:
-                return frames.request_frame(call["toolCallId"])
+                return frames.request_frame(call["toolCallId"], call["input"])
             await self._log.emit(
                 frames.result_frames(call["toolCallId"], await run_once(self._log, tool, call))
             )
@@ -72,16 +71,18 @@ class Toolbox:
 
     async def _tool_for(self, call: Part) -> Tool | None:
         """Refuses a call that no tool can take."""
-        try:
-            if call["state"] == "input-streaming":
-                raise ToolError(CUT_OFF)
-            if (tool := self._tools.get(call["toolName"])) is None:
-                raise ToolError("There is no such tool at present.")
-            await tool.check(call["input"])
-        except ToolError as error:
-            await self._refuse(call, str(error))
-            return None
-        return tool
+        if call["state"] == "input-streaming":
+            reason = CUT_OFF
+        elif (tool := self._tools.get(call["toolName"])) is None:
+            reason = "There is no such tool at present."
+        else:
+            try:
+                await tool.check(call["input"])
+                return tool
+            except Exception as error:
+                reason = explain(tool, error)
+        await self._refuse(call, reason)
+        return None
 
     async def _refuse(self, call: Part, reason: str) -> None:
         """An earlier worker may have made the call, when its tool was still there."""

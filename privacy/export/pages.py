@@ -79,7 +79,7 @@ def _write_page(
                 link = '<li><a href="{}#{}" dir="auto">{}</a> <small>{}</small></li>\n'
                 contents.write(format_html(link, name, pk, title, message["created_at"].date()).encode())
             page.write(_article(message, previous, uploads).encode())
-            previous = message
+            previous = previous if previous and message["caller"] else message
 
 
 def _title(conversation: UUID, user: UUID) -> str:
@@ -93,7 +93,9 @@ def _article(message: Row, previous: Row | None, uploads: Uploads) -> str:
         STATUS_NOTES.get(message["session__status"], "unfinished"),
         message["metadata"].get("heading", ""),
     ]
-    if previous and message["parent"] != previous["id"]:
+    if message["caller"]:
+        notes.append("a sub-agent, which an earlier reply called")
+    elif previous and message["parent"] != previous["id"]:
         notes.append("begins another branch, or follows someone else's message")
     return format_html(
         '<article class="{}"><header><b>{}</b> {}</header>{}</article>\n',

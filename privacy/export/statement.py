@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Max, Min
 
 from assistant.models import Disclosure, Usage
+from assistant.tools.runs import TOOL_SERVER
 from conversations.attachments.limits import UNSENT_DAYS
 from conversations.models import TEMPORARY_HOURS, Member
 from privacy.registry import personal_rules
@@ -17,14 +18,16 @@ NOT_STATED = "The operator has not stated this. You can ask them."
 
 def statement(user: UUID) -> dict[str, Any]:
     operator = settings.PRIVACY_STATEMENT
+    recipients = _recipients(user)
     return {
         "controller": operator["controller"] or NOT_STATED,
         "contact": operator["contact"] or NOT_STATED,
         "purposes": operator["purposes"],
         "categories": [rule.holds for rule in personal_rules()],
         "recipients": {
-            "model_providers": _providers(user),
+            "model_providers": [each for each in recipients if each["provider"] != TOOL_SERVER],
             "others": [
+                *(_tool_server(each) for each in recipients if each["provider"] == TOOL_SERVER),
                 *_members(user),
                 "Staff who are permitted to, on the audit trail.",
                 *filter(None, [operator["recipients"]]),
@@ -45,7 +48,7 @@ def statement(user: UUID) -> dict[str, Any]:
     }
 
 
-def _providers(user: UUID) -> list[dict[str, Any]]:
+def _recipients(user: UUID) -> list[dict[str, Any]]:
     """From the calls that were really made, not from what is configured."""
     found: dict[tuple[str, ...], dict[str, Any]] = {}
     for calls in (Usage.objects.filter(user=user), Disclosure.objects.filter(user=user)):
@@ -56,6 +59,17 @@ def _providers(user: UUID) -> list[dict[str, Any]]:
             known = found.setdefault((span["host"], span["provider"], span["model"]), dict(span))
             known |= {"first": min(known["first"], span["first"]), "last": max(known["last"], span["last"])}
     return [found[key] for key in sorted(found)]
+
+
+def _tool_server(span: dict[str, Any]) -> str:
+    where = (
+        f"at {span['host']}" if span["host"] else "a program on this server, which may call other services"
+    )
+    return (
+        f"The tool server “{span['model']}”, {where}, "
+        f"from {span['first']:%Y-%m-%d} to {span['last']:%Y-%m-%d}. "
+        "It received what a model wrote for it in conversations that you wrote in."
+    )
 
 
 def _members(user: UUID) -> list[str]:

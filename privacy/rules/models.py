@@ -35,7 +35,7 @@ RULES = [
     Personal(
         model=Disclosure,
         name="disclosures",
-        holds="Calls for other people that carried your messages or instructions to a model",
+        holds="Calls that may have carried your words to a tool server, or to a model for other people",
         subject="user",
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
     ),

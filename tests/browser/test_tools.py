@@ -160,3 +160,31 @@ def test_sub_agents_open_live_two_deep_heal_and_have_a_stop_of_their_own(chat, a
     page.reload()
     rows.click()
     expect(inside.locator(".markdown")).to_have_text(["A lead.", "The findings."])
+
+
+def test_the_view_follows_to_an_exact_request_after_one_line_closes_and_another_opens(
+    chat, ask, provider, page
+):
+    page.set_viewport_size({"width": 390, "height": 600})
+    ask("Pay\n" * 40).call_tools(("act", {"how": "long"}), ("act", {"how": "cite"}))
+    call = provider.next_call()
+    rows_of(chat).first.click()
+    expect(page.get_by_role("figure", name="Result")).to_be_in_viewport()
+
+    page.evaluate(
+        """async () => {
+          const frame = () => new Promise(requestAnimationFrame);
+          const [first, second] = document.querySelectorAll(".tool-call details");
+          await frame();
+          await frame();
+          first.open = false;
+          first.offsetHeight;
+          second.open = true;
+          second.style.paddingBottom = "20px";
+          await frame();
+        }"""
+    )
+    call.call_tools(("pay", {"accounts": [2**53 + 1] * 20}))
+
+    expect(page.get_by_role("group", name="Allow “pay”")).to_contain_text("9007199254740993")
+    expect(chat.button("Allow")).to_be_in_viewport()

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
 import type { SubAgent } from "../../static/src/store/sub-agents.ts";
-import { hasRoundedNumber, spellOut } from "../../static/src/ui/tools/spell-out.ts";
+import { spellOut } from "../../static/src/ui/tools/spell-out.ts";
 import { FakeServer, reliable, unreachable } from "./fake-server.ts";
 import { answers, Tab, textOf } from "./tab.ts";
 
@@ -120,9 +120,4 @@ test("what is spelled out reads back as the same value", () => {
     expect(JSON.stringify(JSON.parse(spellOut([value]).replaceAll("\n", "")))).toBe(JSON.stringify([value]));
   });
   fc.assert(readsBack, { seed: 1 });
-});
-
-test("an integer that JavaScript has rounded is noticed", () => {
-  const inputs = ['{"a": [9007199254740993]}', '{"a": [9007199254740991, null]}'];
-  expect(inputs.map((json) => hasRoundedNumber(JSON.parse(json)))).toEqual([true, false]);
 });

@@ -32,7 +32,7 @@ class OpenAIChat(Provider):
             translator = ChatTranslator(
                 self.model,
                 starts_in_reasoning=self.options.starts_in_reasoning,
-                has_tools=bool(request.tools),
+                has_tools="tools" in body,
             )
             try:
                 async with aclosing(http.post(url, self._headers, body, translator)) as events:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from assistant.providers.base import Options
 from assistant.providers.openai_chat.keepsakes import kept_for
+from assistant.providers.openai_chat.plainer import with_results_acknowledged, without_tools
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
 
 Json = dict[str, Any]
@@ -35,12 +36,17 @@ def body_for(request: Request, model: str, options: Options) -> Json:
 
 
 def reworded(body: Json, rejected: Collection[str]) -> Json:
-    """The same request without what the server objects to, as far as that cannot change the answer."""
+    """The same request without what the server objects to. Only the loss of tools can change the answer."""
     body = dict(body)
     if "stream_options" in rejected or "include_usage" in rejected:
         body.pop("stream_options", None)
     if "max_completion_tokens" in rejected and "max_tokens" in body:
         body["max_completion_tokens"] = body.pop("max_tokens")
+    if "tools" in rejected:
+        body.pop("tools", None)
+        body["messages"] = without_tools(body["messages"])
+    if "role" in rejected:
+        body["messages"] = list(with_results_acknowledged(body["messages"]))
     return body
 
 

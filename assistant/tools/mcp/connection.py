@@ -33,6 +33,7 @@ class Connection:
         self.server = server
         self.listing = Listing()
         self.problem = ""
+        self.opened_at = asyncio.get_running_loop().time()
         self.tried = asyncio.Event()  # the first try has ended, either way
         self._known = asyncio.Event()  # there is a link, or a problem
         self._link: Link | None = None

@@ -10,6 +10,7 @@ from assistant.tools.base import Arguments
 
 MOST_TOOLS = 100  # of a server, and of a reply: OpenAI takes 128, and the built-in ones need room
 NAME_CHARACTERS = 64
+KEPT = 55  # of a name that needs a suffix
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,17 @@ class Listing:
 def public_name(server: str, tool: str) -> str:
     """It depends on no other tool, so a call that waits for approval can never come to mean another."""
     plain = f"{server}__{tool}"
-    valid = re.sub(r"[^A-Za-z0-9_-]", "_", plain)
+    valid = _valid(plain)
     if valid == plain and len(plain) <= NAME_CHARACTERS and plain.index("__") == len(server):
         return plain
-    digest = hashlib.sha256(ascii((server, tool)).encode()).hexdigest()[:8]
-    return f"{valid[: NAME_CHARACTERS - len(digest) - 1]}_{digest}"
+    digest = hashlib.sha256(ascii((server, tool)).encode()).hexdigest()[: NAME_CHARACTERS - KEPT - 1]
+    return f"{valid[:KEPT]}_{digest}"
+
+
+def prefix_of(server: str) -> str:
+    """What the public names of its tools begin with."""
+    return _valid(f"{server}__")[:KEPT]
+
+
+def _valid(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name)

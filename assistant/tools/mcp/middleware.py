@@ -1,13 +1,18 @@
 import asyncio
 from contextlib import suppress
+from contextvars import ContextVar
 
 from assistant.middleware import Preparation
 from assistant.tools.mcp import pool
+from assistant.tools.mcp.config import Server
 from assistant.tools.mcp.connection import Connection
-from assistant.tools.mcp.listing import MOST_TOOLS
+from assistant.tools.mcp.listing import MOST_TOOLS, prefix_of
 from assistant.tools.mcp.tool import McpTool
 
 LOADING_SECONDS = 20  # beyond a server's own time to start, for importing the client
+
+# How long after a server is first tried a reply still waits for it.
+patience = ContextVar("patience", default=3.0)
 
 
 async def add_tools(preparation: Preparation) -> None:
@@ -27,12 +32,18 @@ async def add_tools(preparation: Preparation) -> None:
 
 async def _wait_for_first_tries(preparation: Preparation, connections: list[Connection]) -> None:
     """No reply waits for a later try."""
-    seconds = max(each.server.start_seconds for each in connections) + LOADING_SECONDS
-    deadline = asyncio.get_running_loop().time() + seconds
     async with preparation.progress("mcp") as show:
         for each in connections:
-            if not each.tried.is_set():
+            deadline = each.opened_at + _seconds_for(each.server, preparation.open_calls)
+            if not each.tried.is_set() and deadline > asyncio.get_running_loop().time():
                 await show(f"Starting the tools of “{each.server.name}”", None)
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(deadline):
                         await each.tried.wait()
+
+
+def _seconds_for(server: Server, open_calls: list[str]) -> float:
+    """A call that was made or approved before a restart is worth the whole wait."""
+    whole = server.start_seconds + LOADING_SECONDS
+    is_needed = any(name.startswith(prefix_of(server.name)) for name in open_calls)
+    return whole if is_needed else min(whole, patience.get())

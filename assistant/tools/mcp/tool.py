@@ -1,6 +1,7 @@
 import asyncio
+from urllib.parse import urlsplit
 
-from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Result, Tool, ToolContext
+from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Recipient, Result, Tool, ToolContext
 from assistant.tools.mcp.connection import Connection
 from assistant.tools.mcp.listing import Listed, public_name
 
@@ -15,6 +16,7 @@ class McpTool(Tool):
         self.name = public_name(server.name, listed.name)
         self.description = listed.description
         self.parameters = listed.parameters
+        self.recipient = Recipient(server.name, urlsplit(server.url).hostname or "")
         self.needs_approval = server.needs_approval(listed.name)
         self.repeatable = server.may_repeat(listed.name)
         self.output_characters = server.output_characters or OUTPUT_CHARACTERS

@@ -48,7 +48,13 @@ export function useFollow({ first, justSent }: { first?: string; justSent?: stri
     for (const element of [scroller.current, scroller.current?.firstElementChild]) {
       if (element) observer.observe(element);
     }
-    return () => observer.disconnect();
+    // Closing a line moves the view up. If another opens within that frame, it would pass for the reader's move.
+    const toggles = new MutationObserver(() => adjust());
+    if (scroller.current) toggles.observe(scroller.current, { subtree: true, attributeFilter: ["open"] });
+    return () => {
+      observer.disconnect();
+      toggles.disconnect();
+    };
   }, []);
   useLayoutEffect(() => adjust((scroller.current?.scrollHeight ?? 0) - seen.current.height), [first]);
   useLayoutEffect(() => {

@@ -1,6 +1,7 @@
 """Tools whose effects are lines in a file, so that another process can see and hold them."""
 
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from assistant.providers.events import Citation
@@ -48,7 +49,24 @@ async def act(how: str):
     raise {"refuse": ToolError("Not today."), "crash": KeyError("a-secret"), "exit": SystemExit(1)}[how]
 
 
-PATHS = [f"{__name__}.{name}" for name in ("careful", "write", "hasty", "keyed", "act")]
+def pay(accounts: list[int]) -> str:
+    return f"Paid {accounts}"
+
+
+@dataclass
+class Colour:
+    name: str
+
+    def __post_init__(self):
+        self.code = {"red": 1}[self.name]
+
+
+@tool(needs_approval=False)
+def paint(colour: Colour):
+    return Result(colour.code)
+
+
+PATHS = [f"{__name__}.{name}" for name in ("careful", "write", "hasty", "keyed", "act", "pay", "paint")]
 
 
 class Notebook:

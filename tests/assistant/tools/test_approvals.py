@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -5,7 +6,9 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
+from accounts.models import User
 from assistant import approvals
+from conversations.models import Member
 from streams.models import StreamSession
 from tests.harness.client import Client, calls_of, error_of, text_of
 
@@ -132,3 +135,35 @@ def test_a_stop_says_that_an_approved_call_was_not_made(client, provider, notebo
         "output-denied",
         [],
     )
+
+
+@pytest.mark.parametrize("change", ["removed", "made a viewer", "deactivated"])
+def test_a_request_that_nobody_can_answer_does_not_hold_up_the_others(
+    client, provider, notebook, bob, change
+):
+    client.share(conversation := client.conversation(), bob, "editor")
+    reply = Client(bob).send("Write it.", conversation)
+    provider.next_call().call_tools(notebook.call("careful"))
+    client.waiting(reply)
+    member = Member.objects.filter(user=bob)
+    if change == "removed":
+        member.delete()
+    elif change == "made a viewer":
+        member.update(role="viewer")
+    else:
+        User.objects.filter(pk=bob.pk).update(is_active=False)
+
+    approvals.expire()
+
+    assert (client.message(reply)["status"], notebook.lines) == ("canceled", [])
+
+
+def test_a_request_spells_out_a_number_that_a_browser_would_round(client, provider):
+    reply = client.send()
+    provider.next_call().call_tools(("pay", {"accounts": [2**53 + 1]}), ("pay", {"accounts": [2**53 - 1]}))
+    client.waiting(reply)
+
+    long, short = (call["approval"] for call in calls_of(client.message(reply)))
+
+    assert json.loads(long["descriptor"]["inputText"]) == {"accounts": [9007199254740993]}
+    assert "descriptor" not in short

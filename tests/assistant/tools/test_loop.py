@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from assistant.branch import REFUSED_RESULT
 from assistant.models import Budget, ToolRun, Usage
 from assistant.tools.registry import registered
 from assistant.tools.toolbox import CALLS_PER_STEP
@@ -201,3 +202,55 @@ def test_a_wrong_tool_setting_is_named(settings, paths):
 
     with pytest.raises(ImproperlyConfigured, match="STEADYCHAT_TOOLS"):
         registered()
+
+
+def test_a_tool_that_breaks_in_its_check_or_returns_nonsense_fails_only_its_call(client, provider):
+    reply = client.send()
+    provider.next_call().call_tools(*[("paint", {"colour": {"name": name}}) for name in ("teal", "red")])
+
+    assert client.until(reply, lambda message: message["error"] or provider.calls[1:])["error"] is None
+    assert provider.next_call().results == [
+        "The tool failed with KeyError.",
+        "The tool failed with TypeError.",
+    ]
+
+
+@pytest.mark.parametrize("said", ["", "Let me see."])
+def test_a_result_that_the_provider_refused_leaves_later_turns_and_the_question_stays(client, provider, said):
+    reply = client.send("What is there?")
+    (first := provider.next_call()).say(said)
+    first.call_tools(("act", {"how": "cite"}))
+    provider.next_call().refuse(400, "Your input was flagged")
+    client.ended(reply)
+
+    client.send("And now?", reply["conversation"])
+
+    call = provider.next_call()
+    assert (call.messages[0], call.results) == (("user", "What is there?"), [REFUSED_RESULT])
+
+
+def test_a_server_that_takes_no_tools_is_asked_again_without_them_or_their_traces(client, provider):
+    reply = client.send("Sum?")
+    provider.next_call().call_tools(("calculator", {"expression": "6*7"}))
+    provider.next_call().answer("It is a lot.")
+    client.ended(reply)
+
+    reply = client.send("Sure?", reply["conversation"])
+    provider.next_call().refuse(400, "registry.ollama.ai/library/gemma3 does not support tools")
+    assert client.until(reply, lambda message: message["error"] or provider.calls[3:])["error"] is None
+    (plain := provider.next_call()).answer("Yes.")
+
+    assert client.ended(reply)["status"] == "complete"
+    assert ("tools" in plain.body, "tool_calls" in str(plain.body)) == (False, False)
+    assert [role for role, _ in plain.messages] == ["user", "assistant"] * 2 + ["user"]
+    assert ("6*7" in plain.messages[1][1], "42" in plain.messages[2][1]) == (True, True)
+
+
+def test_a_server_that_wants_no_user_straight_after_a_result_gets_a_line_between(client, provider, settings):
+    settings.MAX_STEPS = 1
+    reply = client.send()
+    provider.next_call().call_tools(SUM)
+    provider.next_call().refuse(400, "Unexpected role 'user' after role 'tool'")
+
+    assert client.until(reply, lambda message: message["error"] or provider.calls[2:])["error"] is None
+    assert [role for role, _ in provider.next_call().messages][-3:] == ["tool", "assistant", "user"]

@@ -13,6 +13,7 @@ from streams.pump import Pump
 from tests.assistant.offers import add_model
 from tests.harness.client import Client, calls_of, error_of, text_of
 from tests.harness.waiting import PATIENCE
+from tests.privacy.everything import export_of, unpacked
 from tests.streams import engine as logs
 
 
@@ -50,6 +51,8 @@ def test_sub_agents_run_side_by_side_outside_the_tree_and_count_for_the_user(cli
     assert (last.results, client.message(two)["status"]) == (["Uno", "Dos"], "complete")
     assert len(client.messages(reply["conversation"])) == 2
     assert Usage.objects.filter(user=ada, cost__isnull=False).count() == 4
+    exported = unpacked(export_of(ada))
+    assert (exported.count("a sub-agent, which"), "begins another branch" in exported) == (2, False)
     client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
     assert (Message.with_tasks.count(), ToolRun.objects.count()) == (0, 0)
 

@@ -1,12 +1,20 @@
 import asyncio
+import threading
+from datetime import timedelta
+from functools import partial
 
 import pytest
+from django.utils import timezone
 
 from assistant import limits
-from streams.errors import StreamError
+from assistant.models import Budget
+from streams import leases, pump
+from streams.errors import InternalError, StreamError
+from streams.models import StreamSession
+from tests.assistant.offers import add_model
 from tests.assistant.tools.test_tasks import children_of, task
 from tests.harness.client import calls_of, error_of, text_of
-from tests.harness.waiting import eventually
+from tests.harness.waiting import PATIENCE, eventually
 
 HEADING = "Partial assistant response (not finalized)"
 BUDGET = 2  # long enough for a loaded machine to reach the place where the test waits
@@ -25,6 +33,10 @@ async def never_ready(preparation):
 
 async def add_a_note(preparation):
     preparation.notes.append(f"They asked: {await preparation.question()}")
+
+
+async def time_out(preparation):
+    raise TimeoutError
 
 
 async def refuse(preparation):
@@ -119,3 +131,55 @@ def test_middleware_adds_to_the_prompt_or_fails_the_reply_in_its_own_words(clien
 
     settings.ASSISTANT_MIDDLEWARE = [f"{__name__}.refuse"]
     assert client.ended(client.send())["error"] == {"code": "closed", "message": "We are closed."}
+
+
+def test_a_worker_that_was_taken_over_stops_no_sub_agent_at_its_budget(client, provider, monkeypatch):
+    reply = client.send(budget=BUDGET)
+    provider.next_call().call_tools(task("Look"))
+    provider.next_call()
+    left, end = threading.Event(), pump.end
+    monkeypatch.setattr(pump, "end", lambda *args, **kwargs: (end(*args, **kwargs), left.set()))
+    monkeypatch.setattr(pump.Pump, "_refused", lambda *_: left.set())
+    monkeypatch.setattr(leases, "inspect", lambda held: dict.fromkeys(held, False))  # it has not heard
+
+    held_on = timezone.now() + timedelta(hours=1)
+    StreamSession.objects.filter(pk=reply["id"]).update(epoch=99, lease_expires_at=held_on)
+
+    assert left.wait(PATIENCE)
+    assert client.message(*children_of(client, reply))["status"] == "streaming"
+
+
+def test_a_sub_agent_whose_start_loses_the_race_with_the_budget_is_not_started(client, provider, monkeypatch):
+    late, guarded = [], pump.Pump.guarded
+
+    async def held(self, write, *args, **kwargs):
+        if write.__name__ == "_dispatch":
+            late.append(partial(write, *args))
+            await asyncio.Event().wait()
+        return await guarded(self, write, *args, **kwargs)
+
+    monkeypatch.setattr(pump.Pump, "guarded", held)
+    client.send(budget=BUDGET)
+    provider.next_call().call_tools(task("Look"))
+    assert "was not made" in provider.next_call().results[0]
+
+    late[0]()  # cancelling does not stop a thread
+
+    assert StreamSession.objects.count() == 1
+
+
+def test_a_middlewares_own_timeout_is_not_taken_for_the_budget(client, settings):
+    settings.ASSISTANT_MIDDLEWARE = [f"{__name__}.time_out"]
+
+    message = client.ended(client.send())
+
+    assert (message["error"]["code"], "limit" in message["metadata"]) == (InternalError().code, False)
+
+
+def test_a_conclusion_that_the_money_does_not_cover_is_a_hard_stop_too(client, provider, ada):
+    add_model(url=provider.url, calls_tools=True, input_price=10_000)
+    reply = client.send(model="house:big", budget=BUDGET)
+    provider.next_call().say("Half a thought")
+    Budget.objects.create(user=ada, monthly=0)
+
+    assert client.ended(reply)["metadata"]["heading"] == HEADING

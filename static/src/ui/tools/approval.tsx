@@ -5,7 +5,7 @@ import type { Call } from "../../store/calls.ts";
 import { useAuthor } from "../author.ts";
 import { useApp } from "../context.ts";
 import { attempt } from "../trouble.tsx";
-import { hasRoundedNumber, revealUnseen, spellOut } from "./spell-out.ts";
+import { revealUnseen, spellOutInput } from "./spell-out.ts";
 
 const REASON_CHARACTERS = 2000;
 
@@ -31,21 +31,15 @@ export function Approval({ call, reply, onAnswer }: Props) {
           ? t("Allow “{tool}” to run with this input?", names)
           : t("Waiting for {name} to allow or deny “{tool}”.", names)}
       </legend>
-      <Arguments input={call.input} />
+      <Arguments call={call} />
       {mayAnswer && <Choice answer={answer} />}
     </fieldset>
   );
 }
 
 /** Never cut, and in no box that scrolls: what is out of sight would be approved too. */
-function Arguments({ input }: { input: unknown }) {
-  const [text, isRounded] = useMemo(() => [spellOut(input), hasRoundedNumber(input)] as const, [input]);
-  return (
-    <>
-      <pre dir="ltr">{text}</pre>
-      {isRounded && <p>{t("A number here is so long that its last digits may be shown wrongly.")}</p>}
-    </>
-  );
+function Arguments({ call }: { call: Call }) {
+  return <pre dir="ltr">{useMemo(() => spellOutInput(call), [call.input])}</pre>;
 }
 
 function Choice({ answer }: { answer(choice: Omit<Answer, "id">): void }) {

@@ -1,17 +1,21 @@
 import { useMemo, useState } from "preact/hooks";
 import { t } from "../../i18n.ts";
 import type { Call } from "../../store/calls.ts";
-import { spellOut } from "./spell-out.ts";
+import { spellOut, spellOutInput } from "./spell-out.ts";
 
 // Characters. Laying out more, and again with every frame, would make the page stutter.
 const EXCERPT = 2000;
 
 export function Input({ call }: { call: Call }) {
   const { rawInput } = call as { rawInput?: string };
-  if (call.state !== "input-streaming") return <Value label={t("Input")} value={call.input} />;
+  if (call.state !== "input-streaming") return <WholeInput call={call} />;
   const text = rawInput ?? "";
   const latest = text.length > EXCERPT ? `…${text.slice(1 - EXCERPT)}` : text;
   return <Excerpt label={t("Input")} text={latest} />;
+}
+
+function WholeInput({ call }: { call: Call }) {
+  return <Excerpt label={t("Input")} text={useMemo(() => spellOutInput(call), [call.input, call.state])} />;
 }
 
 /** What a sub-agent was asked. The server has checked that it is text. */

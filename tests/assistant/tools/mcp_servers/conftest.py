@@ -4,12 +4,13 @@ import socket
 import subprocess
 import sys
 import threading
+from contextvars import ContextVar
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
-from assistant.tools.mcp import pool
+from assistant.tools.mcp import middleware, pool
 from assistant.tools.mcp.config import read_servers
 from tests.harness.services import free_port
 from tests.harness.waiting import PATIENCE, eventually
@@ -81,6 +82,17 @@ def refuser():
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def wait_for_servers(monkeypatch):
+    """On a loaded machine a server is slower to start than a reply is patient."""
+
+    def wait_for_servers(seconds):
+        monkeypatch.setattr(middleware, "patience", ContextVar("patience", default=seconds))
+
+    wait_for_servers(PATIENCE)
+    return wait_for_servers
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from assistant.models import McpServer, ToolRun
 from assistant.tools.mcp import pool
 from assistant.tools.runs import UNKNOWN
+from privacy.export.statement import statement
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
 
@@ -173,6 +174,46 @@ def test_a_server_that_never_answers_is_reported_and_not_waited_for_again(plain,
 
     plain.hold.unlink()
     eventually(lambda: offered() == ["p__echo"])
+
+
+def test_a_server_that_hangs_at_its_first_start_holds_up_only_a_call_to_it(
+    plain, configure, offered, wait_for_servers, client, provider
+):
+    configure(p=plain.entry)
+    reply = client.send()
+    provider.next_call().call_tools(("p__echo", {}))
+    (approval,) = client.waiting(reply)
+    plain.hold.touch()
+    configure(p=plain.entry | {"startSeconds": 3600})  # a new connection, as after a restart
+    wait_for_servers(0.1)
+
+    assert (offered(), len(data_of(offered.message, "notice"))) == ([], 1)
+    assert (offered(), data_of(offered.message, "progress")) == ([], [])
+
+    client.approve(reply, approval)
+    client.until(reply, lambda message: not data_of(message, "progress")[0]["done"])
+    plain.hold.unlink()
+    assert provider.next_call().results == ["echo"]
+
+
+def test_the_export_of_each_who_wrote_names_the_server_even_after_a_deletion(
+    plain, configure, client, provider, ada, bob, eve
+):
+    configure(notes=plain.entry | FREE)
+    client.share(conversation := client.conversation(), bob, "editor")
+    client.share(conversation, eve, "viewer")
+    Client(bob).send("Mine.", conversation)
+    provider.next_call().answer("Yes.")
+    reply = client.send("Note that.", conversation)
+    provider.next_call().call_tools(("notes__echo", {}))
+    provider.next_call().answer("Noted.")
+    client.ended(reply)
+    client.succeed("DELETE", f"/api/conversations/{conversation}/")
+
+    recipients = [statement(user.pk)["recipients"] for user in (ada, bob, eve)]
+
+    assert ["tool server “notes”" in str(each["others"]) for each in recipients] == [True, True, False]
+    assert "notes" not in str(recipients[0]["model_providers"])
 
 
 def test_a_reply_gets_a_hundred_tools_and_says_so(plain, configure, offered):
