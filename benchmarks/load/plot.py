@@ -27,7 +27,7 @@ def draw(results: Results, file: Path) -> None:
             bars = axes.barh(places, values, BAR, color=colour, label=f"{size} live replies", log=True)
             axes.bar_label(bars, fmt="{:,.0f}", padding=3, fontsize=8)
         axes.set_title(f"{title} (log scale)", fontsize=10, loc="left")
-        axes.margins(x=0.15)
+        axes.set_xlim(1, 3 * axes.get_xlim()[1])
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         axes.tick_params(which="minor", bottom=False, labelbottom=False)
         axes.spines[["top", "right"]].set_visible(False)
