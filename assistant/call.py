@@ -11,7 +11,7 @@ from assistant.catalog import Offer
 from assistant.continuation import OverlapTrimmer, continuing
 from assistant.history import History
 from assistant.parts import PartWriter
-from assistant.providers import events, http
+from assistant.providers import events, trickle
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import Tool
 from assistant.reply_log import ReplyLog
@@ -41,14 +41,14 @@ class Call:
         if self._earlier.open_id("reasoning"):  # no provider takes up a thought half-way
             await self._parts.close()
         await self._open()
-        resting = http.between_reads.set(self._pump.rest)
+        pacing = trickle.when_wanted.set(self._pump.before_next_commit)
         try:
             await self._relay()
         except StreamError as error:
             await self._tally.close(error)
             raise
         finally:
-            http.between_reads.reset(resting)
+            trickle.when_wanted.reset(pacing)
         await self._tally.close()
         if self._finish:
             await self._close(cut_short=self._finish.reason in ("length", "content-filter"))

@@ -11,7 +11,11 @@ from streams.text import clean
 
 
 def encode(frame: Frame) -> bytes:
-    return msgspec.json.encode(clean(frame))
+    try:
+        encoded = msgspec.json.encode(frame)
+    except UnicodeEncodeError:  # a lone surrogate
+        return msgspec.json.encode(clean(frame))
+    return msgspec.json.encode(clean(frame)) if b"\\u0000" in encoded else encoded
 
 
 @dataclass(frozen=True, slots=True)

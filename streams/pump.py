@@ -67,12 +67,12 @@ class Pump:
         if self._appender.full:
             await self._appender.drain()
 
-    async def rest(self) -> None:
-        """After a delta, waits until just before the next commit.
+    def before_next_commit(self, callback: Callable[[], None]) -> bool:
+        """After a delta, agrees to call back just in time for more of them to go with the next commit.
 
         Nothing is shown sooner than that, and a source that is read once a window costs far less.
         """
-        await self._appender.rest()
+        return self._appender.before_next_commit(callback)
 
     async def committed(self) -> None:
         """Returns once all that was emitted is durable. A side effect waits for this."""

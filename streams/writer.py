@@ -19,10 +19,11 @@ from streams.outbox import DELTA_FIELD, Outbox
 logger = structlog.get_logger(__name__)
 
 # The window stretches with the number of streams in it, so that each commit and each send carries more.
-WINDOW_SECONDS = 0.02
-SECONDS_PER_STREAM = 0.00025
+WINDOW_SECONDS = 0.025
+SECONDS_PER_STREAM = 0.0002
 LONGEST_WINDOW_SECONDS = 0.12
 TIMER_SLACK_SECONDS = 0.002
+LOOP_TURNS_TO_READ = 2  # for the loop to read a source, and for its producer to emit
 
 
 class Appender:
@@ -60,9 +61,10 @@ class Appender:
         self._after_delta = is_delta
         self._outbox.add(frame)
 
-    async def rest(self) -> None:
+    def before_next_commit(self, callback: Callable[[], None]) -> bool:
         if self._after_delta:
-            await self._writer.window_closing()
+            self._writer.before_window_closes(callback)
+        return self._after_delta
 
     async def drain(self) -> None:
         """Returns when all that was added is committed, or never will be."""
@@ -98,7 +100,7 @@ class Appender:
 class Writer:
     def __init__(self) -> None:
         self._waiting: set[Appender] = set()
-        self._resting: list[asyncio.Future[None]] = []
+        self._callbacks: list[Callable[[], None]] = []
         self._has_work = asyncio.Event()
         self._at_once = asyncio.Event()
 
@@ -108,11 +110,9 @@ class Writer:
         if at_once:
             self._at_once.set()
 
-    def window_closing(self) -> asyncio.Future[None]:
-        """Done just in time to add frames to the next commit that the window brings."""
-        self._resting.append(rest := asyncio.get_running_loop().create_future())
+    def before_window_closes(self, callback: Callable[[], None]) -> None:
+        self._callbacks.append(callback)
         self._has_work.set()
-        return rest
 
     async def run(self) -> None:
         clock = asyncio.get_running_loop().time
@@ -125,7 +125,7 @@ class Writer:
                 due = now + min(
                     WINDOW_SECONDS + SECONDS_PER_STREAM * len(self._waiting), LONGEST_WINDOW_SECONDS
                 )
-            if not self._resting:
+            if not self._callbacks:
                 self._has_work.clear()
             self._at_once.clear()
             appenders, self._waiting = self._waiting, set()
@@ -133,11 +133,11 @@ class Writer:
                 await self._commit(appends)
 
     async def _rouse(self) -> None:
-        resting, self._resting = self._resting, []
-        for rest in resting:
-            if not rest.done():
-                rest.set_result(None)
-        await asyncio.sleep(0)  # they all run before we do again
+        callbacks, self._callbacks = self._callbacks, []
+        for callback in callbacks:
+            callback()
+        for _ in range(LOOP_TURNS_TO_READ if callbacks else 0):
+            await asyncio.sleep(0)
 
     async def _commit(self, appends: dict[Appender, Append]) -> None:
         try:

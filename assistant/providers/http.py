@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import ipaddress
 import socket
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Mapping
-from contextvars import ContextVar
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 
 import aiohttp
 import msgspec
 from yarl import URL
 
+from assistant.providers import trickle
 from assistant.providers.base import ProviderError, Unreachable
 from assistant.providers.events import Event
 from assistant.providers.failures import EXPLANATION_BYTES, MESSAGES, Malformed, refused
@@ -21,10 +21,6 @@ T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
-TRICKLE_BYTES = 16_384
-
-# The caller may have a trickle of tokens wait here, and be read several at a time.
-between_reads: ContextVar[Callable[[], Awaitable[None]] | None] = ContextVar("between_reads", default=None)
 
 
 class Translator(Protocol):
@@ -70,14 +66,17 @@ async def post(
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
     async with _session() as session:
         response = await _open(session, url, headers, body)
-        payloads, deadline, rest = Payloads(), None, between_reads.get()
-        while not translator.done and (chunk := await _read_before(deadline, response)):
-            for payload in payloads.feed(chunk):  # a comment is none, so keep-alives move no deadline
-                for event in translator.read(payload):
-                    yield event
-                deadline = asyncio.get_running_loop().time() + LINGER_SECONDS if translator.finished else None
-            if rest and deadline is None and len(chunk) < TRICKLE_BYTES:
-                await rest()
+        payloads, deadline = Payloads(), None
+        with trickle.gathering(response) as gather:
+            while not translator.done and (chunk := await _read_before(deadline, response)):
+                for payload in payloads.feed(chunk):  # a comment is none, so keep-alives move no deadline
+                    for event in translator.read(payload):
+                        yield event
+                    deadline = (
+                        asyncio.get_running_loop().time() + LINGER_SECONDS if translator.finished else None
+                    )
+                if deadline is None:
+                    gather()
         for event in _leftovers(payloads, translator):
             yield event
 
