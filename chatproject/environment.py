@@ -216,7 +216,8 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
         "keepalives_idle": 5,
         "keepalives_interval": 2,
         # A frozen process must not keep its locks for longer than its leases.
-        "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f}",
+        # And compiling a query takes longer than any of ours runs.
+        "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f} -c jit=off",
     }
     return config | {"ENGINE": "chatproject.postgresql", "OPTIONS": ours | config.get("OPTIONS", {})}
 
