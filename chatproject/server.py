@@ -15,12 +15,10 @@ from twisted.internet import reactor
 from twisted.logger import globalLogBeginner
 
 from chatproject.intake import BoundedRequest
+from chatproject.timeouts import PING_TIMEOUT_SECONDS
 from streams import limits
 
 loop: asyncio.AbstractEventLoop = server.twisted_loop
-
-# A socket that has answered no ping for this long is taken to be dead.
-PING_TIMEOUT_SECONDS = 300
 
 
 class Valve:
