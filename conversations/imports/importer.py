@@ -19,7 +19,7 @@ from streams import database
 from streams.errors import DiskFull
 
 # SQLite has one writer and no queue for it. Those who wait try again at about this interval.
-SQLITE_REST_SECONDS = 0.025
+SQLITE_REST_SECONDS = 0.015
 
 Step = Piece | Skipped
 

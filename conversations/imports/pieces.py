@@ -21,7 +21,7 @@ from conversations.search import search_key
 from conversations.titles import shorten
 
 # A weight of 1 is about the time that it takes to write a short message.
-BATCH_WEIGHT = 200
+BATCH_WEIGHT = 35  # on SQLite, every live reply waits for a batch
 PIECE_WEIGHT = 15
 CHARACTERS_PER_WEIGHT = 2000
 MODEL_CHARACTERS = 200
