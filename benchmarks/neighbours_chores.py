@@ -21,9 +21,12 @@ PASSWORD = "a neighbour's password"
 
 # The log is marked as compacted, so that it keeps a row for each frame: the worst case for a join.
 PREPARE = """
+from django.db import connection
 from accounts.credentials import from_header
 from benchmarks.load import logs
 from streams.models import StreamSession
+if connection.vendor == "postgresql":
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = 0")
 user, _ = from_header("Bearer {token}")
 user.username = "user0"
 user.set_password({password!r})
@@ -63,9 +66,10 @@ class Neighbour:
         }
 
     async def _export(self) -> None:
-        async with self._browser.get(page := "/settings/export/") as landing:
-            if landing.history:
-                await self._submit(landing.url.path, login="user0", password=PASSWORD)
+        for _ in ("sign in", "confirm the password"):
+            async with self._browser.get(page := "/settings/export/") as landing:
+                if landing.history:
+                    await self._submit(landing.url.path_qs, login="user0", password=PASSWORD)
         await self._submit(page)
         html = "<progress"
         while "<progress" in html:
