@@ -48,7 +48,11 @@ def _in_bulk() -> Iterator[None]:
     for setting in (
         ("PRAGMA cache_size = -2000000", "PRAGMA foreign_keys = OFF", "PRAGMA temp_store = MEMORY")
         if ON_SQLITE
-        else ("SET session_replication_role = replica", "SET idle_in_transaction_session_timeout = 0", "SET maintenance_work_mem = '1GB'")
+        else (
+            "SET session_replication_role = replica",
+            "SET idle_in_transaction_session_timeout = 0",
+            "SET maintenance_work_mem = '1GB'",
+        )
     ):
         run(setting)
     with transaction.atomic():

@@ -14,7 +14,6 @@ from django.db import connections
 from django.utils.module_loading import import_string
 
 ROOT = Path(__file__).parents[1]
-NICENESS = 10
 
 
 def start(job: Callable[..., None], *arguments: str) -> subprocess.Popen[bytes]:
@@ -33,7 +32,6 @@ def _end_with_parent() -> None:
 
 def _run(job: str, *arguments: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.nice(NICENESS)
     django.setup()
     try:
         import_string(job)(*arguments)

@@ -1,6 +1,7 @@
 """A worker's job: builds the exports that were asked for, each under a lease."""
 
 import contextlib
+import os
 import subprocess
 import tempfile
 import threading
@@ -25,6 +26,7 @@ logger = structlog.get_logger(__name__)
 LEASE = timedelta(seconds=20)
 HEARTBEAT_SECONDS = 1
 ATTEMPTS = 3
+NICENESS = 19  # the lowest priority, which is safe since building holds no lock
 
 
 class Supervisor:
@@ -38,6 +40,7 @@ class Supervisor:
             self._child = None
         if not self._child and _waiting().exists():
             self._child = child.start(build_exports)
+            os.setpriority(os.PRIO_PROCESS, self._child.pid, NICENESS)
 
 
 tend_exports = Supervisor()
