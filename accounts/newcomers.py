@@ -3,7 +3,9 @@
 from allauth.account.utils import perform_login
 from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 
@@ -12,6 +14,13 @@ class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ("username", "email")
+
+    def clean_email(self) -> str:
+        """People are looked up by their address, which nobody has verified."""
+        address: str = self.cleaned_data["email"]
+        if address and User.objects.filter(email__iexact=address).exists():
+            raise ValidationError(_("Another account has this address."))
+        return address
 
 
 def wants_sso(request: HttpRequest) -> bool:

@@ -11,8 +11,8 @@ from structlog.typing import ExcInfo
 
 from chatproject import environment as env
 
-# A query may hold a search, and the address of a read-only link is its secret.
-PRIVATE_IN_URL = re.compile(r"(\?|/shared/)\S+")
+# A query may hold a search, and the address of a read-only link or an erasure's receipt is its secret.
+PRIVATE_IN_URL = re.compile(r"(\?|/shared/|/settings/deleted/)\S+")
 
 
 def write_traceback(output: TextIO, exc_info: ExcInfo) -> None:

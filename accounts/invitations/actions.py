@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Invitation, Token, User
@@ -28,8 +28,13 @@ def invite(inviter: User, email: str, days: int, groups: Iterable[Group] = ()) -
 
 
 def still_open() -> QuerySet[Invitation]:
+    """One gives no more than its maker still may, or a demoted superuser could come back through it."""
+    into_groups = Exists(Invitation.groups.through.objects.filter(invitation=OuterRef("pk")))
     return Invitation.objects.filter(
-        expires_at__gt=timezone.now(), inviter__is_active=True, inviter__is_staff=True
+        Q(inviter__is_superuser=True) | ~into_groups,
+        expires_at__gt=timezone.now(),
+        inviter__is_active=True,
+        inviter__is_staff=True,
     )
 
 

@@ -5,7 +5,6 @@ from allauth.account.decorators import reauthentication_required
 from allauth.account.utils import get_next_redirect_url
 from allauth.core import ratelimit
 from allauth.socialaccount.adapter import get_adapter
-from allauth.socialaccount.models import SocialAccount
 from allauth.socialaccount.providers.base.constants import AuthProcess
 from django.conf import settings
 from django.contrib import messages
@@ -17,6 +16,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from accounts.signed_in import user_of
 from accounts.sso.confirmation import is_connected
+from accounts.sso.groups import disconnect
 from accounts.sso.refusals import failure
 
 # allauth takes the shape of the provider's answers on trust. `requests` raises kinds of OSError.
@@ -74,7 +74,7 @@ def connection(request: HttpRequest) -> HttpResponse:
     if "connect" in request.POST:
         return leave_for_provider(request, AuthProcess.CONNECT, user=str(user.pk))
     if "disconnect" in request.POST and has_another_way:
-        SocialAccount.objects.filter(user=user).delete()
+        disconnect(user)
         messages.success(request, _("%(provider)s is disconnected.") % {"provider": name})
         return redirect("settings")
     context = {"provider": name, "connected": is_connected(user), "has_another_way": has_another_way}

@@ -105,3 +105,23 @@ def test_the_admin_lists_shows_and_withdraws_it(as_root):
         assert "grace@example.org" in as_root.get(each).text
     as_root.post(f"{page}/delete/", {"post": "yes"})
     assert not Invitation.objects.exists()
+
+
+def test_one_into_groups_ends_when_its_maker_is_no_longer_a_superuser(client, root):
+    keys = [
+        actions.invite(root, "", 1, groups)[1] for groups in ([], [Group.objects.create(name="Officers")])
+    ]
+    User.objects.update(is_superuser=False)
+
+    pages = [client.get("/accounts/invitation/", {"key": key}) for key in keys]
+
+    assert [page.status_code for page in pages] == [200, 404]
+
+
+def test_a_newcomer_cannot_claim_anothers_address(client, root, ada):
+    form = {"username": "eve", "email": ada.email.upper(), "password1": PASSWORD, "password2": PASSWORD}
+
+    page = client.post(f"/accounts/invitation/?key={actions.invite(root, '', 1)[1]}", form)
+
+    assert "Another account has this address." in page.text
+    assert not User.objects.named("eve").exists()

@@ -248,3 +248,18 @@ def test_a_wrong_setting_is_named(idp, monkeypatch, name, value):
 
 def test_without_a_provider_its_pages_do_not_exist(client, ada):
     assert (client.post(START).status_code, client.get(f"{START}callback/").status_code) == (404, 404)
+
+
+def test_disconnecting_gives_up_the_groups_that_the_provider_gave(client, go, idp, grace):
+    idp.person["groups"] = ["sales"]
+    go()
+    grace.groups.add(Group.objects.create(name="Choir"))
+    grace.set_password(PASSWORD)
+    grace.save()
+    sign_in(client, "grace")
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert grace.groups.count() == 2
+
+    client.post(CONNECTION, {"disconnect": ""})
+
+    assert (SocialAccount.objects.count(), [group.name for group in grace.groups.all()]) == (0, ["Choir"])
