@@ -9,6 +9,8 @@ from assistant.api import Answer, NewReply, check_message
 from conversations.fields import TextField
 
 ID_CHARACTERS = 200
+MOST_MESSAGES = 50_000
+MOST_PARTS = 5_000
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,18 @@ class Answers:
     given: list[dict[str, Any]]
 
 
+class BoundedList(serializers.ListField):
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        """DRF looks at the length only after it has validated every item."""
+        if self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().run_child_validation(data)
+
+
 class UIMessage(serializers.Serializer[None]):
     id = TextField(max_length=ID_CHARACTERS, trim_whitespace=False)
     role = serializers.ChoiceField(["user", "assistant"])
-    parts = serializers.ListField(child=serializers.DictField())
+    parts = BoundedList(child=serializers.DictField(), max_length=MOST_PARTS)
 
 
 class TextPart(serializers.Serializer[None]):
@@ -42,7 +52,7 @@ class FilePart(serializers.Serializer[None]):
 
 class ChatRequest(NewReply):
     id = TextField(max_length=ID_CHARACTERS, trim_whitespace=False, source="chat")
-    messages = serializers.ListField(child=serializers.JSONField(), allow_empty=False)
+    messages = BoundedList(child=serializers.JSONField(), allow_empty=False, max_length=MOST_MESSAGES)
     trigger = serializers.ChoiceField(["submit-message", "regenerate-message"], default="submit-message")
     messageId = TextField(
         max_length=ID_CHARACTERS, trim_whitespace=False, allow_null=True, default=None, source="target"
@@ -67,7 +77,9 @@ def _answers(message: dict[str, Any]) -> Answers:
         raise serializers.ValidationError(
             {"messages": "The last must be a user's, or hold an answer to an approval."}
         )
-    return Answers(message["id"], given)
+    # Each is checked against the whole log, under the conversation's lock, so a repeat must cost nothing.
+    distinct = {(answer["approval"], answer["approved"]): answer for answer in given}
+    return Answers(message["id"], list(distinct.values()))
 
 
 def _parts(message: dict[str, Any], **wanted: str) -> list[dict[str, Any]]:

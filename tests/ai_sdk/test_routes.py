@@ -5,6 +5,7 @@ import base64
 import pytest
 import requests
 
+from assistant.ai_sdk.requests import MOST_MESSAGES, MOST_PARTS, read
 from conversations.models import Attachment, Conversation
 from tests.assistant.tools import samples
 from tests.harness.client import Client, calls_of, error_of
@@ -62,6 +63,12 @@ def test_an_approval_cannot_be_made_up_or_given_other_arguments(client, provider
     assert provider.next_call().results == ["Wrote asked"]
 
 
+def test_an_answer_that_is_repeated_is_applied_once():
+    part = {"state": "approval-responded", "approval": {"id": "a", "approved": True}}
+
+    assert len(read([said("assistant", "1", *[part] * 100)], None, regenerating=False).given) == 1
+
+
 def test_a_file_comes_as_a_data_url_and_no_other_is_fetched(client, provider):
     content = "data:text/plain;base64," + base64.b64encode(b"The password is swordfish.").decode()
 
@@ -83,6 +90,8 @@ def test_a_file_comes_as_a_data_url_and_no_other_is_fetched(client, provider):
         [said("assistant", "1", "Hi")],
         [said("user", "1", {"type": "text", "text": 1})],
         [said("assistant", "1", {"state": "approval-responded"})],
+        [said("user", "1", *["Hi"] * (MOST_PARTS + 1))],
+        [*[0] * MOST_MESSAGES, said("user", "1", "Hi")],
     ],
 )
 def test_a_bad_request_stores_nothing(ada, messages):
