@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO
+from uuid import UUID
 
 from django.db import connection, reset_queries, transaction
 from rest_framework.exceptions import APIException
@@ -17,6 +18,7 @@ from conversations.imports.summary import Refused, Skipped, Summary
 from conversations.imports.writing import write
 from streams import database
 from streams.errors import DiskFull
+from streams.events import send_event
 
 # SQLite has one writer and no queue for it. Those who wait try again at about this interval.
 SQLITE_REST_SECONDS = 0.015
@@ -38,15 +40,21 @@ def import_chats(user: User, file: IO[bytes], progress: Progress, on_batch: Call
         with transaction.atomic():
             _lock(user)
             for step in batch:
-                progress.summary.skip(step) if isinstance(step, Skipped) else write(
-                    step, user, progress.summary
-                )
+                if isinstance(step, Skipped):
+                    progress.summary.skip(step)
+                else:
+                    write(step, user, progress.summary)
             progress.steps += len(batch)
             progress.percent = reader.percent
             on_batch()
         reset_queries()  # which DEBUG would pile up
         if connection.vendor == "sqlite":
             time.sleep(SQLITE_REST_SECONDS)
+
+
+def tell_tabs(users: Iterable[UUID]) -> None:
+    """Once, at the end. An event for each conversation would cost each tab thousands of requests."""
+    send_event(users, "resync", conversation=None)
 
 
 def _lock(user: User) -> None:

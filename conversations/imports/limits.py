@@ -5,10 +5,10 @@ UNPACKED_BYTES = 16 * GIB  # of the JSON files and inner archives; pictures are 
 ARCHIVE_DEPTH = 2  # a ZIP in a ZIP
 DIRECTORY_BYTES = 16 * MIB  # a ZIP's list of files, which is held in memory
 
-CONVERSATION_BYTES = 32 * MIB
-CONVERSATION_CONTAINERS = 1_000_000  # objects and lists, each of which takes far more memory than bytes
+CONVERSATION_BYTES = 16 * MIB
+CONVERSATION_CONTAINERS = 250_000  # objects and lists, each of which takes far more memory than bytes
 NESTING = 100
-MESSAGE_CHARACTERS = 4_000_000
+MESSAGE_CHARACTERS = 2_000_000
 
 NAMES_KEPT = 100  # of skipped conversations; the rest are only counted
 IMPORTS_PER_DAY = 20

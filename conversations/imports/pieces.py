@@ -50,13 +50,20 @@ class Piece:
 
 def pieces_of(chat: Chat, user: User) -> Iterator[Piece]:
     piece = Piece(target := _target(chat, user), is_first=True)
-    for node in chat.nodes:
+    piece.weight += len(chat.key) // CHARACTERS_PER_WEIGHT
+    nodes, chat.nodes = chat.nodes, []  # or they would stay in memory while the next one is parsed
+    for node in nodes:
         if piece.weight >= BATCH_WEIGHT:
             yield piece
             piece = Piece(target)
         piece.messages.append(_message(node, target.pk, user))
-        piece.weight += 1 + sum(len(part.get("text", "")) for part in node.parts) // CHARACTERS_PER_WEIGHT
+        piece.weight += 1 + _characters(node) // CHARACTERS_PER_WEIGHT
     yield piece
+
+
+def _characters(node: Node) -> int:
+    """All that it holds, since the weight also bounds a batch's memory."""
+    return len(node.key) + len(node.model) + sum(len(value) for part in node.parts for value in part.values())
 
 
 def _target(chat: Chat, user: User) -> Target:

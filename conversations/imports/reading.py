@@ -78,6 +78,7 @@ class Reader:
             return Skipped(item.title() or place, parsed), item.seems_a_conversation()
         if self._rows.take(parsed, item):
             return None, True
+        item.raw.clear()
         found = _translated(parsed, place)
         return found or Skipped(_title(parsed) or place, Reason.DAMAGED), bool(found)
 
@@ -103,7 +104,8 @@ def _translated(item: Record, place: str) -> Chat | Skipped | None:
 
 
 def _title(item: Record) -> str:
-    return title if isinstance(title := item.get("title") or item.get("name"), str) else ""
+    """Cut short at once, since many may be held."""
+    return tidy(title) if isinstance(title := item.get("title") or item.get("name"), str) else ""
 
 
 def tidy(title: str) -> str:

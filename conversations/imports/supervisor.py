@@ -10,6 +10,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Now
 
 from conversations.imports.attempt import attempt
+from conversations.imports.importer import tell_tabs
 from conversations.imports.queue import finish
 from conversations.models import Import
 from streams import child
@@ -57,6 +58,7 @@ def _tend(running: Child) -> bool:
     with running.process:
         running.process.kill()
     ours.update(lease_expires_at=None)
+    tell_tabs(ours.values_list("user", flat=True))  # from here: without Redis, a child reaches no socket
     return False
 
 

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import audit  # noqa: F401
 from tests.conversations.imports.exports import chatgpt, encoded, zipped
+from tests.harness.client import Client
 
 
 def test_a_user_imports_an_export_and_reads_it(chat, page, audit):  # noqa: F811
@@ -33,3 +34,12 @@ def test_a_user_imports_an_export_and_reads_it(chat, page, audit):  # noqa: F811
     page.get_by_role("link", name="Back to the chat").click()
     page.get_by_role("link", name="Quinces").click()
     expect(page.get_by_text("A fruit, café-coloured")).to_be_visible()
+
+
+def test_an_open_tab_lists_what_was_imported(chat, page, server, ada):
+    chat.send("Hello?")
+    expect(page.get_by_role("link", name="Hello?")).to_be_visible()
+
+    Client(ada, server).request("POST", "/api/imports/", raw=encoded(chatgpt()))
+
+    expect(page.get_by_role("link", name="Quinces")).to_be_visible()

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 
 from accounts.management.base import InstallationCommand, find_user
-from conversations.imports.importer import Progress, import_chats
+from conversations.imports.importer import Progress, import_chats, tell_tabs
 from conversations.imports.summary import Refused, Summary
 
 
@@ -28,6 +28,7 @@ class Command(InstallationCommand):
             raise CommandError(str(refusal)) from None
         finally:
             if progress.steps:
+                tell_tabs([user.pk])
                 self._report(progress.summary)
         if not (progress.summary.messages or progress.summary.already_here):
             raise CommandError("Nothing in this file could be imported.")

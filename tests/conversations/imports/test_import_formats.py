@@ -170,6 +170,6 @@ def test_parents_come_first_despite_cycles_and_missing_parents():
 
 
 def test_a_very_deep_chain_can_be_listed_backwards():
-    chat = read(chatgpt(chain(50_000)[::-1]))
+    chat = read(chatgpt(chain(20_000)[::-1]))
 
-    assert [node.key for node in chat.nodes] == [f"m{number}" for number in range(50_000)]
+    assert [node.key for node in chat.nodes] == [f"m{number}" for number in range(20_000)]
