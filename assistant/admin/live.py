@@ -15,7 +15,6 @@ from streams.models import StreamSession
 class LiveReplyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ("message_id", "user", "status", "created_at", "frames", "lost_leases", "is_sub_agent")
     list_display_links = None
-    list_filter = ("status",)
     ordering = ("created_at",)
     actions = ("stop",)
 
@@ -41,7 +40,8 @@ class LiveReplyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return request.user.has_perm("assistant.stop_livereply")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup == "status__exact"
+        """A filter in the address could test what a reply says."""
+        return False
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> None:
         """There is only the list."""
