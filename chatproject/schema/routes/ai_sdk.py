@@ -1,5 +1,5 @@
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework.serializers import ChoiceField, ListField
+from rest_framework.serializers import ChoiceField
 
 from assistant.ai_sdk import requests
 from chatproject.schema.route import EVENTS, Route, list_of
@@ -14,7 +14,7 @@ class ClientMessage(requests.UIMessage):
 
 
 class Chat(requests.ChatRequest):
-    messages = ListField(child=ClientMessage(), min_length=1)
+    messages = requests.BoundedList(child=ClientMessage(), min_length=1, max_length=requests.MOST_MESSAGES)
 
 
 ROUTES = {
