@@ -22,6 +22,7 @@ logger = structlog.get_logger(__name__)
 WINDOW_SECONDS = 0.025
 SECONDS_PER_STREAM = 0.0002
 LONGEST_WINDOW_SECONDS = 0.12
+REST_SECONDS = 0.02  # from the end of one window's work to the next
 TIMER_SLACK_SECONDS = 0.002
 LOOP_TURNS_TO_READ = 2  # for the loop to read a source, and for its producer to emit
 
@@ -120,17 +121,22 @@ class Writer:
         while True:
             await self._has_work.wait()
             await tasks.wait(self._at_once, due - clock())
-            if (now := clock()) >= due - TIMER_SLACK_SECONDS:
-                await self._rouse()
-                due = now + min(
-                    WINDOW_SECONDS + SECONDS_PER_STREAM * len(self._waiting), LONGEST_WINDOW_SECONDS
-                )
-            if not self._callbacks:
-                self._has_work.clear()
-            self._at_once.clear()
-            appenders, self._waiting = self._waiting, set()
-            if appends := {each: append for each in appenders if (append := each.take())}:
-                await self._commit(appends)
+            if (closed := clock()) < due - TIMER_SLACK_SECONDS:
+                await self._commit_waiting()
+                continue
+            await self._rouse()
+            window = min(WINDOW_SECONDS + SECONDS_PER_STREAM * len(self._waiting), LONGEST_WINDOW_SECONDS)
+            await self._commit_waiting()
+            await asyncio.sleep(0)  # the readers deliver it, which takes a while if they are many
+            due = max(closed + window, clock() + REST_SECONDS)
+
+    async def _commit_waiting(self) -> None:
+        if not self._callbacks:
+            self._has_work.clear()
+        self._at_once.clear()
+        appenders, self._waiting = self._waiting, set()
+        if appends := {each: append for each in appenders if (append := each.take())}:
+            await self._commit(appends)
 
     async def _rouse(self) -> None:
         callbacks, self._callbacks = self._callbacks, []

@@ -263,7 +263,8 @@ def test_the_log_has_counts_and_neither_content_nor_fingerprints(client, provide
         "bytes": size,
     }
     assert totals.items() <= chain.items()
-    assert not re.search(r"zanzibar|quokka|wombat|numbat|[0-9a-f]{16}|\\x", caplog.text, re.IGNORECASE)
+    logged = re.sub("'request': '[0-9a-f]{32}'", "", caplog.text)  # a request's id is random
+    assert not re.search(r"zanzibar|quokka|wombat|numbat|[0-9a-f]{16}|\\x", logged, re.IGNORECASE)
 
 
 def test_rounds_past_the_limit_are_counted_but_not_logged(client, provider, lines):
