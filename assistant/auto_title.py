@@ -17,6 +17,7 @@ from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
 from streams.errors import StreamError
+from streams.text import clean_text
 
 logger = structlog.get_logger(__name__)
 
@@ -89,7 +90,7 @@ async def _ask(user: UUID, offer: Offer, question: str) -> str:
 
 def tidy(answer: str) -> str:
     """Empty if the answer does not look like a title."""
-    line = answer.strip().partition("\n")[0]
+    line = clean_text(answer).strip().partition("\n")[0]
     title = " ".join(re.sub(r"^\W*title\W*:", "", line, flags=re.IGNORECASE).split()).strip("\"'“”«»*#`. ")
     return title if len(title) <= TITLE_CHARACTERS else ""
 

@@ -7,6 +7,7 @@ from accounts.models import SignIn
 from assistant.models import Usage
 from conversations.actions import delete_conversation
 from conversations.models import Conversation, Message
+from conversations.search.upkeep import purge_indexes
 from privacy import holds
 from privacy.audit import COMMAND
 from privacy.models import SubjectRequest
@@ -67,6 +68,7 @@ def test_deleting_a_conversation_deletes_its_live_reply_and_keeps_only_the_usage
     delete_conversation(ada, conversation)
     apply_retention()
 
+    purge_indexes()  # as a worker does every few minutes
     assert places_that_hold("quokka") == set()
     assert Usage.objects.get().output_tokens == 2
 
