@@ -66,9 +66,9 @@ def test_deleting_a_conversation_deletes_its_live_reply_and_keeps_only_the_usage
     exchange(ada, conversation := conversation_of(ada), "Quokka?", "Quokka!", live=True)
 
     delete_conversation(ada, conversation)
+    purge_indexes()  # as a worker does every few minutes, and then
     apply_retention()
 
-    purge_indexes()  # as a worker does every few minutes
     assert places_that_hold("quokka") == set()
     assert Usage.objects.get().output_tokens == 2
 
