@@ -43,18 +43,20 @@ class Outcome(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Append:
+    """Only one batch: each row tries the lock anew, so of two the first might be skipped, and leave a gap."""
+
     stream: UUID
     epoch: int
-    batches: Sequence[Batch]
+    batch: Batch
+
+    def as_row(self) -> tuple[str, int, int, int, int, str]:
+        batch = self.batch
+        return self.stream.hex, self.epoch, batch.seq, batch.count, len(batch.lines), batch.lines.decode()
 
 
 def commit(appends: Sequence[Append]) -> list[Outcome]:
     """Safe to repeat."""
-    rows = [
-        (each.stream.hex, each.epoch, batch.seq, batch.count, len(batch.lines), batch.lines.decode())
-        for each in appends
-        for batch in each.batches
-    ]
+    rows = [each.as_row() for each in appends]
     with connection.cursor() as cursor:
         cursor.execute(STATEMENTS[connection.vendor], [msgspec.json.encode(rows).decode()])
         if cursor.rowcount == len(rows):
@@ -72,4 +74,4 @@ def _outcomes(appends: Sequence[Append]) -> list[Outcome]:
 def _outcome(append: Append, length: int | None) -> Outcome:
     if length is None:
         return Outcome.FENCED
-    return Outcome.COMMITTED if length >= append.batches[-1].end else Outcome.BUSY
+    return Outcome.COMMITTED if length >= append.batch.end else Outcome.BUSY

@@ -79,13 +79,13 @@ class Appender:
         if not self._taken:
             self._drained.set()
             return None
-        return Append(self.stream, self._epoch, self._taken)
+        return Append(self.stream, self._epoch, self._taken[0])
 
     def committed(self) -> None:
-        batches, self._taken = tuple(self._taken), []
-        bus.publish_frames(Committed(self.stream, batches[-1].end, Status.STREAMING, batches))
-        if self._outbox.backlog:
-            self._writer.schedule(self, at_once=self.full)
+        batch = self._taken.pop(0)
+        bus.publish_frames(Committed(self.stream, batch.end, Status.STREAMING, (batch,)))
+        if self._taken or self._outbox.backlog:
+            self._writer.schedule(self, at_once=bool(self._taken) or self.full)
         else:
             self._drained.set()
 

@@ -127,7 +127,7 @@ def _delegate(reply, brief, finding):
 
 def _say(claim, text):
     frames = [{"type": "text-start", "id": "t"}, {"type": "text-delta", "id": "t", "delta": text}]
-    commit([Append(claim.stream, claim.epoch, list(pack(0, map(encode, frames))))])
+    commit([Append(claim.stream, claim.epoch, *pack(0, map(encode, frames)))])
 
 
 def _attach(message, name, text):

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def append(stream, word, seq=0, epoch=1):
-    return Append(stream, epoch, list(pack(seq, [encode(delta(word))])))
+    return Append(stream, epoch, *pack(seq, [encode(delta(word))]))
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ def stream(ada):
     stream = open_stream(ada)
     leases.claim(1)
     tool = {"type": "tool-input-available", "toolCallId": "c", "toolName": "clock", "input": {}}
-    commit([Append(stream, 1, list(pack(0, map(encode, [START, delta("So far"), tool]))))])
+    commit([Append(stream, 1, *pack(0, map(encode, [START, delta("So far"), tool])))])
     return stream
 
 

@@ -34,7 +34,8 @@ def stream(viewers, ada):
 def write(stream, *texts):
     seq = log.states([stream])[stream].length
     batches = tuple(pack(seq, (encode(delta(text)) for text in texts)))
-    commit([Append(stream, 1, batches)])
+    for batch in batches:
+        commit([Append(stream, 1, batch)])
     return Committed(stream, batches[-1].end, Status.STREAMING, batches)
 
 
