@@ -24,6 +24,7 @@ SECONDS_PER_STREAM = 0.0002
 LONGEST_WINDOW_SECONDS = 0.12
 REST_SECONDS = 0.02  # from the end of one window's work to the next
 TIMER_SLACK_SECONDS = 0.002
+LONGEST_UNREAD_SECONDS = 1  # or a commit that hangs would make every source seem to stall
 LOOP_TURNS_TO_READ = 2  # for the loop to read a source, and for its producer to emit
 
 
@@ -116,6 +117,10 @@ class Writer:
         self._has_work.set()
 
     async def run(self) -> None:
+        async with tasks.running(tasks.repeat(self._rouse, LONGEST_UNREAD_SECONDS)):
+            await self._close_windows()
+
+    async def _close_windows(self) -> None:
         clock = asyncio.get_running_loop().time
         due = clock()
         while True:
