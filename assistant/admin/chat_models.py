@@ -1,4 +1,6 @@
+from django import forms
 from django.contrib import admin
+from django.db import models
 
 from assistant.models import ChatModel
 
@@ -13,7 +15,7 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_select_related = ("endpoint",)
     search_fields = ("name", "label")
     ordering = ("endpoint__name", "name")
-    filter_horizontal = ("groups",)
+    formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
     fieldsets = (
         (None, {"fields": ("endpoint", "name", "label", "enabled")}),
         ("Prices", {"fields": PRICES, "description": "A model without prices is outside every budget."}),

@@ -5,6 +5,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
+from django.db import models
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
@@ -64,7 +65,7 @@ class McpServerAdmin(KeyedAdmin):
     for_superusers = ("url", *TRUST)
     list_display = ("name", "url", "key", "enabled", "for_everyone")
     ordering = ("name",)
-    filter_horizontal = ("groups",)
+    formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
     class Media:
         css = {"all": ("assistant/admin.css",)}
