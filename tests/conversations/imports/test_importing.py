@@ -65,7 +65,7 @@ def test_a_long_conversation_is_written_in_several_batches(ada):
 
     bring(ada, encoded(chatgpt(chain(500), current="m499")), lambda: counts.append(ada.messages.count()))
 
-    assert counts == [185, 370, 500]
+    assert counts == list(range(20, 501, 20))
     assert text_of(ada.memberships.get().current.parts) == "Turn 499"
 
 
@@ -74,7 +74,7 @@ def test_nothing_slips_in_behind_a_restriction_or_an_erasure(ada, change):
     with pytest.raises(Refused):
         bring(ada, encoded(chatgpt(chain(500))), lambda: User.objects.update(**change))
 
-    assert ada.messages.count() == 185
+    assert ada.messages.count() == 20
 
 
 def test_a_conversation_that_was_given_away_is_not_written_in(ada, bob):
