@@ -59,7 +59,6 @@ def _allow_many_sockets() -> None:
 async def running(*, viewers: bool, worker: bool) -> AsyncIterator[None]:
     """Leaving the block hands this process's replies over."""
     gc.freeze()  # what start-up made stays for good, and walking it would stall live replies
-    gc.set_threshold(20_000)  # nearly all that a token allocates is freed by its count
     async with (
         Runtime(viewers=viewers, worker=worker).running(),
         tasks.running(*[warm_up()] if worker else []),

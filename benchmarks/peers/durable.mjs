@@ -9,7 +9,7 @@ const address = await store.start();
 
 async function produce(prompt, stream) {
   // It may batch for as long as Steadychat does. With its default of 5 ms, each token is a request and an fsync.
-  const options = { autoClaim: true, lingerMs: 40, onError: console.error };
+  const options = { autoClaim: true, lingerMs: 30, onError: console.error };
   const producer = new IdempotentProducer(stream, "provider", options);
   await readFrames(prompt, (frame) => producer.append(frame));
   await producer.close();

@@ -1,6 +1,7 @@
 """A branch that nears the model's context is summarised."""
 
 import pytest
+from django.db import transaction
 
 from assistant.models import Usage
 from conversations import tree
@@ -108,7 +109,8 @@ def test_words_that_are_erased_while_they_are_summarised_are_not_stored(client, 
     client.send("Next?", conversation, model=MODEL)
     first = provider.next_call()
 
-    tree.remove(Conversation.objects.get(), list(bob.messages.values_list("pk", flat=True)))
+    with transaction.atomic():
+        tree.remove(Conversation.objects.get(), list(bob.messages.values_list("pk", flat=True)))
     first.answer("Bob said quokka.")
     _, call = summarise(provider, "Bob said quokka.")
 

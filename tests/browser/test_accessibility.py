@@ -119,6 +119,7 @@ def test_a_running_reply_is_busy_and_one_live_region_tells_of_its_state_only(cha
     expect(chat.replies).to_have_attribute("aria-busy", "true")
     expect(page.locator(LIVE_REGIONS)).to_have_text(["Replying"])
 
+    expect(chat.sidebar.get_by_role("img", name="Replying")).to_be_visible()
     assert page.evaluate("document.getAnimations().length") > 0
     page.emulate_media(reduced_motion="reduce")
     assert page.evaluate("document.getAnimations().length") == 0

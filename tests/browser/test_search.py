@@ -7,6 +7,7 @@ from conversations.models import Member
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content
 from tests.browser.test_accessibility import audit  # noqa: F401
+from tests.harness.waiting import eventually
 from tests.search.writing import write
 
 HIGHLIGHTED = "[...CSS.highlights.get('found')].map(String)"
@@ -52,6 +53,8 @@ def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, 
     page.goto(f"{server.url}/c/{long.pk}/?message={recipes[2].pk}")
     expect(marked).to_contain_text("Creme number 2")
     chat.send("Onwards")
+    expect(chat.button("Stop")).to_be_visible()
+    eventually(lambda: not page.evaluate("Object.keys(localStorage).some((key) => key.includes(':unsent:'))"))
     expect(page).to_have_url(f"{server.url}/c/{long.pk}/")
 
     page.goto(f"{server.url}/c/{long.pk}/?message={uuid.uuid4()}")
