@@ -46,6 +46,14 @@ def django_db_keepdb():
 
 
 @pytest.fixture
+def db(db):
+    """The transaction around a test may idle for longer than the product lets its own."""
+    if connection.vendor == "postgresql" and connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+@pytest.fixture
 def postgres(db):
     return settings.TEST_SERVICES[0]
 
