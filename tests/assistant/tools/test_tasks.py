@@ -22,10 +22,13 @@ def task(prompt):
 
 
 def children_of(client, reply):
+    """In the order of their calls, whichever started first."""
+    message = client.message(reply)
+    children = {
+        part["id"]: part["data"]["message"] for part in message["parts"] if part["type"] == "data-task"
+    }
     return [
-        {"id": part["data"]["message"]}
-        for part in client.message(reply)["parts"]
-        if part["type"] == "data-task"
+        {"id": children[call["toolCallId"]]} for call in calls_of(message) if call["toolCallId"] in children
     ]
 
 
