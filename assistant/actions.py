@@ -10,7 +10,7 @@ from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
 from assistant import approvals, budgets, catalog
-from assistant.questions import check_readable
+from assistant.history.questions import check_readable
 from conversations import access, events, titles, tree
 from conversations.attachments import actions as attachments
 from conversations.models import Attachment, Conversation, Member, Message
@@ -18,7 +18,7 @@ from streams import actions as streams
 from streams.models import StreamSession
 
 
-class Branch(Enum):
+class Parent(Enum):
     CURRENT = "current"
 
 
@@ -36,7 +36,7 @@ def send_message(
     text: str,
     *,
     client_id: object = "",
-    parent: UUID | Branch | None = Branch.CURRENT,
+    parent: UUID | Parent | None = Parent.CURRENT,
     model: str | None = None,
     files: Sequence[UUID] = (),
     time_budget: float | None = None,
@@ -94,8 +94,8 @@ def _sent_before(member: Member, client_id: str) -> Sent | None:
     return Sent(message, reply, created=False)
 
 
-def _find_parent(member: Member, parent: UUID | Branch | None) -> UUID | None:
-    if parent is Branch.CURRENT:
+def _find_parent(member: Member, parent: UUID | Parent | None) -> UUID | None:
+    if parent is Parent.CURRENT:
         return member.current_id
     if parent and not member.conversation.messages.filter(pk=parent).exists():
         raise ValidationError({"parent": "There is no such message in this conversation."})

@@ -4,7 +4,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import actions, approvals, catalog
+from assistant import actions, approvals, catalog, reports
 from assistant.limits import LONGEST_BUDGET_SECONDS
 from conversations import summaries
 from conversations.api import messages
@@ -35,9 +35,7 @@ class NewMessage(NewReply):
     text = TextField(trim_whitespace=False, allow_blank=True, default="")
     attachments = serializers.ListField(child=IdField(), required=False, source="files")
     id = IdField(required=False, source="client_id")
-    budget = serializers.FloatField(
-        min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False, source="time_budget"
-    )
+    time_budget = serializers.FloatField(min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False)
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
 
     def validate_text(self, text: str) -> str:
@@ -64,6 +62,11 @@ class Models(View):
         return Response(
             {"results": [offer.as_json() for offer in catalog.offers_for(self.user)], "next": None}
         )
+
+
+class OwnUsage(View):
+    def get(self, request: Request) -> Response:
+        return Response(reports.statement_of(self.user.pk).as_json())
 
 
 class Regenerate(View):

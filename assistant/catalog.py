@@ -43,6 +43,14 @@ class Offer:
     calls_tools: bool = False
     assistant: UUID | None = None  # whose instructions come with the model
 
+    @property
+    def prompt_tokens(self) -> int | None:
+        """What the context leaves once the answer has its room. None if nobody has said how large it is."""
+        if not self.context_tokens:
+            return None
+        answer = self.provider.options.max_output_tokens or self.context_tokens // 4
+        return self.context_tokens - min(answer, self.context_tokens // 2)
+
     def as_json(self) -> dict[str, object]:
         abilities = {"sees_images": self.sees_images, "calls_tools": self.calls_tools}
         kind = {"embedded": self.provider.name == "local", "assistant": self.assistant is not None}

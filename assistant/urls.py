@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from assistant import api, pages, reports_api
+from assistant import api, pages
 from assistant.ai_sdk import api as ai_sdk
 
 urlpatterns = [
@@ -8,7 +8,7 @@ urlpatterns = [
     path("c/<uuid:conversation>/", pages.chat, name="conversation"),
     path("api/conversations/<uuid:conversation>/messages/", api.MessageList.as_view()),
     path("api/models/", api.Models.as_view()),
-    path("api/usage/", reports_api.OwnUsage.as_view()),
+    path("api/usage/", api.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
     path("api/messages/<uuid:message>/approvals/", api.Approvals.as_view()),
     path("api/chat", ai_sdk.Send.as_view()),

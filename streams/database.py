@@ -42,6 +42,12 @@ def reconnect() -> None:
         connection.close()
 
 
+def release_connection() -> None:
+    """Before slow work, which must not hold one of the pool's connections."""
+    if not connection.in_atomic_block:
+        connection.close()
+
+
 class Threads:
     """Runs ORM calls off the loop. Django's own async ORM puts them all on one shared thread."""
 

@@ -70,12 +70,12 @@ class Chat:
         reply = live.order_by("position").values_list("pk", flat=True).last()
         return Place(reply) if reply else None
 
-    def _parent_of(self, question: Question) -> UUID | actions.Branch:
+    def _parent_of(self, question: Question) -> UUID | actions.Parent:
         """A client may go back to an earlier reply. One that we never made changes nothing."""
         before = self._find(question.after)
-        return before.pk if before and before.role == Message.Role.ASSISTANT else actions.Branch.CURRENT
+        return before.pk if before and before.role == Message.Role.ASSISTANT else actions.Parent.CURRENT
 
-    def _make_way_for_edit(self, question: Question) -> UUID | actions.Branch | None:
+    def _make_way_for_edit(self, question: Question) -> UUID | actions.Parent | None:
         """The client keeps the id for the new text, so it passes to the new message. Returns its parent."""
         if (old := self._find(question.id)) is None:
             return self._parent_of(question)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from assistant.history.replies import steps_of
 from assistant.providers.events import Citation
-from assistant.steps import steps_of
 from assistant.tools.base import OUTPUT_CHARACTERS, Result
 from conversations.models import Message
 from streams.fold import Part

@@ -7,13 +7,13 @@ from chatproject.settings.base import LEASE_SECONDS
 
 STREAMS: dict[str, Any] = {
     "message_model": "conversations.Message",
-    "producer": "assistant.turn.produce",
+    "producer": "assistant.turn.producer.produce",
     "access": "conversations.access.may_watch",
     "credentials": "accounts.credentials.still_good",
     "lock_owner": "conversations.replies.lock_conversation_of",
     "on_pause": "conversations.replies.call_attention",
     "on_close": "assistant.tools.closing.closing_frames",
-    "on_end": "assistant.ending.settle_reply",
+    "on_end": "assistant.turn.ending.on_end",
     "periodic_jobs": {
         "accounts.sessions.clear_expired": 3600,
         "assistant.approvals.expire": 30,

@@ -30,7 +30,7 @@ def remove(user: User, pk: UUID) -> None:
     access.lock_user(user)
     attachment = visible_attachment(user, pk)
     if attachment.message_id:
-        raise StreamError("sent", "This file has been sent, so it goes when its message goes.")
+        raise StreamError("already_sent", "This file has been sent, so it goes when its message goes.")
     if user.legal_hold or user.restricted:
         raise Preserved("This file cannot be deleted: a legal hold or a restriction keeps it.")
     attachment.delete()

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from conversations.api.base import View
 from conversations.attachments import actions, limits
-from conversations.attachments.downloads import download
+from conversations.attachments.serving import file_response
 from conversations.attachments.upload import upload
 from conversations.fields import TextField
 from conversations.models import Attachment
@@ -60,7 +60,9 @@ class AttachmentDetail(View):
         found = actions.visible_attachment(self.user, attachment)
         disposition = content_disposition_header(not found.is_image, found.name)
         try:
-            return download(found.file, found.media_type, INERT | {"Content-Disposition": str(disposition)})
+            return file_response(
+                found.file, found.media_type, INERT | {"Content-Disposition": str(disposition)}
+            )
         except FileNotFoundError:
             raise NotFound("This file is missing from the server's storage.") from None
 

@@ -12,9 +12,9 @@ from django.db import transaction
 from accounts.models import User
 from conversations import access
 from conversations.attachments import discarding, limits, names, reading, refusals
-from conversations.attachments.downloads import release_connection
 from conversations.attachments.readers.content import Content
 from conversations.models import Attachment
+from streams.database import release_connection
 from streams.errors import TooMany, Unavailable
 
 logger = structlog.get_logger(__name__)
@@ -67,4 +67,4 @@ def _store(attachment: Attachment, file: IO[bytes], picture: bytes) -> None:
     except Exception:  # each kind of storage has errors of its own
         logger.exception("file_not_stored", attachment=str(attachment.pk))
         attachment.delete()
-        raise Unavailable("storage", "The server could not store this file. Its log says why.") from None
+        raise Unavailable("not_stored", "The server could not store this file. Its log says why.") from None

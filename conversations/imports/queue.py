@@ -17,9 +17,9 @@ from django.utils import timezone
 from accounts.models import User
 from conversations import access
 from conversations.attachments import refusals
-from conversations.attachments.downloads import release_connection
 from conversations.imports import limits
 from conversations.models import Import
+from streams.database import release_connection
 from streams.errors import TooMany, Unavailable
 
 logger = structlog.get_logger(__name__)
@@ -74,7 +74,7 @@ def _store(job: Import, file: IO[bytes]) -> None:
     except Exception:  # each kind of storage has errors of its own
         logger.exception("import_not_stored", job=str(job.pk))
         finish(Import.objects.filter(pk=job.pk), NOT_STORED)
-        raise Unavailable("storage", NOT_STORED) from None
+        raise Unavailable("not_stored", NOT_STORED) from None
 
 
 def finish(jobs: QuerySet[Import], error: str = "") -> None:

@@ -8,11 +8,12 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
-from conversations.attachments import downloads
+from conversations.attachments.serving import file_response
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from privacy.export.queue import request_export
 from privacy.models import Export
+from streams.database import release_connection
 
 REFRESH_SECONDS = 2
 
@@ -43,9 +44,9 @@ def download(user: UUID, actor: Actor, pk: UUID) -> StreamingHttpResponse:
     export = get_object_or_404(exports_of(user, actor), pk=pk, status=Export.Status.READY)
     disposition = f'attachment; filename="personal-data-{export.created_at:%Y-%m-%d}.zip"'
     try:
-        response = downloads.download(export.file, "application/zip", {"Content-Disposition": disposition})
+        response = file_response(export.file, "application/zip", {"Content-Disposition": disposition})
     except FileNotFoundError:
         raise Http404 from None
     actor.record(Action.DOWNLOAD, user, export=str(pk))
-    downloads.release_connection()
+    release_connection()
     return response

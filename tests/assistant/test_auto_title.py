@@ -1,7 +1,7 @@
 import pytest
 
-from assistant.auto_title import tidy
 from assistant.models import Usage
+from assistant.turn.auto_title import tidy
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.continuation import OverlapTrimmer, continuing
 from assistant.providers.prompt import PromptMessage, Request
+from assistant.turn.continuation import OverlapTrimmer, continuing
 
 HISTORY = (PromptMessage("user", "Why?"),)
 

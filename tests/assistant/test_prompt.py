@@ -4,10 +4,10 @@ import pytest
 
 from assistant import catalog
 from assistant.actions import send_message
-from assistant.history import Material
+from assistant.history.material import Material
+from assistant.history.replies import NO_RESULT
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
-from assistant.steps import NO_RESULT
 from conversations.actions import create_conversation
 from conversations.models import Message
 from streams.ending import Ending, end

@@ -3,8 +3,10 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from assistant import auto_title, catalog, questions
-from assistant.history import Material
+from assistant import catalog
+from assistant.history import questions
+from assistant.history.material import Material
+from assistant.turn import auto_title
 from conversations.models import Attachment, Message
 from tests.assistant.offers import add_model
 from tests.conversations.attachments.conftest import own_storage

@@ -6,7 +6,7 @@ import pytest
 from assistant.models import Usage
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import retry_after
-from assistant.retries import MOST_CALLS, Dropped, Retries
+from assistant.turn.retries import MOST_CALLS, Dropped, Retries
 from tests.harness.client import Client, text_of
 from tests.harness.provider import chunk
 

@@ -8,7 +8,7 @@ from assistant import usage
 from assistant.models import Usage
 from assistant.providers.base import ProviderError, Unreachable
 from assistant.providers.events import Finish, TextDelta, TokenCount
-from assistant.tally import Tally
+from assistant.turn.token_tally import TokenTally
 
 TEXT, STOP = TextDelta("x" * 400), Finish("stop")
 
@@ -31,7 +31,7 @@ def test_a_count_is_exact_only_if_it_covers_the_output(transactional_db, ada, ev
     call = Usage.objects.create(user=ada, input_tokens=50).pk
 
     async def run():
-        tally = Tally(call)
+        tally = TokenTally(call)
         for event in events:
             await tally.add(event)
         await tally.close(error)

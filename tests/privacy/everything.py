@@ -17,7 +17,7 @@ from django.test import Client as Browser
 from accounts.models import SignIn, Token, User
 from assistant import catalog, usage
 from assistant.actions import send_message
-from assistant.history import Material
+from assistant.history.material import Material
 from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
 from assistant.providers.prompt import Request
 from conversations import tree

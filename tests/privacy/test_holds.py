@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import User
 from assistant import catalog
-from assistant.history import Material
+from assistant.history.material import Material
 from conversations.models import Message
 from privacy import holds
 from privacy.audit import COMMAND, Actor

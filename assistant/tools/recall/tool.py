@@ -3,8 +3,8 @@ import copy
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import Arguments, Ending, Result, ToolContext
 from assistant.tools.recall import scope
+from assistant.tools.recall.answering import find
 from assistant.tools.recall.chain import Chain
-from assistant.tools.recall.finding import find
 from assistant.tools.recall.page import Page
 from assistant.tools.recall.request import Request
 from assistant.tools.signature import TypedTool

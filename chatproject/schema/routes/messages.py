@@ -23,7 +23,7 @@ ROUTES = {
     "POST /api/conversations/{conversation}/messages/": Route(
         "sendMessage",
         "Send a message, and queue its reply. It needs `text` or `attachments`. It goes after your current "
-        "message unless you give a `parent`; null starts a new root. `budget` is the reply's seconds. "
+        "message unless you give a `parent`; null starts a new root. `time_budget` is in seconds. "
         "With the same `id` again, the answer is 200 and the same pair. For the owner and editors.",
         {201: Sent, 200: Sent},
         takes=NewMessage,

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from assistant.branch import REFUSED_RESULT
+from assistant.history.branch import REFUSED_RESULT
 from assistant.models import Budget, ToolRun, Usage
 from assistant.tools.registry import registered
 from assistant.tools.toolbox import CALLS_PER_STEP

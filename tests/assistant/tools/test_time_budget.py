@@ -44,7 +44,7 @@ async def refuse(preparation):
 
 
 def test_at_the_budget_pending_work_ends_and_the_model_concludes_without_tools(client, provider, notebook):
-    reply = client.send(budget=BUDGET)
+    reply = client.send(time_budget=BUDGET)
     provider.next_call().call_tools(notebook.call("write", hold=True), task("Look"))
     (child := provider.next_call()).say("Half a finding")
 
@@ -67,7 +67,7 @@ def test_at_the_budget_pending_work_ends_and_the_model_concludes_without_tools(c
 def test_if_the_conclusion_goes_wrong_the_text_is_kept_under_a_heading(
     client, provider, short_grace, conclusion
 ):
-    reply = client.send(budget=BUDGET)
+    reply = client.send(time_budget=BUDGET)
     provider.next_call().say("Half a thought")
     if conclusion == "fails":
         provider.next_call().refuse(400)
@@ -83,16 +83,16 @@ def test_if_the_conclusion_goes_wrong_the_text_is_kept_under_a_heading(
 def test_preparation_that_never_ends_is_stopped_hard_before_any_step(client, provider, settings, short_grace):
     settings.ASSISTANT_MIDDLEWARE = [f"{__name__}.never_ready"]
 
-    message = client.ended(client.send(budget=0.1))
+    message = client.ended(client.send(time_budget=0.1))
 
     assert (message["error"]["code"], provider.calls) == ("time_budget", [])
 
 
 def test_time_spent_waiting_for_approval_is_not_counted(client, provider, notebook):
-    reply = client.send(budget=BUDGET)
+    reply = client.send(time_budget=BUDGET)
     provider.next_call().call_tools(notebook.call("careful"))
     (approval,) = client.waiting(reply)
-    clock = client.send(budget=BUDGET)
+    clock = client.send(time_budget=BUDGET)
     provider.next_call()
     provider.next_call().answer("The budget has passed.")
     client.ended(clock)
@@ -108,7 +108,10 @@ def test_time_spent_waiting_for_approval_is_not_counted(client, provider, notebo
 def test_a_budget_must_be_a_possible_one(client, budget):
     path = f"/api/conversations/{client.conversation()}/messages/"
 
-    assert error_of(client.request("POST", path, {"text": "Hi", "budget": budget})) == (400, "bad_request")
+    assert error_of(client.request("POST", path, {"text": "Hi", "time_budget": budget})) == (
+        400,
+        "bad_request",
+    )
 
 
 def test_middleware_shows_its_progress_after_the_turn_is_stored_and_can_be_stopped(
@@ -134,7 +137,7 @@ def test_middleware_adds_to_the_prompt_or_fails_the_reply_in_its_own_words(clien
 
 
 def test_a_worker_that_was_taken_over_stops_no_sub_agent_at_its_budget(client, provider, monkeypatch):
-    reply = client.send(budget=BUDGET)
+    reply = client.send(time_budget=BUDGET)
     provider.next_call().call_tools(task("Look"))
     provider.next_call()
     left, end = threading.Event(), pump.end
@@ -159,7 +162,7 @@ def test_a_sub_agent_whose_start_loses_the_race_with_the_budget_is_not_started(c
         return await guarded(self, write, *args, **kwargs)
 
     monkeypatch.setattr(pump.Pump, "guarded", held)
-    client.send(budget=BUDGET)
+    client.send(time_budget=BUDGET)
     provider.next_call().call_tools(task("Look"))
     assert "was not made" in provider.next_call().results[0]
 
@@ -178,7 +181,7 @@ def test_a_middlewares_own_timeout_is_not_taken_for_the_budget(client, settings)
 
 def test_a_conclusion_that_the_money_does_not_cover_is_a_hard_stop_too(client, provider, ada):
     add_model(url=provider.url, calls_tools=True, input_price=10_000)
-    reply = client.send(model="house:big", budget=BUDGET)
+    reply = client.send(model="house:big", time_budget=BUDGET)
     provider.next_call().say("Half a thought")
     Budget.objects.create(user=ada, monthly=0)
 

@@ -62,7 +62,7 @@ def test_a_refusal_names_its_cause_and_stores_nothing(api):
 def test_a_storage_that_fails_leaves_no_attachment(api, tmp_path):
     (tmp_path / "files").write_text("in the folder's way")
 
-    assert error_of(post(api, b"Hello")) == (503, "storage")
+    assert error_of(post(api, b"Hello")) == (503, "not_stored")
     assert not Attachment.objects.exists()
 
 

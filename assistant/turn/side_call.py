@@ -14,16 +14,16 @@ from assistant.models import Usage
 from assistant.providers.base import Provider
 from assistant.providers.events import Finish, ReasoningDelta, TextDelta, TokenCount
 from assistant.providers.prompt import Request, size_of
-from assistant.retries import Dropped
-from assistant.stall import StallLimit
-from assistant.tally import Tally
+from assistant.turn.retries import Dropped
+from assistant.turn.stall import StallLimit
+from assistant.turn.token_tally import TokenTally
 from streams import database
 from streams.errors import StreamError
 from streams.text import clean_text
 
 
 @dataclass(frozen=True)
-class Aside:
+class SideCall:
     purpose: Usage.Purpose
     most_tokens: int  # with room for a model that thinks first
     most_characters: int  # past which we stop listening
@@ -31,7 +31,7 @@ class Aside:
     async def ask(self, user: UUID, offer: Offer, request: Request, authors: Set[UUID]) -> str:
         call, answer, size, failure = uuid.uuid4(), "", 0, None
         await database.writes.run(usage.open_call, call, user, offer, request, authors, purpose=self.purpose)
-        tally, stream, is_whole = Tally(call), self._thrifty(offer.provider).stream(request), False
+        tally, stream, is_whole = TokenTally(call), self._thrifty(offer.provider).stream(request), False
         try:
             async with StallLimit(settings.STALL_SECONDS) as stall, contextlib.aclosing(stream):
                 async for event in stream:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from assistant import usage
 from assistant.catalog import Offer
 from assistant.providers.prompt import Image, PromptMessage
-from assistant.window import prompt_tokens
 from conversations.attachments.actions import picture_of
 from conversations.models import Attachment
 from streams.errors import StreamError
@@ -69,7 +68,7 @@ def check_readable(text: str, files: Sequence[Attachment], offer: Offer) -> None
         advice = f"Remove {question.images[0].name}, or pick another model."
         raise StreamError("no_vision", f"{offer.label} cannot see images. {advice}")
     tokens = usage.estimate(question.outline().size)
-    if files and (room := prompt_tokens(offer) or offer.provider.prompt_tokens) and tokens > room:
+    if files and (room := offer.prompt_tokens or offer.provider.prompt_tokens) and tokens > room:
         largest = max(files, key=lambda file: len(file.text))
         raise StreamError(
             "context_too_long",

@@ -5,12 +5,13 @@ import contextlib
 
 from django.conf import settings
 
-from assistant import auto_title, budgets, catalog, middleware, usage
+from assistant import budgets, catalog, middleware, usage
 from assistant.limits import PARTIAL_HEADING, Limit, grace_after
 from assistant.reply_log import ReplyLog
-from assistant.step import Step
 from assistant.tools import closing
 from assistant.tools.toolbox import Toolbox
+from assistant.turn import auto_title
+from assistant.turn.step import Step
 from conversations.models import Message, text_of
 from streams import database
 from streams.errors import StreamError

@@ -8,11 +8,11 @@ from uuid import UUID
 
 from accounts.models import User
 from assistant.catalog import Offer
+from assistant.history.questions import Question, ration_images
+from assistant.history.replies import steps_of
 from assistant.models import ToolRun
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage
-from assistant.questions import Question, ration_images
-from assistant.steps import steps_of
 from conversations import summaries, tree
 from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of

@@ -8,15 +8,15 @@ from django.conf import settings
 
 from assistant import usage
 from assistant.catalog import Offer
-from assistant.continuation import OverlapTrimmer, continuing
-from assistant.history import History
-from assistant.parts import PartWriter
+from assistant.history.material import History
 from assistant.providers import events, trickle
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import Tool
 from assistant.reply_log import ReplyLog
-from assistant.stall import StallLimit
-from assistant.tally import Tally
+from assistant.turn.continuation import OverlapTrimmer, continuing
+from assistant.turn.part_writer import PartWriter
+from assistant.turn.stall import StallLimit
+from assistant.turn.token_tally import TokenTally
 from conversations.models import text_of
 from streams import database
 from streams.errors import StreamError
@@ -34,7 +34,7 @@ class Call:
         self._trimmer = OverlapTrimmer("" if self._request.prefill else said)
         self._parts = PartWriter(log.pump, log.fold)
         self._finish: events.Finish | None = None
-        self._tally = Tally(self._id)
+        self._tally = TokenTally(self._id)
 
     async def run(self) -> events.Finish | None:
         """Returns None if the provider's events ended without a finish."""

@@ -7,15 +7,15 @@ from uuid import UUID, uuid4
 import structlog
 
 from assistant import budgets, usage
-from assistant.aside import Aside
-from assistant.branch import Branch, Said
-from assistant.call import omitted_frame
 from assistant.catalog import Offer
-from assistant.history import count_messages
+from assistant.history.branch import Branch, Said
+from assistant.history.material import count_messages
 from assistant.models import Usage
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Request, size_of
 from assistant.reply_log import ReplyLog
+from assistant.turn.call import omitted_frame
+from assistant.turn.side_call import SideCall
 from conversations import tree
 from conversations.models import Message, Summary
 from streams import database
@@ -74,12 +74,14 @@ class Compaction:
 
     async def _summarise(self) -> str:
         size, user = int(min(SUMMARY * self._room, SUMMARY_BYTES)), self._log.reply.author_id
-        aside = Aside(Usage.Purpose.SUMMARY, most_tokens=size, most_characters=size)
+        side_call = SideCall(Usage.Purpose.SUMMARY, most_tokens=size, most_characters=size)
         text = self._branch.summary.text if self._branch.summary else ""
         for piece in await self._pieces():
             await database.reads.insist(budgets.check_left, user, self._offer)
             ask = ASK.format(words=size // 10, earlier=text and EARLIER.format(text), piece=piece)
-            answer = await aside.ask(user, self._offer, Request((PromptMessage("user", ask),)), self._authors)
+            answer = await side_call.ask(
+                user, self._offer, Request((PromptMessage("user", ask),)), self._authors
+            )
             if not (text := answer.encode()[:size].decode(errors="ignore").strip()):
                 raise ProviderError("empty_reply", "The model gave no summary.")
         return text

@@ -3,20 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from django.db import connection
 from django.db.models.fields.files import FieldFile
 from django.http import StreamingHttpResponse
+
+from streams.database import release_connection
 
 CHUNK_BYTES = 2**18
 
 
-def release_connection() -> None:
-    """Before slow work, which must not hold one of the pool's connections."""
-    if not connection.in_atomic_block:
-        connection.close()
-
-
-def download(file: FieldFile, media_type: str, headers: dict[str, str]) -> StreamingHttpResponse:
+def file_response(file: FieldFile, media_type: str, headers: dict[str, str]) -> StreamingHttpResponse:
     release_connection()
     headers = headers | {"Content-Length": str(file.size)}
     return StreamingHttpResponse(_chunks(file), content_type=media_type, headers=headers)

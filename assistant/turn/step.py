@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant import usage
-from assistant.call import Call, omitted_frame
 from assistant.catalog import Offer
-from assistant.compaction import NEAR, Compaction
-from assistant.history import Additions, Material
+from assistant.history.material import Additions, Material
 from assistant.providers import prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.events import Finish
 from assistant.reply_log import ReplyLog
-from assistant.retries import Dropped, Retries
-from assistant.window import prompt_tokens
+from assistant.turn.call import Call, omitted_frame
+from assistant.turn.compaction import NEAR, Compaction
+from assistant.turn.retries import Dropped, Retries
 from conversations.models import text_of
 from streams import database
 
@@ -60,7 +59,7 @@ class Step:
             await log.note(continued=log.metadata.get("continued", 0) + 1)
         if log.calls:  # text goes on, but arguments that were cut off cannot
             await log.next_step()
-        material, room = await self._material(), prompt_tokens(self.offer)
+        material, room = await self._material(), self.offer.prompt_tokens
         if room and usage.estimate(material.size) > NEAR * room:
             await Compaction(log, self.offer, material.branch, room).run()
             material = await self._material()

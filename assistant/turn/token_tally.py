@@ -8,7 +8,7 @@ from assistant.providers.events import Event, Finish, Omitted, TokenCount, Worki
 from streams import database
 
 
-class Tally:
+class TokenTally:
     def __init__(self, call: UUID) -> None:
         self._call = call
         self._count: TokenCount | None = None

@@ -6,13 +6,12 @@ from itertools import groupby
 from uuid import UUID
 
 from assistant import usage
-from assistant.branch import Branch, Said, branch_of
 from assistant.catalog import Offer
+from assistant.history.branch import Branch, Said, branch_of
 from assistant.instructions.prompt import system_prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import MESSAGES
 from assistant.providers.prompt import PromptMessage, Tool
-from assistant.window import prompt_tokens
 from conversations.models import Message
 from streams.fold import Part
 
@@ -57,7 +56,7 @@ class Material:
         self._closing = _unless_empty(PromptMessage("user", additions.last_word))
         around = [*self._opening, *self._closing, *(said.outline for said in self.branch.said)]
         self.size = sum(message.size for message in around) + sum(tool.size for tool in additions.tools)
-        self._room = prompt_tokens(offer)
+        self._room = offer.prompt_tokens
 
     def fit(self) -> History:
         """Reads the images' files."""

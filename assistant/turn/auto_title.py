@@ -9,10 +9,10 @@ from django.conf import settings
 from django.db import transaction
 
 from assistant import budgets
-from assistant.aside import Aside
 from assistant.catalog import Offer
 from assistant.models import Usage
 from assistant.providers.prompt import PromptMessage, Request
+from assistant.turn.side_call import SideCall
 from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
@@ -24,7 +24,7 @@ logger = structlog.get_logger(__name__)
 QUESTION_CHARACTERS = 1000
 TITLE_CHARACTERS = 60
 PATIENCE_SECONDS = 60
-NAMING = Aside(Usage.Purpose.TITLE, most_tokens=2048, most_characters=2 * TITLE_CHARACTERS)
+NAMING = SideCall(Usage.Purpose.TITLE, most_tokens=2048, most_characters=2 * TITLE_CHARACTERS)
 AT_ONCE = 16
 
 # The examples are for small models, which otherwise answer the message.

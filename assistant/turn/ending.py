@@ -5,7 +5,7 @@ from conversations.replies import reply_ended
 from streams.models import StreamSession
 
 
-def settle_reply(session: StreamSession, parts: list[dict[str, Any]]) -> dict[str, Any]:
+def on_end(session: StreamSession, parts: list[dict[str, Any]]) -> dict[str, Any]:
     """Runs in the finishing transaction, however the reply ended. Returns the last of its metadata."""
     if not session.parent_id:
         reply_ended(session.pk, parts)
