@@ -12,7 +12,6 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0001_initial"),
         ("auth", "0012_alter_user_first_name_max_length"),
         ("conversations", "0001_initial"),
         ("streams", "0001_initial"),
@@ -21,30 +20,63 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Budget",
+            name="McpServer",
             fields=[
                 (
-                    "user",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="budget",
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "name",
+                    models.SlugField(
+                        help_text="Models know its tools as NAME__TOOL.", max_length=30, unique=True
+                    ),
+                ),
+                ("url", models.CharField(max_length=500, verbose_name="URL")),
+                ("sealed_key", models.TextField(blank=True, editable=False)),
+                ("enabled", models.BooleanField(default=True)),
+                (
+                    "for_everyone",
+                    models.BooleanField(default=True, help_text="Otherwise only for the groups below."),
+                ),
+                (
+                    "without_approval",
+                    models.CharField(
+                        blank=True,
+                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
+                        max_length=4000,
                     ),
                 ),
                 (
-                    "monthly",
-                    models.DecimalField(
+                    "safe_to_repeat",
+                    models.CharField(
                         blank=True,
-                        decimal_places=4,
-                        help_text="Empty for no limit.",
-                        max_digits=10,
-                        null=True,
-                        validators=[django.core.validators.MinValueValidator(0)],
+                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
+                        max_length=4000,
                     ),
                 ),
+                (
+                    "call_seconds",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(3600),
+                        ],
+                    ),
+                ),
+                (
+                    "output_characters",
+                    models.PositiveIntegerField(
+                        blank=True, null=True, validators=[django.core.validators.MinValueValidator(1)]
+                    ),
+                ),
+                ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
             ],
+            options={
+                "verbose_name": "MCP server",
+            },
         ),
         migrations.CreateModel(
             name="Endpoint",
@@ -76,46 +108,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Preferences",
-            fields=[
-                (
-                    "user",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="preferences",
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("instructions", models.TextField(blank=True, max_length=20000)),
-                (
-                    "recall",
-                    models.BooleanField(
-                        default=True, help_text="Models may look into earlier conversations."
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="LiveReply",
-            fields=[],
-            options={
-                "verbose_name_plural": "live replies",
-                "permissions": [("stop_livereply", "Can stop anyone's reply")],
-                "proxy": True,
-                "default_permissions": ("view",),
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("streams.streamsession",),
-        ),
-        migrations.CreateModel(
             name="ChatModel",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "endpoint",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chat_models",
+                        to="assistant.endpoint",
+                        verbose_name="provider",
+                    ),
                 ),
                 ("name", models.CharField(help_text="As the provider knows it.", max_length=200)),
                 (
@@ -202,18 +208,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
-                (
-                    "endpoint",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chat_models",
-                        to="assistant.endpoint",
-                        verbose_name="provider",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "model",
+                "constraints": [
+                    models.UniqueConstraint(fields=("endpoint", "name"), name="one_model_per_name")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -226,6 +226,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("system_prompt", models.TextField(blank=True, max_length=50000)),
+                (
+                    "default_model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="assistant.chatmodel",
+                    ),
+                ),
                 (
                     "monthly_budget",
                     models.DecimalField(
@@ -243,16 +253,6 @@ class Migration(migrations.Migration):
                         default="USD", help_text="That of all prices and budgets.", max_length=8
                     ),
                 ),
-                (
-                    "default_model",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="assistant.chatmodel",
-                    ),
-                ),
             ],
             options={
                 "verbose_name": "defaults",
@@ -260,75 +260,23 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="McpServer",
+            name="Preferences",
             fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                (
-                    "name",
-                    models.SlugField(
-                        help_text="Models know its tools as NAME__TOOL.", max_length=30, unique=True
-                    ),
-                ),
-                ("url", models.CharField(max_length=500, verbose_name="URL")),
-                ("sealed_key", models.TextField(blank=True, editable=False)),
-                ("enabled", models.BooleanField(default=True)),
-                (
-                    "for_everyone",
-                    models.BooleanField(default=True, help_text="Otherwise only for the groups below."),
-                ),
-                (
-                    "without_approval",
-                    models.CharField(
-                        blank=True,
-                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
-                        max_length=4000,
-                    ),
-                ),
-                (
-                    "safe_to_repeat",
-                    models.CharField(
-                        blank=True,
-                        help_text="Tools' names as the server has them, with spaces between, or * for all.",
-                        max_length=4000,
-                    ),
-                ),
-                (
-                    "call_seconds",
-                    models.PositiveIntegerField(
-                        blank=True,
-                        null=True,
-                        validators=[
-                            django.core.validators.MinValueValidator(1),
-                            django.core.validators.MaxValueValidator(3600),
-                        ],
-                    ),
-                ),
-                (
-                    "output_characters",
-                    models.PositiveIntegerField(
-                        blank=True, null=True, validators=[django.core.validators.MinValueValidator(1)]
-                    ),
-                ),
-                ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
-            ],
-            options={
-                "verbose_name": "MCP server",
-            },
-        ),
-        migrations.CreateModel(
-            name="Reservation",
-            fields=[
-                ("reply", models.UUIDField(primary_key=True, serialize=False)),
-                ("amount", models.PositiveBigIntegerField()),
                 (
                     "user",
-                    models.ForeignKey(
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        primary_key=True,
+                        related_name="preferences",
+                        serialize=False,
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("instructions", models.TextField(blank=True, max_length=20000)),
+                (
+                    "recall",
+                    models.BooleanField(
+                        default=True, help_text="Models may look into earlier conversations."
                     ),
                 ),
             ],
@@ -340,13 +288,20 @@ class Migration(migrations.Migration):
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="saved_assistants",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 ("name", models.CharField(max_length=100)),
                 ("instructions", models.TextField(max_length=20000)),
                 (
                     "model",
                     models.CharField(blank=True, help_text="Empty for each user's default.", max_length=400),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "group",
                     models.ForeignKey(
@@ -358,39 +313,48 @@ class Migration(migrations.Migration):
                         to="auth.group",
                     ),
                 ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Budget",
+            fields=[
                 (
-                    "owner",
-                    models.ForeignKey(
+                    "user",
+                    models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="saved_assistants",
+                        primary_key=True,
+                        related_name="budget",
+                        serialize=False,
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "monthly",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=4,
+                        help_text="Empty for no limit.",
+                        max_digits=10,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
                     ),
                 ),
             ],
         ),
         migrations.CreateModel(
-            name="ToolRun",
+            name="Reservation",
             fields=[
-                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
-                ("tool", models.CharField(max_length=64)),
-                ("arguments", models.JSONField()),
-                ("epoch", models.PositiveIntegerField(help_text="Of the worker that started it.")),
+                ("reply", models.UUIDField(primary_key=True, serialize=False)),
                 (
-                    "result",
-                    models.JSONField(
-                        blank=True, help_text="Also when it came after the reply's end.", null=True
-                    ),
-                ),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "reply",
+                    "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tool_runs",
-                        to="conversations.message",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("amount", models.PositiveBigIntegerField()),
             ],
         ),
         migrations.CreateModel(
@@ -401,11 +365,30 @@ class Migration(migrations.Migration):
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
                 (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "purpose",
                     models.CharField(
                         choices=[("reply", "Reply"), ("title", "Title"), ("summary", "Summary")],
                         default="reply",
                         max_length=7,
+                    ),
+                ),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="calls",
+                        to="conversations.message",
                     ),
                 ),
                 (
@@ -450,30 +433,53 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                (
-                    "reply",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="calls",
-                        to="conversations.message",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
             options={
                 "verbose_name_plural": "usage",
                 "default_permissions": ("view",),
+                "indexes": [
+                    models.Index(fields=["user", "created_at"], name="usage_of_user"),
+                    models.Index(
+                        condition=models.Q(("cost", None)), fields=["created_at"], name="unsettled_usage"
+                    ),
+                ],
             },
+        ),
+        migrations.CreateModel(
+            name="LiveReply",
+            fields=[],
+            options={
+                "verbose_name_plural": "live replies",
+                "permissions": [("stop_livereply", "Can stop anyone's reply")],
+                "proxy": True,
+                "default_permissions": ("view",),
+            },
+            bases=("streams.streamsession",),
+        ),
+        migrations.CreateModel(
+            name="ToolRun",
+            fields=[
+                ("id", models.UUIDField(editable=False, primary_key=True, serialize=False)),
+                (
+                    "reply",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_runs",
+                        to="conversations.message",
+                    ),
+                ),
+                ("tool", models.CharField(max_length=64)),
+                ("arguments", models.JSONField()),
+                ("epoch", models.PositiveIntegerField(help_text="Of the worker that started it.")),
+                (
+                    "result",
+                    models.JSONField(
+                        blank=True, help_text="Also when it came after the reply's end.", null=True
+                    ),
+                ),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+            ],
         ),
         migrations.CreateModel(
             name="Disclosure",
@@ -481,6 +487,14 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
                 ),
                 (
                     "call",
@@ -492,33 +506,11 @@ class Migration(migrations.Migration):
                 ("model", models.CharField(max_length=500)),
                 ("host", models.CharField(blank=True, max_length=300)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("call", "user"), name="one_disclosure_per_call")
                 ],
             },
-        ),
-        migrations.AddConstraint(
-            model_name="chatmodel",
-            constraint=models.UniqueConstraint(fields=("endpoint", "name"), name="one_model_per_name"),
-        ),
-        migrations.AddIndex(
-            model_name="usage",
-            index=models.Index(fields=["user", "created_at"], name="usage_of_user"),
-        ),
-        migrations.AddIndex(
-            model_name="usage",
-            index=models.Index(
-                condition=models.Q(("cost", None)), fields=["created_at"], name="unsettled_usage"
-            ),
         ),
     ]

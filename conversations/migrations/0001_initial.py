@@ -17,41 +17,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="DiscardedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="LinkPolicy",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "allowed",
-                    models.BooleanField(
-                        default=True,
-                        help_text="While this is off, no link opens and none can be made.",
-                        verbose_name="allow links",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "link policy",
-                "verbose_name_plural": "link policy",
-            },
-        ),
-        migrations.CreateModel(
             name="Conversation",
             fields=[
                 (
@@ -59,6 +24,17 @@ class Migration(migrations.Migration):
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
                 ("title", models.CharField(blank=True, max_length=200)),
+                (
+                    "title_author",
+                    models.ForeignKey(
+                        blank=True,
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "title_key",
                     models.TextField(
@@ -85,64 +61,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                (
-                    "title_author",
-                    models.ForeignKey(
-                        blank=True,
-                        editable=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Import",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
-                ),
-                ("file", models.FileField(help_text="It is deleted when the import ends.", upload_to="")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("storing", "Storing"),
-                            ("pending", "Pending"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                        ],
-                        db_index=True,
-                        default="storing",
-                        max_length=7,
-                    ),
-                ),
-                ("percent", models.PositiveSmallIntegerField(default=0)),
-                ("summary", models.JSONField(default=dict)),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "steps",
-                    models.PositiveBigIntegerField(default=0, help_text="Where the next attempt goes on."),
-                ),
-                ("claim", models.UUIDField(help_text="Names the attempt that may write.", null=True)),
-                (
-                    "attempts",
-                    models.PositiveSmallIntegerField(default=0, help_text="Since the last progress."),
-                ),
-                ("lease_expires_at", models.DateTimeField(null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="imports",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("temporary", True)), fields=["created_at"], name="temporary_ones"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Message",
@@ -150,6 +76,46 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        help_text="For a reply, whoever asked.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="children",
+                        to="conversations.message",
+                    ),
+                ),
+                (
+                    "caller",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        help_text="Set for a sub-agent.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.message",
+                    ),
                 ),
                 (
                     "position",
@@ -181,47 +147,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        help_text="For a reply, whoever asked.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="messages",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "caller",
-                    models.ForeignKey(
-                        blank=True,
-                        db_index=False,
-                        help_text="Set for a sub-agent.",
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="conversations.message",
-                    ),
-                ),
-                (
-                    "conversation",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="messages",
-                        to="conversations.conversation",
-                    ),
-                ),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="children",
-                        to="conversations.message",
-                    ),
-                ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["conversation", "author"], name="authors_in_conversation"),
+                    models.Index(
+                        condition=models.Q(("caller__isnull", False)),
+                        fields=["caller"],
+                        name="tasks_of_caller",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("conversation", "position"), name="one_message_per_position"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("client_id", ""), _negated=True),
+                        fields=("conversation", "author", "client_id"),
+                        name="one_message_per_client_id",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Member",
@@ -230,17 +176,6 @@ class Migration(migrations.Migration):
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("owner", "Owner"), ("editor", "Editor"), ("viewer", "Viewer")], max_length=6
-                    ),
-                ),
-                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("pinned", models.BooleanField(default=False)),
-                ("archived", models.BooleanField(default=False)),
-                ("unread", models.BooleanField(default=False)),
-                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "conversation",
                     models.ForeignKey(
@@ -260,6 +195,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "role",
+                    models.CharField(
+                        choices=[("owner", "Owner"), ("editor", "Editor"), ("viewer", "Viewer")], max_length=6
+                    ),
+                ),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
                     "current",
                     models.ForeignKey(
                         blank=True,
@@ -269,41 +211,58 @@ class Migration(migrations.Migration):
                         to="conversations.message",
                     ),
                 ),
+                ("pinned", models.BooleanField(default=False)),
+                ("archived", models.BooleanField(default=False)),
+                ("unread", models.BooleanField(default=False)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+            options={
+                "indexes": [models.Index(fields=["user", "-updated_at"], name="latest_of_user")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("conversation", "user"), name="one_membership_each"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("role", "owner")), fields=("conversation",), name="one_owner"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Link",
+            name="Summary",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
-                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "conversation",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links",
+                        related_name="summaries",
                         to="conversations.conversation",
                     ),
                 ),
                 (
-                    "creator",
+                    "reply",
                     models.ForeignKey(
+                        help_text="The one that needed it.",
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "message",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="conversations.message",
                     ),
                 ),
+                (
+                    "last",
+                    models.ForeignKey(
+                        help_text="The last that it covers.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conversations.message",
+                    ),
+                ),
+                ("steps", models.PositiveIntegerField(help_text="How many of that one's steps it covers.")),
+                ("authors", models.JSONField(help_text="The ids of those whose words it was made from.")),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -312,6 +271,24 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="conversations.message",
+                    ),
                 ),
                 ("name", models.CharField(max_length=255)),
                 (
@@ -342,107 +319,122 @@ class Migration(migrations.Migration):
                     models.TextField(blank=True, help_text="What a model reads of it. Empty for an image."),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="DiscardedFile",
+            fields=[
                 (
-                    "user",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "conversation",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="attachments",
+                        related_name="links",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
+                    "creator",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
                     "message",
                     models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="attachments",
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="conversations.message",
                     ),
                 ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
-            name="Summary",
+            name="LinkPolicy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "allowed",
+                    models.BooleanField(
+                        default=True,
+                        help_text="While this is off, no link opens and none can be made.",
+                        verbose_name="allow links",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "link policy",
+                "verbose_name_plural": "link policy",
+            },
+        ),
+        migrations.CreateModel(
+            name="Import",
             fields=[
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
-                ("steps", models.PositiveIntegerField(help_text="How many of that one's steps it covers.")),
-                ("authors", models.JSONField(help_text="The ids of those whose words it was made from.")),
-                ("text", models.TextField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imports",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("file", models.FileField(help_text="It is deleted when the import ends.", upload_to="")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("storing", "Storing"),
+                            ("pending", "Pending"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="storing",
+                        max_length=7,
+                    ),
+                ),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("summary", models.JSONField(default=dict)),
+                ("error", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "conversation",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="summaries",
-                        to="conversations.conversation",
-                    ),
+                    "steps",
+                    models.PositiveBigIntegerField(default=0, help_text="Where the next attempt goes on."),
                 ),
+                ("claim", models.UUIDField(help_text="Names the attempt that may write.", null=True)),
                 (
-                    "last",
-                    models.ForeignKey(
-                        help_text="The last that it covers.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="conversations.message",
-                    ),
+                    "attempts",
+                    models.PositiveSmallIntegerField(default=0, help_text="Since the last progress."),
                 ),
-                (
-                    "reply",
-                    models.ForeignKey(
-                        help_text="The one that needed it.",
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="conversations.message",
-                    ),
-                ),
+                ("lease_expires_at", models.DateTimeField(null=True)),
             ],
-        ),
-        migrations.AddIndex(
-            model_name="conversation",
-            index=models.Index(
-                condition=models.Q(("temporary", True)), fields=["created_at"], name="temporary_ones"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(fields=["conversation", "author"], name="authors_in_conversation"),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(
-                condition=models.Q(("caller__isnull", False)), fields=["caller"], name="tasks_of_caller"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="message",
-            constraint=models.UniqueConstraint(
-                fields=("conversation", "position"), name="one_message_per_position"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="message",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("client_id", ""), _negated=True),
-                fields=("conversation", "author", "client_id"),
-                name="one_message_per_client_id",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="member",
-            index=models.Index(fields=["user", "-updated_at"], name="latest_of_user"),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(fields=("conversation", "user"), name="one_membership_each"),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("role", "owner")), fields=("conversation",), name="one_owner"
-            ),
         ),
     ]

@@ -15,19 +15,53 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Erasure",
+            name="SubjectRequest",
             fields=[
-                ("user_id", models.UUIDField(primary_key=True, serialize=False)),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "finished_at",
-                    models.DateTimeField(help_text="When it was verified that nothing is left.", null=True),
+                    "id",
+                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
                 ),
-                ("counts", models.JSONField(default=dict)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("access", "Access or portability (Art. 15, 20)"),
+                            ("rectification", "Rectification (Art. 16)"),
+                            ("erasure", "Erasure (Art. 17)"),
+                            ("restriction", "Restriction (Art. 18)"),
+                            ("objection", "Objection (Art. 21)"),
+                        ],
+                        max_length=13,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Leave it empty for someone who has no account.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("received_on", models.DateField(default=django.utils.timezone.localdate)),
+                (
+                    "extended",
+                    models.BooleanField(
+                        default=False, help_text="By two months, and the person was told why."
+                    ),
+                ),
+                ("answered_on", models.DateField(blank=True, null=True)),
+                (
+                    "notes",
+                    models.TextField(
+                        blank=True, help_text="The person sees these in their export.", max_length=10000
+                    ),
+                ),
             ],
             options={
-                "verbose_name": "erasure receipt",
-                "default_permissions": ("view",),
+                "verbose_name": "request",
             },
         ),
         migrations.CreateModel(
@@ -70,7 +104,6 @@ class Migration(migrations.Migration):
                         max_length=8,
                     ),
                 ),
-                ("detail", models.JSONField(default=dict)),
                 (
                     "actor",
                     models.ForeignKey(
@@ -89,6 +122,7 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                ("detail", models.JSONField(default=dict)),
             ],
             options={
                 "verbose_name_plural": "audit trail",
@@ -108,6 +142,14 @@ class Migration(migrations.Migration):
                 (
                     "id",
                     models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exports",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
                 ),
                 (
                     "door",
@@ -136,67 +178,25 @@ class Migration(migrations.Migration):
                 ("lease_expires_at", models.DateTimeField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField()),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="exports",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
             options={
                 "default_permissions": (),
             },
         ),
         migrations.CreateModel(
-            name="SubjectRequest",
+            name="Erasure",
             fields=[
+                ("user_id", models.UUIDField(primary_key=True, serialize=False)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "id",
-                    models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False),
+                    "finished_at",
+                    models.DateTimeField(help_text="When it was verified that nothing is left.", null=True),
                 ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("access", "Access or portability (Art. 15, 20)"),
-                            ("rectification", "Rectification (Art. 16)"),
-                            ("erasure", "Erasure (Art. 17)"),
-                            ("restriction", "Restriction (Art. 18)"),
-                            ("objection", "Objection (Art. 21)"),
-                        ],
-                        max_length=13,
-                    ),
-                ),
-                ("received_on", models.DateField(default=django.utils.timezone.localdate)),
-                (
-                    "extended",
-                    models.BooleanField(
-                        default=False, help_text="By two months, and the person was told why."
-                    ),
-                ),
-                ("answered_on", models.DateField(blank=True, null=True)),
-                (
-                    "notes",
-                    models.TextField(
-                        blank=True, help_text="The person sees these in their export.", max_length=10000
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        blank=True,
-                        help_text="Leave it empty for someone who has no account.",
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("counts", models.JSONField(default=dict)),
             ],
             options={
-                "verbose_name": "request",
+                "verbose_name": "erasure receipt",
+                "default_permissions": ("view",),
             },
         ),
     ]

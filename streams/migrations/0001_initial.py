@@ -27,6 +27,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="children",
+                        to="streams.streamsession",
+                    ),
+                ),
+                (
                     "lane",
                     models.CharField(
                         help_text="Sessions in one lane run one at a time, in order.", max_length=64
@@ -71,26 +90,43 @@ class Migration(migrations.Migration):
                         max_length=7,
                     ),
                 ),
-                (
-                    "parent",
-                    models.ForeignKey(
-                        blank=True,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="children",
-                        to="streams.streamsession",
-                    ),
-                ),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("ended_at", None)),
+                        fields=["lane", "created_at"],
+                        name="unfinished_by_lane",
+                    ),
+                    models.Index(
+                        condition=models.Q(("ended_at", None)), fields=["user"], name="unfinished_by_user"
+                    ),
+                    models.Index(
+                        condition=models.Q(("parent__isnull", False)),
+                        fields=["parent"],
+                        name="children_of_session",
+                    ),
+                    models.Index(fields=["log", "ended_at"], name="logs_by_age"),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("ended_at", None), ("started_at__isnull", False)),
+                        fields=("lane",),
+                        name="one_started_session_per_lane",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("ended_at", None), ("status__in", ("queued", "streaming", "waiting"))),
+                            models.Q(
+                                models.Q(("status__in", ("queued", "streaming", "waiting")), _negated=True),
+                                ("ended_at__isnull", False),
+                            ),
+                            _connector="OR",
+                        ),
+                        name="ended_if_and_only_if_final",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="FrameBatch",
@@ -106,11 +142,6 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("first_seq", models.PositiveIntegerField()),
-                ("count", models.PositiveIntegerField()),
-                ("size", models.PositiveIntegerField(help_text="Bytes before compression.")),
-                ("compressed", models.BooleanField(default=False)),
-                ("data", models.BinaryField()),
                 (
                     "session",
                     models.ForeignKey(
@@ -120,52 +151,11 @@ class Migration(migrations.Migration):
                         to="streams.streamsession",
                     ),
                 ),
+                ("first_seq", models.PositiveIntegerField()),
+                ("count", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField(help_text="Bytes before compression.")),
+                ("compressed", models.BooleanField(default=False)),
+                ("data", models.BinaryField()),
             ],
-        ),
-        migrations.AddIndex(
-            model_name="streamsession",
-            index=models.Index(
-                condition=models.Q(("ended_at", None)),
-                fields=["lane", "created_at"],
-                name="unfinished_by_lane",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="streamsession",
-            index=models.Index(
-                condition=models.Q(("ended_at", None)), fields=["user"], name="unfinished_by_user"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="streamsession",
-            index=models.Index(
-                condition=models.Q(("parent__isnull", False)), fields=["parent"], name="children_of_session"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="streamsession",
-            index=models.Index(fields=["log", "ended_at"], name="logs_by_age"),
-        ),
-        migrations.AddConstraint(
-            model_name="streamsession",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("ended_at", None), ("started_at__isnull", False)),
-                fields=("lane",),
-                name="one_started_session_per_lane",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="streamsession",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("ended_at", None), ("status__in", ("queued", "streaming", "waiting"))),
-                    models.Q(
-                        models.Q(("status__in", ("queued", "streaming", "waiting")), _negated=True),
-                        ("ended_at__isnull", False),
-                    ),
-                    _connector="OR",
-                ),
-                name="ended_if_and_only_if_final",
-            ),
         ),
     ]

@@ -177,7 +177,6 @@ def test_the_index_outlives_a_migration_that_remakes_its_table(ada, conversation
 def test_the_migration_indexes_what_was_written_before_it(ada, conversation):
     write(ada, conversation, "Une École")
     call_command("migrate", "conversations", "0001", verbosity=0)
-    Message.objects.update(text_key="une école")
 
     call_command("migrate", verbosity=0)
 
