@@ -2,9 +2,10 @@
 
 from chatproject import environment as env
 from chatproject import logs
+from chatproject.environment.home import home, secret_key
 
-HOME = env.home()
-SECRET_KEY = env.secret_key(HOME)
+HOME = home()
+SECRET_KEY = secret_key(HOME)
 DEBUG = False
 SITE_NAME = env.text("STEADYCHAT_NAME", "Steadychat")
 LOGO = env.image("STEADYCHAT_LOGO")

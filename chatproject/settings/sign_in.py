@@ -3,7 +3,7 @@
 from typing import Any
 
 from chatproject import environment as env
-from chatproject import sign_in_environment
+from chatproject.environment.sign_in import identity_provider, mail_server, sso_only
 from chatproject.settings.address import PUBLIC_URL
 from chatproject.settings.base import SITE_NAME
 
@@ -41,11 +41,11 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_TOTP_TOLERANCE = 1
 
-OIDC = sign_in_environment.identity_provider()
-SSO_ONLY = sign_in_environment.sso_only(OIDC)
+OIDC = identity_provider()
+SSO_ONLY = sso_only(OIDC)
 SOCIALACCOUNT_ADAPTER = "accounts.sso.adapter.SingleSignOnAdapter"
 
-_mail = sign_in_environment.mail_server(PUBLIC_URL)
+_mail = mail_server(PUBLIC_URL)
 EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
 EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp+tls", _mail.scheme == "smtps"

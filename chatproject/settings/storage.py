@@ -3,12 +3,13 @@
 from urllib.parse import urlsplit
 
 from chatproject import environment as env
+from chatproject.environment.storage import database, file_storage
 from chatproject.settings.base import HOME, LEASE_SECONDS
 
-DATABASES = {"default": env.database(HOME, LEASE_SECONDS)}
+DATABASES = {"default": database(HOME, LEASE_SECONDS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 STORAGES = {
-    "default": env.file_storage(HOME),
+    "default": file_storage(HOME),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 

@@ -6,7 +6,7 @@ from django.contrib.auth.models import Permission
 from django.core.exceptions import ImproperlyConfigured
 
 from accounts.models import User
-from chatproject.sign_in_environment import MailServer, mail_server
+from chatproject.environment.sign_in import MailServer, mail_server
 from tests.accounts.ways_in import CODE, sign_in, turn_on_codes, who
 
 FORGOT, NEW = "/accounts/password/forgot/", "another long phrase"

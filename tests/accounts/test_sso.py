@@ -10,7 +10,7 @@ from accounts import first_run
 from accounts.invitations.actions import invite
 from accounts.models import BrowserSession, Invitation, User
 from accounts.sessions import SessionStore
-from chatproject import sign_in_environment
+from chatproject.environment import sign_in as sign_in_environment
 from tests.accounts.identity_provider import IdentityProvider
 from tests.accounts.ways_in import CODE, code_of, sign_in, turn_on_codes, who
 from tests.conftest import PASSWORD

@@ -8,7 +8,7 @@ import pytest
 import requests
 from django.test import Client as Browser
 
-from chatproject.bodies import ANONYMOUS_BYTES
+from chatproject.servers.bodies import ANONYMOUS_BYTES
 from conversations.attachments.limits import FILE_BYTES
 from conversations.models import Attachment
 from tests.conversations.attachments import samples

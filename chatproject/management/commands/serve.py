@@ -8,7 +8,7 @@ from django.urls import get_resolver
 
 from accounts import first_run
 from chatproject import process, servers
-from chatproject.listening import listen
+from chatproject.servers.listening import listen
 
 
 class Command(BaseCommand):

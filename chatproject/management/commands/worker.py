@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from chatproject import metrics, process
-from chatproject.listening import listen
+from chatproject.servers.listening import listen
 
 
 class Command(BaseCommand):

@@ -14,8 +14,8 @@ from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from twisted.internet import reactor
 from twisted.logger import globalLogBeginner
 
-from chatproject.intake import BoundedRequest
-from chatproject.timeouts import PING_TIMEOUT_SECONDS
+from chatproject.servers.daphne_intake import BoundedRequest
+from chatproject.servers.timeouts import PING_TIMEOUT_SECONDS
 from streams import limits
 
 loop: asyncio.AbstractEventLoop = server.twisted_loop

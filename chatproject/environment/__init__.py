@@ -2,19 +2,14 @@
 
 import contextlib
 import difflib
-import importlib.util
 import math
 import os
 import re
-import secrets
-import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import environ
-import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from conversations.attachments.readers.decoding import decode
@@ -158,77 +153,3 @@ def image(name: str) -> tuple[str, bytes] | None:
     if (kind := IMAGE_TYPES.get(Path(text(name)).suffix.lower())) is None:
         raise ImproperlyConfigured(f"{name} must name a file that ends in {' or '.join(IMAGE_TYPES)}.")
     return kind, _file(name)
-
-
-def home() -> Path:
-    folder = Path(text("STEADYCHAT_HOME") or platformdirs.user_data_dir("steadychat")).expanduser().absolute()
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise ImproperlyConfigured(f"STEADYCHAT_HOME ({folder}) cannot be made: {error.strerror}.") from None
-    return folder
-
-
-def secret_key(home: Path) -> str:
-    if given := text("STEADYCHAT_SECRET_KEY"):
-        return given
-    path = home / "secret_key"
-    try:
-        if not path.exists():
-            _generate(path)
-        return path.read_text().strip()
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"The secret key ({path}) cannot be read or made: {error.strerror}."
-        ) from None
-
-
-def _generate(path: Path) -> None:
-    """Linked into place when whole, so that of processes that start together exactly one wins."""
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, contextlib.suppress(FileExistsError):
-        draft.write(secrets.token_urlsafe(50))
-        draft.flush()
-        os.fsync(draft.fileno())
-        path.hardlink_to(draft.name)
-
-
-def database(home: Path, lease_seconds: float) -> dict[str, Any]:
-    address = url("DATABASE_URL", ("postgres", "postgresql", "sqlite"))
-    connections = count("STEADYCHAT_DATABASE_CONNECTIONS", 16, least=4)
-    config: dict[str, Any] = (
-        environ.Env.db_url_config(address) if address else {"NAME": home / "steadychat.sqlite3"}
-    )
-    if not address.startswith("postgres"):
-        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
-        options = {"transaction_mode": "IMMEDIATE", "timeout": 15, "init_command": pragmas}
-        return config | {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": options}
-    ours = {
-        # A short `reconnect_timeout` keeps the pool from backing off past the end of an outage.
-        "pool": {
-            "min_size": 2,
-            "max_size": connections,
-            "timeout": 4,
-            "reconnect_timeout": 1,
-        },
-        "connect_timeout": 3,
-        # A host that has vanished is given up after about 15 s, also in the middle of a query.
-        "tcp_user_timeout": 15_000,
-        "keepalives_idle": 5,
-        "keepalives_interval": 2,
-        # A frozen process must not keep its locks for longer than its leases.
-        # And compiling a query takes longer than any of ours runs.
-        "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f} -c jit=off",
-    }
-    return config | {"ENGINE": "chatproject.postgresql", "OPTIONS": ours | config.get("OPTIONS", {})}
-
-
-def file_storage(home: Path) -> dict[str, Any]:
-    place = text("STEADYCHAT_FILES", str(home / "files"))
-    if not place.startswith("s3://"):
-        options = {"location": place, "file_permissions_mode": 0o600, "directory_permissions_mode": 0o700}
-        return {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": options}
-    if not importlib.util.find_spec("storages"):
-        raise ImproperlyConfigured("STEADYCHAT_FILES names a bucket, which needs the `s3` extra installed.")
-    bucket, _, prefix = place.removeprefix("s3://").partition("/")
-    options = {"bucket_name": bucket, "location": prefix.strip("/"), "max_memory_size": 2**20}
-    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}

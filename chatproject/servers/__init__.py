@@ -25,15 +25,17 @@ def load(name: str) -> Callable[[socket.socket, Life], None]:
 
 
 def _run_daphne(listener: socket.socket, life: Life) -> None:
-    from chatproject import asgi, server
+    from chatproject import asgi
+    from chatproject.servers import daphne
 
-    server.loop.create_task(life).add_done_callback(process.leave)
-    server.Server(asgi.application, listener).run()
+    daphne.loop.create_task(life).add_done_callback(process.leave)
+    daphne.Server(asgi.application, listener).run()
 
 
 def _run_uvicorn(listener: socket.socket, life: Life) -> None:
-    from chatproject import asgi, uvicorn_server
+    from chatproject import asgi
+    from chatproject.servers import uvicorn
 
     loop = asyncio.new_event_loop()
     loop.create_task(life).add_done_callback(process.leave)
-    loop.run_until_complete(uvicorn_server.Server(asgi.application).serve([listener]))
+    loop.run_until_complete(uvicorn.Server(asgi.application).serve([listener]))

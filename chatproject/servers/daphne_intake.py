@@ -8,8 +8,8 @@ from daphne.server import twisted_loop as loop  # first, since it installs Twist
 from daphne.http_protocol import WebRequest
 from django.http import HttpResponse
 
-from chatproject import bodies
-from chatproject.timeouts import LINGER_SECONDS
+from chatproject.servers import bodies
+from chatproject.servers.timeouts import LINGER_SECONDS
 
 
 class BoundedRequest(WebRequest):

@@ -8,9 +8,9 @@ from typing import IO, Any
 
 from django.http import HttpResponse
 
-from chatproject import bodies
 from chatproject.errors import error_response
-from chatproject.timeouts import LINGER_SECONDS, SILENCE_SECONDS
+from chatproject.servers import bodies
+from chatproject.servers.timeouts import LINGER_SECONDS, SILENCE_SECONDS
 from streams.asgi import Application
 
 IN_MEMORY_BYTES = 100_000

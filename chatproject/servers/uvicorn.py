@@ -10,8 +10,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from chatproject.timeouts import PING_TIMEOUT_SECONDS, SILENCE_SECONDS
-from chatproject.uvicorn_intake import with_bounded_bodies
+from chatproject.servers.timeouts import PING_TIMEOUT_SECONDS, SILENCE_SECONDS
+from chatproject.servers.uvicorn_intake import with_bounded_bodies
 from streams import limits
 from streams.asgi import Application
 
