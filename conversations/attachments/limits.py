@@ -1,4 +1,4 @@
-"""docs/attachments.md states these."""
+"""docs/using.md states these."""
 
 MIB = 2**20
 
