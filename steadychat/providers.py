@@ -1,0 +1,30 @@
+"""For a class that speaks to a kind of model server."""
+
+from assistant.providers.base import Provider, ProviderError
+from assistant.providers.events import (
+    Event,
+    Finish,
+    ReasoningDelta,
+    TextDelta,
+    TokenCount,
+    ToolCallDelta,
+    ToolCallStart,
+)
+from assistant.providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
+
+__all__ = [
+    "Event",
+    "Finish",
+    "Image",
+    "PromptMessage",
+    "Provider",
+    "ProviderError",
+    "ReasoningDelta",
+    "Request",
+    "TextDelta",
+    "TokenCount",
+    "Tool",
+    "ToolCall",
+    "ToolCallDelta",
+    "ToolCallStart",
+]
