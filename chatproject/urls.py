@@ -10,7 +10,6 @@ admin.site.site_header = admin.site.site_title = f"{settings.SITE_NAME} administ
 urlpatterns = [
     path("", include("assistant.urls")),
     path("", include("conversations.urls")),
-    path("", include("conversations.attachments.urls")),
     path("", include("accounts.urls")),
     path("", include("privacy.urls")),
     path("api/schema/", openapi.schema, name="api-schema"),

@@ -14,6 +14,7 @@ urlpatterns = [
     path("api/messages/<uuid:message>/stop/", messages.Stop.as_view()),
     path("api/messages/<uuid:message>/stream/", messages.EventStream.as_view()),
     path("api/streams/", messages.LiveReplies.as_view()),
+    path("", include("conversations.attachments.urls")),
     path("", include("conversations.links.urls")),
     path("", include("conversations.search.urls")),
     path("", include("conversations.imports.urls")),

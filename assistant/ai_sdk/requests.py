@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from assistant.api import Answer, NewReply, check_message
+from assistant.serializers import Answer, NewReply, check_message
 from conversations.fields import TextField
 
 ID_CHARACTERS = 200

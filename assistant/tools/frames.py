@@ -61,10 +61,6 @@ def result_frames(call: str, result: Result) -> list[Frame]:
     return [{"type": "tool-output-available", "output": result.text} | head, *sources]
 
 
-def error_frames(call: str, message: str) -> list[Frame]:
-    return result_frames(call, Result(message, failed=True))
-
-
 def denied_frame(call: str) -> Frame:
     return {"type": "tool-output-denied", "toolCallId": call}
 

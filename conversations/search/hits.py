@@ -29,19 +29,6 @@ class Hit:
     snippet: Snippet
 
 
-def find_messages(
-    conversations: QuerySet[Conversation],
-    query: str,
-    *,
-    offset: int = 0,
-    limit: int = 20,
-    characters: int = CHARACTERS,
-) -> list[Hit]:
-    """One page of hits, newest first, with snippets of about `characters`."""
-    page = messages_matching(conversations, query).order_by(*NEWEST_FIRST)[offset : offset + limit]
-    return hits_of(page, query, characters)
-
-
 def newest_in_each(conversations: QuerySet[Conversation], query: str, limit: int) -> list[Hit]:
     place = Window(RowNumber(), partition_by="conversation", order_by=NEWEST_FIRST)
     newest = messages_matching(conversations, query).annotate(place=place).filter(place__lte=limit)

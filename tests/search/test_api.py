@@ -1,7 +1,6 @@
 from accounts.models import User
 from conversations.models import Conversation, Member
-from conversations.search import find_messages
-from tests.search.writing import found, search, write
+from tests.search.writing import find_messages, found, search, write
 
 LIST = "/api/conversations/"
 

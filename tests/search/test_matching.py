@@ -3,9 +3,8 @@ import random
 import pytest
 
 from conversations.models import MESSAGE_BYTES, Conversation
-from conversations.search import find_messages
 from tests.harness.client import error_of
-from tests.search.writing import found, search, write
+from tests.search.writing import find_messages, found, search, write
 
 MARKED = [
     ("Die Straße zur École", "STRASSE ecole", ["Straße", "École"]),

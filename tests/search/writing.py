@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from conversations import access, tree
 from conversations.models import Conversation, text_of
-from conversations.search import find_messages
+from conversations.search.hits import NEWEST_FIRST, hits_of, messages_matching
 
 
 def write(user, conversation, text, parent=None, role="user"):
@@ -18,3 +18,8 @@ def found(query):
 
 def search(client, query, path="/api/search/", **more):
     return client.listing(f"{path}?{urlencode({'q': query} | more)}")
+
+
+def find_messages(conversations, query, *, offset=0, limit=20, **options):
+    page = messages_matching(conversations, query).order_by(*NEWEST_FIRST)[offset : offset + limit]
+    return hits_of(page, query, **options)

@@ -1,6 +1,6 @@
 from drf_spectacular.utils import OpenApiParameter
 
-from assistant.api import Answer, NewMessage, NewReply
+from assistant.serializers import Answer, NewMessage, NewReply
 from chatproject.schema.route import CURSOR, EVENTS, Route, list_of
 from chatproject.schema.shapes.messages import Message, Regenerated, Sent, Summary
 from conversations.serializers import MessageFilter
