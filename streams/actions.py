@@ -7,9 +7,8 @@ from uuid import UUID
 import structlog
 from django.db import connection, transaction
 from django.db.models import Count, Q
-from django.db.models.functions import Now
 
-from streams import database
+from streams import database, precompiled
 from streams.bus import bus
 from streams.conf import hook, options
 from streams.ending import Ending, end
@@ -71,29 +70,33 @@ def stop(stream: UUID) -> None:
     session = StreamSession.objects.filter(pk=stream).unfinished()
     if not session.update(stop_requested=True):
         return
-    if session.filter(lease_expires_at__gt=Now()).exists():
-        bus.publish_on_commit(WorkChanged())
-    else:
+    if session.unheld().exists():
         end(stream, Ending.canceled())
+    else:
+        bus.publish_on_commit(WorkChanged())
 
 
 def stop_abandoned() -> None:
     """Carries out the stops whose worker died first. Every process runs it, so it needs no free slot."""
-    asked = StreamSession.objects.unfinished().filter(stop_requested=True)
-    for stream in asked.exclude(lease_expires_at__gt=Now()).values_list("pk", flat=True):
-        stop(stream)
+    if precompiled.exists(_abandoned_stops):
+        for stream in _abandoned_stops().ids():
+            stop(stream)
+
+
+def _abandoned_stops() -> SessionQuerySet:
+    return StreamSession.objects.unfinished().unheld().filter(stop_requested=True)
 
 
 def fence(sessions: SessionQuerySet) -> None:
     """Ends these streams now, whoever holds them."""
-    for stream in sessions.unfinished().order_by("pk").values_list("pk", flat=True):
+    for stream in sessions.unfinished().order_by("pk").ids():
         end(stream, Ending.canceled())
 
 
 def before_deleting(sessions: SessionQuerySet) -> None:
     """Call this in the transaction that deletes them, so that no worker adds or merges rows meanwhile."""
-    generation = list(sessions.locked().values_list("pk", flat=True))
+    generation = sessions.locked().ids()
     fence(sessions)
     while generation:
         sessions = StreamSession.objects.filter(parent__in=sessions.values("pk"))
-        generation = list(sessions.locked().values_list("pk", flat=True))
+        generation = sessions.locked().ids()

@@ -14,9 +14,10 @@ from streams.batch import Batch, encode, pack
 from streams.bus import bus
 from streams.conf import hook
 from streams.errors import InternalError, StreamError
+from streams.fencing import lock_session
 from streams.fold import Fold, Frame
-from streams.models import FrameBatch, Status, StreamSession
-from streams.notices import Committed, WorkChanged
+from streams.models import Status, StreamSession
+from streams.notices import WorkChanged
 
 logger = structlog.get_logger(__name__)
 
@@ -49,21 +50,16 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
     """
     fold = log.fold(stream)  # the bulk of it, before we lock anything
     with transaction.atomic():
-        hook("lock_owner")(stream)
-        session = StreamSession.objects.filter(pk=stream).unfinished().locked().first()
-        if session is None or epoch not in (None, session.epoch):
+        if (session := lock_session(stream, epoch)) is None:
             return False
         seq = log.fold(stream, onto=fold).cursor
-        for child in session.children.filter(ended_at=None).order_by("pk").values_list("pk", flat=True):
+        for child in session.children.unfinished().order_by("pk").ids():
             end(child, Ending.canceled())
-        frames = _close(stream, fold)
+        closing = _close(stream, fold)
         ending, metadata = _settle(session, ending, fold)
-        last = [
-            *([{"type": "message-metadata", "messageMetadata": metadata}] if metadata else []),
-            ending.frame,
-        ]
-        batches = tuple(pack(seq, map(encode, frames + last)))
-        fold.extend([frame for batch in batches for frame in batch.frames()][len(frames) :])
+        last = [{"type": "message-metadata", "messageMetadata": metadata}] if metadata else []
+        batches = tuple(pack(seq, map(encode, [*closing, *last, ending.frame])))
+        fold.extend([frame for batch in batches for frame in batch.frames()][len(closing) :])  # as stored
         _append_last(stream, ending, batches)
         messages = StreamSession._meta.get_field("message").related_model._base_manager
         messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
@@ -74,11 +70,14 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
 
 @transaction.atomic
 def end_without_message(stream: UUID, epoch: int) -> None:
-    """The last resort when `end` itself fails. The log stays readable, and the lane is freed."""
-    session = StreamSession.objects.filter(pk=stream, epoch=epoch).unfinished().locked().first()
-    if session:
-        ending, length = Ending.failed(InternalError()), log.states([stream])[stream].length
-        _append_last(stream, ending, tuple(pack(length, [encode(ending.frame)])))
+    """The last resort when `end` itself fails. The log stays readable, and the lane is freed.
+
+    It calls no hook, since one may be what failed. So its children are only asked to stop.
+    """
+    if session := StreamSession.objects.filter(pk=stream, epoch=epoch).locked().first():
+        ending = Ending.failed(InternalError())
+        session.children.unfinished().update(stop_requested=True)
+        _append_last(stream, ending, tuple(pack(log.length(stream), [encode(ending.frame)])))
 
 
 def _close(stream: UUID, fold: Fold) -> list[Frame]:
@@ -109,7 +108,7 @@ def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending,
 
 
 def _append_last(stream: UUID, ending: Ending, batches: tuple[Batch, ...]) -> None:
-    FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
+    log.append(stream, batches, ending.status)
     StreamSession.objects.filter(pk=stream).update(
         status=ending.status,
         error=ending.error,
@@ -119,5 +118,4 @@ def _append_last(stream: UUID, ending: Ending, batches: tuple[Batch, ...]) -> No
         ended_at=Now(),
         final_length=batches[-1].end,
     )
-    bus.publish_on_commit(Committed(stream, batches[-1].end, ending.status, batches))
     bus.publish_on_commit(WorkChanged())

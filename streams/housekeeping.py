@@ -33,7 +33,7 @@ def _compacted(stream: UUID) -> list[FrameBatch]:
 
 def _each(sessions: SessionQuerySet, becomes: str, new_rows: Callable[[UUID], list[FrameBatch]]) -> None:
     """One short transaction a log, so that live streams keep flowing. Of two workers, one wins."""
-    for stream in sessions.values_list("pk", flat=True)[:SESSIONS_PER_RUN]:
+    for stream in sessions[:SESSIONS_PER_RUN].ids():
         rows = new_rows(stream)
         with transaction.atomic():
             if sessions.filter(pk=stream).update(log=becomes):

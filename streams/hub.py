@@ -11,6 +11,7 @@ from streams import database, log
 from streams.batch import Batch
 from streams.bus import bus
 from streams.cache import BatchCache
+from streams.models import Status
 from streams.notices import Committed
 
 POLL_SECONDS = 0.2
@@ -50,7 +51,7 @@ class Hub:
     @contextlib.contextmanager
     def following(self, stream: UUID) -> Iterator[Feed]:
         if stream not in self._feeds:
-            self._feeds[stream] = Feed(log.State(0, "queued"))
+            self._feeds[stream] = Feed(log.State(0, Status.QUEUED))
             bus.watch([stream])
         feed = self._feeds[stream]
         feed.readers += 1

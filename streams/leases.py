@@ -6,10 +6,10 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Case, Count, Exists, Expression, F, OuterRef, Q, Subquery, When, Window
-from django.db.models.functions import Coalesce, Now, RowNumber
+from django.db.models import Case, Expression, F, Q, When
+from django.db.models.functions import Coalesce, Now
 
-from streams import limits, log
+from streams import limits, log, queue
 from streams.bus import bus
 from streams.conf import options
 from streams.models import SessionQuerySet, Status, StreamSession
@@ -51,64 +51,29 @@ def claim(
     but that stream and its descendants.
     """
     lost = F("lost_leases") + Case(When(lease_expires_at__lte=Now(), then=int(blame)), default=0)
-    ready = _claimable().exclude(pk__in=skip).annotate(lost=lost)
+    ready = queue.claimable().exclude(pk__in=skip).annotate(lost=lost)
     if only:
-        ready = ready.filter(pk__in=_family(only))
+        ready = ready.filter(pk__in=queue.family(only))
     risky = Q(lost=limits.ATTEMPTS - 1, stop_requested=False)
-    chosen = (
-        list(ready.filter(risky).order_by("created_at").values_list("pk", flat=True)[:1])
-        if last_attempt
-        else []
+    chosen = ready.filter(risky).order_by("created_at")[:1].ids() if last_attempt else []
+    chosen += queue.fairest(ready.exclude(risky), min(count, CLAIMS_AT_ONCE) - len(chosen))
+    return _take(chosen, lost) if chosen else []
+
+
+@transaction.atomic
+def _take(chosen: list[UUID], lost_leases: Expression) -> list[Claim]:
+    """Those of them that no other worker has taken meanwhile."""
+    still_free = queue.claimable().filter(pk__in=chosen).locked(skip_locked=True)
+    old_leases = dict(still_free.values_list("pk", "lease_expires_at"))
+    sessions = StreamSession.objects.filter(pk__in=old_leases)
+    sessions.update(
+        status=Status.STREAMING,
+        epoch=F("epoch") + 1,
+        lost_leases=lost_leases,
+        lease_expires_at=_lease_end(),
+        started_at=Coalesce("started_at", Now()),
     )
-    chosen += _fairest(ready.exclude(risky), min(count, CLAIMS_AT_ONCE) - len(chosen))
-    if not chosen:
-        return []
-    with transaction.atomic():
-        won = dict(
-            _claimable().filter(pk__in=chosen).locked(skip_locked=True).values_list("pk", "lease_expires_at")
-        )
-        sessions = StreamSession.objects.filter(pk__in=won)
-        sessions.update(
-            status=Status.STREAMING,
-            epoch=F("epoch") + 1,
-            lost_leases=lost,
-            lease_expires_at=_lease_end(),
-            started_at=Coalesce("started_at", Now()),
-        )
-        return [_as_claim(session, lease_ran_out=bool(won[session.pk])) for session in sessions.with_length()]
-
-
-def _family(stream: UUID) -> list[UUID]:
-    family, generation = [], [stream]
-    while generation:
-        family += generation
-        children = StreamSession.objects.unfinished().filter(parent__in=generation)
-        generation = list(children.values_list("pk", flat=True))
-    return family
-
-
-def _unheld() -> SessionQuerySet:
-    free = Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now())
-    return StreamSession.objects.unfinished().filter(free).exclude(status=Status.WAITING)
-
-
-def _claimable() -> SessionQuerySet:
-    unfinished = StreamSession.objects.unfinished()
-    earlier = Q(created_at__lt=OuterRef("created_at")) | Q(
-        created_at=OuterRef("created_at"), pk__lt=OuterRef("pk")
-    )
-    ahead = unfinished.filter(Q(started_at__isnull=False) | earlier, lane=OuterRef("lane"))
-    return _unheld().filter(Q(started_at__isnull=False) | ~Exists(ahead))
-
-
-def _fairest(ready: SessionQuerySet, count: int) -> list[UUID]:
-    """Takeovers come first, then children, then the users who would have the fewest streams running."""
-    running = StreamSession.objects.unfinished().filter(user=OuterRef("user"), status=Status.STREAMING)
-    already = Coalesce(Subquery(running.values("user").annotate(n=Count("pk")).values("n")), 0)
-    turn = Window(RowNumber(), partition_by="user", order_by="created_at") + already
-    takeovers, children = F("started_at").asc(nulls_last=True), F("parent").asc(nulls_last=True)
-    in_order = ready.annotate(turn=turn).order_by(takeovers, children, "turn", "created_at")
-    return list(in_order.values_list("pk", flat=True)[:count])
+    return [_as_claim(each, lease_ran_out=bool(old_leases[each.pk])) for each in sessions.with_length()]
 
 
 def _as_claim(session: StreamSession, *, lease_ran_out: bool) -> Claim:
@@ -127,13 +92,8 @@ def _as_claim(session: StreamSession, *, lease_ran_out: bool) -> Claim:
     )
 
 
-def has_work() -> bool:
-    """The cheap question that an idle worker asks."""
-    return _unheld().exists()
-
-
 def unfinished_among(streams: Collection[UUID]) -> set[UUID]:
-    return set(StreamSession.objects.unfinished().filter(pk__in=streams).values_list("pk", flat=True))
+    return set(StreamSession.objects.unfinished().filter(pk__in=streams).ids())
 
 
 def inspect(held: Held) -> dict[UUID, bool]:
@@ -142,16 +102,16 @@ def inspect(held: Held) -> dict[UUID, bool]:
     return {stream: stop for stream, epoch, stop in rows if held[stream] == epoch}
 
 
+@transaction.atomic
 def renew(held: Held, seconds_run: float) -> None:
-    with transaction.atomic():
-        _still_held(held).update(lease_expires_at=_lease_end(), seconds_run=F("seconds_run") + seconds_run)
+    _still_held(held).update(lease_expires_at=_lease_end(), seconds_run=F("seconds_run") + seconds_run)
 
 
+@transaction.atomic
 def give_back(held: Held) -> None:
     """A session without a lease is free to claim at once, and has lost nothing."""
-    with transaction.atomic():
-        _still_held(held).update(lease_expires_at=None, epoch=F("epoch") + 1)
-        bus.publish_on_commit(WorkChanged())
+    _still_held(held).update(lease_expires_at=None, epoch=F("epoch") + 1)
+    bus.publish_on_commit(WorkChanged())
 
 
 def _still_held(held: Held) -> SessionQuerySet:

@@ -1,4 +1,4 @@
-"""Reads a stream's log from the database."""
+"""A stream's log in the database."""
 
 import zlib
 from collections.abc import Collection, Iterator
@@ -10,9 +10,11 @@ from django.db.models import Sum
 
 from streams import limits
 from streams.batch import Batch
+from streams.bus import bus
 from streams.errors import BadCursor, Gone
 from streams.fold import Fold
-from streams.models import UNFINISHED, FrameBatch, StreamSession
+from streams.models import UNFINISHED, FrameBatch, Status, StreamSession
+from streams.notices import Committed
 
 # One statement, so that a compaction cannot come between finding the rows and reading them.
 NEXT_ROWS = """
@@ -81,6 +83,16 @@ def fold(stream: UUID, onto: Fold | None = None) -> Fold:
     for batch in read_all(stream, folded.cursor):
         folded.extend(batch.frames())
     return folded
+
+
+def append(stream: UUID, batches: tuple[Batch, ...], status: Status) -> None:
+    """For the frames that commit with a change of status. The caller has locked the session."""
+    FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
+    bus.publish_on_commit(Committed(stream, batches[-1].end, status, batches))
+
+
+def length(stream: UUID) -> int:
+    return states([stream])[stream].length
 
 
 def size(stream: UUID) -> int:

@@ -25,6 +25,12 @@ class SessionQuerySet(models.QuerySet["StreamSession"]):
     def unfinished(self) -> "SessionQuerySet":
         return self.filter(ended_at=None)
 
+    def unheld(self) -> "SessionQuerySet":
+        return self.filter(Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now()))
+
+    def ids(self) -> list[UUID]:
+        return list(self.values_list("pk", flat=True))
+
     def locked(self, *, skip_locked: bool = False) -> "SessionQuerySet":
         """Everyone locks sessions in id order, so no two transactions wait for each other."""
         return self.select_for_update(no_key=True, skip_locked=skip_locked, of=["self"]).order_by("pk")

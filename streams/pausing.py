@@ -13,9 +13,10 @@ from streams.batch import encode, pack
 from streams.bus import bus
 from streams.conf import hook
 from streams.ending import Ending, end
+from streams.fencing import lock_session
 from streams.fold import Frame
-from streams.models import FrameBatch, Status, StreamSession
-from streams.notices import Committed, WorkChanged
+from streams.models import Status, StreamSession
+from streams.notices import WorkChanged
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,14 @@ class Pause:
 
 @transaction.atomic
 def pause(stream: UUID, frames: Sequence[Frame], *, epoch: int) -> None:
-    hook("lock_owner")(stream)
-    held = StreamSession.objects.filter(pk=stream, epoch=epoch).unfinished()
-    if (session := held.locked().first()) is None:
+    if (session := lock_session(stream, epoch)) is None:
         return
     if session.stop_requested:
         end(stream, Ending.canceled())
         return
-    held.update(status=Status.WAITING, paused_at=Now(), lease_expires_at=None, epoch=F("epoch") + 1)
+    StreamSession.objects.filter(pk=stream).update(
+        status=Status.WAITING, paused_at=Now(), lease_expires_at=None, epoch=F("epoch") + 1
+    )
     _append(stream, frames, Status.WAITING)
     hook("on_pause")(stream)
 
@@ -48,6 +49,4 @@ def answer(stream: UUID, frames: Sequence[Frame], *, resume: bool) -> None:
 
 
 def _append(stream: UUID, frames: Sequence[Frame], status: Status) -> None:
-    batches = tuple(pack(log.states([stream])[stream].length, map(encode, frames)))
-    FrameBatch.objects.bulk_create(FrameBatch.holding(stream, batch) for batch in batches)
-    bus.publish_on_commit(Committed(stream, batches[-1].end, status, batches))
+    log.append(stream, tuple(pack(log.length(stream), map(encode, frames))), status)

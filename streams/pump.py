@@ -15,9 +15,9 @@ from streams import database, limits, log, metrics
 from streams.conf import hook
 from streams.ending import Ending, end, end_without_message
 from streams.errors import DiskFull, InternalError, StreamError
+from streams.fencing import lock_session
 from streams.fold import Fold, Frame
 from streams.leases import Claim
-from streams.models import StreamSession
 from streams.outbox import DELTA_FIELD, Outbox
 from streams.pausing import Pause, pause
 from streams.writer import Appender, Writer
@@ -133,9 +133,8 @@ class Pump:
 
     @transaction.atomic
     def _behind_fence(self, write: Callable[[], T]) -> list[T]:
-        hook("lock_owner")(self.stream)
-        ours = StreamSession.objects.filter(pk=self.stream, epoch=self.claim.epoch, stop_requested=False)
-        return [write()] if ours.locked().exists() else []
+        session = lock_session(self.stream, self.claim.epoch)
+        return [write()] if session and not session.stop_requested else []
 
     def _verdict(self) -> Ending | None:
         if self.claim.stop_requested:

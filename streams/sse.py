@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import msgspec
-from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 
-from streams import reader
+from streams import database, reader
 from streams.audience import Credential, Viewer
 from streams.batch import Batch
 from streams.errors import BadCursor, NotFound, StreamError
@@ -43,7 +42,7 @@ def event_stream(credential: Credential, reading: Reading) -> StreamingHttpRespo
     """For a sync view. Whatever can be refused is raised here, while there is still a status to send."""
     reader.check_join(credential.user_id, reading.stream, reading.cursor)
     Runtime.current().audience.check_room(credential)
-    connection.close()  # the response may last an hour, and must not hold one of the pool's connections
+    database.release_connection()  # the response may last an hour
     return StreamingHttpResponse(
         _body(credential, reading), content_type="text/event-stream", headers=HEADERS
     )

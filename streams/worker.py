@@ -11,7 +11,7 @@ from uuid import UUID
 import structlog
 from django.utils.module_loading import import_string
 
-from streams import database, leases, limits, metrics, tasks
+from streams import database, leases, limits, metrics, queue, tasks
 from streams.conf import options
 from streams.ending import Ending
 from streams.errors import DiskFull, Unavailable
@@ -101,7 +101,7 @@ class Worker:
                 awaited[child].set()
 
     async def _claim(self) -> None:
-        has_work = await database.commits.run(leases.has_work)
+        has_work = await database.commits.run(queue.has_work)
         if time.monotonic() - self._polled_at > options().lease_seconds / 2:
             self._excuse_lost_leases()
         self._polled_at = time.monotonic()

@@ -1,11 +1,15 @@
 """Python's way to the shared cases, the random streams and the AI SDK."""
 
 import json
-import subprocess
-from contextlib import contextmanager
+import os
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 HERE = Path(__file__).parent
+
+_answers = {}
 
 
 def load_cases(name):
@@ -14,12 +18,21 @@ def load_cases(name):
 
 @contextmanager
 def node_oracle():
-    """Yields `ask(name, argument)`, which calls a function of oracle.mjs in one Node process."""
-    command = ["node", HERE / "oracle.mjs"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as node:
+    """Yields `ask(name, argument)`, which calls a function of oracle.mjs in one Node process.
+
+    Answers are kept, and Node starts only for a new question, since each mutant asks the same ones.
+    """
+    with ExitStack() as stack:
+
+        @cache
+        def node(_pid):
+            command = ["node", HERE / "oracle.mjs"]
+            return stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8"))
 
         def ask(name, argument):
-            print(json.dumps([name, argument]), file=node.stdin, flush=True)
-            return json.loads(node.stdout.readline())
+            if (question := json.dumps([name, argument])) not in _answers:
+                print(question, file=node(os.getpid()).stdin, flush=True)
+                _answers[question] = node(os.getpid()).stdout.readline()
+            return json.loads(_answers[question])
 
         yield ask

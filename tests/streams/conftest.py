@@ -1,6 +1,8 @@
 import pytest
 
+from streams.bus import bus
 from tests.streams.engine import Engine
+from tests.streams.simulated import Simulation
 
 
 @pytest.fixture
@@ -16,3 +18,17 @@ def configure(settings):
 def engine(transactional_db, configure):
     with Engine() as engine:
         yield engine
+
+
+@pytest.fixture
+def simulation(db, configure, monkeypatch):
+    return Simulation(monkeypatch)
+
+
+@pytest.fixture
+def notices(monkeypatch):
+    """Those that are published, whether or not the test's transaction ever commits."""
+    published = []
+    for way in ("publish_frames", "publish_on_commit"):
+        monkeypatch.setattr(bus, way, published.append)
+    return published

@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
-from streams import actions, leases
+from streams import actions, leases, queue
 from streams.ending import Ending, end
 from streams.models import Status, StreamSession
 from tests.streams.engine import open_stream, session
@@ -22,11 +22,11 @@ def expire(*streams, **fields):
 
 def test_a_held_session_cannot_be_claimed_until_its_lease_runs_out(ada):
     stream = open_stream(ada)
-    assert [claimed(), claimed(), leases.has_work()] == [{stream}, set(), False]
+    assert [claimed(), claimed(), queue.has_work()] == [{stream}, set(), False]
 
     expire(stream)
 
-    assert leases.has_work()
+    assert queue.has_work()
     assert [(claim.epoch, claim.lost_leases) for claim in leases.claim(1)] == [(2, 1)]
 
 

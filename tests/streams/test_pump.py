@@ -1,17 +1,81 @@
+"""One pump, without a worker, on a simulated clock."""
+
 import asyncio
 import contextlib
-import threading
+from dataclasses import replace
 
 import pytest
-from django.db import IntegrityError
+from django.db import connection
+from structlog.testing import capture_logs
 
-from conversations.actions import destroy_conversation
-from conversations.models import Message
-from streams import actions, database, leases, limits
-from streams.errors import StreamError
-from streams.models import Status, StreamSession
-from tests.harness.waiting import eventually
-from tests.streams.engine import START, Engine, delta, ended, frames, open_stream, says, session, text, until
+from streams import actions, leases, limits, metrics, tasks
+from streams.ending import Ending
+from streams.errors import DiskFull, StreamError
+from streams.models import Status
+from streams.pausing import Pause
+from streams.pump import Leaving, Pump
+from streams.writer import Writer
+from tests.streams.engine import SCRIPTS, START, delta, frames, open_stream, session, text
+
+QUESTION = {"type": "data-question", "data": "May I?"}
+
+
+@pytest.fixture
+def stream(simulation, ada):
+    return open_stream(ada)
+
+
+@pytest.fixture
+def run(simulation, stream):
+    """Claims the stream, and runs `script` as its producer, with `beside` as a worker might."""
+
+    def run(script, beside=None, **claimed):
+        SCRIPTS[stream], writer = script, Writer()
+        pump = Pump(replace(leases.claim(1)[0], **claimed), writer)
+
+        async def pumping():
+            async with tasks.running(writer.run()):
+                await asyncio.gather(pump.run(), *([beside(pump)] if beside else []))
+
+        simulation.run(pumping())
+        assert pump.released.is_set()
+        return pump
+
+    return run
+
+
+async def speak(pump):
+    await pump.emit(START)
+    await pump.emit(delta("So far"))
+
+
+async def hang(pump):
+    await speak(pump)
+    await asyncio.Event().wait()
+
+
+def after_a_second(act):
+    async def beside(pump):
+        await asyncio.sleep(1)
+        act(pump)
+
+    return beside
+
+
+def taken_over(stream):
+    leases.give_back({stream: 1})
+    leases.claim(1)
+
+
+def test_what_the_producer_returns_is_the_finish(run, stream):
+    async def script(pump):
+        await speak(pump)
+        return {"finishReason": "length"}
+
+    pump = run(script)
+
+    assert (session(stream).status, text(stream), pump.stuck) == (Status.COMPLETE, "So far", False)
+    assert frames(stream)[-1] == {"type": "finish", "finishReason": "length"}
 
 
 @pytest.mark.parametrize(
@@ -22,192 +86,332 @@ from tests.streams.engine import START, Engine, delta, ended, frames, open_strea
         (asyncio.CancelledError(), "internal"),
     ],
 )
-def test_a_producers_error_becomes_an_error_frame_and_keeps_the_text(engine, ada, error, code):
+def test_a_producers_error_becomes_an_error_frame_and_keeps_the_text(run, stream, error, code):
     async def script(pump):
-        await pump.emit(START)
-        await pump.emit(delta("So far"))
+        await speak(pump)
         raise error
 
-    stored = ended(open_stream(ada, script))
+    run(script)
 
-    assert (stored.status, stored.error["code"], stored.message.parts[0]["text"]) == (
-        Status.FAILED,
-        code,
-        "So far",
-    )
-    assert frames(stored.pk)[-1] == {"type": "error", "errorText": stored.error["message"]}
+    stored = session(stream)
+    assert (stored.status, stored.error["code"]) == (Status.FAILED, code)
+    assert stored.message.parts[0]["text"] == "So far"
+    assert frames(stream)[-1] == {"type": "error", "errorText": stored.error["message"]}
     assert "secret" not in stored.error["message"]
 
 
-def test_a_producer_cannot_write_an_ending_of_its_own(engine, ada):
-    stream = open_stream(ada, lambda pump: pump.emit({"type": "finish"}))
+@pytest.mark.parametrize("kind", ["finish", "abort", "error"])
+def test_a_producer_cannot_write_an_ending_of_its_own(run, stream, kind):
+    async def script(pump):
+        with pytest.raises(ValueError, match=r"^A producer ends its stream by returning or raising\.$"):
+            await pump.emit({"type": kind})
 
-    assert ended(stream).status == Status.FAILED
-    assert "finish" not in [frame["type"] for frame in frames(stream)]
+    run(script)
+
+    assert [frame["type"] for frame in frames(stream)] == ["message-metadata", "finish"]
 
 
-def test_frames_are_durable_before_a_side_effect_that_waits_for_them(engine, ada):
+def test_the_first_outcome_wins_and_cancels_the_producer_without_a_complaint(run, stream, simulation):
+    def interrupt_twice(pump):
+        pump.interrupt(Ending.canceled())
+        pump.interrupt(Ending.failed(DiskFull()))
+
+    with capture_logs() as logs:
+        run(hang, after_a_second(interrupt_twice))
+
+    assert (session(stream).status, text(stream), simulation.now) == (Status.CANCELED, "So far", 1)
+    assert [line for line in logs if line["log_level"] == "error"] == []
+
+
+@pytest.mark.parametrize("leaving", Leaving)
+def test_a_pump_that_is_told_to_leave_ends_nothing(run, stream, leaving):
+    run(hang, after_a_second(lambda pump: pump.interrupt(leaving)))
+
+    assert (session(stream).status, frames(stream)) == (Status.STREAMING, [START, delta("So far")])
+
+
+def test_a_pump_that_is_interrupted_before_it_runs_starts_no_producer(simulation, stream):
+    started = []
+    SCRIPTS[stream] = started.append
+    pump = Pump(*leases.claim(1), Writer())
+    pump.interrupt(Leaving.HANDED_OVER)
+
+    simulation.run(pump.run())
+
+    assert started == []
+
+
+def test_a_pump_that_is_cancelled_cancels_its_producer(simulation, stream):
+    SCRIPTS[stream] = hang
+    pump = Pump(*leases.claim(1), Writer())
+
+    async def cancel_it():
+        before = asyncio.all_tasks()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(pump.run(), 1)
+        await asyncio.sleep(1)
+        return asyncio.all_tasks() - before
+
+    assert simulation.run(cancel_it()) == set()
+    assert session(stream).status == Status.STREAMING
+
+
+def test_a_stream_that_was_stopped_before_its_claim_is_not_produced(run, stream):
+    run(speak, stop_requested=True)
+
+    assert (session(stream).status, text(stream)) == (Status.CANCELED, "")
+
+
+@pytest.mark.parametrize(
+    ("lost", "error"),
+    [
+        (2, None),
+        (
+            3,
+            {
+                "code": "worker_lost",
+                "message": "The server went down 3 times while it was writing this reply.",
+            },
+        ),
+    ],
+)
+def test_a_stream_fails_once_it_has_lost_three_leases(run, stream, lost, error):
+    run(speak, lost_leases=lost)
+
+    assert (session(stream).error, text(stream)) == (error, "" if error else "So far")
+
+
+def test_the_longest_lifetime_counts_the_time_with_earlier_workers(run, stream, simulation):
+    run(hang, seconds_run=limits.LONGEST_LIFETIME_SECONDS - 7)
+
+    assert (simulation.now, text(stream)) == (7, "So far")
+    assert session(stream).error == {
+        "code": "too_long",
+        "message": "The reply was ended at its limit of 60 minutes.",
+    }
+
+
+def test_a_pump_goes_on_from_the_log_and_the_size_that_it_claimed(run, stream):
+    async def pausing(pump):
+        await speak(pump)
+        await pump.committed()
+        pump.interrupt(Leaving.HANDED_OVER)
+
+    async def resuming(pump):
+        await pump.emit(delta(", so good"))
+        await pump.emit({"type": "data-x", "data": "x" * 100})
+
+    run(pausing)
+    leases.give_back({stream: 1})
+    run(resuming, size=limits.STREAM_BYTES - 100)
+
+    assert (session(stream).error["code"], text(stream)) == ("too_large", "So far, so good")
+
+
+@pytest.mark.parametrize(("queued", "observed"), [(5, 5), (None, 0)])
+def test_the_first_token_is_timed_once_from_the_queue_and_only_at_the_first_claim(run, queued, observed):
+    seen = []
+
     async def script(pump):
         for frame in (START, delta("a"), delta("b")):
+            before = metrics.FIRST_TOKEN._sum.get()
             await pump.emit(frame)
-        await pump.committed()
-        return {"messageMetadata": {"stored": await database.reads.run(text, pump.stream)}}
+            seen.append((metrics.FIRST_TOKEN._sum.get() - before) // 5 * 5)
 
-    assert ended(open_stream(ada, script)).message.metadata["stored"] == "ab"
+    run(script, seconds_queued=queued)
 
-
-@pytest.mark.parametrize(
-    "delete", [destroy_conversation, lambda pk: Message.objects.filter(conversation=pk).delete()]
-)
-def test_deleting_one_live_stream_never_hurts_another(engine, ada, delete):
-    go, cancelled = threading.Event(), threading.Event()
-
-    async def chatter(pump):
-        await pump.emit(START)
-        count = 0
-        try:
-            while not go.is_set():
-                await pump.emit(delta(f"{(count := count + 1)} "))
-                await asyncio.sleep(0.001)
-        except asyncio.CancelledError:
-            cancelled.set()
-            raise
-
-    doomed, other = open_stream(ada, chatter), open_stream(ada, chatter)
-    eventually(lambda: text(doomed) and text(other))
-
-    eventually(lambda: succeeds(delete, session(doomed).message.conversation_id))
-    eventually(cancelled.is_set)
-    go.set()
-
-    assert ended(other).status == Status.COMPLETE
-    assert (numbers := list(map(int, text(other).split()))) == list(range(1, len(numbers) + 1))
-    assert frames(doomed) == []
+    assert seen == [0, observed, 0]
 
 
-def succeeds(delete, conversation):
-    """A delete that does not fence first can lose a race with a commit, but the commit never does."""
-    with contextlib.suppress(IntegrityError):
-        delete(conversation)
-        return True
+def test_emitting_waits_only_while_too_much_is_uncommitted(run, simulation):
+    simulation.delays["commit"], times = 1, []
 
-
-def test_a_stop_that_races_with_completion_gives_one_ending(engine, ada):
-    races = {open_stream(ada, says("Hi", go := threading.Event())): go for _ in range(20)}
-    eventually(lambda: all(map(text, races)))
-
-    for stream, go in races.items():
-        go.set()
-        actions.stop(stream)
-
-    for stream in races:
-        last = {Status.COMPLETE: "finish", Status.CANCELED: "abort"}[ended(stream).status]
-        kinds = [frame["type"] for frame in frames(stream)]
-        assert [kind for kind in kinds if kind in ("finish", "abort", "error")] == kinds[-1:] == [last]
-
-
-def stubborn(release):
     async def script(pump):
-        await pump.emit(START)
-        await pump.emit(delta("Kept"))
-        while not release.is_set():
-            with contextlib.suppress(asyncio.CancelledError):
-                await until(release)
-            with contextlib.suppress(asyncio.CancelledError):
-                await pump.emit(delta(" too late"))
-
-    return script
-
-
-@pytest.mark.parametrize(("slots", "stuck_allowed"), [(1, 32), (10, 1)])
-def test_a_producer_that_ignores_cancellation_is_ended_but_takes_up_room_until_it_settles(
-    engine, ada, configure, monkeypatch, slots, stuck_allowed
-):
-    configure(max_running=slots)
-    monkeypatch.setattr(limits, "CLEANUP_SECONDS", 0.05)
-    monkeypatch.setattr(limits, "STUCK_CLEANUPS", stuck_allowed)
-    worker, release = engine.runtime.worker, threading.Event()
-    stream = open_stream(ada, stubborn(release))
-    eventually(lambda: text(stream))
-
-    actions.stop(stream)
-
-    assert ended(stream).status == Status.CANCELED
-    eventually(lambda: worker.stuck_cleanups == 1)
-    behind = open_stream(ada, says("Next", release))
-    engine.submit(worker._poll()).result()
-    assert session(behind).status == Status.QUEUED
-    release.set()
-    assert (ended(behind).status, worker.stuck_cleanups, text(stream)) == (Status.COMPLETE, 0, "Kept")
-
-
-@pytest.mark.parametrize(
-    ("frame", "frames_kept"),
-    [
-        ({"type": "finish-step"}, limits.STREAM_FRAMES),
-        ({"type": "data-x", "id": "1", "data": "x" * 2**18}, 255),
-    ],
-    ids=["frames", "bytes"],
-)
-def test_a_stream_that_never_stops_fails_at_its_limit_with_what_it_had(engine, ada, frame, frames_kept):
-    async def endless(pump):
-        while True:
+        for frame in (START, delta("x" * (limits.BACKLOG_BYTES + 1))):
             await pump.emit(frame)
+            times.append(simulation.now)
 
-    stored = ended(open_stream(ada, endless))
+    run(script)
 
-    assert (stored.error["code"], stored.final_length) == ("too_large", frames_kept + 2)
-
-
-def test_the_longest_lifetime_counts_the_time_with_earlier_workers(transactional_db, configure, ada):
-    stream = open_stream(ada, says("So far"))
-    StreamSession.objects.update(seconds_run=limits.LONGEST_LIFETIME_SECONDS - 0.2)
-
-    with Engine():
-        assert (ended(stream).error["code"], text(stream)) == ("too_long", "So far")
+    assert times == [0, 2]
 
 
-def test_a_worker_that_leaves_commits_what_is_in_flight_and_gives_its_leases_back(
-    transactional_db, configure, ada
+def test_a_producer_is_called_back_before_the_window_closes(run, stream):
+    async def script(pump):
+        await speak(pump)
+        assert pump.before_next_commit((wanted := asyncio.Event()).set)
+        await wanted.wait()
+
+    run(script)
+
+    assert session(stream).status == Status.COMPLETE
+
+
+def test_the_fold_has_all_that_was_emitted_and_is_extended_rather_than_made_again(run):
+    folds = []
+
+    async def script(pump):
+        await speak(pump)
+        folds.append(await pump.fold())
+        await pump.emit(delta(", so good"))
+        folds.append(await pump.fold())
+
+    run(script)
+
+    assert folds[0] is folds[1]
+    assert folds[1].parts[0]["text"] == "So far, so good"
+
+
+def test_a_fold_that_a_cancelled_read_may_still_be_extending_is_not_used_again(run, simulation):
+    simulation.delays["fold"], folds = 2, []
+
+    async def script(pump):
+        folds.append(await pump.fold())
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(pump.fold(), 1)
+        folds.append(await pump.fold())
+
+    run(script)
+
+    assert folds[0] is not folds[1]
+
+
+def test_a_guarded_write_comes_after_the_frames_and_inside_a_transaction(run, stream):
+    seen, depth = [], len(connection.atomic_blocks)
+
+    def write(one, *, other):
+        return one, other, text(stream), len(connection.atomic_blocks) - depth
+
+    async def script(pump):
+        await speak(pump)
+        seen.append(await pump.guarded(write, 1, other=2))
+
+    run(script)
+
+    assert seen == [(1, 2, "So far", 1)]
+
+
+@pytest.mark.parametrize(("first", "status"), [(actions.stop, "canceled"), (taken_over, "streaming")])
+def test_a_stop_or_a_takeover_that_the_pump_has_not_heard_of_refuses_a_guarded_write(
+    run, stream, first, status
 ):
-    emitted = []
+    done = []
 
-    async def chatter(pump):
-        await pump.emit(START)
-        while True:
-            await pump.emit(delta("."))
-            emitted.append(".")
-            await asyncio.sleep(0.001)
+    async def script(pump):
+        first(stream)
+        await pump.guarded(done.append, "the write")
+        done.append("what follows it")
 
-    with Engine():
-        stream = open_stream(ada, chatter)
-        eventually(lambda: len(emitted) > 50)
+    run(script)
 
-    left = session(stream)
-    assert (left.status, left.lease_expires_at, text(stream)) == (Status.STREAMING, None, "".join(emitted))
+    assert (done, session(stream).status) == ([], status)
 
 
-def test_a_stop_outlives_the_worker_that_it_was_meant_for(transactional_db, configure, ada):
-    stream = open_stream(ada, says("Never"))
-    leases.claim(1)
-    actions.stop(stream)
-    leases.give_back({stream: 1})
+def test_a_producer_whose_frames_were_fenced_does_not_get_past_committed(run, stream):
+    done = []
 
-    with Engine():
-        assert (ended(stream).status, text(stream)) == (Status.CANCELED, "")
+    async def script(pump):
+        taken_over(stream)
+        await speak(pump)
+        with contextlib.suppress(asyncio.CancelledError):
+            await pump.committed()
+        await pump.committed()
+        done.append("the side effect")
+
+    run(script)
+
+    assert (done, frames(stream), session(stream).status) == ([], [], Status.STREAMING)
 
 
-def test_a_delta_that_cannot_be_encoded_fails_only_its_own_stream(engine, ada):
-    bad = open_stream(ada, lambda pump: pump.emit(delta("a") | {"providerMetadata": object()}))
+def test_a_producer_that_interrupts_itself_can_still_clean_up(run, stream):
+    done = []
 
-    assert ended(bad).status == Status.FAILED
-    assert ended(open_stream(ada, lambda pump: pump.emit(START))).status == Status.COMPLETE
+    async def script(pump):
+        actions.stop(stream)
+        try:
+            await pump.guarded(print)
+        finally:
+            await asyncio.sleep(1)
+            done.append("the cleanup")
+
+    run(script)
+
+    assert done == ["the cleanup"]
 
 
-def test_a_stream_whose_ending_cannot_be_stored_still_ends(engine, ada):
+@pytest.mark.parametrize("script", [speak, hang])
+def test_a_stream_whose_frames_cannot_be_stored_fails_even_if_it_had_finished(
+    run, stream, simulation, script
+):
+    simulation.faults["commit"] = [DiskFull()]
+
+    run(script)
+
+    assert (session(stream).error["code"], simulation.now) == ("disk_full", 0)
+
+
+@pytest.mark.parametrize("last", [{}, Pause([QUESTION])], ids=["ending", "pause"])
+def test_a_pump_that_was_taken_over_can_neither_end_nor_pause(run, stream, last):
+    async def script(pump):
+        taken_over(stream)
+        return last
+
+    run(script)
+
+    assert (session(stream).status, frames(stream)) == (Status.STREAMING, [])
+
+
+def test_a_pause_commits_its_frames_after_the_others_and_frees_the_worker(run, stream):
+    async def script(pump):
+        await speak(pump)
+        return Pause([QUESTION])
+
+    run(script)
+
+    assert (session(stream).status, session(stream).lease_expires_at) == (Status.WAITING, None)
+    assert frames(stream) == [START, delta("So far"), QUESTION]
+
+
+def test_an_ending_waits_for_room_on_the_disk(run, stream, simulation):
+    simulation.faults["end"] = [DiskFull(), DiskFull()]
+
+    run(speak)
+
+    assert (simulation.times_of("end"), session(stream).status) == ([0, 1, 2], Status.COMPLETE)
+
+
+def test_a_stream_whose_ending_cannot_be_stored_still_ends(run, stream):
     async def script(pump):
         return {"messageMetadata": object()}
 
-    stored = ended(open_stream(ada, script))
+    run(script)
 
-    assert (stored.status, [frame["type"] for frame in frames(stored.pk)]) == (Status.FAILED, ["error"])
+    assert (session(stream).status, [frame["type"] for frame in frames(stream)]) == ("failed", ["error"])
+
+
+def test_a_parent_waits_until_its_worker_says_that_the_child_has_ended(run, simulation):
+    pump = run(lambda pump: pump.wait_for("child"), after_a_second(lambda pump: pump.awaited["child"].set()))
+
+    assert (simulation.now, pump.awaited) == (1, {})
+
+
+@pytest.mark.parametrize(("cancellations", "seconds", "complaints"), [(1, 1, 0), (2, 6, 1), (4, 16, 1)])
+def test_a_producer_that_ignores_cancellation_is_ended_at_once_and_cancelled_until_it_settles(
+    run, stream, simulation, cancellations, seconds, complaints
+):
+    async def stubborn(pump):
+        await speak(pump)
+        for _ in range(cancellations):
+            with contextlib.suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
+            with contextlib.suppress(asyncio.CancelledError):
+                await pump.emit(delta(" too late"))
+
+    with capture_logs() as logs:
+        pump = run(stubborn, after_a_second(lambda pump: pump.interrupt(Ending.canceled())))
+
+    assert (simulation.times_of("end"), simulation.now, text(stream)) == ([1], seconds, "So far")
+    assert (pump.stuck, [line["event"] for line in logs].count("cleanup_stuck")) == (
+        bool(complaints),
+        complaints,
+    )

@@ -4,10 +4,6 @@ import type { UIDataTypes, UIMessageChunk, UIMessagePart, UITools } from "ai";
 export type Frame = UIMessageChunk;
 
 export type Part = UIMessagePart<UIDataTypes, UITools>;
-export type TextPart = Extract<Part, { type: "text" }>;
-export type ReasoningPart = Extract<Part, { type: "reasoning" }>;
-export type ToolPart = Extract<Part, { toolCallId: string }>;
-export type DataPart = Extract<Part, { type: `data-${string}` }>;
 
 export type FrameOf<Type extends Frame["type"]> = Extract<Frame, { type: Type }>;
 export type Fields = Record<string, unknown>;

@@ -1,0 +1,44 @@
+"""What to mutate and with which tests, from targets/*.toml, and what is known of each mutant."""
+
+import json
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+CACHE = Path(".mutation_cache")
+
+
+@dataclass
+class Target:
+    name: str
+    files: list[str]  # or globs; their functions are mutated
+    tests: list[str]  # pytest's arguments
+    tables: list[str] = field(default_factory=list)  # files whose constants are mutated too
+    by_hand: list[dict] = field(default_factory=list)  # file, old, new: for what is inside a string, like SQL
+    postgres: bool = False  # whether survivors also meet the tests that are marked `postgres`
+    equivalent: list[dict] = field(default_factory=list)  # why, mutants
+
+    @property
+    def paths(self):
+        return [path for pattern in self.files for path in sorted(Path().glob(pattern))]
+
+    @property
+    def equivalents(self):
+        return {name for group in self.equivalent for name in group["mutants"]}
+
+    def load(self):
+        """By each mutant's name: its `line`, the `digest` of its code, and its `killer`, if any."""
+        path = CACHE / f"{self.name}.json"
+        return json.loads(path.read_text()) if path.exists() else {}
+
+    def save(self, results):
+        (CACHE / f"{self.name}.json").write_text(json.dumps(results, indent=1))
+
+
+def read_targets():
+    files = sorted((Path(__file__).parent / "targets").glob("*.toml"))
+    return {
+        name: Target(name, **fields)
+        for file in files
+        for name, fields in tomllib.loads(file.read_text()).items()
+    }
