@@ -7,7 +7,7 @@ from streams.models import StreamSession
 
 
 def lock_session(stream: UUID, epoch: int | None = None) -> StreamSession | None:
-    """Locks it, after the project's own locks. None if it is gone, has ended, or has moved on from `epoch`."""
+    """Takes the project's locks first. None if it is gone, has ended, or has moved on from `epoch`."""
     hook("lock_owner")(stream)
     session = StreamSession.objects.filter(pk=stream).unfinished().locked().first()
     return session if session and epoch in (None, session.epoch) else None

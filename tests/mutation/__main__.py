@@ -23,12 +23,13 @@ def survivors(target):
     return {name: result for name, result in alive.items() if name not in target.equivalents}
 
 
-def report(target):
+def report(target, matching):
     """Returns whether all is well."""
     results, left = target.load(), survivors(target)
     stale = [name for name in target.equivalents if results.get(name, {"killer": True}).get("killer")]
     for name, result in left.items():
-        print(f"{result['line']}  {name}")
+        if matching in name:
+            print(f"{result['line']}  {name}")
     for name in stale:
         print(f"Listed as equivalent, but killed or gone: {name}")
     killed = [result for result in results.values() if result.get("killer")]
@@ -55,7 +56,7 @@ def main():
     passed = True
     for target in (targets[name] for name in options.targets or targets):
         run_python(target, options)
-        passed &= report(target)
+        passed &= report(target, options.matching)
     return 0 if passed else 1
 
 

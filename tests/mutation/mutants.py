@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from types import FunctionType
 
@@ -148,11 +148,15 @@ def _is_valid(code):
     return True
 
 
+def _shared(left, right):
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(left, right, strict=False))))
+
+
 def describe(original, mutated):
     """`before{old => new}after`, which stays the same when lines move. Nothing, if nothing changes."""
     old, new = (re.findall(r" ?(?:\w+|\S)", " ".join(code.split())) for code in (original, mutated))
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _shared(old, new)
+    end = _shared(old[start:][::-1], new[start:][::-1])
     was, now = ("".join(words[start : len(words) - end]).strip() for words in (old, new))
     if was == now or (was, now) == ("False", "None"):
         return None

@@ -1,4 +1,4 @@
-"""The real writer and pump on a clock that jumps to the next timer, so that their timing is exact and free."""
+"""An event loop whose clock jumps to the next timer, so that timing is exact and waiting is free."""
 
 import asyncio
 import selectors

@@ -239,7 +239,8 @@ def test_emitting_waits_only_while_too_much_is_uncommitted(run, simulation):
 def test_a_producer_is_called_back_before_the_window_closes(run, stream):
     async def script(pump):
         await speak(pump)
-        assert pump.before_next_commit((wanted := asyncio.Event()).set)
+        wanted = asyncio.Event()
+        assert pump.before_next_commit(wanted.set)
         await wanted.wait()
 
     run(script)

@@ -184,7 +184,7 @@ def test_a_stream_that_fails_a_commit_fails_alone(writing, one, simulation, erro
 
     ((failed, why),) = writing.refusals
     assert why.code == code
-    assert {stream: frames(stream) for stream in both} == dict.fromkeys(both, [START]) | {failed: []}
+    assert [frames(stream) for stream in (failed, *both.keys() - {failed})] == [[], [START]]
 
 
 def test_a_source_is_read_just_in_time_for_the_commit_that_closes_the_window(writing, one):
