@@ -24,6 +24,9 @@ from mutmut.mutation.mutators import mutation_operators
 CONTEXT = 4  # words and signs on each side of the change, in a mutant's name
 LOG_CALL = m.Call(func=m.Attribute(value=m.Name("logger")))
 UNMUTATED = m.Annotation() | m.Decorator() | LOG_CALL | m.Expr(LOG_CALL) | m.Expr(m.SimpleString())
+QUERY_STEPS = ("filter", "exclude", "unfinished", "unheld", "locked", "select_for_update")
+QUERY_STEP = m.Call(func=m.Attribute(attr=m.OneOf(*map(m.Name, QUERY_STEPS))))
+# Those of mutmut, less a string's case, and two of ours: without a statement, and without a step of a query.
 OPERATORS = [
     *(
         (kind, operator)
@@ -31,6 +34,7 @@ OPERATORS = [
         if not name.endswith(("lower", "upper"))
     ),
     (cst.Expr | cst.Raise | cst.Del, lambda _: [cst.Pass()]),
+    (cst.Call, lambda call: [call.func.value] if m.matches(call, QUERY_STEP) else []),
 ]
 
 

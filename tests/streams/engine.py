@@ -8,7 +8,8 @@ from django.db import transaction
 
 from conversations.models import Conversation, Message
 from streams import actions, log, reader
-from streams.batch import Batch
+from streams.batch import Batch, encode, pack
+from streams.commit import Append
 from streams.models import StreamSession
 from streams.runtime import Runtime
 from tests.harness.waiting import PATIENCE, eventually
@@ -47,6 +48,16 @@ def open_stream(user, script=None, lane=None):
     message.conversation.members.create(user=user, role="owner")
     SCRIPTS[message.pk] = script
     return actions.open_session(message.pk, user.pk, lane or str(uuid.uuid4())).pk
+
+
+def open_child(user, parent):
+    child = open_stream(user)
+    StreamSession.objects.filter(pk=child).update(parent=parent)
+    return child
+
+
+def append(stream, word, seq=0, epoch=1):
+    return Append(stream, epoch, *pack(seq, [encode(delta(word))]))
 
 
 def session(stream):

@@ -1,25 +1,15 @@
-import contextlib
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from django.db import connection, transaction
+from django.db import transaction
 
 from conversations.actions import destroy_conversation
 from conversations.models import Message
-from streams import housekeeping, leases
-from streams.batch import encode, pack
-from streams.commit import Append, Outcome, commit
+from streams import housekeeping, leases, log
+from streams.batch import encode
+from streams.commit import Outcome, commit
 from streams.ending import Ending, end
-from streams.models import StreamSession
-from tests.harness.waiting import eventually
-from tests.streams.engine import delta, open_stream, session, text
-
-pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def append(stream, word, seq=0, epoch=1):
-    return Append(stream, epoch, *pack(seq, [encode(delta(word))]))
+from tests.harness.waiting import PATIENCE
+from tests.streams.engine import append, delta, open_stream, session, text
+from tests.streams.locks import blocked, elsewhere, holding
 
 
 @pytest.fixture
@@ -50,41 +40,46 @@ def test_a_commit_of_unknown_outcome_can_be_repeated_either_way(streams):
     assert text(went_through) == text(did_not) == "once"
 
 
+def test_a_commit_is_one_statement(streams, django_assert_num_queries):
+    with django_assert_num_queries(1):
+        assert commit([append(stream, "wörd") for stream in streams]) == [Outcome.COMMITTED] * 3
+
+    assert [(text(stream), log.size(stream)) for stream in streams] == [
+        ("wörd", len(encode(delta("wörd"))))
+    ] * 3
+
+
+def test_a_worker_that_was_taken_over_adds_nothing(streams):
+    leases.give_back({streams[0]: 1})
+    leases.claim(1)
+
+    assert commit([append(streams[0], "stale")]) == [Outcome.FENCED]
+    assert commit([append(streams[0], "fresh", epoch=3)]) == [Outcome.COMMITTED]
+    assert [text(stream) for stream in streams] == ["fresh", "", ""]
+
+
 @pytest.mark.postgres
-def test_a_locked_session_does_not_hold_the_others_up(streams):
-    outcomes = []
+def test_a_locked_session_does_not_hold_the_others_up(transactional_db, streams):
+    leases.give_back({streams[1]: 1})
 
-    def commit_elsewhere():
-        outcomes.extend(commit([append(stream, "word") for stream in streams]))
-        connection.close()
+    with holding(streams[0]):
+        outcomes = elsewhere(commit, [append(stream, "word") for stream in streams]).result(PATIENCE)
+    again = commit([append(streams[2], "word")])
 
-    with transaction.atomic():
-        StreamSession.objects.locked().get(pk=streams[0])
-        (thread := threading.Thread(target=commit_elsewhere)).start()
-        thread.join(30)
-
-    assert outcomes == [Outcome.BUSY, Outcome.COMMITTED, Outcome.COMMITTED]
+    assert outcomes + again == [Outcome.BUSY, Outcome.FENCED, Outcome.COMMITTED, Outcome.COMMITTED]
+    assert [text(stream) for stream in streams] == ["", "", "word"]
 
 
 @pytest.mark.postgres
-def test_deleting_a_conversation_waits_for_the_compaction_of_its_log(streams):
+def test_deleting_a_conversation_waits_for_the_compaction_of_its_log(transactional_db, streams):
     stream = streams[0]
     for seq in range(3):
         commit([append(stream, "word", seq)])
     end(stream, Ending.complete({}))
 
-    def delete_elsewhere():
-        with contextlib.closing(connection):
-            destroy_conversation(session(stream).message.conversation_id)
-
-    def someone_waits_for_a_lock():
-        with connection.cursor() as cursor:
-            return cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]
-
-    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+    with transaction.atomic():
         housekeeping.compact_logs()
-        deletion = pool.submit(delete_elsewhere)
-        eventually(someone_waits_for_a_lock)
+        deletion = blocked(destroy_conversation, session(stream).message.conversation_id)
 
     deletion.result()
     assert text(stream) == ""

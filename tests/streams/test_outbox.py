@@ -1,8 +1,8 @@
 import pytest
 
 from streams import limits
-from streams.batch import Batch, pack
-from streams.outbox import Outbox, TooLarge
+from streams.batch import Batch, encode, pack
+from streams.outbox import HEAD_BYTES, Outbox, TooLarge
 from tests.streams.engine import START, delta
 
 
@@ -81,3 +81,69 @@ def test_a_batch_can_be_cut_at_any_cursor():
         [{"n": 5}],
     ]
     assert batch.since(4) == Batch(4, 2, b'{"n":4}\n{"n":5}')
+
+
+def test_a_new_outbox_numbers_from_0_and_counts_what_waits_in_it():
+    outbox = Outbox()
+    for frame in (START, START, delta("abc"), delta("")):
+        outbox.add(frame)
+    assert outbox.backlog == 2 * len(encode(START)) + 3 + 1
+
+    assert ([batch.seq for batch in outbox.take()], outbox.backlog) == ([0], 0)
+
+
+def test_an_empty_delta_is_kept_since_it_may_carry_metadata():
+    outbox = Outbox()
+    outbox.add(signed := delta("") | {"providerMetadata": {"vendor": {"signature": "s"}}})
+
+    assert taken(outbox) == [signed]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "joined"),
+    [
+        (["a", "b", "cd", "e"], ["abcd", "e"]),
+        (["abcdefghi"], ["abcd", "efgh", "i"]),
+        (["abc", "de", "fg"], ["abc", "defg"]),
+    ],
+)
+def test_deltas_are_joined_and_split_at_their_limit(monkeypatch, pieces, joined):
+    monkeypatch.setattr(limits, "DELTA_CHARACTERS", 4)
+    outbox = Outbox()
+    for piece in pieces:
+        outbox.add(delta(piece))
+
+    assert taken(outbox) == list(map(delta, joined))
+
+
+@pytest.mark.parametrize(
+    ("make", "limit"),
+    [
+        (lambda filler: {"type": "data-x", "data": filler}, limits.FRAME_BYTES),
+        (lambda filler: delta("") | {"id": filler}, HEAD_BYTES),
+    ],
+    ids=["a frame", "a delta without its text"],
+)
+def test_the_limit_on_one_frame_is_exact(make, limit):
+    filler = "x" * (limit - len(encode(make(""))))
+    Outbox().add(make(filler))
+
+    with pytest.raises(TooLarge) as refusal:
+        Outbox().add(make(filler + "x"))
+    assert refusal.value.as_json() == {
+        "code": "too_large",
+        "message": "The reply was ended at its limit of 512 KiB in one frame.",
+    }
+
+
+@pytest.mark.parametrize("frame", [START, delta("abc")])
+def test_the_limit_on_a_streams_bytes_is_exact(monkeypatch, frame):
+    def fill(room):
+        monkeypatch.setattr(limits, "STREAM_BYTES", room)
+        outbox = Outbox()
+        for each in (START, START, frame):
+            outbox.add(each)
+
+    fill(size := 2 * len(encode(START)) + len(encode(frame)))
+    with pytest.raises(TooLarge):
+        fill(size - 1)
