@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import importlib.util
 import math
 import os
 import re
@@ -83,6 +84,20 @@ def names(name: str, default: Collection[str] = ()) -> list[str]:
     """Separated by commas. `none` is the empty list."""
     given = text(name).replace(",", " ").split() or default
     return [each for each in given if each != "none"]
+
+
+def pairs(name: str) -> dict[str, str]:
+    found = [re.fullmatch(r"([\w-]+)=([\w.]+)", each) for each in names(name)]
+    if not all(found):
+        raise ImproperlyConfigured(f"{name} must have the form NAME=dotted.path,NAME=dotted.path.")
+    return {each[1]: each[2] for each in found if each}
+
+
+def apps(name: str) -> list[str]:
+    for app in names(name):
+        if not importlib.util.find_spec(app.strip(".").partition(".")[0]):
+            raise ImproperlyConfigured(f"{name} names {app}, which is not installed.")
+    return names(name)
 
 
 def url(name: str, schemes: Collection[str], default: str = "") -> str:

@@ -9,6 +9,7 @@ PROVIDERS = {
     "openai": "assistant.providers.openai_chat.OpenAIChat",
     "openai-responses": "assistant.providers.openai_responses.OpenAIResponses",
     "anthropic": "assistant.providers.anthropic.Anthropic",
+    **env.pairs("STEADYCHAT_PROVIDERS"),
 }
 MODEL = env.model("STEADYCHAT_MODEL", "local:HuggingFaceTB/SmolLM2-360M-Instruct", PROVIDERS)
 MODEL_IS_SET = bool(env.text("STEADYCHAT_MODEL"))

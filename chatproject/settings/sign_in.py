@@ -22,7 +22,14 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_METHODS = ("password", "mfa")
-ACCOUNT_RATE_LIMITS = {"reset_password": "20/m/ip,3/15m/key"}
+# An address has limits of its own, because allauth clears all of one limit's counts together.
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "5/5m/key",
+    "wrong_password": "10/m/ip",
+    "two_factor": "30/m/ip",
+    "reset_password": "20/m/ip",
+    "reset_mail": "3/15m/key",
+}
 ALLAUTH_TRUSTED_PROXY_COUNT = env.count("STEADYCHAT_PROXIES", 0, least=0)
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 

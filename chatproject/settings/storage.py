@@ -12,6 +12,7 @@ STORAGES = {
     "default": file_storage(HOME),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+STORAGE_MIB_PER_USER = env.count("STEADYCHAT_STORAGE_MIB_PER_USER", 5120)
 
 if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):
     # The pub/sub layer stores nothing in Redis, so there is nothing there to erase.
@@ -26,6 +27,7 @@ if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):
             "BACKEND": "chatproject.cache.ForgivingRedisCache",
             "LOCATION": REDIS_URL,
             "KEY_PREFIX": "steadychat",
+            "KEY_FUNCTION": "accounts.counters.disguise",
             "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
         }
     }

@@ -16,8 +16,8 @@ ROUTES = {
         takes=FILE,
         query=[Upload],
         refuses={
-            400: "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_large`, `too_slow` or "
-            "`bad_request`.",
+            400: "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_large`, `too_slow`, "
+            "`over_quota` or `bad_request`.",
             429: "`too_many` files are not yet sent.",
         },
     ),
