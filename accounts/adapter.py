@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.models import User, username_key
+from accounts import counters
+from accounts.models import User
 from accounts.sso import confirmation
 
 
@@ -21,11 +22,14 @@ class AccountAdapter(DefaultAccountAdapter):
         # allauth leaves letter case to the database, and SQLite knows only ASCII's.
         if user := User.objects.named(credentials.get("username", "")).first():
             credentials["username"] = user.username
-        return super().authenticate(request, **credentials)
+        uncount = counters.count_password(request)
+        if owner := super().authenticate(request, **credentials):
+            uncount()
+        return owner
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own has the Host header in it, so each spelling of that would bring more guesses."""
-        return f"password:{username_key(credentials.get('username', ''))}"
+        return counters.password_key(credentials.get("username", ""))
 
     def get_reauthentication_methods(self, user: User) -> list[dict[str, Any]]:
         methods = super().get_reauthentication_methods(user)

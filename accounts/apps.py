@@ -6,4 +6,4 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        import accounts.sign_ins  # noqa: F401 - connects its receiver
+        import accounts.signals  # noqa: F401 - connects its receivers

@@ -20,6 +20,10 @@ class UserManager(auth.UserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
         return self.filter(username_key=username_key(username))
 
+    def preserved(self) -> models.QuerySet["User"]:
+        """Those whose data a legal hold or a restriction keeps from deletion."""
+        return self.filter(models.Q(legal_hold=True) | models.Q(restricted=True))
+
 
 def username_key(username: str) -> str:
     """The databases disagree on letter case beyond ASCII, so it is settled here."""
@@ -52,6 +56,10 @@ class User(auth.AbstractUser):
             else:
                 return  # a request that outlasts the user's erasure must not bring them back
             super().save(*args, **kwargs)
+
+    @property
+    def is_preserved(self) -> bool:
+        return self.legal_hold or self.restricted
 
     def clean(self) -> None:
         super().clean()

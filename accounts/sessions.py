@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
 from django.utils import timezone
@@ -9,6 +10,7 @@ from django.utils import timezone
 from accounts.models import BrowserSession, Counter, Invitation
 
 HALF_SIGNED_IN = "account_authentication_methods_user"  # allauth's key for someone who still owes a code
+THROUGH_PROVIDER = "signed_in_through_provider"
 
 
 class SessionStore(db.SessionStore):
@@ -19,6 +21,11 @@ class SessionStore(db.SessionStore):
     @classmethod
     def get_model_class(cls) -> type[BrowserSession]:
         return BrowserSession
+
+    def decode(self, session_data: bytes | str) -> dict[str, Any]:
+        """Turning passwords off ends the sign-ins that were made with one."""
+        data = super().decode(session_data)
+        return {} if settings.SSO_ONLY and SESSION_KEY in data and not data.get(THROUGH_PROVIDER) else data
 
     def create_model_instance(self, data: dict[str, Any]) -> BrowserSession:
         session: BrowserSession = super().create_model_instance(data)  # type: ignore[assignment]

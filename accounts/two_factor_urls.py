@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from allauth.decorators import rate_limit
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.utils.module_loading import import_string
@@ -17,9 +18,11 @@ PAGES = [
     ("recovery-codes/download/", "recovery_codes", "download_recovery_codes"),
 ]
 
+_limited = rate_limit(action="two_factor")
+
 
 def _on_first_use(view: str) -> Callable[[HttpRequest], HttpResponse]:
-    return lambda request: import_string(view)(request)
+    return lambda request: _limited(import_string(view))(request)
 
 
 urlpatterns = [

@@ -2,18 +2,20 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from allauth.core import ratelimit
+from allauth.account.views import password_change
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from accounts import mail
+from accounts import counters, mail
 from accounts.passwords import resets
+from accounts.signed_in import user_of
 
 View = Callable[..., HttpResponse]
 
@@ -32,11 +34,22 @@ def unless_sso_only(view: View) -> View:
     return guarded
 
 
+@unless_sso_only
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    """Nobody gives themselves a first password, which would outlive their removal at the provider."""
+    if not user_of(request).has_usable_password():
+        raise Http404
+    response: HttpResponse = password_change(request)
+    return response
+
+
+@unless_sso_only
 def ask_for_link(request: HttpRequest) -> HttpResponse:
     form = AddressForm(request.POST if request.method == "POST" and mail.is_set_up() else None)
     if form.is_valid():
         address = form.cleaned_data["email"]
-        if not ratelimit.consume(request, action="reset_password", key=address.casefold()):
+        if not counters.may_mail(request, address):
             return render(request, "429.html", status=429)
         resets.mail_links(request, address)
         messages.success(request, _("If an account has that address, a link is on its way."))
@@ -44,6 +57,7 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/forgot_password.html", {"form": form, "can_mail": mail.is_set_up()})
 
 
+@unless_sso_only
 @sensitive_post_parameters()
 def choose_password(request: HttpRequest) -> HttpResponse:
     if user := resets.owner_of(key := request.GET.get("key", "")):

@@ -4,24 +4,18 @@ import time
 from typing import Any
 
 from allauth.account import app_settings
-from allauth.socialaccount.models import SocialAccount, SocialLogin
-from django.conf import settings
+from allauth.socialaccount.models import SocialLogin
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.sso.config import configured
+from accounts.sso.identities import is_connected
 from accounts.sso.refusals import refusal
 
 SESSION_KEY = "sso_confirmed_at"
 CLOCK_SKEW_SECONDS = 60
-
-
-def is_connected(user: User) -> bool:
-    return bool(
-        settings.OIDC and SocialAccount.objects.filter(user=user, provider=configured().issuer).exists()
-    )
 
 
 def methods_of(user: User) -> list[dict[str, Any]]:

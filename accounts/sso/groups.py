@@ -1,6 +1,5 @@
 from typing import Any
 
-from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import Group
 from django.db import transaction
 
@@ -16,13 +15,6 @@ def map_groups(user: User, claims: dict[str, Any]) -> None:
     granted = {ours for theirs, ours in configured().groups if theirs in claimed}
     user.groups.remove(*Group.objects.filter(name__in=mapped - granted))
     user.groups.add(*(Group.objects.get_or_create(name=name)[0] for name in sorted(granted)))
-
-
-@transaction.atomic
-def disconnect(user: User) -> None:
-    """The mapped groups go too, since the provider could never take them back."""
-    if SocialAccount.objects.filter(user=user).delete()[0]:
-        map_groups(user, {})
 
 
 def _claimed(claims: Any, name: str) -> list[Any]:

@@ -15,8 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.signed_in import user_of
-from accounts.sso.confirmation import is_connected
-from accounts.sso.groups import disconnect
+from accounts.sso.identities import disconnect, is_connected
 from accounts.sso.refusals import failure
 
 # allauth takes the shape of the provider's answers on trust. `requests` raises kinds of OSError.

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -23,3 +24,8 @@ def make_token(user: User, name: str, days: int | None) -> tuple[Token, str]:
         raise ValidationError(problem % {"most": MOST_TOKENS})
     secret = Token.issue(user, name, timezone.now() + timedelta(days) if days else None)
     return user.tokens.get(digest=Token.hash(secret)), secret
+
+
+def revoke_token(user: User, token: UUID) -> bool:
+    """Returns whether the user had it."""
+    return bool(user.tokens.filter(pk=token).delete()[0])

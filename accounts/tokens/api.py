@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from accounts.credentials import Credential
 from accounts.models import Token
 from accounts.signed_in import user_of
-from accounts.tokens.actions import MOST_DAYS, NAME_CHARACTERS, USUAL_DAYS, make_token
+from accounts.tokens.actions import MOST_DAYS, NAME_CHARACTERS, USUAL_DAYS, make_token, revoke_token
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):
@@ -42,6 +42,6 @@ class TokenList(APIView):
 
 class TokenDetail(APIView):
     def delete(self, request: Request, token: UUID) -> Response:
-        if not user_of(request).tokens.filter(pk=token).delete()[0]:
+        if not revoke_token(user_of(request), token):
             raise exceptions.NotFound("There is no such token.")
         return Response(status=204)

@@ -9,7 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from accounts.signed_in import user_of
-from accounts.tokens.actions import MOST_DAYS, MOST_TOKENS, NAME_CHARACTERS, USUAL_DAYS, make_token
+from accounts.tokens.actions import (
+    MOST_DAYS,
+    MOST_TOKENS,
+    NAME_CHARACTERS,
+    USUAL_DAYS,
+    make_token,
+    revoke_token,
+)
 
 
 class TokenForm(forms.Form):
@@ -37,6 +44,6 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required(redirect_field_name=None)
 def revoke(request: HttpRequest, token: UUID) -> HttpResponse:
-    if user_of(request).tokens.filter(pk=token).delete()[0]:
+    if revoke_token(user_of(request), token):
         messages.success(request, _("The token is revoked."))
     return redirect("settings-tokens")

@@ -5,9 +5,9 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
+from accounts.housekeeping import clear_expired
 from accounts.invitations import actions
 from accounts.models import Invitation, User
-from accounts.sessions import clear_expired
 from tests.accounts.ways_in import who
 from tests.conftest import PASSWORD
 from tests.harness.services import free_port

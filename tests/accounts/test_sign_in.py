@@ -1,13 +1,8 @@
 import pytest
 
 from accounts.models import BrowserSession, User
+from tests.accounts.ways_in import sign_in
 from tests.conftest import PASSWORD
-
-LOGIN = "/accounts/login/"
-
-
-def sign_in(client, name="ada", password=PASSWORD, **fields):
-    return client.post(LOGIN, {"login": name, "password": password, **fields})
 
 
 def is_signed_in(client):
@@ -49,7 +44,7 @@ def test_guessing_is_cut_off_even_for_the_right_password(client, ada):
     ("wanted", "given"), [("/c/1/", "/c/1/"), ("https://example.org/", "/"), ("//example.org/", "/")]
 )
 def test_signing_in_leads_on_only_within_the_site(client, ada, wanted, given):
-    assert sign_in(client, next=wanted).url == given
+    assert sign_in(client, query_params={"next": wanted}).url == given
 
 
 def test_signing_out_takes_a_post_and_ends_the_session(client, ada):
@@ -80,7 +75,7 @@ def test_nobody_can_sign_up(client, ada):
 
 @pytest.mark.parametrize("signed_in", [False, True])
 @pytest.mark.parametrize(
-    "page", ["login", "logout", "signup", "inactive", "reauthenticate", "password/change", "password/set"]
+    "page", ["login", "logout", "signup", "inactive", "reauthenticate", "password/change"]
 )
 def test_every_account_page_opens(client, ada, page, signed_in):
     if signed_in:

@@ -5,6 +5,7 @@ from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.contrib.auth.models import Group
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
+from django.test import Client
 
 from accounts import first_run
 from accounts.invitations.actions import invite
@@ -213,8 +214,34 @@ def test_another_identity_or_an_old_sign_in_confirms_nothing(client, go, idp, gr
     assert client.get(DELETE).status_code == 302
 
 
-def test_sso_only_takes_no_password_anywhere(client, go, idp, settings, as_root, root, ada):
+def test_nobody_gives_themselves_a_password_that_would_outlive_their_place_at_the_provider(client, go, grace):
+    go(client.get(DELETE).url)  # she has just confirmed that it is her
+
+    for step in ("set", "change"):
+        form = {"password1": PASSWORD, "password2": PASSWORD}
+        assert client.post(f"/accounts/password/{step}/", form).status_code == 404
+    assert not User.objects.get(pk=grace.pk).has_usable_password()
+
+
+def test_sso_only_signs_out_those_who_came_by_password_and_nobody_else(client, go, settings, grace, ada, bob):
+    hers, his = turn_on_codes(grace), turn_on_codes(bob)
+    go()
+    client.post(CODE, {"code": code_of(hers)})
+    sign_in(by_password := Client())
+    sign_in(half_way := Client(), "bob")
+    assert who(by_password) == "ada"
+
     settings.SSO_ONLY = True
+    half_way.post(CODE, {"code": code_of(his)})
+
+    assert [who(browser) for browser in (client, by_password, half_way)] == ["grace", "", ""]
+
+
+def test_sso_only_takes_no_password_anywhere(client, idp, settings, root, ada):
+    settings.SSO_ONLY = True
+    call_command("connect_user", "root", idp.person["sub"])
+    as_root = Client()
+    as_root.get(idp.approve(as_root.post(START).context["url"]))
     invitation = f"/accounts/invitation/?key={invite(root, '', 1)[1]}"
     users = "/admin/accounts/user"
 
@@ -224,15 +251,13 @@ def test_sso_only_takes_no_password_anywhere(client, go, idp, settings, as_root,
     assert (who(client), User.objects.count()) == ("", 2)
     for page in ("/accounts/login/", invitation):
         assert 'type="password"' not in client.get(page).text
-    for step in ("change", "set", "forgot", "choose"):
+    for step in ("change", "forgot", "choose"):
         assert as_root.get(f"/accounts/password/{step}/").status_code == 404
     assert {as_root.get(f"{users}/{page}/").status_code for page in ("add", f"{ada.pk}/password")} == {403}
     assert as_root.post(f"{users}/{ada.pk}/recover/", {"link": ""}).context["link"] is None
     assert "../password/" not in as_root.get(f"{users}/{ada.pk}/change/").text
 
-    call_command("connect_user", "ada", "g-1")
-    go()
-    assert client.get(DELETE).url.startswith("/accounts/sso/confirm/")
+    assert as_root.get(DELETE).url.startswith("/accounts/sso/confirm/")
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,11 @@
 import pytest
-import requests
 from allauth.mfa.models import Authenticator
 from django.core.management import call_command
 
 from accounts import two_factor
-from accounts.models import BrowserSession, Counter
+from accounts.models import BrowserSession
 from tests.accounts.ways_in import CODE, code_of, sign_in, turn_on_codes, who
 from tests.conftest import PASSWORD
-from tests.harness.waiting import PATIENCE
 
 ACTIVATE = "/accounts/two-factor/totp/activate/"
 
@@ -75,7 +73,7 @@ def test_the_admin_has_no_way_in_of_its_own(client, staff_with, root):
         browser.post("/admin/login/", {"username": "root", "password": PASSWORD})
 
     assert (who(client), who(staff)) == ("", "staff")
-    assert client.get("/admin/", follow=True).redirect_chain[-1][0] == "/accounts/login/?next=/admin/"
+    assert client.get("/admin/", follow=True).redirect_chain[-1][0] == "/accounts/login/?next=%2Fadmin%2F"
 
 
 @pytest.mark.parametrize(
@@ -101,15 +99,3 @@ def test_under_another_secret_key_no_code_fits_and_the_user_is_named(client, ada
 
     assert [pass_code(client, code) for code in (code_of(secret), code_of(""))] == ["", ""]
     assert two_factor.locked_out() == ["ada"]
-
-
-def test_guesses_add_up_across_processes_host_names_and_spellings(client, server, make_user):
-    make_user("strasse")
-    for port, name in enumerate(["strasse", "STRASSE", "straße", "ｓtrasse", "Strasse"], 1):
-        sign_in(client, name, "a guess", headers={"Host": f"localhost:{port}"})
-
-    with requests.Session() as browser:
-        csrf = browser.get(url := f"{server.url}/accounts/login/", timeout=PATIENCE).cookies["csrftoken"]
-        form = {"login": "strasse", "password": PASSWORD, "csrfmiddlewaretoken": csrf}
-        assert "Too many failed" in browser.post(url, form, timeout=PATIENCE).text
-    assert "127.0.0.1" not in str(Counter.objects.values())

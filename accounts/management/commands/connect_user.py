@@ -1,11 +1,11 @@
 from typing import Any
 
-from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from accounts.management.base import InstallationCommand, find_user
 from accounts.sso.config import is_subject
+from accounts.sso.identities import connect
 
 
 class Command(InstallationCommand):
@@ -21,9 +21,6 @@ class Command(InstallationCommand):
         if not is_subject(subject):
             raise CommandError("That cannot be a subject: it is empty, too long or not printable.")
         user = find_user(name)
-        identity, _new = SocialAccount.objects.get_or_create(
-            provider=settings.OIDC.issuer, uid=subject, defaults={"user": user}
-        )
-        if identity.user != user:
-            raise CommandError(f"That identity is connected to {identity.user.username} already.")
+        if (owner := connect(user, subject)) != user:
+            raise CommandError(f"That identity is connected to {owner.username} already.")
         self.stdout.write(f"Connected {user.username}.")

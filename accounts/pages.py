@@ -1,9 +1,5 @@
-from allauth.account.utils import get_next_redirect_url
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
@@ -25,12 +21,3 @@ def first_account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return sign_in_newcomer(request, first_run.create_admin(form.save(commit=False)))
     return render(request, "accounts/first_run.html", {"form": form})
-
-
-def admin_login(request: HttpRequest) -> HttpResponse:
-    """In place of the admin's form, which asks for no code and counts no attempts."""
-    if not request.user.is_authenticated:
-        return redirect_to_login(get_next_redirect_url(request) or reverse("admin:index"))
-    if not request.user.is_staff:
-        raise PermissionDenied
-    return redirect("admin:index")

@@ -7,12 +7,18 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 
 from accounts.models import SignIn, User
+from accounts.sessions import THROUGH_PROVIDER
 
 
 @receiver(user_logged_in)
 def record_sign_in(request: HttpRequest, user: User, **_: Any) -> None:
     browser = "".join(filter(str.isprintable, request.headers.get("User-Agent", "")))
     SignIn.objects.create(user=user, address=get_adapter().get_client_ip(request), browser=browser[:300])
+
+
+@receiver(user_logged_in)
+def note_way_in(request: HttpRequest, sociallogin: object = None, **_: Any) -> None:
+    request.session[THROUGH_PROVIDER] = sociallogin is not None
 
 
 @receiver(user_logged_out)
