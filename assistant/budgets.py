@@ -5,14 +5,15 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import Sum
+from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
 from assistant import usage
-from assistant.catalog import Offer
+from assistant.catalog import Offer, Prices
 from assistant.instructions.prompt import system_prompt
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
+from assistant.providers.prompt import size_of
 from conversations.models import Attachment, Message
 from streams.errors import TooMany
 from streams.models import StreamSession
@@ -66,7 +67,7 @@ def standing_of(user: UUID) -> Standing:
 
 
 def can_spend(user: UUID, offer: Offer) -> bool:
-    if not offer.prices.cost(1, 1):
+    if offer.prices == Prices():
         return True
     standing = standing_of(user)
     return standing.budget is None or standing.spent < standing.budget
@@ -79,7 +80,7 @@ def check_left(user: UUID, offer: Offer) -> None:
 
 def reserve(reply: Message, offer: Offer) -> None:
     """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
-    if not offer.prices.cost(1, 1):
+    if offer.prices == Prices():
         return
     standing = standing_of(reply.author_id)
     if standing.budget is None:
@@ -93,12 +94,23 @@ def reserve(reply: Message, offer: Offer) -> None:
 
 
 def _most(reply: Message, offer: Offer) -> int:
-    said = reply.conversation.messages.aggregate(total=Sum(Length("text_key")))["total"]
-    files = Attachment.objects.filter(message__conversation=reply.conversation_id)
-    said += files.aggregate(total=Sum(Length("text"), default=0))["total"]
-    prompt = usage.estimate(said + len(system_prompt(reply, offer)[0]))
+    prompt = _conversation_tokens(reply) + usage.estimate(size_of(system_prompt(reply, offer)[0]))
     output = offer.provider.options.max_output_tokens or USUAL_OUTPUT_TOKENS
     return offer.prices.cost(min(prompt, offer.context_tokens or prompt), output)
+
+
+def _conversation_tokens(reply: Message) -> int:
+    """What a model was last sent of it, and what has been said since, so that no send reads it all."""
+    messages = reply.conversation.messages
+    largest = Usage.objects.filter(reply=OuterRef("pk")).order_by("-input_tokens").values("input_tokens")
+    answered = messages.annotate(sent=Subquery(largest[:1])).filter(sent__gt=0).order_by("-position")
+    position, sent = answered.values_list("position", "sent").first() or (0, 0)
+    since = messages.filter(position__gte=position)
+    said = since.aggregate(size=Sum(Length("text_key")))["size"]
+    files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))[
+        "size"
+    ]
+    return int(sent + usage.estimate(said + files))
 
 
 def release(reply: UUID) -> None:

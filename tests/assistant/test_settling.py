@@ -1,0 +1,183 @@
+"""The life of a usage row: opened before its call, counted during it, and settled once."""
+
+import uuid
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from assistant import catalog, usage
+from assistant.actions import send_message
+from assistant.models import Disclosure, Usage
+from assistant.providers.events import TokenCount
+from assistant.providers.prompt import PromptMessage, Request
+from conversations.actions import create_conversation
+from streams import leases
+from streams.ending import Ending, end
+from streams.errors import StreamError
+from streams.models import StreamSession
+from tests.assistant.offers import add_model
+from tests.privacy.locks import FREE, HELD, lock_on
+
+TEN_TOKENS = Request((PromptMessage("user", "word" * 10),))
+IN, OUT = 1000, 1_000_000  # billionths a token
+
+
+@pytest.fixture
+def offer(db):
+    return catalog.find(f"admin:{add_model(input_price=1, output_price=1000).pk}")
+
+
+@pytest.fixture
+def open_call(ada, offer):
+    def open_call(authors=(), call=None, **fields):
+        usage.open_call(call := call or uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set(authors), **fields)
+        return call
+
+    return open_call
+
+
+def claimed(user):
+    send_message(user, create_conversation(user)[0].conversation_id, "Why?")
+    return leases.claim(1)[0]
+
+
+def row(call):
+    return Usage.objects.values_list("input_tokens", "output_tokens", "estimated", "cost").get(pk=call)
+
+
+def written(tokens):
+    return [{"type": "text", "text": "word" * tokens}]
+
+
+def test_a_token_is_taken_for_four_bytes_or_part_of_them():
+    assert [usage.estimate(size) for size in (0, 1, 4, 5)] == [0, 1, 1, 2]
+
+
+def test_a_model_writes_text_and_the_input_of_its_calls_but_not_their_results():
+    parts = [
+        {"type": "step-start"},
+        {"type": "text", "text": "é"},
+        {"type": "tool-a", "input": {"a": 1}, "output": "Long" * 99},
+        {"type": "tool-a", "rawInput": "{broken"},
+    ]
+
+    assert [usage.size_written([part]) for part in parts] == [0, 2, 8, 7]
+
+
+def test_a_call_is_recorded_once_and_disclosed_to_the_others_whose_words_it_holds(open_call, ada, bob, eve):
+    authors = [ada.pk, bob.pk, uuid.uuid4()]  # one of whom has been erased meanwhile
+    call = open_call(authors, purpose="title")
+    open_call(authors, call)
+
+    recipient = ("openai", "big", "127.0.0.1")
+    fields = ("user", "provider", "model", "host")
+    assert Usage.objects.values_list("purpose", *fields).get() == ("title", ada.pk, *recipient)
+    assert Disclosure.objects.values_list("call", *fields).get() == (call, bob.pk, *recipient)
+    assert row(call) == (10, 0, True, None)
+
+
+def test_a_worker_that_has_lost_its_reply_opens_no_call(ada, offer):
+    lost, held = claimed(ada), claimed(ada)
+    end(lost.stream, Ending.canceled())
+
+    usage.open_reply_call(held, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set(), bytes_before=3)
+    with pytest.raises(StreamError) as refused:
+        usage.open_reply_call(lost, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set())
+
+    assert refused.value.args == ("fenced", "Another worker has this reply, or it has ended.")
+    assert Usage.objects.values_list("reply", "bytes_before").get() == (held.stream, 3)
+
+
+def test_a_call_that_never_left_is_forgotten_unless_it_is_settled(open_call, bob):
+    forgotten, other, settled = open_call([bob.pk]), open_call([bob.pk]), open_call()
+    usage.settle_call(settled)
+
+    for call in (forgotten, settled):
+        usage.forget_call(call)
+
+    assert set(Usage.objects.values_list("pk", flat=True)) == {other, settled}
+    assert Disclosure.objects.get().call == other
+
+
+@pytest.mark.parametrize(
+    ("exact", "size", "output"),
+    [(True, 40, 3), (False, 40, 10), (False, 4, 3)],
+    ids=["exact", "more", "less"],
+)
+def test_an_estimate_only_adds_to_a_count_that_is_not_exact(open_call, exact, size, output):
+    call, other = open_call(), open_call()
+
+    usage.count_call(call, TokenCount(7, 3), exact=exact)
+    usage.settle_call(call, size)
+
+    assert (row(call), row(other)) == ((7, output, not exact, 7 * IN + output * OUT), (10, 0, True, None))
+
+
+def test_nothing_changes_a_settled_call(open_call):
+    usage.settle_call(call := open_call())
+
+    usage.count_call(call, TokenCount(7, 3), exact=False)
+    usage.settle_call(call, 400)
+
+    assert row(call) == (10, 0, True, 10 * IN)
+
+
+def test_each_call_of_a_reply_pays_for_what_was_written_until_the_next(open_call, ada):
+    reply, now = claimed(ada).stream, timezone.now()
+    calls = [
+        open_call(reply_id=reply, bytes_before=4 * before, created_at=now + timedelta(seconds=second))
+        for before, second in ((0, 0), (2, 2), (2, 1), (5, 3))  # the third wrote nothing, and was tried again
+    ]
+    other = open_call()
+
+    total = usage.settle_reply(reply, written(9))
+
+    assert [row(call)[1] for call in calls] == [2, 3, 0, 4]
+    assert (total, row(other)[3]) == ({"inputTokens": 40, "outputTokens": 9, "estimated": True}, None)
+
+
+def test_a_total_is_marked_if_any_of_it_is_estimated(open_call, ada):
+    reply = claimed(ada).stream
+    usage.count_call(open_call(reply_id=reply), TokenCount(7, 3), exact=True)
+    assert usage.settle_reply(reply, written(9)) == {"inputTokens": 7, "outputTokens": 3}
+
+    open_call(reply_id=reply, bytes_before=36)
+    assert usage.settle_reply(reply, written(10)) == {"inputTokens": 17, "outputTokens": 4, "estimated": True}
+
+
+def test_a_sweep_settles_old_calls_that_no_live_reply_will(open_call, ada):
+    long_ago = timezone.now() - usage.ABANDONED_AFTER - timedelta(seconds=1)
+    calls = [open_call(created_at=long_ago), open_call(created_at=long_ago, reply_id=claimed(ada).stream)]
+
+    calls.append(open_call())
+    usage.settle_abandoned()
+
+    assert [row(call)[3] for call in calls] == [10 * IN, None, None]
+
+
+def test_a_sweep_does_not_go_through_the_calls_that_are_settled(open_call, django_assert_num_queries):
+    usage.settle_call(open_call(created_at=timezone.now() - timedelta(days=1)))
+
+    with django_assert_num_queries(1):
+        usage.settle_abandoned()
+
+
+@pytest.mark.postgres
+def test_opening_holds_off_the_ending_and_settling_holds_off_a_late_count(
+    transactional_db, open_call, ada, offer
+):
+    claim = claimed(ada)
+    aside, of_reply = open_call(), open_call(reply_id=claim.stream)
+    usage.settle_call(aside)  # so that only the lock, and no update, can hold them
+    usage.settle_call(of_reply)
+    rows = [StreamSession(pk=claim.stream), Usage(pk=aside), Usage(pk=of_reply)]
+    assert [lock_on(each) for each in rows] == [FREE] * 3
+
+    with transaction.atomic():
+        usage.settle_call(aside)
+        usage.settle_reply(claim.stream, [])
+        usage.open_reply_call(claim, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set())
+
+        assert [lock_on(each) for each in rows] == [HELD] * 3
