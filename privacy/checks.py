@@ -5,19 +5,14 @@ from typing import Any
 
 from django.apps import apps
 from django.core.checks import Error
-from django.db.models import Field, Model
+from django.db.models import Model
 
-from accounts.models import User
-from privacy.registry import Personal, Rule, registry
+from privacy.registry import Personal, Rule, keys_to_user, registry
 
 
 def check_registry(**_: Any) -> list[Error]:
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
     return [error for model in models for error in check_model(model, registry.get(model))]
-
-
-def keys_to_user(model: type[Model]) -> list["Field[Any, Any]"]:
-    return [field for field in model._meta.concrete_fields if field.related_model is User]
 
 
 def check_model(model: type[Model], rule: Rule | None) -> Iterator[Error]:

@@ -1,4 +1,4 @@
 from privacy.registry import register
-from privacy.rules import accounts, chat, models, requests
+from privacy.rules import accounts, assistant, conversations, requests
 
-register(*requests.RULES, *chat.RULES, *models.RULES, *accounts.RULES)
+register(*requests.RULES, *conversations.RULES, *assistant.RULES, *accounts.RULES)

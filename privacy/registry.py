@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Field, Model, Q, QuerySet
+
+from accounts.models import User
 
 Row = dict[str, Any]
 ROWS_PER_FETCH = 100
@@ -69,3 +71,7 @@ def register(*rules: Rule) -> None:
 
 def personal_rules() -> list[Personal]:
     return [rule for rule in registry.values() if isinstance(rule, Personal)]
+
+
+def keys_to_user(model: type[Model]) -> list["Field[Any, Any]"]:
+    return [field for field in model._meta.concrete_fields if field.related_model is User]

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from accounts.models import SignIn
+from accounts.models import SignIn, User
 from conversations import access
 from conversations.actions import Preserved, destroy_conversation
 from conversations.models import TEMPORARY_HOURS, Conversation, Message
@@ -22,7 +22,7 @@ def apply_retention() -> None:
     if settings.RETENTION_DAYS:
         _delete_idle(Conversation.objects.all(), timedelta(days=settings.RETENTION_DAYS))
     old = SignIn.objects.filter(at__lt=timezone.now() - timedelta(days=SIGN_IN_DAYS))
-    old.filter(user__legal_hold=False, user__restricted=False).delete()
+    old.exclude(user__in=User.objects.preserved()).delete()
     empty_wal()  # which still holds whatever anyone deleted since the last time
 
 

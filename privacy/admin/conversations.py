@@ -13,7 +13,7 @@ class ConversationAdmin(conversations.ConversationAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             path("<uuid:pk>/read/", reading.read, name="conversations_conversation_read"),
-            path("search/", search.search, name="conversations_conversation_search"),
+            path("search/", search.find, name="conversations_conversation_search"),
             path("search/erase/", search.erase_ticked, name="conversations_conversation_erase"),
             *super().get_urls(),
         ]

@@ -13,7 +13,8 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.models import User
 from privacy.admin.access import actor_of, may_act_on, on_a_user, requires
 from privacy.admin.layout import page
-from privacy.erasure.account import check_erasable, erase_users, preview
+from privacy.erasure.account import check_erasable, erase_users
+from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
 from privacy.models import Door
 from privacy.pages.confirmation import TypedConfirmation, itemise

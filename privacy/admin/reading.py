@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from conversations.models import Conversation
-from privacy import content
 from privacy.admin.access import actor_of, requires
 from privacy.admin.layout import page
+from privacy.content import reading
 
 
 @requires("privacy.read_content")
@@ -22,12 +22,12 @@ def read(request: HttpRequest, pk: UUID) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
     if not re.fullmatch("[0-9]{1,9}", after := request.GET.get("after", "0")):
         raise BadRequest
-    heading, said = content.read_conversation(actor_of(request), conversation, int(after))
+    heading, said = reading.read_conversation(actor_of(request), conversation, int(after))
     context = {
         "conversation": conversation,
         "heading": heading,
         "said": list(map(_shown, said)),
-        "more_after": said[-1]["position"] if len(said) == content.MESSAGES_PER_PAGE else None,
+        "more_after": said[-1]["position"] if len(said) == reading.MESSAGES_PER_PAGE else None,
     }
     return page(request, "read", _("Read messages"), **context)
 

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from conversations.models import Conversation, Message
-from privacy import content
 from privacy.admin.access import actor_of, requires
 from privacy.admin.layout import page
+from privacy.content import search
 from privacy.erasure.content import erase_content
 from privacy.errors import PrivacyError
 
@@ -34,18 +34,18 @@ class Ticked(forms.Form):
 
 @requires("privacy.read_content")
 @sensitive_post_parameters()
-def search(request: HttpRequest) -> HttpResponse:
+def find(request: HttpRequest) -> HttpResponse:
     form, found = NameForm(request.POST if request.method == "POST" else None), {}
     if form.is_valid():
         try:
             skip = form.cleaned_data["skip"] or 0
-            found = _results(content.search_name(actor_of(request), form.cleaned_data["name"], skip), skip)
+            found = _results(search.search_name(actor_of(request), form.cleaned_data["name"], skip), skip)
         except PrivacyError as reason:
             form.add_error("name", str(reason))
     return page(request, "search", _("Search for a name"), form=form, **found)
 
 
-def _results(hits: list[content.Hit], skip: int) -> dict[str, object]:
+def _results(hits: list[search.Hit], skip: int) -> dict[str, object]:
     authors = {
         user.pk: user for user in User.objects.filter(pk__in={hit.author for hit in hits if hit.author})
     }
@@ -53,7 +53,7 @@ def _results(hits: list[content.Hit], skip: int) -> dict[str, object]:
     return {
         "searched": True,
         "hits": rows,
-        "at_limit": len(hits) == content.MOST_HITS,
+        "at_limit": len(hits) == search.MOST_HITS,
         "shown": skip + len(hits),
     }
 

@@ -1,36 +1,25 @@
 """Art. 17. Every way to delete a user comes here."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
-from django.core.cache import cache
 from django.db import transaction
-from django.db.models import FileField
 from django.utils import timezone
 
 from accounts.models import BrowserSession, Installation, User
 from privacy.audit import Action, Actor
-from privacy.checks import keys_to_user
-from privacy.erasure import ledger
+from privacy.erasure import ledger, rows
 from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
-from privacy.export.queue import discard_files
 from privacy.models import Door, Erasure, SubjectRequest
-from privacy.registry import Personal, personal_rules
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
 
-ROWS_AT_ONCE = 500
 ABANDONED_AFTER = timedelta(minutes=10)
-
-
-def preview(user: UUID) -> dict[str, int]:
-    """How many rows of each kind are about the user."""
-    return {rule.name: count for rule in personal_rules() if (count := rule.rows(user).count())}
 
 
 def check_erasable(user: User, door: Door, *, last_admin: bool = False) -> None:
@@ -41,7 +30,7 @@ def check_erasable(user: User, door: Door, *, last_admin: bool = False) -> None:
     if user.restricted and door != Door.SETTINGS:  # they may have asked for this in place of an erasure
         raise PrivacyError("This account is restricted, so until that is lifted only its owner can erase it.")
     admins = User.objects.filter(is_superuser=True, is_active=True)
-    if not last_admin and list(admins.values_list("pk", flat=True)[:2]) == [user.pk]:
+    if not last_admin and admins.contains(user) and admins.count() == 1:
         raise PrivacyError("This is the last administrator, so another has to be appointed first.")
 
 
@@ -54,34 +43,27 @@ def erase_user(user: UUID, actor: Actor, *, last_admin: bool = False) -> Erasure
 def erase_users(users: Collection[UUID], actor: Actor, *, last_admin: bool = False) -> None:
     """Each step is taken for all before the next, and one user's failure holds up nobody else."""
     ledger.write()  # so that nothing begins which could not be recorded
-    failures: list[PrivacyError] = []
+    failures: list[str] = []
     begun = _for_each(users, partial(_begin, actor=actor, last_admin=last_admin), failures)
-    ledger.write()
+    ledger.write()  # now with their ids, before anything is deleted
     if removed := _for_each(begun, _remove, failures):
-        _clear_traces()
-        Erasure.objects.filter(pk__in=removed).update(finished_at=timezone.now())
+        _finish(removed)
     if failures:
-        raise (
-            failures[0]
-            if len(users) == 1
-            else PrivacyError(f"Erased {len(removed)} of {len(users)}. {failures[0]}")
-        )
+        tally = f"Erased {len(removed)} of {len(users)}. " if len(users) > 1 else ""
+        raise PrivacyError(f"{tally}{failures[0]}")
 
 
-def _for_each(
-    users: Collection[UUID], step: Callable[[UUID], None], failures: list[PrivacyError]
-) -> list[UUID]:
+def _for_each(users: Collection[UUID], step: Callable[[UUID], None], failures: list[str]) -> list[UUID]:
+    """Returns those for whom the step worked."""
     done = []
     for user in users:
         try:
             step(user)
             done.append(user)
         except PrivacyError as error:
-            failures.append(error)
+            failures.append(str(error))
         except OSError as error:
-            failures.append(
-                PrivacyError(f"The erasure is not complete: a file is in the way ({error.strerror}).")
-            )
+            failures.append(f"The erasure is not complete: a file is in the way ({error.strerror}).")
     return done
 
 
@@ -96,7 +78,9 @@ def _begin(pk: UUID, actor: Actor, *, last_admin: bool) -> None:
     check_erasable(user, actor.door, last_admin=last_admin)
     _answer_requests(user, actor)
     if not Erasure.objects.filter(pk=pk, finished_at=None).exists():
-        Erasure.objects.update_or_create(user_id=pk, defaults={"counts": preview(pk), "finished_at": None})
+        Erasure.objects.update_or_create(
+            user_id=pk, defaults={"counts": rows.preview(pk), "finished_at": None}
+        )
         actor.record(Action.ERASE, pk, receipt=str(pk))
     User.objects.filter(pk=pk).update(being_erased=True, is_active=False, password=make_password(None))
     user.tokens.all().delete()
@@ -114,44 +98,16 @@ def _answer_requests(user: User, actor: Actor) -> None:
 
 
 def _remove(user: UUID) -> None:
-    for live in StreamSession.objects.unfinished().filter(user=user):
-        streams.fence(StreamSession.objects.filter(pk=live.pk))
-    for rule in sorted(personal_rules(), key=lambda rule: rule.model is User):
-        _delete_files(rule, user)
-        rule.erase(user) if rule.erase else _delete_rows(rule, user)
-    discard_files(user)
-    if left := ", ".join(leftovers(user)):
-        raise PrivacyError(f"The erasure is not complete, so run it again. Still there: {left}.")
+    streams.fence(StreamSession.objects.filter(user=user))
+    rows.remove(user)
 
 
-def _clear_traces() -> None:
-    cache.clear()  # it holds only short-lived counters, some under a hash of a user's name
+def _finish(users: list[UUID]) -> None:
     try:
         scrub()
     except PrivacyError as error:
         raise PrivacyError(f"{error} A worker tries again later; `repeat_erasures` does so now.") from None
-
-
-def _delete_files(rule: Personal, user: UUID) -> None:
-    """Before the rows that name them, or a crash would leave files that nothing leads to."""
-    for field in rule.model._meta.concrete_fields:
-        if isinstance(field, FileField):
-            for name in filter(None, rule.rows(user).values_list(field.name, flat=True)):
-                field.storage.delete(name)
-                if field.storage.exists(name):
-                    raise PrivacyError(f"The erasure is not complete: the file {name} could not be deleted.")
-
-
-def _delete_rows(rule: Personal, user: UUID) -> None:
-    while keys := list(rule.rows(user).values_list("pk", flat=True)[:ROWS_AT_ONCE]):
-        rule.model._base_manager.filter(pk__in=keys).delete()
-
-
-def leftovers(user: UUID) -> Iterator[str]:
-    for rule in personal_rules():
-        keyed = (rule.model._base_manager.filter(**{key.name: user}) for key in keys_to_user(rule.model))
-        if any(rows.exists() for rows in (rule.rows(user), *keyed)):
-            yield rule.name
+    Erasure.objects.filter(pk__in=users).update(finished_at=timezone.now())
 
 
 def resume_abandoned() -> None:

@@ -16,37 +16,52 @@ from privacy.export.queue import discard_exports
 
 def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: Collection[UUID] = ()) -> int:
     """Returns how many were erased. If any of them must be kept, none is."""
-    found = list(Message.with_tasks.filter(pk__in=messages).values_list("conversation", "pk", "author"))
-    titled = list(Conversation.objects.filter(pk__in=titles_of).values_list("pk", "title_author"))
-    authors = {author for *_, author in found + titled if author}
+    found = [
+        *Message.with_tasks.filter(pk__in=messages).values_list("conversation", "author"),
+        *Conversation.objects.filter(pk__in=titles_of).values_list("pk", "title_author"),
+    ]
+    authors = {author for _, author in found if author}
     with transaction.atomic():
-        locked = User.objects.select_for_update(no_key=True).filter(pk__in=authors).order_by("pk")
-        if any(user.legal_hold or user.restricted for user in locked):
-            raise PrivacyError(
-                "Nothing was erased: one of the authors is under a legal hold or a restriction."
-            )
-        for conversation in sorted({conversation for conversation, *_ in found + titled}):
-            access.lock_conversation(conversation)
-        for each in Conversation.objects.filter(pk__in={conversation for conversation, *_ in found}):
-            _erase_messages(each, messages)
-        for _, message, author in found:
-            actor.record(Action.ERASE_MESSAGE, author, message=str(message))
-        for conversation, title_author in titled:
-            for each in Conversation.objects.filter(pk=conversation):
-                titles.set_title(each, "", None)
-                events.conversation_changed(conversation)
-            actor.record(Action.ERASE_TITLE, title_author, conversation=str(conversation))
+        _check_erasable(authors)
+        for pk in sorted({conversation for conversation, _ in found}):
+            access.lock_conversation(pk)
+            if conversation := Conversation.objects.filter(pk=pk).first():
+                if pk in titles_of:
+                    _erase_title(actor, conversation)
+                _erase_messages(actor, conversation, messages)
     for author in authors:
         discard_exports(author)
     scrub()
-    return len(found) + len(titled)
+    return len(found)
 
 
-def _erase_messages(conversation: Conversation, messages: Collection[UUID]) -> None:
+def _check_erasable(authors: set[UUID]) -> None:
+    """Locks them, so that no hold is placed meanwhile."""
+    locked = User.objects.select_for_update(no_key=True).filter(pk__in=authors).order_by("pk")
+    if any(user.is_preserved for user in locked):
+        raise PrivacyError("Nothing was erased: one of the authors is under a legal hold or a restriction.")
+
+
+def _erase_title(actor: Actor, conversation: Conversation) -> None:
+    actor.record(Action.ERASE_TITLE, conversation.title_author_id, conversation=str(conversation.pk))
+    titles.set_title(conversation, "", None)
+    events.conversation_changed(conversation.pk)
+
+
+def _erase_messages(actor: Actor, conversation: Conversation, messages: Collection[UUID]) -> None:
     """A title that was made from one of them goes too, and is made anew from what is left."""
     doomed = list(Message.with_tasks.filter(conversation=conversation, pk__in=messages))
-    opening = conversation.messages.filter(role=Message.Role.USER).order_by("position").first()
+    title_goes = any(_may_have_given_title(message, conversation) for message in doomed)
+    for message in doomed:
+        actor.record(Action.ERASE_MESSAGE, message.author_id, message=str(message.pk))
     tree.remove(conversation, [message.pk for message in doomed])
-    after_opening = opening in doomed and opening and opening.author_id == conversation.title_author_id
-    if after_opening or conversation.title in map(titles.first_words, doomed):
+    if title_goes:
         titles.replace_title(conversation)
+
+
+def _may_have_given_title(message: Message, conversation: Conversation) -> bool:
+    """A model makes a title from the opening question, in words of its own."""
+    if message.author_id != conversation.title_author_id:
+        return False
+    opening = conversation.messages.filter(role=Message.Role.USER).order_by("position").first()
+    return message == opening or titles.first_words(message) == conversation.title

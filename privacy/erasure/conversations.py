@@ -3,13 +3,17 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from conversations import access, events, titles, tree
 from conversations.models import Conversation, Member, Message
+from streams import actions as streams
 from streams.events import access_changed
+from streams.models import StreamSession
 
-MESSAGES_AT_ONCE = 200  # in one transaction, so that live replies keep flowing
+# How much goes in one transaction, so that live replies keep flowing.
+MESSAGES_AT_ONCE = 200
+SHORT_ONES_AT_ONCE, SHORT_MESSAGES = 10, 100
 
 
 def took_part(user: UUID) -> Q:
@@ -21,9 +25,32 @@ def took_part(user: UUID) -> Q:
 def withdraw(user: UUID) -> None:
     """Each transaction leaves a whole conversation, so a crash may come between any two."""
     theirs = Conversation.objects.filter(took_part(user) | Q(title_author=user))
+    short = list(_short_and_private(user, theirs).order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(short), SHORT_ONES_AT_ONCE):
+        _delete_whole(short[start : start + SHORT_ONES_AT_ONCE])
     for conversation in list(theirs.values_list("pk", flat=True)):
         while _withdraw_some(user, conversation):
             pass
+
+
+def _short_and_private(user: UUID, conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
+    """Most are. They stay so, since only the user could add to one, and their account is closed."""
+    guests = Member.objects.filter(conversation=OuterRef("pk")).exclude(user=user)
+    obstacles = Message.with_tasks.filter(
+        ~Q(author=user) | Q(position__gt=SHORT_MESSAGES), conversation=OuterRef("pk")
+    )
+    return conversations.filter(
+        ~Exists(guests), ~Exists(obstacles), Q(title_author=user) | Q(title_author=None)
+    )
+
+
+@transaction.atomic
+def _delete_whole(conversations: list[UUID]) -> None:
+    for conversation in conversations:
+        access.lock_conversation(conversation)
+    streams.before_deleting(StreamSession.objects.filter(message__conversation__in=conversations))
+    Message.objects.filter(conversation__in=conversations).only("pk").delete()
+    Conversation.objects.filter(pk__in=conversations).delete()
 
 
 @transaction.atomic
@@ -39,7 +66,7 @@ def _withdraw_some(user: UUID, pk: UUID) -> bool:
     latest = conversation.messages.filter(author=user).order_by("-position")
     doomed = list(latest.values_list("pk", flat=True)[:MESSAGES_AT_ONCE])
     tree.remove(conversation, doomed)
-    if not (conversation.members.exists() or conversation.messages.exists()):
+    if not (conversation.title_author_id or conversation.members.exists() or conversation.messages.exists()):
         conversation.delete()
     return len(doomed) == MESSAGES_AT_ONCE
 

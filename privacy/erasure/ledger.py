@@ -22,7 +22,8 @@ def read(path: Path) -> set[UUID]:
     ids = set()
     for number, line in enumerate(lines, 1):
         try:
-            ids |= {UUID(entry)} if (entry := line.partition("#")[0].strip()) else set()
+            if entry := line.partition("#")[0].strip():
+                ids.add(UUID(entry))
         except ValueError:
             raise PrivacyError(f"Line {number} of the erasure ledger {path} is not a user's id.") from None
     return ids

@@ -1,8 +1,9 @@
 """Art. 15 and 20: everything about one user, from one moment, as a ZIP. It holds one row at a time."""
 
 import zipfile
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import IO, Any
 from uuid import UUID
 
@@ -13,13 +14,11 @@ from accounts.models import User
 from privacy.errors import PrivacyError
 from privacy.export import pages, uploads
 from privacy.export.statement import statement
+from privacy.progress import OnProgress, Progress
 from privacy.registry import Row, personal_rules
 from privacy.snapshot import snapshot
 
 FORMAT, VERSION = "steadychat-user-export", 1
-
-# Takes the rows done and their total. It may raise, to give the export up.
-OnProgress = Callable[[int, int], None]
 
 
 def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> None:
@@ -27,7 +26,7 @@ def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
         total = sum(counts.values()) + counts["messages"] + counts["attachments"]
-        counted = _counter(total, on_progress, cursors)
+        counted = partial(_counted, Progress(total, on_progress), cursors)
         for rule in personal_rules():
             _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))
         manifest = _manifest(user, counts)
@@ -41,18 +40,9 @@ def _check_present(user: UUID) -> None:
         raise PrivacyError("This account is being erased.")
 
 
-def _counter(total: int, on_progress: OnProgress, cursors: ExitStack) -> pages.Counted:
-    done = 0
-
-    def counted(rows: Generator[Row, None, None]) -> Iterator[Row]:
-        nonlocal done
-        cursors.callback(rows.close)  # while the snapshot is still open, however the export ends
-        for row in rows:
-            yield row
-            done += 1
-            on_progress(done, total)
-
-    return counted
+def _counted(progress: Progress, cursors: ExitStack, rows: Generator[Row, None, None]) -> Iterator[Row]:
+    cursors.callback(rows.close)  # while the snapshot is still open, however the export ends
+    return progress.counted(rows)
 
 
 def _write_rows(archive: zipfile.ZipFile, name: str, rows: Iterable[Row]) -> None:

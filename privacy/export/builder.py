@@ -17,8 +17,9 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from privacy.errors import PrivacyError
-from privacy.export.archive import OnProgress, write_export
+from privacy.export.archive import write_export
 from privacy.models import Export, SubjectRequest
+from privacy.progress import OnProgress
 from streams import child, database
 
 logger = structlog.get_logger(__name__)

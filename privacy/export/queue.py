@@ -42,16 +42,22 @@ def request_export(user: UUID, actor: Actor) -> Export:
 
 
 def discard_exports(user: UUID) -> None:
-    """One that is under way is begun again: its builder finds that the attempt is no longer its own."""
+    """Deletes those that are built. One under way begins again, as its builder loses the claim."""
     exports = Export.objects.filter(user=user)
     exports.filter(status=Export.Status.PENDING).update(
         attempts=0, percent=0, lease_expires_at=None, claim=None
     )
-    discard_files(user)
+    _delete_files(user)
     exports.exclude(status=Export.Status.PENDING).delete()
 
 
-def discard_files(user: UUID) -> None:
+def delete_exports(user: UUID) -> None:
+    """The rows first: a builder that stores its file after this finds none, and deletes that itself."""
+    Export.objects.filter(user=user).delete()
+    _delete_files(user)
+
+
+def _delete_files(user: UUID) -> None:
     for name in _stored():
         if name.startswith(f"{FOLDER}/{user}."):
             default_storage.delete(name)

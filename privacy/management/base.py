@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from accounts.management.base import InstallationCommand
 from privacy.errors import PrivacyError
+from privacy.progress import OnProgress
 
 
 class PrivacyCommand(InstallationCommand):
@@ -45,8 +46,8 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function that takes the work done and its total. It draws only on a terminal."""
+def progress_bar(description: str) -> Iterator[OnProgress]:
+    """It draws only on a terminal."""
     with tqdm(desc=description, unit=" rows", disable=None, leave=False) as bar:
 
         def show(done: int, total: int) -> None:

@@ -12,10 +12,10 @@ from django.db.models import Model
 from accounts.models import Installation, User
 from privacy.erasure import ledger
 from privacy.errors import PrivacyError
-from privacy.export.archive import OnProgress
 from privacy.move import files, schema
 from privacy.move.archive import Damaged, Reader, Table, reading
 from privacy.move.tables import Loader
+from privacy.progress import OnProgress
 from privacy.registry import registry
 
 SECRETS = (

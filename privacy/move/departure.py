@@ -1,8 +1,6 @@
 """Writes a whole installation, from one moment, to an archive. It holds a few rows at a time."""
 
-import itertools
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 from uuid import UUID
 
@@ -10,9 +8,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from privacy.erasure import ledger
-from privacy.export.archive import OnProgress
 from privacy.move import files, rows, schema
 from privacy.move.archive import FORMAT, VERSION, Manifest, Table, Writer
+from privacy.progress import OnProgress, Progress
 from privacy.registry import Rule, registry
 from privacy.snapshot import snapshot
 
@@ -23,10 +21,10 @@ def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None
         archive, migrations = Writer(container), schema.applied_migrations()
         moving = [(rule, _table(rule)) for rule in registry.values() if not rule.stays_behind]
         tables = [table for _, table in moving]
-        counted = _counter(sum(table.rows for table in tables), on_progress)
+        progress = Progress(sum(table.rows for table in tables), on_progress)
         for rule, table in moving:
             with rows.encoded(rule) as lines:
-                archive.add(table.entry, counted(lines))
+                archive.add(table.entry, progress.counted(lines))
         stored = (file for rule, table in moving for file in files.files_of(rule.model, table.columns))
         missing = [file.name for file in stored if not files.pack(file, archive)]
         archive.finish(
@@ -42,14 +40,3 @@ def _table(rule: Rule) -> Table:
 
 def _erased_users() -> list[UUID]:
     return sorted(ledger.read(settings.ERASURE_LEDGER)) if settings.ERASURE_LEDGER.exists() else []
-
-
-def _counter(total: int, on_progress: OnProgress) -> Callable[[Iterable[bytes]], Iterator[bytes]]:
-    done = itertools.count(1)
-
-    def counted(lines: Iterable[bytes]) -> Iterator[bytes]:
-        for line in lines:
-            yield line
-            on_progress(next(done), total)
-
-    return counted

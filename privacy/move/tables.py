@@ -12,9 +12,9 @@ from django.db import DataError, connection
 from django.db.models import DateField, Field, Model, TimeField
 
 from privacy.errors import PrivacyError
-from privacy.export.archive import OnProgress
 from privacy.move import rows
 from privacy.move.archive import Damaged, Reader, Table
+from privacy.progress import OnProgress, Progress
 from privacy.registry import registry
 
 ROWS_PER_INSERT = 500
@@ -26,8 +26,7 @@ MALFORMED = (msgspec.DecodeError, KeyError, ValidationError, ValueError, TypeErr
 class Loader:
     def __init__(self, archive: Reader, on_progress: OnProgress) -> None:
         self._archive = archive
-        self._on_progress = on_progress
-        self._done, self._total = 0, sum(table.rows for table in archive.manifest.tables)
+        self._progress = Progress(sum(table.rows for table in archive.manifest.tables), on_progress)
         self._natural_keys = {
             model._meta.label_lower: rule.matched_by for model, rule in registry.items() if rule.matched_by
         }
@@ -49,16 +48,15 @@ class Loader:
 
     def _load_table(self, model: type[Model], table: Table) -> None:
         fields = _fields(model, table)
-        before = self._done
+        before = self._progress.done
         for lines in _batches(self._archive.lines(table.entry)):
             batch = [self._with_new_ids(rows.decode(line, fields)) for line in lines]
             if natural_key := self._natural_keys.get(table.model):
                 self._match(model, natural_key, batch)
             else:
                 model._base_manager.bulk_create(model(**row) for row in batch)
-            self._done += len(batch)
-            self._on_progress(self._done, self._total)
-        if (count := self._done - before) != table.rows:
+            self._progress.advance(len(batch))
+        if (count := self._progress.done - before) != table.rows:
             raise Damaged(f"{table.entry!r} has {count} rows instead of {table.rows}")
 
     def _with_new_ids(self, row: dict["Field[Any, Any]", Any]) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.signed_in import user_of
 from privacy.audit import Actor
-from privacy.erasure.account import check_erasable, erase_user, preview
+from privacy.erasure.account import check_erasable, erase_user
+from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
 from privacy.models import Door, Erasure
 from privacy.pages.access import after_signing_in_again

@@ -10,7 +10,7 @@ from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Q
 
-from accounts import two_factor
+from accounts import counters, two_factor
 from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
 from privacy.registry import Impersonal, Personal, Row
 
@@ -38,6 +38,12 @@ def _sent_to(user: UUID) -> Q:
 def _own_side(invitation: Row, user: UUID) -> Row:
     """An invitation names two people too."""
     return invitation | {"email" if invitation["inviter"] == user else "inviter": None}
+
+
+def _delete_account(user: UUID) -> None:
+    for account in User.objects.filter(pk=user):
+        counters.forget(account)
+        account.delete()
 
 
 def _unreadable_secrets() -> str:
@@ -159,6 +165,7 @@ RULES = [
             *("date_joined", "last_login", "legal_hold", "restricted", "being_erased", "notice_seen_at"),
         ),
         withheld={"password": SECRET, "username_key": "It is the user name in lower case."},
+        erase=_delete_account,
         erasure="Deleted, last of all.",
     ),
     Impersonal(
@@ -170,7 +177,7 @@ RULES = [
     Impersonal(model=Invitation.groups.through, reason="The groups that an invitation leads into."),
     Impersonal(
         model=Counter,
-        reason="Times of recent attempts to sign in, under keyed hashes. Every erasure empties it.",
+        reason="Times of recent attempts to sign in, under keyed hashes. A user's go with their account.",
         stays_behind="They expire within minutes.",
     ),
     Impersonal(

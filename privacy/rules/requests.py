@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from privacy.export.queue import delete_exports
 from privacy.models import AuditEntry, Erasure, Export, SubjectRequest
 from privacy.registry import Impersonal, Personal, Row
 
@@ -36,6 +37,7 @@ RULES = [
             "attempts": "It is a worker's bookkeeping.",
             "lease_expires_at": "It is a worker's bookkeeping.",
         },
+        erase=delete_exports,
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="They can be built again.",
     ),

@@ -20,7 +20,7 @@ from assistant.actions import send_message
 from assistant.history.material import Material
 from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
 from assistant.providers.prompt import Request
-from conversations import tree
+from conversations import access, tree
 from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Import, Link, Summary
 from privacy.audit import Action, Actor
@@ -47,6 +47,14 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     if not live:
         end(claim.stream, Ending.complete({"finishReason": "stop"}))
     return sent
+
+
+def say(user, conversation, text="Words", role="user"):
+    """Puts one message at the end of the user's branch, and asks for no reply."""
+    member = access.membership(user, conversation)
+    message = tree.append(member, role, member.current_id, parts=[{"type": "text", "text": text}])
+    tree.move_on(member, member.current_id, message)
+    return message
 
 
 def conversation_of(owner, *editors, **options):

@@ -4,7 +4,6 @@ import pytest
 
 from accounts.models import User
 from conversations.models import Conversation, Message
-from privacy import content
 from privacy.models import AuditEntry
 from tests.harness.client import Client
 
@@ -52,7 +51,7 @@ def test_a_restricted_authors_words_are_withheld(staff, ada, conversation):
 
 
 def test_a_long_conversation_is_read_page_by_page(staff, conversation, monkeypatch):
-    monkeypatch.setattr(content, "MESSAGES_PER_PAGE", 1)
+    monkeypatch.setattr("privacy.content.reading.MESSAGES_PER_PAGE", 1)
     read = f"{CONVERSATIONS}{conversation}/read/"
 
     later = staff.get(read, {"after": staff.get(read).context["more_after"]}).text
@@ -73,7 +72,7 @@ def test_the_search_finds_messages_and_titles_by_post_only(staff, conversation):
 
 
 def test_the_search_says_when_it_reached_its_limit(staff, conversation, monkeypatch):
-    monkeypatch.setattr(content, "MOST_HITS", 2)
+    monkeypatch.setattr("privacy.content.search.MOST_HITS", 2)
 
     assert "The search stopped at 2 results" in staff.post(SEARCH, {"name": "zenobia"}).text
 

@@ -1,11 +1,11 @@
 import pytest
 
 from conversations.models import Conversation, Message
-from privacy import content, holds
+from privacy import holds
 from privacy.audit import Actor
-from privacy.content import read_conversation, search_name
+from privacy.content.reading import read_conversation
+from privacy.content.search import search_name
 from privacy.erasure.content import erase_content
-from privacy.errors import PrivacyError
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Door
@@ -87,26 +87,6 @@ def test_erasing_what_a_search_found_leaves_no_trace_and_the_rest_in_order(offic
     assert [each["parent"] for each in messages] == [None, *(each["id"] for each in messages[:-1])]
 
 
-def test_a_title_can_be_erased_by_itself(officer, ada):
-    conversation = conversation_of(ada, title="Quokka")
-
-    erase_content(officer, titles_of=[conversation])
-
-    assert (Conversation.objects.get().title, places_that_hold("quokka")) == ("", set())
-
-
-def test_nothing_is_erased_if_one_author_is_on_hold(officer, ada, bob):
-    messages = [
-        exchange(author, conversation_of(author), "Quokka?", "Yes").message.pk for author in (ada, bob)
-    ]
-    holds.set_legal_hold(bob.pk, officer, on=True)
-
-    with pytest.raises(PrivacyError, match="legal hold"):
-        erase_content(officer, messages=messages)
-
-    assert Message.objects.count() == 4
-
-
 def test_staff_do_not_see_restricted_words_either(officer, ada):
     exchange(ada, conversation := conversation_of(ada), "Quokka?", "Quokka!")
     send(ada, conversation, upload(Client(ada), b"Quokka"))
@@ -128,7 +108,7 @@ def test_erased_words_do_not_come_back_as_the_title(officer, ada, together):
 
 
 def test_a_search_goes_on_where_its_page_ended(officer, ada, monkeypatch):
-    monkeypatch.setattr(content, "MOST_HITS", 2)
+    monkeypatch.setattr("privacy.content.search.MOST_HITS", 2)
     exchange(ada, conversation_of(ada, title="Quokka 1"), "Quokka 2", "Quokka 3")
 
     pages = [[hit.excerpt for hit in search_name(officer, "quokka", skip)] for skip in (0, 2)]

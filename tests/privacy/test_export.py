@@ -107,9 +107,9 @@ def test_a_provider_is_named_only_to_those_whose_words_it_got_even_after_they_ar
     assert providers_of(ada) == [first, second]
 
 
-def test_a_provider_that_could_not_be_reached_is_not_named(site, ada):
-    site.env["OPENAI_BASE_URL"] = f"http://127.0.0.1:{free_port()}/v1"
-    client = Client(ada, site.serve())
+def test_a_provider_that_could_not_be_reached_is_not_named(engine, ada, settings):
+    settings.PROVIDER_ACCESS = {"openai": {"base_url": f"http://127.0.0.1:{free_port()}/v1"}}
+    client = Client(ada)
 
     assert client.ended(client.send())["status"] == "failed"
     assert providers_of(ada) == []

@@ -11,6 +11,7 @@ from privacy.errors import PrivacyError
 from privacy.models import AuditEntry, Door
 from streams.errors import NotFound
 from streams.reader import check_join
+from tests.conversations.writing import write
 from tests.harness.client import Client, error_of, text_of
 from tests.privacy.everything import conversation_of, exchange, export_of, unpacked
 
@@ -115,9 +116,9 @@ def test_only_its_owner_can_erase_a_restricted_account(ada, restricted):
     assert erase_user(ada.pk, Actor(Door.SETTINGS, ada)).finished_at
 
 
-def test_words_that_are_restricted_while_a_reply_waits_go_into_no_later_call(site, provider, ada, bob):
-    exchange(ada, conversation := conversation_of(ada, bob), "Quokka?", "Quokka!")
-    Client(bob, site.serve()).send("His", conversation)
+def test_words_that_are_restricted_while_a_reply_waits_go_into_no_later_call(engine, provider, ada, bob):
+    write(Client(ada), conversation := conversation_of(ada, bob), "Quokka?", "Quokka!")
+    Client(bob).send("His", conversation)
     (first := provider.next_call()).say("So far")
 
     holds.set_restriction(ada.pk, COMMAND, on=True)

@@ -6,7 +6,8 @@ from django.core.management import CommandError, CommandParser
 from accounts.management.base import find_user
 from accounts.models import User
 from privacy.audit import COMMAND
-from privacy.erasure.account import check_erasable, erase_user, preview
+from privacy.erasure.account import check_erasable, erase_user
+from privacy.erasure.rows import preview
 from privacy.management.base import PrivacyCommand
 
 

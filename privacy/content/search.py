@@ -1,4 +1,4 @@
-"""The only ways in which staff see what people wrote. Each is audited, for every author that it shows."""
+"""Staff search everyone's words for a name. That is audited, for every author that it shows."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -10,13 +10,11 @@ from uuid import UUID
 from django.db import transaction
 
 from conversations.models import Attachment, Conversation, Message
-from conversations.serializers import MessageSerializer
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from streams import log
 from streams.models import UNFINISHED
 
-MESSAGES_PER_PAGE = 200
 MOST_HITS = 200
 SHORTEST_NAME, LONGEST_NAME = 2, 200
 CONTEXT_CHARACTERS = 80
@@ -29,16 +27,6 @@ class Hit:
     author: UUID | None
     excerpt: str
     after: int = 0  # where `read_conversation` should begin, to show it
-
-
-@transaction.atomic
-def read_conversation(actor: Actor, conversation: Conversation, after: int = 0) -> tuple[str, list[Any]]:
-    """The title, and one page of the messages of all branches, from the position `after`."""
-    later = Message.with_tasks.filter(conversation=conversation, position__gt=after).order_by("position")
-    messages = list(later.select_related("session", "author")[:MESSAGES_PER_PAGE])
-    for author in {conversation.title_author_id, *(message.author_id for message in messages)} - {None}:
-        actor.record(Action.READ, author, conversation=str(conversation.pk))
-    return conversation.title_for(None), list(MessageSerializer(messages, many=True).data)
 
 
 def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:

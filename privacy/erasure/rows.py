@@ -1,0 +1,51 @@
+"""A user's rows and files, as the registry finds them."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import FileField
+
+from accounts.models import User
+from privacy.errors import PrivacyError
+from privacy.registry import Personal, keys_to_user, personal_rules
+
+ROWS_AT_ONCE = 500
+
+
+def preview(user: UUID) -> dict[str, int]:
+    """How many rows of each kind are about the user."""
+    return {rule.name: count for rule in personal_rules() if (count := rule.rows(user).count())}
+
+
+def remove(user: UUID) -> None:
+    """The account goes last, since its cascade would take rows that their rules have not dealt with."""
+    for rule in sorted(personal_rules(), key=lambda rule: rule.model is User):
+        _delete_files(rule, user)
+        if rule.erase:
+            rule.erase(user)
+        else:
+            _delete_rows(rule, user)
+    if left := ", ".join(_leftovers(user)):
+        raise PrivacyError(f"The erasure is not complete, so run it again. Still there: {left}.")
+
+
+def _delete_files(rule: Personal, user: UUID) -> None:
+    """Before the rows that name them, or a crash would leave files that nothing leads to."""
+    for field in rule.model._meta.concrete_fields:
+        if isinstance(field, FileField):
+            for name in filter(None, rule.rows(user).values_list(field.name, flat=True)):
+                field.storage.delete(name)
+                if field.storage.exists(name):
+                    raise PrivacyError(f"The erasure is not complete: the file {name} could not be deleted.")
+
+
+def _delete_rows(rule: Personal, user: UUID) -> None:
+    while keys := list(rule.rows(user).values_list("pk", flat=True)[:ROWS_AT_ONCE]):
+        rule.model._base_manager.filter(pk__in=keys).delete()
+
+
+def _leftovers(user: UUID) -> Iterator[str]:
+    for rule in personal_rules():
+        keyed = (rule.model._base_manager.filter(**{key.name: user}) for key in keys_to_user(rule.model))
+        if any(rows.exists() for rows in (rule.rows(user), *keyed)):
+            yield rule.name

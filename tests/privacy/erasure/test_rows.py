@@ -1,0 +1,71 @@
+import dataclasses
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.db.models import Q
+
+from accounts.models import SignIn, User
+from conversations.models import Import
+from privacy.erasure import rows
+from privacy.models import AuditEntry, SubjectRequest
+from privacy.registry import registry
+from tests.privacy.erasure.refusals import refusal
+
+
+@pytest.fixture
+def change_rule(monkeypatch):
+    return lambda model, **new: monkeypatch.setitem(
+        registry, model, dataclasses.replace(registry[model], **new)
+    )
+
+
+def hand_in(user):
+    return Import.objects.create(user=user, file=ContentFile(b"Words", "chats.zip")).file.name
+
+
+def test_a_users_rows_and_files_go_however_many_and_nobody_elses(ada, bob, monkeypatch, change_rule):
+    monkeypatch.setattr(rows, "ROWS_AT_ONCE", 2)
+    change_rule(SignIn, also=lambda _: Q(browser="About her"))  # which no cascade would reach
+    for browser in ("About her", "About her", "About her", "His"):
+        SignIn.objects.create(user=bob, browser=browser)
+    Import.objects.create(user=ada, file="")
+    files = [hand_in(ada), hand_in(bob)]
+    assert rows.preview(ada.pk) == {"imports": 2, "sign_ins": 3, "account": 1}
+
+    rows.remove(ada.pk)
+
+    assert (rows.preview(ada.pk), SignIn.objects.get().browser) == ({}, "His")
+    assert list(map(default_storage.exists, files)) == [False, True]
+
+
+def test_the_account_outlasts_the_rules_that_were_registered_after_its_own(ada, monkeypatch):
+    rule = registry[SubjectRequest]
+    monkeypatch.setattr("privacy.registry.registry", {User: registry[User], SubjectRequest: rule})
+    SubjectRequest.objects.create(user=ada, kind="erasure", notes="From ada")
+
+    rows.remove(ada.pk)
+
+    assert SubjectRequest.objects.values_list("user", "notes").get() == (None, "")
+
+
+def test_a_file_that_stays_is_named_and_keeps_the_row_that_leads_to_it(ada, monkeypatch):
+    name = hand_in(ada)
+    monkeypatch.setattr(FileSystemStorage, "delete", lambda *_: None)
+
+    assert (
+        refusal(rows.remove, ada.pk) == f"The erasure is not complete: the file {name} could not be deleted."
+    )
+    assert Import.objects.exists()
+
+
+def test_rows_that_a_rule_leaves_or_that_still_point_to_the_user_are_named(ada, change_rule):
+    change_rule(AuditEntry, also=lambda _: Q(), erase=lambda _: None)
+    change_rule(SubjectRequest, also=lambda _: Q(notes="ada"), erase=lambda _: None)
+    change_rule(User, erase=lambda _: None)
+    SubjectRequest.objects.create(kind="access", notes="ada")
+    AuditEntry.objects.create(actor=ada)
+
+    assert refusal(rows.remove, ada.pk) == (
+        "The erasure is not complete, so run it again. Still there: requests, audit_trail, account."
+    )
