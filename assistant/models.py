@@ -11,12 +11,13 @@ from django.db import models
 from django.utils import timezone
 
 from accounts import sealing
-from assistant.tools.mcp.models import McpServer as McpServer
-from conversations.models import Message
+from assistant.tools.mcp.config import MOST_SECONDS, Server
+from conversations.models import Message, SingleRow
 from streams.models import StreamSession
 
 BILLION = 10**9
 INSTRUCTIONS_CHARACTERS = 20_000
+TOOL_NAMES = "Tools' names as the server has them, with spaces between, or * for all."
 
 
 def money_field(help_text: str, *, optional: bool = False) -> "models.DecimalField[Any, Any]":
@@ -29,7 +30,25 @@ def money_field(help_text: str, *, optional: bool = False) -> "models.DecimalFie
     )
 
 
-class Endpoint(models.Model):
+class Keyed(models.Model):
+    """A server whose key is stored encrypted."""
+
+    sealed_key = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def api_key(self) -> str | None:
+        """None if it was sealed with another secret key."""
+        return sealing.unseal(self.sealed_key)
+
+    @api_key.setter
+    def api_key(self, key: str) -> None:
+        self.sealed_key = sealing.seal(key)
+
+
+class Endpoint(Keyed):
     """A provider's server, and the key to it."""
 
     class Protocol(models.TextChoices):
@@ -41,22 +60,12 @@ class Endpoint(models.Model):
     name = models.SlugField(unique=True, help_text="Its models are known in the API as NAME:MODEL.")
     protocol = models.CharField(max_length=20, choices=Protocol)
     base_url = models.CharField("URL", max_length=500)
-    sealed_key = models.TextField(blank=True, editable=False)
 
     class Meta:
         verbose_name = "provider"
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def api_key(self) -> str | None:
-        """None if it was sealed with another secret key."""
-        return sealing.unseal(self.sealed_key)
-
-    @api_key.setter
-    def api_key(self, key: str) -> None:
-        self.sealed_key = sealing.seal(key)
 
 
 class ChatModel(models.Model):
@@ -105,7 +114,7 @@ class ChatModel(models.Model):
         return f"{self.endpoint}:{self.name}"
 
 
-class Defaults(models.Model):
+class Defaults(SingleRow):
     """The one row of what holds for everyone."""
 
     system_prompt = models.TextField(blank=True, max_length=50_000)
@@ -120,10 +129,6 @@ class Defaults(models.Model):
 
     def __str__(self) -> str:
         return "Defaults"
-
-    @classmethod
-    def load(cls) -> "Defaults":
-        return cls.objects.first() or cls(pk=1)
 
 
 class Preferences(models.Model):
@@ -228,6 +233,41 @@ class LiveReply(StreamSession):
         verbose_name_plural = "live replies"
         default_permissions = ("view",)
         permissions = [("stop_livereply", "Can stop anyone's reply")]
+
+
+class McpServer(Keyed):
+    """A server that is reached over HTTP. One that is a command can come only from the operator's file."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.SlugField(unique=True, max_length=30, help_text="Models know its tools as NAME__TOOL.")
+    url = models.CharField("URL", max_length=500)
+    enabled = models.BooleanField(default=True)
+    for_everyone = models.BooleanField(default=True, help_text="Otherwise only for the groups below.")
+    groups = models.ManyToManyField(Group, blank=True, related_name="+")
+
+    without_approval = models.CharField(max_length=4000, blank=True, help_text=TOOL_NAMES)
+    safe_to_repeat = models.CharField(max_length=4000, blank=True, help_text=TOOL_NAMES)
+    call_seconds = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_SECONDS)]
+    )
+    output_characters = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
+
+    class Meta:
+        verbose_name = "MCP server"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def as_server(self) -> Server:
+        return Server(
+            name=self.name,
+            url=self.url,
+            headers={"Authorization": f"Bearer {key}"} if (key := self.api_key) else {},
+            without_approval=tuple(self.without_approval.replace(",", " ").split()),
+            safe_to_repeat=tuple(self.safe_to_repeat.replace(",", " ").split()),
+            call_seconds=self.call_seconds,
+            output_characters=self.output_characters,
+        )
 
 
 class ToolRun(models.Model):

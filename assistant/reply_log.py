@@ -41,6 +41,10 @@ class ReplyLog:
     async def note(self, **metadata: object) -> None:
         await self.pump.emit({"type": "message-metadata", "messageMetadata": metadata})
 
+    async def note_omitted(self, messages: int) -> None:
+        """Tells the reader how many of the oldest messages the model did not see."""
+        await self.pump.emit({"type": "data-omitted", "id": "context", "data": {"messages": messages}})
+
     async def first_step(self) -> None:
         if not self.step_count:
             await self.pump.emit({"type": "start-step"})

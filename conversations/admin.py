@@ -9,10 +9,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from conversations.actions import Preserved, check_deletable, destroy_conversation
-from conversations.links.admin import LinkPolicyAdmin
-from conversations.models import Conversation, LinkPolicy, Member, Message
+from conversations.models import Conversation, LinkPolicy, Member, Message, SingleRow
 
-admin.site.register(LinkPolicy, LinkPolicyAdmin)
+
+@admin.register(LinkPolicy)
+class SingleRowAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    model: type[SingleRow]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """There is one row, so its page stands in for the list."""
+        return self.change_view(request, str(self.model.load().pk))
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> SingleRow:
+        return self.model.load()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: SingleRow | None = None) -> bool:
+        return False
 
 
 class MemberInline(admin.TabularInline):  # type: ignore[type-arg]

@@ -1,5 +1,5 @@
 import uuid
-from typing import Any
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -212,7 +212,18 @@ class Link(models.Model):
         return f"Link {self.pk}"
 
 
-class LinkPolicy(models.Model):
+class SingleRow(models.Model):
+    """Settings that an administrator changes. Until one does, no row is stored."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls._default_manager.first() or cls(pk=1)
+
+
+class LinkPolicy(SingleRow):
     """The one row that says whether links work."""
 
     allowed = models.BooleanField(

@@ -28,18 +28,8 @@ class MessageSerializer(serializers.ModelSerializer[Message]):
     class Meta:
         model = Message
         fields = (
-            *(
-                "id",
-                "conversation",
-                "parent",
-                "caller",
-                "position",
-                "role",
-                "author",
-                "client_id",
-                "created_at",
-            ),
-            *("parts", "metadata", "status", "error"),
+            *("id", "conversation", "parent", "caller", "position", "role", "author", "client_id"),
+            *("created_at", "parts", "metadata", "status", "error"),
         )
 
     def get_client_id(self, message: Message) -> str | None:

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Iterable
 
 from asgiref.sync import async_to_sync
-from django.db import connection
 
 from assistant import catalog
 from assistant.models import ChatModel, Endpoint
 from assistant.providers.base import Provider, ProviderError
+from streams.database import release_connection
 
 PATIENCE_SECONDS = 15.0
 MOST_NAMES = 900  # each is a field of a form, and Django takes 1,000
@@ -17,7 +17,7 @@ NAME_LENGTH = ChatModel._meta.get_field("name").max_length or 0
 
 def offered_by(endpoint: Endpoint) -> list[str]:
     catalog.check_key(endpoint)
-    connection.close()  # a slow provider must not hold one of the pool's connections
+    release_connection()
     return _usable(async_to_sync(_ask)(catalog.connect(endpoint)))
 
 

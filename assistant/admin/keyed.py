@@ -6,9 +6,7 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.debug import sensitive_post_parameters
 
 from assistant.admin.keyed_form import KeyedForm
-from assistant.models import Endpoint, McpServer
-
-Keyed = Endpoint | McpServer
+from assistant.models import Keyed
 
 
 class KeyedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]

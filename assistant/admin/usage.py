@@ -1,6 +1,5 @@
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import URLPattern, path
@@ -11,6 +10,7 @@ from assistant.admin.charts import charts_of
 from assistant.admin.layout import page
 from assistant.admin.period import PeriodForm, presets
 from assistant.models import Defaults, Usage
+from streams.database import release_connection
 
 may_view = permission_required("assistant.view_usage", raise_exception=True)
 
@@ -34,7 +34,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     headers = {
         "Content-Disposition": f'attachment; filename="usage-{form.period.first}-to-{form.period.last}.csv"'
     }
-    connection.close()  # a slow download must not hold one of the pool's connections
+    release_connection()
     return StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8", headers=headers)
 
 

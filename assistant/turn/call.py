@@ -25,7 +25,7 @@ from streams.errors import StreamError
 class Call:
     def __init__(self, log: ReplyLog, offer: Offer, history: History, tools: tuple[Tool, ...]) -> None:
         """Goes on from what the current step has said."""
-        self._pump, self._reply, self._earlier = log.pump, log.reply, log.fold
+        self._log, self._pump, self._earlier = log, log.pump, log.fold
         self._offer, self._history = offer, history
         self._id = uuid.uuid4()
         said = text_of(log.step)
@@ -66,7 +66,7 @@ class Call:
 
     async def _open(self) -> None:
         await self._pump.committed()  # so that a stream that was fenced meanwhile calls nobody
-        call = (self._id, self._reply.author_id, self._offer, self._request, self._history.authors)
+        call = (self._id, self._log.reply.author_id, self._offer, self._request, self._history.authors)
         before = usage.size_written(self._earlier.parts)
         await database.writes.insist(usage.open_reply_call, self._pump.claim, *call, bytes_before=before)
 
@@ -98,11 +98,7 @@ class Call:
             case events.ToolCallDelta(call, text):
                 await self._parts.write_call(call, text)
             case events.Omitted(messages):
-                await self._pump.emit(omitted_frame(messages))
+                await self._log.note_omitted(messages)
             case events.Finish():
                 self._finish = event
                 await self._parts.write("text", self._trimmer.close())
-
-
-def omitted_frame(messages: int) -> dict[str, object]:
-    return {"type": "data-omitted", "id": "context", "data": {"messages": messages}}

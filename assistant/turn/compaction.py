@@ -14,7 +14,6 @@ from assistant.models import Usage
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Request, size_of
 from assistant.reply_log import ReplyLog
-from assistant.turn.call import omitted_frame
 from assistant.turn.side_call import SideCall
 from conversations import tree
 from conversations.models import Message, Summary
@@ -94,7 +93,7 @@ class Compaction:
                 break
             read.append(entry)
         if left_out := self._older[: len(self._older) - len(read)]:
-            await self._log.emit([omitted_frame(count_messages(left_out))])
+            await self._log.note_omitted(count_messages(left_out))
         if not read:
             raise ProviderError("context_too_long", "It is too long even to summarise.")
         return list(_cut("\n\n".join(reversed(read)), size))

@@ -12,7 +12,7 @@ from assistant.providers import prompt
 from assistant.providers.base import ProviderError
 from assistant.providers.events import Finish
 from assistant.reply_log import ReplyLog
-from assistant.turn.call import Call, omitted_frame
+from assistant.turn.call import Call
 from assistant.turn.compaction import NEAR, Compaction
 from assistant.turn.retries import Dropped, Retries
 from conversations.models import text_of
@@ -84,7 +84,7 @@ class Step:
     async def _ask(self, material: Material) -> Outcome:
         history = await asyncio.to_thread(material.fit)
         if history.omitted:
-            await self.log.pump.emit(omitted_frame(history.omitted))
+            await self.log.note_omitted(history.omitted)
         call = Call(self.log, self.offer, history, self.tools)
         if finish := await call.run():
             return Outcome(finish, call.has_calls)

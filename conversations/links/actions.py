@@ -8,8 +8,7 @@ from rest_framework.exceptions import NotFound, PermissionDenied, ValidationErro
 
 from accounts.models import Token, User
 from conversations import access, events
-from conversations.links.policy import load_policy
-from conversations.models import Link, Member, Message
+from conversations.models import Link, LinkPolicy, Member, Message
 
 LINKS = 50  # to one conversation
 
@@ -28,7 +27,7 @@ def create_link(user: User, conversation: UUID, message: UUID | None = None) -> 
 def _require_may_link(member: Member) -> None:
     access.require_owner(member)
     access.require_unrestricted(member.user)
-    if not load_policy().allowed:
+    if not LinkPolicy.load().allowed:
         raise PermissionDenied("An administrator has turned links off.")
     if member.conversation.temporary:
         raise ValidationError("A temporary chat cannot be shared.")

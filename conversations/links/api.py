@@ -10,8 +10,7 @@ from conversations import access
 from conversations.api.base import View
 from conversations.fields import IdField
 from conversations.links import actions
-from conversations.links.policy import load_policy
-from conversations.models import Link
+from conversations.models import Link, LinkPolicy
 from conversations.serializers import PersonSerializer
 
 
@@ -32,7 +31,7 @@ class LinkList(View):
         access.require_owner(owner := access.membership(self.user, conversation))
         links = owner.conversation.links.select_related("creator")
         response = self.listing(links, "-created_at", lambda page: LinkSerializer(page, many=True).data)
-        response.data["allowed"] = load_policy().allowed
+        response.data["allowed"] = LinkPolicy.load().allowed
         return response
 
     def post(self, request: Request, conversation: UUID) -> Response:

@@ -8,8 +8,7 @@ from django.db.models import F
 
 from accounts.models import Token
 from conversations import titles, tree
-from conversations.links.policy import load_policy
-from conversations.models import Link, Message
+from conversations.models import Link, LinkPolicy, Message
 from conversations.prose import prose_of
 
 PAGE_MESSAGES = 100
@@ -29,7 +28,7 @@ def open_link(token: str) -> Link | None:
         creator__is_active=True, creator__restricted=False, conversation__members__user=F("creator")
     )
     link = working.filter(digest=Token.hash(token)).first()
-    return link if link and load_policy().allowed else None
+    return link if link and LinkPolicy.load().allowed else None
 
 
 def read(link: Link, start: int) -> Excerpt:

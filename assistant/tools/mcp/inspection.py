@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import dataclass
 
 from asgiref.sync import async_to_sync
-from django.db import connection
 
 from assistant.tools.mcp import pool
 from assistant.tools.mcp.config import Server
 from assistant.tools.mcp.listing import Listed
 from assistant.tools.mcp.loading import Unusable, link_to
+from streams.database import release_connection
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def inspect_all() -> list[Finding]:
 
 
 def inspect(servers: list[Server]) -> list[Finding]:
-    connection.close()  # a slow server must not hold one of the database's connections
+    release_connection()
     return async_to_sync(_side_by_side)(servers)
 
 

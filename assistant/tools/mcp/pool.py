@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.conf import settings
 
+from assistant.models import McpServer
 from assistant.tools.mcp.config import Server
 from assistant.tools.mcp.connection import Connection
-from assistant.tools.mcp.models import McpServer
 from streams import database
 
 _connections: dict[str, Connection] = {}
