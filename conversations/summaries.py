@@ -6,26 +6,38 @@ from uuid import UUID
 from rest_framework.exceptions import NotFound
 
 from accounts.models import User
-from conversations import access
-from conversations.models import Summary
+from conversations import access, tree
+from conversations.models import Message, Summary
 
 
-def latest(conversation: UUID, branch: Collection[UUID]) -> Summary | None:
-    """The one that covers the most of this branch, and may be used."""
-    found = Summary.objects.filter(conversation=conversation).order_by("-last__position", "-steps")
-    on_branch = set(branch)
-    for pk, last, authors in found.values_list("pk", "last", "authors"):
-        if last in on_branch and not _is_withheld(authors):
-            return found.select_related("last").defer("last__parts", "last__text_key").filter(pk=pk).first()
-    return None
+def since_latest(reply: Message) -> tuple[Summary | None, list[UUID]]:
+    """The usable summary that covers most of a reply's branch, and the branch from where that leaves off."""
+    usable = _usable(reply.conversation_id)
+    branch = [reply.pk] if reply.caller_id else tree.branch_to(reply, back_to=usable)
+    if reply.pk in usable:  # it has summarised its own steps, and still needs its question
+        last, branch = reply.pk, branch[-2:]
+    elif not branch or (last := branch[0]) not in usable:
+        return None, branch
+    found = Summary.objects.select_related("last").defer("last__parts", "last__text_key")
+    if summary := found.filter(pk=usable[last]).first():
+        return summary, branch
+    return since_latest(reply)  # it was erased meanwhile
+
+
+def _usable(conversation: UUID) -> dict[UUID, UUID]:
+    """For each message in which any ends, the one that covers most of its steps."""
+    stored = Summary.objects.filter(conversation=conversation).order_by("steps")
+    rows = list(stored.values_list("pk", "last", "authors"))
+    restricted = _restricted({author for *_, authors in rows for author in authors})
+    return {last: pk for pk, last, authors in rows if restricted.isdisjoint(authors)}
 
 
 def made_for(user: User, reply: UUID) -> Summary:
     summary = Summary.objects.filter(reply=access.visible_message(user, reply)).order_by("created_at").last()
-    if summary is None or _is_withheld(summary.authors):
+    if summary is None or _restricted(summary.authors):
         raise NotFound("This reply has no summary, or no longer has.")
     return summary
 
 
-def _is_withheld(authors: list[str]) -> bool:
-    return User.objects.filter(pk__in=authors, restricted=True).exists()
+def _restricted(authors: Collection[str]) -> set[str]:
+    return set(map(str, User.objects.filter(pk__in=authors, restricted=True).values_list("pk", flat=True)))

@@ -1,9 +1,11 @@
 """The message tree. Whoever changes it holds the conversation's lock."""
 
+import sys
 from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import Max, Min, Q
 from django.utils import timezone
 
@@ -13,6 +15,17 @@ from conversations.prose import prose_of
 from conversations.search import search_key
 from streams import actions as streams
 from streams.models import StreamSession
+
+# The ORM has no recursive query. One statement, so that an erasure cannot cut the walk short.
+BRANCH = """
+    WITH RECURSIVE branch (id, parent_id, length) AS (
+        SELECT id, parent_id, 1 FROM conversations_message WHERE id = %s AND caller_id IS NULL
+        UNION ALL
+        SELECT above.id, above.parent_id, length + 1
+        FROM branch JOIN conversations_message above ON above.id = branch.parent_id
+        WHERE length < %s AND (length = 1 OR branch.id NOT IN ({stops}))
+    )
+    SELECT id FROM branch ORDER BY length DESC"""
 
 
 def append(member: Member, role: str, parent: UUID | None, **fields: Any) -> Message:
@@ -40,9 +53,9 @@ def _next_position(conversation: UUID) -> int:
     return int(messages.aggregate(last=Max("position", default=0))["last"]) + 1
 
 
-def depth_of(reply: Message) -> int:
-    """How many callers are above it."""
-    return 1 + depth_of(reply.caller) if reply.caller else 0
+def callers_of(reply: Message) -> list[UUID]:
+    """The replies above a sub-agent, nearest first."""
+    return [reply.caller.pk, *callers_of(reply.caller)] if reply.caller else []
 
 
 def move_on(member: Member, start: UUID | None, end: Message) -> None:
@@ -85,13 +98,12 @@ def _move_link(link: Link, ancestor: UUID | None) -> None:
         link.delete()
 
 
-def branch_to(message: Message) -> list[UUID]:
-    """The ids of the branch that ends in a message, oldest first."""
-    earlier = Message.objects.filter(conversation=message.conversation_id, position__lte=message.position)
-    parents = dict(earlier.values_list("pk", "parent"))
-    branch = []
-    step: UUID | None = message.pk
-    while step in parents:
-        branch.append(step)
-        step = parents[step]
-    return branch[::-1]
+def branch_to(message: Message, *, back_to: Collection[UUID] = (), most: int = sys.maxsize) -> list[UUID]:
+    """The ids of the branch that ends in a message, oldest first. No other row is read.
+
+    It begins at the nearest ancestor that is in `back_to`, or at the root, and keeps the `most` latest.
+    """
+    ids = [pk.hex for pk in (message.pk, *back_to)]
+    with connection.cursor() as cursor:
+        cursor.execute(BRANCH.format(stops=", ".join(["%s"] * len(ids))), [ids[0], most, *ids])
+        return [UUID(str(pk)) for (pk,) in cursor.fetchall()]

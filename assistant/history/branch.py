@@ -13,7 +13,7 @@ from assistant.history.replies import steps_of
 from assistant.models import ToolRun
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage
-from conversations import summaries, tree
+from conversations import summaries
 from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of
 from streams.fold import Part
@@ -44,10 +44,8 @@ class Branch:
 
 
 def branch_of(reply: Message, offer: Offer, own_parts: Sequence[Part]) -> Branch:
-    ids = [reply.pk] if reply.caller_id else tree.branch_to(reply)
-    summary = summaries.latest(reply.conversation_id, ids)
-    start = min(ids.index(summary.last_id), len(ids) - 2) if summary else 0
-    said = list(_brief(reply) if reply.caller_id else _said(_usable(ids[start:-1]), reply, offer))
+    summary, ids = summaries.since_latest(reply)
+    said = list(_brief(reply) if reply.caller_id else _said(_usable(ids[:-1]), reply, offer))
     asked = next((each for each in reversed(said) if each.question), None)
     if asked is None:
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")

@@ -42,7 +42,7 @@ class Task(TypedTool[Brief]):
         super().__init__(Brief)
 
     def for_reply(self, log: ReplyLog) -> "Task | None":
-        if tree.depth_of(log.reply) >= DEPTH:
+        if len(tree.callers_of(log.reply)) >= DEPTH:
             return None
         bound = copy.copy(self)
         bound._log = log
