@@ -9,15 +9,12 @@ from rest_framework.response import Response
 from accounts.credentials import Credential
 from assistant.ai_sdk import requests
 from assistant.ai_sdk.chats import Chat, Place
-from conversations import access, tree
 from conversations.api.base import View
 from conversations.api.messages import MessageView
-from streams.models import UNFINISHED
 from streams.sse import Reading, event_stream
 
 # Version 6 fails on a type that it does not know, and version 7 can do without these.
 NEW_IN_7 = frozenset({"reset-step", "tool-approval-response", "custom", "reasoning-file", "steering-message"})
-LATEST_MESSAGES = 200
 
 
 class ChatView(View):
@@ -49,16 +46,11 @@ class Resume(ChatView):
 class Messages(MessageView):
     def get(self, request: Request, chat: str) -> Response:
         """The current branch, for `useChat` to start from. A reply that is not over is left to `resume`."""
-        member = self.user.memberships.filter(conversation=Chat(self.user, chat).conversation).first()
-        branch = tree.branch_to(member.current)[-LATEST_MESSAGES:] if member and member.current else []
-        over = (
-            access.visible_messages(self.user).filter(pk__in=branch).exclude(session__status__in=UNFINISHED)
-        )
         results = [
             {
                 "id": each["client_id"] or each["id"],
                 **{key: each[key] for key in ("role", "parts", "metadata")},
             }
-            for each in self.render(list(over.order_by("position")))
+            for each in self.render(Chat(self.user, chat).branch())
         ]
         return Response({"results": results, "next": None})

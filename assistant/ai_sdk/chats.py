@@ -12,11 +12,15 @@ from accounts.models import User
 from assistant import actions, approvals
 from assistant.ai_sdk import files
 from assistant.ai_sdk.requests import Answers, Question
+from conversations import access, tree
 from conversations.actions import conversation_id, create_conversation
-from conversations.models import Message
+from conversations.models import Message, text_of
 from streams import log
-from streams.models import StreamSession
+from streams.models import UNFINISHED, Status, StreamSession
 from streams.text import clean_text
+
+LATEST_MESSAGES = 200
+CUT_SHORT = (Status.CANCELED, Status.FAILED)
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,8 @@ class Chat:
     def send(self, question: Question, model: str | None, *, editing: bool = False) -> Place:
         with files.stored(self._user, question.files) as attachments, transaction.atomic():
             create_conversation(self._user, key=self._key)
-            parent = self._make_way_for_edit(question) if editing else self._parent_of(question)
+            is_new_edit = editing and not self._is_retry(question, attachments)
+            parent = self._make_way_for_edit(question) if is_new_edit else self._parent_of(question)
             sent = actions.send_message(
                 self._user,
                 self.conversation,
@@ -70,10 +75,29 @@ class Chat:
         reply = live.order_by("position").values_list("pk", flat=True).last()
         return Place(reply) if reply else None
 
+    def branch(self) -> list[Message]:
+        """The end of the user's current branch, without any reply that is not over."""
+        member = self._user.memberships.filter(conversation=self.conversation).first()
+        ids = tree.branch_to(member.current, most=LATEST_MESSAGES) if member and member.current else []
+        messages = access.visible_messages(self._user).filter(pk__in=ids)
+        return list(messages.exclude(session__status__in=UNFINISHED).order_by("position"))
+
     def _parent_of(self, question: Question) -> UUID | actions.Parent:
         """A client may go back to an earlier reply. One that we never made changes nothing."""
         before = self._find(question.after)
         return before.pk if before and before.role == Message.Role.ASSISTANT else actions.Parent.CURRENT
+
+    def _is_retry(self, question: Question, attachments: list[UUID]) -> bool:
+        """An edit has no id of its own, so we know it again by its being the last thing that was said."""
+        given = self._user.attachments.filter(pk__in=attachments)
+        match list(self._messages().filter(author=self._user).order_by("-position")[:2]):
+            case [reply, asked] if asked.client_id == question.id and reply.parent_id == asked.pk:
+                return (
+                    text_of(asked.parts).strip() == question.text.strip()
+                    and files.alike(asked.attachments.all(), given)
+                    and not StreamSession.objects.filter(pk=reply.pk, status__in=CUT_SHORT).exists()
+                )
+        return False
 
     def _make_way_for_edit(self, question: Question) -> UUID | actions.Parent | None:
         """The client keeps the id for the new text, so it passes to the new message. Returns its parent."""

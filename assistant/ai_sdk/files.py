@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from conversations.attachments.actions import check_count
 from conversations.attachments.upload import upload
+from conversations.models import Attachment
 from streams.errors import StreamError
 
 OURS = re.compile(r"(?:https?://[^/]+)?/api/attachments/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/")
@@ -32,6 +35,12 @@ def stored(user: User, parts: list[dict[str, str]]) -> Iterator[list[UUID]]:
         yield ids
     finally:
         user.attachments.filter(pk__in=uploaded, message=None).delete()
+
+
+def alike(some: QuerySet[Attachment], others: QuerySet[Attachment]) -> bool:
+    """A file that comes again is stored again, so ids say nothing."""
+    traits = ("name", "size", "text")
+    return sorted(some.values_list(*traits)) == sorted(others.values_list(*traits))
 
 
 def _content(url: str) -> bytes:
