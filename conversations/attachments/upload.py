@@ -5,9 +5,11 @@ import tempfile
 from typing import IO
 
 import structlog
+from django.conf import settings
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Sum
 
 from accounts.models import User
 from conversations import access
@@ -36,7 +38,7 @@ def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
     return attachment
 
 
-def _require_room(user: User) -> None:
+def _require_room(user: User, size: int = 1) -> None:
     access.require_unrestricted(user)
     unsent = user.attachments.filter(message=None).count()
     if unsent - discarding.overdue().filter(user=user).count() >= limits.UNSENT_FILES:
@@ -44,13 +46,17 @@ def _require_room(user: User) -> None:
             f"You have {limits.UNSENT_FILES} files that are not sent yet. "
             f"Send or remove some, or wait: each expires after {limits.UNSENT_DAYS} days."
         )
+    files = user.attachments.values("file", "size").distinct()  # an edit's copy takes no more room
+    used = files.aggregate(total=Sum("size", default=0))["total"]
+    if used + size > settings.STORAGE_MIB_PER_USER * limits.MIB:
+        raise refusals.over_quota(settings.STORAGE_MIB_PER_USER)
 
 
 @transaction.atomic
 def _record(user: User, name: str, size: int, content: Content) -> Attachment:
     """Before the file is stored, so that no crash leaves one that nothing leads to."""
     access.lock_user(user)
-    _require_room(user)
+    _require_room(user, size)
     attachment = Attachment(user=user, name=name, size=size, media_type=content.media_type, text=content.text)
     attachment.file = stored = attachment.file.field.generate_filename(attachment, name)
     attachment.picture = discarding.picture_name(stored) if content.picture else ""
