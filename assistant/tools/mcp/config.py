@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 MOST_SERVERS = 32
 MOST_SECONDS = 3600
+MESSAGE_BYTES = 16 * 2**20
 EVERY_TOOL = "*"
 HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+\n[ -~]*", re.ASCII)
 

@@ -9,11 +9,10 @@ import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
 from assistant.providers.http import is_link_local
-from assistant.tools.mcp.config import Server
+from assistant.tools.mcp.config import MESSAGE_BYTES, Server
 
 CONNECT_SECONDS = 10
 FAREWELL_SECONDS = 2
-MESSAGE_BYTES = 16 * 2**20
 
 
 class LinkLocal(httpx2.ConnectError):

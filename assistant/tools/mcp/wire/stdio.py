@@ -12,7 +12,7 @@ from typing import Any
 import anyio
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
-from assistant.tools.mcp.config import Server
+from assistant.tools.mcp.config import MESSAGE_BYTES, Server
 from assistant.tools.mcp.loading import Unusable
 
 TETHER = str(Path(__file__).with_name("tether.py"))
@@ -47,5 +47,5 @@ def _parameters(server: Server) -> StdioServerParameters:
     command = str(folder / Path(server.command).expanduser()) if "/" in server.command else server.command
     if not shutil.which(command, path=environment.get("PATH")):
         raise Unusable("Its command was not found, or cannot be run.")
-    arguments = ["-I", "-S", TETHER, command, *server.args]
+    arguments = ["-I", "-S", TETHER, str(MESSAGE_BYTES), command, *server.args]
     return StdioServerParameters(command=sys.executable, args=arguments, env=environment, cwd=folder)
