@@ -1,7 +1,7 @@
 """What the turn loop knows of any tool."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 from uuid import UUID
 
@@ -20,7 +20,7 @@ class ToolError(Exception):
     """Its message becomes the call's result, which the model and the conversation's members see."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ToolContext:
     key: UUID  # the same for every attempt at one call, and for no other call
     user_id: UUID
@@ -31,6 +31,7 @@ class ToolContext:
 @dataclass(frozen=True)
 class Result:
     text: str
+    _: KW_ONLY
     failed: bool = False
     sources: tuple[Citation, ...] = ()
 

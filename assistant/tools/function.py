@@ -5,7 +5,6 @@ import inspect
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
 from typing import Any, get_type_hints
 
 import msgspec
@@ -18,22 +17,9 @@ CALLS_AT_ONCE = 100  # of one tool in one process. A thread cannot be ended, so 
 
 
 class FunctionTool(TypedTool[msgspec.Struct]):
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        *,
-        needs_approval: bool = True,
-        repeatable: bool = False,
-        seconds: float = SECONDS,
-        output_characters: int = OUTPUT_CHARACTERS,
-    ) -> None:
-        self.function, self.name, self.description = (
-            function,
-            function.__name__,
-            inspect.getdoc(function) or "",
-        )
-        self.needs_approval, self.repeatable = needs_approval, repeatable
-        self.seconds, self.output_characters = seconds, output_characters
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.name = function, function.__name__
+        self.description = inspect.getdoc(function) or ""
         hints = get_type_hints(function, include_extras=True)
         self._wants_context = [name for name, hint in hints.items() if hint is ToolContext]
         fields = [
@@ -73,6 +59,19 @@ def _as_result(value: Any) -> Result:
     return Result(value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode())
 
 
-def tool(**options: Any) -> Callable[[Callable[..., Any]], FunctionTool]:
-    """Sets `FunctionTool`'s options. A function without this has the defaults, which are the careful ones."""
-    return partial(FunctionTool, **options)
+def tool(
+    *,
+    needs_approval: bool = True,
+    repeatable: bool = False,
+    seconds: float = SECONDS,
+    output_characters: int = OUTPUT_CHARACTERS,
+) -> Callable[[Callable[..., Any]], FunctionTool]:
+    """A function without this has the defaults, which are the careful ones."""
+
+    def decorate(function: Callable[..., Any]) -> FunctionTool:
+        made = FunctionTool(function)
+        made.needs_approval, made.repeatable = needs_approval, repeatable
+        made.seconds, made.output_characters = seconds, output_characters
+        return made
+
+    return decorate

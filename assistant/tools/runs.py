@@ -43,7 +43,10 @@ async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
         return result
     if run.epoch != epoch and not tool.repeatable:
         return Result(f"This call was interrupted, and was not made again. {UNKNOWN}", failed=True)
-    work = _run(tool, call["input"], ToolContext(key, reply.author_id, reply.conversation_id, reply.pk))
+    context = ToolContext(
+        key=key, user_id=reply.author_id, conversation_id=reply.conversation_id, reply_id=reply.pk
+    )
+    work = _run(tool, call["input"], context)
     try:
         async with asyncio.timeout(tool.seconds):
             return await (_detached(asyncio.create_task(work)) if tool.outlives_reply else work)

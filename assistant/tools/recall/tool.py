@@ -49,8 +49,8 @@ class Recall(TypedTool[Request]):
         is_stalled = self._chain.end_round(number, request, page, self._log.step_count)
         self.is_exhausted = self._chain.is_exhausted
         if is_stalled:
-            return Result(f"{REPEATED}\n\n{page.text}", page.failed)
-        return Result(page.text, page.failed, page.sources)
+            return Result(f"{REPEATED}\n\n{page.text}", failed=page.failed)
+        return Result(page.text, failed=page.failed, sources=page.sources)
 
     def close(self, ending: Ending) -> None:
         self._chain.close(ending)
