@@ -5,7 +5,6 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q
 from rest_framework.exceptions import APIException, NotFound, ValidationError
 
 from accounts.models import User
@@ -51,7 +50,7 @@ def update_conversation(user: User, conversation: UUID, *, title: str | None = N
     member = access.lock(user, conversation)
     if title is not None:
         access.require_writer(member)
-        if (author := member.conversation.title_author) and (author.legal_hold or author.restricted):
+        if (author := member.conversation.title_author) and author.is_preserved:
             raise Preserved("This title cannot be replaced: a legal hold or a restriction keeps it.")
         set_title(member.conversation, title, user.pk)
     if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
@@ -80,7 +79,7 @@ def destroy_conversation(conversation: UUID) -> None:
 
 
 def check_deletable(conversation: UUID) -> None:
-    preserved = User.objects.filter(Q(legal_hold=True) | Q(restricted=True)).values("pk")
+    preserved = User.objects.preserved().values("pk")
     wrote = Message.objects.filter(conversation=conversation, author__in=preserved)
     titled = Conversation.objects.filter(pk=conversation, title_author__in=preserved)
     if wrote.exists() or titled.exists():

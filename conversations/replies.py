@@ -5,16 +5,18 @@ from uuid import UUID
 
 from django.db import connection
 
-from conversations import access, events
-from conversations.models import Member, Message
+from conversations import events
+from conversations.models import Conversation, Member, Message
 from conversations.prose import prose_of
 from conversations.search import search_key
 
 
 def lock_conversation_of(reply: UUID) -> None:
     if connection.features.has_select_for_update:  # otherwise the transaction has locked everything
-        for conversation in Message.with_tasks.filter(pk=reply).values_list("conversation", flat=True):
-            access.lock_conversation(conversation)
+        conversation = Message.with_tasks.filter(pk=reply).values("conversation")
+        list(
+            Conversation.objects.select_for_update(no_key=True).filter(pk__in=conversation).values_list("pk")
+        )
 
 
 def reply_ended(reply: UUID, parts: list[dict[str, Any]]) -> None:

@@ -18,7 +18,6 @@ from assistant.turn.part_writer import PartWriter
 from assistant.turn.stall import StallLimit
 from assistant.turn.token_tally import TokenTally
 from conversations.models import text_of
-from streams import database
 from streams.errors import StreamError
 
 
@@ -65,10 +64,10 @@ class Call:
         await self._parts.end_calls(cut_short=cut_short)
 
     async def _open(self) -> None:
-        await self._pump.committed()  # so that a stream that was fenced meanwhile calls nobody
-        call = (self._id, self._log.reply.author_id, self._offer, self._request, self._history.authors)
-        before = usage.size_written(self._earlier.parts)
-        await database.writes.insist(usage.open_reply_call, self._pump.claim, *call, bytes_before=before)
+        """Behind the fence, or a row could come after the ending that should have settled it."""
+        reply, before = self._log.reply, usage.size_written(self._earlier.parts)
+        call = (self._id, reply.author_id, self._offer, self._request, self._history.authors)
+        await self._pump.guarded(usage.open_call, *call, reply_id=reply.pk, bytes_before=before)
 
     async def _relay(self) -> None:
         stream = self._offer.provider.stream(self._request)

@@ -31,7 +31,7 @@ def remove(user: User, pk: UUID) -> None:
     attachment = visible_attachment(user, pk)
     if attachment.message_id:
         raise StreamError("already_sent", "This file has been sent, so it goes when its message goes.")
-    if user.legal_hold or user.restricted:
+    if user.is_preserved:
         raise Preserved("This file cannot be deleted: a legal hold or a restriction keeps it.")
     attachment.delete()
 

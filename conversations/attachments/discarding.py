@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts.models import User
 from conversations.attachments import limits
 from conversations.models import Attachment, DiscardedFile
 
@@ -51,7 +52,7 @@ def overdue() -> QuerySet[Attachment]:
 
 def expire_unsent() -> None:
     """A worker's job. The lock keeps it from taking a file that is being sent."""
-    doomed = overdue().filter(user__legal_hold=False, user__restricted=False)
+    doomed = overdue().exclude(user__in=User.objects.preserved())
     while True:
         with transaction.atomic():
             locked = doomed.select_for_update(of=["self"], skip_locked=True)
