@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from accounts.models import User
 from assistant.models import Preferences
 from assistant.tools.base import OUTPUT_CHARACTERS
-from assistant.tools.recall import finding, scope
+from assistant.tools.recall import answering, scope
 from assistant.tools.recall.chain import LOGGED_ROUNDS
 from assistant.tools.recall.coverage import Coverage
 from assistant.tools.recall.request import Request
@@ -54,7 +54,7 @@ def recall(provider, call, *requests):
 
 
 def find(user, **request):
-    return finding.find(scope.readable(earlier(user, "Now")[0]), Request(**request))
+    return answering.find(scope.readable(earlier(user, "Now")[0]), Request(**request))
 
 
 def try_sharing(client, reply, guest):
@@ -92,7 +92,7 @@ def test_only_other_private_conversations_are_read_and_empty_results_leave_shari
     call = recall(provider, provider.next_call(), {"query": "secret"}, *lookups)
 
     assert call.results[0].startswith("Nothing was found")
-    assert call.results[1:] == [finding.NOT_FOUND] * len(lookups)
+    assert call.results[1:] == [answering.NOT_FOUND] * len(lookups)
     assert try_sharing(client, reply, bob).status_code < 300
 
 
@@ -185,13 +185,13 @@ def test_pages_give_each_character_once_also_of_the_longest_message(ada):
 
 
 def test_a_search_comes_in_pages_and_its_excerpts_say_where_they_are(ada):
-    messages = earlier(ada, *["hay " * 1000 + "needle " + "hay " * 1000] * (finding.HITS + 2))
+    messages = earlier(ada, *["hay " * 1000 + "needle " + "hay " * 1000] * (answering.HITS + 2))
     earlier(ada, "needle")
     within = {"query": "needle", "conversation": str(messages[0].conversation_id)}
 
-    first, second = find(ada, **within), find(ada, **within, offset=finding.HITS)
+    first, second = find(ada, **within), find(ada, **within, offset=answering.HITS)
 
-    assert f"offset={finding.HITS}" in first.text
+    assert f"offset={answering.HITS}" in first.text
     assert "offset=" not in second.text
     assert {passage.message for passage in first.passages + second.passages} == set(messages)
     start = re.search(r'characters="(\d+) to', first.text)[1]
@@ -201,7 +201,7 @@ def test_a_search_comes_in_pages_and_its_excerpts_say_where_they_are(ada):
 def test_a_lookup_keeps_to_its_scope_and_bad_requests_say_what_is_wrong(ada):
     [one], [other] = earlier(ada, "One"), earlier(ada, "Other")
 
-    assert find(ada, message=str(one.pk), conversation=str(other.conversation_id)).text == finding.NOT_FOUND
+    assert find(ada, message=str(one.pk), conversation=str(other.conversation_id)).text == answering.NOT_FOUND
     assert "not an id" in find(ada, message="\0").text
     assert "Give words" in find(ada, query=" ... ").text
 
@@ -246,9 +246,9 @@ def test_the_log_has_counts_and_neither_content_nor_fingerprints(client, provide
 
     keys = ("kind", "same_arguments", "same_result", "same_both", "progress")
     assert [tuple(line[key] for key in keys) for line in lines("recall_round")] == [
-        ("search", False, False, False, finding.EXCERPT_CHARACTERS),
+        ("search", False, False, False, answering.EXCERPT_CHARACTERS),
         ("search", False, False, False, 0),
-        ("lookup", False, False, False, len(text) - finding.EXCERPT_CHARACTERS),
+        ("lookup", False, False, False, len(text) - answering.EXCERPT_CHARACTERS),
         ("lookup", True, True, True, 0),
         ("lookup", False, True, False, 0),
     ]
