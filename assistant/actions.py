@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -58,7 +59,9 @@ def send_message(
         titles.title_after(member.conversation, message)
     if model:
         Conversation.objects.filter(pk=conversation).update(model=offer.id)
-    reply = _queue_reply(member, message.pk, offer, moving_from=start, time_budget=time_budget)
+    reply = _queue_reply(
+        member, message.pk, offer, moving_from=start, time_budget=time_budget, position=message.position + 1
+    )
     events.messages_created(message, reply)
     return Sent(message, reply, created=True)
 
@@ -103,11 +106,9 @@ def _find_parent(member: Member, parent: UUID | Parent | None) -> UUID | None:
 
 
 def _queue_reply(
-    member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None, time_budget: float | None
+    member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None, **fields: Any
 ) -> Message:
-    reply = tree.append(
-        member, Message.Role.ASSISTANT, parent, model=offer.reference, time_budget=time_budget
-    )
+    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=offer.reference, **fields)
     budgets.reserve(reply, offer)
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)

@@ -14,8 +14,8 @@ from conversations.serializers import MessageSerializer
 class MessageList(messages.MessageList):
     def post(self, request: Request, conversation: UUID) -> Response:
         sent = actions.send_message(self.user, conversation, **self.parse(NewMessage))
-        body = {"message": MessageSerializer(sent.message).data, "reply": MessageSerializer(sent.reply).data}
-        return Response(body, 201 if sent.created else 200)
+        message, reply = self.render([sent.message, sent.reply])
+        return Response({"message": message, "reply": reply}, 201 if sent.created else 200)
 
 
 class Models(View):

@@ -76,8 +76,9 @@ def model_of(assistant: SavedAssistant, models: list[Offer]) -> Offer | None:
 def models_for(user: User) -> list[Offer]:
     """Never empty. The first is the user's default."""
     allowed = ChatModel.objects.filter(Q(for_everyone=True) | Q(groups__in=user.groups.all()), enabled=True)
-    default = Defaults.load().default_model_id
-    models = sorted(allowed.select_related("endpoint").distinct(), key=lambda m: (m.pk != default, str(m)))
+    models = list(allowed.select_related("endpoint").distinct())
+    default = Defaults.load().default_model_id if models else None
+    models.sort(key=lambda model: (model.pk != default, str(model)))
     offers = [_from_admin(model) for model in models]
     fallback = _from_settings(settings.MODEL)
     if offers and (not settings.MODEL_IS_SET or fallback.id in [offer.id for offer in offers]):

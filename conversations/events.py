@@ -31,8 +31,7 @@ def messages_changed(conversation: UUID) -> None:
 def messages_created(*messages: Message) -> None:
     conversation = messages[0].conversation_id
     users = members_of(conversation)
-    for message in messages:
-        body = MessageSerializer(message).data
+    for body in MessageSerializer(messages, many=True).data:
         if len(json.dumps(body["parts"])) > EVENT_PARTS_BYTES:
             body["parts"] = None
         send_event(users, "message.created", conversation=conversation, message=body)

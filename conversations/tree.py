@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Max, Min, Q
+from django.db.models import Case, Max, Min, Q, When
 from django.utils import timezone
 
 from conversations import events
@@ -28,13 +28,13 @@ BRANCH = """
     SELECT id FROM branch ORDER BY length DESC"""
 
 
-def append(member: Member, role: str, parent: UUID | None, **fields: Any) -> Message:
+def append(member: Member, role: str, parent: UUID | None, *, position: int = 0, **fields: Any) -> Message:
     message = Message(
         conversation=member.conversation,
         author=member.user,
         role=role,
         parent_id=parent,
-        position=_next_position(member.conversation_id),
+        position=position or _next_position(member.conversation_id),
         **fields,
     )
     message.text_key = search_key(prose_of(message.parts))
@@ -60,9 +60,10 @@ def callers_of(reply: Message) -> list[UUID]:
 
 def move_on(member: Member, start: UUID | None, end: Message) -> None:
     """Takes the member to the new end of a branch, along with everyone who stood at its start."""
-    members = member.conversation.members
-    members.filter(Q(pk=member.pk) | Q(current=start) | Q(current=None)).update(current=end)
-    members.update(updated_at=timezone.now())
+    moves = Q(pk=member.pk) | Q(current=start) | Q(current=None)
+    member.conversation.members.update(
+        current=Case(When(moves, then=end.pk), default="current"), updated_at=timezone.now()
+    )
 
 
 def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from uuid import UUID
 
-from accounts.models import User
+from django.db.models import F
+
 from assistant.catalog import Offer
 from assistant.history.questions import Question, ration_images
 from assistant.history.replies import steps_of
@@ -65,11 +66,10 @@ def _brief(reply: Message) -> Iterator[Said]:
 
 
 def _usable(ids: list[UUID]) -> list[Message]:
-    found = Message.objects.defer("text_key", "metadata").in_bulk(ids)
+    rows = Message.objects.annotate(withheld=F("author__restricted")).defer("text_key", "metadata")
+    found = rows.in_bulk(ids)
     messages = _without_refused([found[pk] for pk in ids if pk in found])
-    authors = User.objects.filter(pk__in={message.author_id for message in messages})
-    restricted = set(authors.filter(restricted=True).values_list("pk", flat=True))
-    return [message for message in messages if message.author_id not in restricted]
+    return [message for message in messages if not found[message.pk].withheld]
 
 
 def _without_refused(messages: list[Message]) -> list[Message]:

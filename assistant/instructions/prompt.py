@@ -32,9 +32,9 @@ def _pieces(reply: Message, offer: Offer) -> Iterator[tuple[str, UUID | None]]:
     yield Defaults.load().system_prompt, None
     if offer.assistant:
         yield _assistants_words(offer.assistant, reply.author_id)
-    if _is_private(reply):
-        personal = Preferences.objects.filter(user=reply.author_id, user__restricted=False)
-        yield from personal.values_list("instructions", "user")
+    personal = Preferences.objects.filter(user=reply.author_id, user__restricted=False, instructions__gt="")
+    if (words := personal.values_list("instructions", "user").first()) and _is_private(reply):
+        yield words
 
 
 def _assistants_words(assistant: UUID, asker: UUID) -> tuple[str, UUID]:

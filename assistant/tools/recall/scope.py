@@ -1,7 +1,7 @@
 """What recall may read, and where its results may go."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
 from assistant.models import Preferences
 from conversations import access
@@ -9,9 +9,8 @@ from conversations.models import Conversation, Message
 
 
 def is_allowed(reply: Message) -> bool:
-    return (
-        _private(reply).filter(pk=reply.conversation_id).exists() and Preferences.of(reply.author_id).recall
-    )
+    declined = Preferences.objects.filter(user=reply.author_id, recall=False)
+    return _private(reply).filter(~Exists(declined), pk=reply.conversation_id).exists()
 
 
 def readable(reply: Message) -> QuerySet[Conversation]:
