@@ -1,8 +1,8 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { RequestError } from "../../static/src/server/errors.ts";
 import { filesOf } from "../../static/src/store/files.ts";
 import type { Store } from "../../static/src/store/store.ts";
-import { FakeServer, reliable, unreachable } from "./fake-server.ts";
+import { type FakeServer, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
@@ -10,12 +10,9 @@ let tab: Tab;
 let store: Store;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
+  server = startServer();
   tab = await new Tab(server).open("c");
   store = tab.store;
-  return () => vi.useRealTimers();
 });
 
 async function attach(conversation: string | null, ...names: string[]): Promise<void> {

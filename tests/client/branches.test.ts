@@ -1,26 +1,15 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { FakeServer } from "./fake-server.ts";
+import { type FakeServer, startServer } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
 
 beforeEach(() => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
-  return () => vi.useRealTimers();
+  server = startServer();
 });
 
-function exchange(...questions: string[]): void {
-  for (const question of questions) {
-    const { reply } = server.ask("c", question);
-    server.say(reply.id, question.toUpperCase());
-    server.end(reply.id);
-  }
-}
-
 test("a long conversation opens with its newest page, and loads earlier ones on request", async () => {
-  exchange("a", "b", "c");
+  server.exchange("c", "a", "b", "c");
   const tab = await new Tab(server).open("c");
   expect([tab.texts, tab.store.tree.value?.hasEarlier]).toEqual([["b", "B", "c", "C"], true]);
 
@@ -30,14 +19,14 @@ test("a long conversation opens with its newest page, and loads earlier ones on 
 });
 
 test("a branch that ends on an older page is found", async () => {
-  exchange("a", "b", "c", "d");
+  server.exchange("c", "a", "b", "c", "d");
   await server.api.changeConversation("c", { current: "m1" });
   const tab = await new Tab(server).open("c");
   expect(tab.texts).toEqual(["a", "A"]);
 });
 
 test("opening far back takes no more requests than opening at the newest", async () => {
-  exchange(..."abcdefghijkl");
+  server.exchange("c", ..."abcdefghijkl");
   const requests = vi.spyOn(server.api, "messages");
   await new Tab(server).open("c");
   const atTheNewest = requests.mock.calls.length;
@@ -49,7 +38,7 @@ test("opening far back takes no more requests than opening at the newest", async
 });
 
 test("a regenerated reply takes the place of the old one, whose branch can be found again", async () => {
-  exchange("a", "b");
+  server.exchange("c", "a", "b");
   const tab = await new Tab(server).open("c");
 
   await tab.store.regenerate("m1");

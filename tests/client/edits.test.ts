@@ -1,22 +1,15 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { RequestError } from "../../static/src/server/errors.ts";
-import { FakeServer, losesAnswers, reliable, unreachable } from "./fake-server.ts";
+import { type FakeServer, losesAnswers, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
 let tab: Tab;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
-  for (const question of "ab") {
-    const { reply } = server.ask("c", question);
-    server.say(reply.id, question.toUpperCase());
-    server.end(reply.id);
-  }
+  server = startServer();
+  server.exchange("c", ..."ab");
   tab = await new Tab(server).open("c");
-  return () => vi.useRealTimers();
 });
 
 function edit(message: string, text: string): void {

@@ -1,3 +1,4 @@
+import { onTestFinished, vi } from "vitest";
 import { Fold } from "../../static/src/fold/fold.ts";
 import type { Frame } from "../../static/src/fold/types.ts";
 import type { Api } from "../../static/src/server/api.ts";
@@ -16,6 +17,15 @@ import {
 } from "../../static/src/server/types.ts";
 
 const PAGE_SIZE = 4;
+
+/** A server with the empty conversation "c". Timers are fake until the test ends. */
+export function startServer(): FakeServer {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const server = new FakeServer();
+  server.startConversation("c");
+  return server;
+}
 
 /** The server's contract in memory, for one user. What it would send on the socket waits in `wire`. */
 export class FakeServer {
@@ -85,6 +95,15 @@ export class FakeServer {
     const parts = [...files, { type: "text" as const, text }];
     const message = this.add(conversation, parent, { role: "user", status: "complete", parts, client_id });
     return { message, reply: this.addReply(conversation, message.id) };
+  }
+
+  /** Each question is answered with itself in capitals. */
+  exchange(conversation: string, ...questions: string[]): void {
+    for (const question of questions) {
+      const { reply } = this.ask(conversation, question);
+      this.say(reply.id, question.toUpperCase());
+      this.end(reply.id);
+    }
   }
 
   say(reply: string, ...deltas: string[]): void {
@@ -161,7 +180,7 @@ export class FakeServer {
     content: Pick<Message, "role" | "status" | "parts" | "client_id">,
   ): Message {
     const position = this.messages.length;
-    const author = { id: 1, username: "ada" };
+    const author = { id: "1", username: "ada" };
     const message = {
       id: `m${position}`,
       conversation,

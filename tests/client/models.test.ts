@@ -1,17 +1,14 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { RequestError } from "../../static/src/server/errors.ts";
-import { FakeServer, reliable, unreachable } from "./fake-server.ts";
+import { type FakeServer, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
 let tab: Tab;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
+  server = startServer();
   tab = await new Tab(server).open("c");
-  return () => vi.useRealTimers();
 });
 
 test("a message written offline keeps its model across a later pick and a reload", async () => {

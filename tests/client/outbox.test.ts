@@ -1,17 +1,14 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { RequestError } from "../../static/src/server/errors.ts";
-import { FakeServer, losesAnswers, reliable, unreachable } from "./fake-server.ts";
+import { type FakeServer, losesAnswers, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab, textOf } from "./tab.ts";
 
 let server: FakeServer;
 let tab: Tab;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
+  server = startServer();
   tab = await new Tab(server).open("c");
-  return () => vi.useRealTimers();
 });
 
 function stored(): string[] {

@@ -1,22 +1,15 @@
-import { beforeEach, expect, test, vi } from "vitest";
-import { FakeServer, reliable, unreachable } from "./fake-server.ts";
+import { beforeEach, expect, test } from "vitest";
+import { type FakeServer, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
 let tab: Tab;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
-  for (const question of "abc") {
-    const { reply } = server.ask("c", question);
-    server.say(reply.id, question.toUpperCase());
-    server.end(reply.id);
-  }
+  server = startServer();
+  server.exchange("c", ..."abc");
   tab = await new Tab(server).open("c");
   await tab.store.tree.value?.loadEarlier();
-  return () => vi.useRealTimers();
 });
 
 function eraseFirstExchange(): void {

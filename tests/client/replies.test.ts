@@ -1,16 +1,13 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { FakeServer, unreachable } from "./fake-server.ts";
+import { type FakeServer, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab } from "./tab.ts";
 
 let server: FakeServer;
 let reply: string;
 
 beforeEach(() => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
+  server = startServer();
   reply = server.ask("c", "Count").reply.id;
-  return () => vi.useRealTimers();
 });
 
 async function watching(...deltas: string[]): Promise<Tab> {

@@ -15,7 +15,7 @@ export class Tab {
       api: server.api,
       send: (command) => server.receive(command),
       storage: () => storage,
-      user: 1,
+      user: "1",
       models: [
         { id: "small", label: "Small", embedded: true, sees_images: false },
         { id: "big", label: "Big", embedded: false, sees_images: true },

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
 import type { SubAgent } from "../../static/src/store/sub-agents.ts";
 import { spellOut } from "../../static/src/ui/tools/spell-out.ts";
-import { FakeServer, reliable, unreachable } from "./fake-server.ts";
+import { type FakeServer, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab, textOf } from "./tab.ts";
 
 let server: FakeServer;
@@ -10,13 +10,10 @@ let reply: string;
 let tab: Tab;
 
 beforeEach(async () => {
-  vi.useFakeTimers();
-  server = new FakeServer();
-  server.startConversation("c");
+  server = startServer();
   reply = server.ask("c", "Pay").reply.id;
   server.say(reply, "Well");
   tab = await new Tab(server).open("c");
-  return () => vi.useRealTimers();
 });
 
 async function opened(isAwaited = true): Promise<SubAgent> {

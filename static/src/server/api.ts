@@ -47,6 +47,11 @@ export async function summaryIn(reply: string): Promise<string> {
   return (await request<{ text: string }>("GET", `/api/messages/${reply}/summary/`)).text;
 }
 
+export function download(conversation: string, format: "markdown" | "json"): void {
+  const href = `/api/conversations/${conversation}/download/?format=${format}`;
+  Object.assign(document.createElement("a"), { href, download: "" }).click();
+}
+
 function parametersOf({ query, archived }: Filter): URLSearchParams {
   return new URLSearchParams(query ? { q: query } : { archived: String(archived) });
 }

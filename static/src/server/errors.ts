@@ -3,6 +3,9 @@ import { goToSignIn } from "./session.ts";
 
 export const UNREACHABLE = 0;
 
+/** What stands beside a message or a file that has not reached the server. */
+export type Problem = Pick<RequestError, "message" | "temporary">;
+
 export class RequestError extends Error {
   constructor(
     message: string,

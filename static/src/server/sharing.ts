@@ -1,17 +1,15 @@
 import { request } from "./api.ts";
-import type { Conversation, Page } from "./types.ts";
+import type { Conversation, Page, Person } from "./types.ts";
 
 export type Role = Conversation["role"];
 
-export interface Member {
-  id: string;
-  username: string;
+export interface Member extends Person {
   role: Role;
 }
 
 export interface ReadOnlyLink {
   id: string;
-  creator: { id: string; username: string };
+  creator: Person;
   created_at: string;
 }
 
@@ -21,18 +19,13 @@ export function sharingOf(conversation: string) {
   return {
     members: () => everyPage<Member>(`${path}/members/`),
     share: (username: string, role: Role) => request<Member>("POST", `${path}/members/`, { username, role }),
-    remove: (user: string | number) => request<void>("DELETE", `${path}/members/${user}/`),
+    remove: (user: string) => request<void>("DELETE", `${path}/members/${user}/`),
     handOver: (username: string) => request<Member>("POST", `${path}/owner/`, { username }),
     /** As many as a conversation can have fit on one page. */
     links: () => request<Page<ReadOnlyLink> & { allowed: boolean }>("GET", `${path}/links/`),
     createLink: () => request<ReadOnlyLink & { url: string }>("POST", `${path}/links/`, {}),
     revokeLink: (link: string) => request<void>("DELETE", `${path}/links/${link}/`),
   };
-}
-
-export function download(conversation: string, format: "markdown" | "json"): void {
-  const href = `/api/conversations/${conversation}/download/?format=${format}`;
-  Object.assign(document.createElement("a"), { href, download: "" }).click();
 }
 
 async function everyPage<Item>(url: string): Promise<Item[]> {

@@ -1,5 +1,10 @@
 import type { Frame, Part } from "../fold/types.ts";
 
+export interface Person {
+  id: string;
+  username: string;
+}
+
 export interface Conversation {
   id: string;
   title: string;
@@ -92,7 +97,7 @@ export interface Message {
   position: number;
   client_id: string | null;
   role: "user" | "assistant";
-  author: { id: string | number; username: string };
+  author: Person;
   parts: readonly Part[];
   /** How many frames have been folded into `parts`. */
   cursor: number;

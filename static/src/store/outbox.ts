@@ -1,6 +1,6 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { v4 as uuid } from "uuid";
-import { RequestError } from "../server/errors.ts";
+import { type Problem, RequestError } from "../server/errors.ts";
 import { Retry } from "../server/retry.ts";
 import type { NewMessage } from "../server/types.ts";
 import type { Draft } from "./drafts.ts";
@@ -19,7 +19,7 @@ export interface Unsent extends Draft {
   order: number;
   /** Whether it is for a temporary chat, and so is kept in memory only. */
   temporary: boolean;
-  problem?: { message: string; temporary: boolean };
+  problem?: Problem;
 }
 
 export function isSendable({ problem }: Unsent): boolean {

@@ -25,12 +25,12 @@ import { SubAgents } from "./sub-agents.ts";
 import { Sync } from "./sync.ts";
 import type { Tree, TreeNode } from "./tree.ts";
 
-export interface Surroundings {
+interface Surroundings {
   api: Api;
   send(command: Command): void;
   storage(): Storage;
   /** Keeps what two people type in one browser apart. */
-  user: string | number;
+  user: string;
   models: OfferedModels;
   limits: Limits;
 }
@@ -62,7 +62,7 @@ export class Store implements SocketListener, Courier {
   readonly branch = computed(() => beforeEdits(this.tree.value?.branch.value ?? [], this.unsent.value));
 
   private readonly api: Api;
-  private readonly user: Surroundings["user"];
+  private readonly user: string;
   private readonly messages: Messages;
   private readonly shelf: Shelf<unknown>;
   private readonly sync: Sync;
@@ -150,6 +150,11 @@ export class Store implements SocketListener, Courier {
 
   async deleteConversation(id: string): Promise<void> {
     await this.api.deleteConversation(id);
+    this.forget(id);
+  }
+
+  /** For a conversation that this user has just deleted or left. */
+  forget(id: string): void {
     if (this.tree.value?.id === id) this.open(null);
     this.sync.forget(id);
   }

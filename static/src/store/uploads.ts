@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { t } from "../i18n.ts";
 import type { Api } from "../server/api.ts";
-import { RequestError } from "../server/errors.ts";
+import { type Problem, RequestError } from "../server/errors.ts";
 import type { Attachment, Limits } from "../server/types.ts";
 
 export interface Upload {
@@ -10,7 +10,7 @@ export interface Upload {
   file: File;
   /** How much of it has gone out. */
   fraction: number;
-  problem?: { message: string; temporary: boolean };
+  problem?: Problem;
 }
 
 /** Files on their way to the server. They go one at a time, and so arrive in the order of their choosing. */

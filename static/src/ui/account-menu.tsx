@@ -1,4 +1,4 @@
-import { ChevronsUpDown, KeyRound, LogOut, Settings, Wrench } from "lucide-preact";
+import { ChevronsUpDown, LogOut, Settings, Wrench } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { csrfToken } from "../server/session.ts";
 import { useApp } from "./context.ts";
@@ -25,10 +25,6 @@ export function AccountMenu() {
         <a class="row" href="/settings/">
           <Settings />
           {t("Settings")}
-        </a>
-        <a class="row" href="/accounts/password/change/">
-          <KeyRound />
-          {t("Change password")}
         </a>
         <form method="post" action="/accounts/logout/" onSubmit={() => store.clearStorage()}>
           <input type="hidden" name="csrfmiddlewaretoken" value={csrfToken()} />

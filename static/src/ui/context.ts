@@ -1,12 +1,12 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Catalogue } from "../i18n.ts";
-import type { Limits, OfferedModels } from "../server/types.ts";
+import type { Limits, OfferedModels, Person } from "../server/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** What the server wrote into the page. */
 export interface Boot {
-  user: { id: string | number; username: string; is_staff: boolean };
+  user: Person & { is_staff: boolean };
   models: OfferedModels;
   site_name: string;
   catalogue: Catalogue;

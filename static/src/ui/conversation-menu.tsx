@@ -13,7 +13,7 @@ import {
 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
-import { download } from "../server/sharing.ts";
+import { download } from "../server/api.ts";
 import type { Conversation, ConversationChanges } from "../server/types.ts";
 import { useApp } from "./context.ts";
 import { Dialog, openDialog } from "./dialog.tsx";

@@ -1,6 +1,7 @@
 import { t } from "../i18n.ts";
 import type { Hit } from "../server/search.ts";
 import type { Hits } from "../store/hits.ts";
+import { focusOnceShown } from "./focus.ts";
 import { Link } from "./link.tsx";
 import { marked } from "./router.ts";
 import { attempt } from "./trouble.tsx";
@@ -13,7 +14,7 @@ export function HitList({ conversation, found }: { conversation: string; found: 
   async function showMore() {
     await found.loadMore();
     const next = found.shown.value.hits[hits.length];
-    requestAnimationFrame(() => document.getElementById(`hit-${next?.message}`)?.focus());
+    focusOnceShown(`hit-${next?.message}`);
   }
 
   return (

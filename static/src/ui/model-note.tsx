@@ -4,7 +4,7 @@ import { useApp } from "./context.ts";
 import { Dialog, openDialog } from "./dialog.tsx";
 
 const OWN_SERVER = "STEADYCHAT_MODEL=openai:llama3.2\nOPENAI_BASE_URL=http://localhost:11434/v1";
-const HOSTED = "STEADYCHAT_MODEL=openai:gpt-5\nOPENAI_API_KEY=your-key";
+const HOSTED = "STEADYCHAT_MODEL=openai:gpt-4.1\nOPENAI_API_KEY=your-key";
 
 export function ModelNote() {
   return (
@@ -28,6 +28,11 @@ function Instructions() {
       </p>
       <CodeBlock code={OWN_SERVER} caption={t("Ollama, llama.cpp or vLLM")} />
       <CodeBlock code={HOSTED} caption={t("OpenAI")} />
+      {user.is_staff && (
+        <p>
+          <a href="/admin/assistant/">{t("Or add a provider in the administration, with no restart.")}</a>
+        </p>
+      )}
     </Dialog>
   );
 }

@@ -12,11 +12,10 @@ export interface Summarised {
   /** The last message that the summary covers. */
   through: string;
   messages: number;
-  text?: string;
 }
 
 /** Marks the reply for which earlier messages were replaced by a summary. */
-export function Summary({ reply, through, messages, text }: Summarised & { reply: Message }) {
+export function Summary({ reply, through, messages }: Summarised & { reply: Message }) {
   const line = plural(
     "One earlier message was summarised for the model",
     "{count} earlier messages were summarised for the model",
@@ -31,7 +30,7 @@ export function Summary({ reply, through, messages, text }: Summarised & { reply
         </>
       }
     >
-      {text === undefined ? <Fetched reply={reply.id} /> : <Markdown text={text} growing={false} />}
+      <SummaryText reply={reply.id} />
       <p>
         <Link conversation={reply.conversation} mark={{ message: through }}>
           {t("Go to the last message that it covers")}
@@ -41,7 +40,7 @@ export function Summary({ reply, through, messages, text }: Summarised & { reply
   );
 }
 
-function Fetched({ reply }: { reply: string }) {
+function SummaryText({ reply }: { reply: string }) {
   const [text, setText] = useState<string>();
   const [note, setNote] = useState(t("Loading…"));
   useEffect(() => {

@@ -13,8 +13,9 @@ import { useFollow } from "./use-follow.ts";
 import { UnsentMessage, UserMessage } from "./user-message.tsx";
 
 export function Transcript({ tree }: { tree: Tree | null }) {
-  const unsent = useApp().store.unsent.value;
-  const branch = useApp().store.branch.value;
+  const { store } = useApp();
+  const unsent = store.unsent.value;
+  const branch = store.branch.value;
   const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
   const mark = marked.value;
   useKeptFocus();

@@ -23,7 +23,7 @@ export function Links({ conversation }: { conversation: Conversation }) {
         {links?.allowed === false
           ? t("An administrator has turned links off. None opens, and none can be made.")
           : t(
-              "Anyone with a link can read the title, and the text of this branch so far, without signing in. Names, files and later messages stay out.",
+              "Anyone with a link can read the text of this branch so far, without signing in. Names, files, the title and later messages stay out.",
             )}
       </p>
       {made && <Address key={made.id} url={made.url} />}

@@ -26,8 +26,7 @@ export function LeaveDialog({ conversation: { id, title } }: { conversation: Con
   const { boot, store } = useApp();
   async function run() {
     await sharingOf(id).remove(boot.user.id);
-    if (store.tree.value?.id === id) store.open(null);
-    store.hear({ type: "event", event: "conversation.removed", conversation: id });
+    store.forget(id);
   }
   return (
     <Dialog heading={t("Leave this conversation?")} action={{ label: t("Leave"), run, danger: true }}>
