@@ -9,6 +9,18 @@ import { listStrings } from "./list-strings.mjs";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = join(root, "static/dist");
 
+// Temml's style sheet for this font expects it in a file that its package does not have.
+const mathsFont = {
+  name: "maths-font",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /STIXTwoMath\.woff2$/ }, ({ kind, resolveDir }) =>
+      bundler.resolve("@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2", {
+        kind,
+        resolveDir,
+      }),
+    ),
+};
+
 const bundle = (...entryPoints) =>
   build({
     absWorkingDir: root,
@@ -17,6 +29,7 @@ const bundle = (...entryPoints) =>
     chunkNames: "chunks/[name]-[hash]",
     assetNames: "[name]",
     loader: { ".svg": "copy", ".woff2": "file" },
+    plugins: [mathsFont],
     bundle: true,
     splitting: true,
     format: "esm",
@@ -72,6 +85,9 @@ for (const [path, contents] of files) {
 await writeFile(join(outdir, "strings.js"), await listStrings(join(root, "static/src")));
 
 const licences = await Promise.all(bundledPackages().map(licenceOf));
+// The Apache licence has to be passed on whole. remend only names it, and TypeScript has its text.
+const apache = await readFile(join(root, "node_modules/typescript/LICENSE"), "utf8");
+licences.push(`===== The Apache License, for the packages that name it =====\n\n${apache.trim()}`);
 await writeFile(join(outdir, "THIRD-PARTY-LICENSES.txt"), `${licences.join("\n\n\n")}\n`);
 
 // Chunks are named by their hash, so those of earlier builds would pile up.
