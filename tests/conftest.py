@@ -1,18 +1,33 @@
 import contextlib
-import functools
+import gc
 
 import pytest
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core.cache import cache
 from django.db import connection
+from django.test import TransactionTestCase
 
 from accounts.models import User
+from tests.harness.flush import flush
+from tests.harness.forks import ForkingSite
 from tests.harness.provider import Provider
-from tests.harness.site import Site
 from tests.streams.engine import Engine
 
 PASSWORD = "correct horse battery staple"
+
+TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Imports make many objects and little garbage, so the collector is kept away from them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_collection_modifyitems(config, items):
@@ -63,16 +78,11 @@ def redis(db):
     return settings.TEST_SERVICES[1]
 
 
-@functools.cache
-def _password_hash():
-    return make_password(PASSWORD)
-
-
 @pytest.fixture
 def make_user(db):
     cache.clear()  # of failed sign-ins
     return lambda name, **fields: User.objects.create(
-        **{"username": name, "email": f"{name}@example.org", "password": _password_hash()} | fields
+        **{"username": name, "email": f"{name}@example.org", "password": make_password(PASSWORD)} | fields
     )
 
 
@@ -116,7 +126,7 @@ def site(transactional_db, provider, tmp_path):
     name = connection.settings_dict["NAME"]
     server = settings.TEST_ENVIRONMENT["DATABASE_URL"].removesuffix("postgres")
     own = {"DATABASE_URL": f"{server or 'sqlite:///'}{name}", "OPENAI_BASE_URL": provider.url}
-    with Site(tmp_path, settings.TEST_ENVIRONMENT | own) as site:
+    with ForkingSite(tmp_path, settings.TEST_ENVIRONMENT | own) as site:
         yield site
     for process in site.processes:
         print(process.output)  # pytest shows it if the test failed

@@ -11,7 +11,7 @@ from tests.harness.site import bare_environment
 _home = tempfile.mkdtemp(prefix="steadychat-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
-TEST_SERVICES = (Postgres(), Redis()) if os.environ.get("TEST_DATABASE") == "postgres" else ()
+TEST_SERVICES = (Postgres(fsync=False), Redis()) if os.environ.get("TEST_DATABASE") == "postgres" else ()
 TEST_ENVIRONMENT = {
     "STEADYCHAT_HOME": _home,
     "STEADYCHAT_MODEL": "openai:scripted",
@@ -29,6 +29,8 @@ os.environ |= TEST_ENVIRONMENT | {"DJANGO_ALLOW_ASYNC_UNSAFE": "true"}  # Playwr
 
 from chatproject.settings import *  # noqa: E402, F403
 from chatproject.settings import DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["tests.harness.hashers.QuickHasher"]
 
 if not TEST_SERVICES:  # a file, so that real processes can share it
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}

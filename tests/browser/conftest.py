@@ -3,6 +3,7 @@ import functools
 import shutil
 
 import pytest
+from django.test import Client as DjangoClient
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chat import Chat
@@ -10,6 +11,7 @@ from tests.conftest import PASSWORD
 from tests.harness.client import Client
 from tests.harness.waiting import PATIENCE
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first is much the lightest
 NO_TRAFFIC_OF_ITS_OWN = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -25,9 +27,9 @@ RAISE_ON_CSP_VIOLATION = """
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-@pytest.fixture(scope="module")  # no longer, since Playwright's event loop is in the way of async tests
+@pytest.fixture(scope="package")  # no longer, since Playwright's event loop is in the way of async tests
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not chromium:
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
@@ -46,10 +48,10 @@ def own_page(browser):
 
 
 def sign_in_on(page, server, user):
+    """With a session made here, which spares each test the form and the hashing of a password."""
+    (client := DjangoClient()).post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": server.url}])
     page.goto(server.url)
-    page.get_by_label("Username").fill(user.username)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
     expect((chat := Chat(page)).composer).to_be_visible()
     return chat
 

@@ -86,6 +86,11 @@ class Redis(Service):
 class Postgres(Service):
     stop_signal = signal.SIGQUIT  # its own kind of crash, which leaves no shared memory behind
 
+    def __init__(self, *, fsync=True):
+        """Only a crash of the machine would show that `fsync` is off."""
+        super().__init__()
+        self.flags = ["-k", "", "-N", "200", *([] if fsync else ["-F"])]
+
     @property
     def url(self):
         return f"postgres://steadychat@127.0.0.1:{self.port}/postgres"
@@ -117,7 +122,7 @@ class Postgres(Service):
 
     def start(self):
         address = ["-h", "127.0.0.1", "-p", str(self.port)]
-        command = [self.programs / "postgres", "-D", self.folder, *address, "-k", "", "-N", "200"]
+        command = [self.programs / "postgres", "-D", self.folder, *address, *self.flags]
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.options)
         is_ready = [self.programs / "pg_isready", "-q", "-U", "steadychat", "-d", "postgres", *address]
         eventually(lambda: subprocess.run(is_ready).returncode == 0)

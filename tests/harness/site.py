@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import requests
@@ -13,6 +14,7 @@ from tests.harness.services import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
 ROOT = Path(__file__).parents[2]
+MANAGE = [sys.executable, ROOT / "manage.py"]
 SETTINGS = ("STEADYCHAT_", "OPENAI_", "ANTHROPIC_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 
 
@@ -60,19 +62,16 @@ class Site:
     def __init__(self, folder, env):
         self.folder = folder
         self.env = bare_environment() | env
-        self.program = [sys.executable, ROOT / "manage.py"]
+        self.program = MANAGE
         self.processes = []
 
     def start(self, *arguments, port=None, program=None, env=None):
         """Does not wait for the process to be ready."""
         if arguments[:1] == ("serve",) and (server := os.environ.get("TEST_SERVER")):
             arguments = (*arguments, "--server", server)
-        log = self.folder / f"process-{len(self.processes)}.log"
-        with log.open("wb") as output:
-            command = [*(program or self.program), *arguments, *(["--port", str(port)] if port else [])]
-            popen = subprocess.Popen(
-                command, env=self.env | (env or {}), cwd=self.folder, stdout=output, stderr=output
-            )
+        (log := self.folder / f"process-{len(self.processes)}.log").write_text("")
+        command = [*(program or self.program), *arguments, *(["--port", str(port)] if port else [])]
+        popen = self.launch(command, self.env | (env or {}), [Path(os.devnull), log, log])
         self.processes.append(Process(popen, log, port))
         return self.processes[-1]
 
@@ -85,10 +84,22 @@ class Site:
         return worker
 
     def run(self, *arguments, stdin=""):
-        command = [*self.program, *arguments]
-        return subprocess.run(
-            command, env=self.env, cwd=self.folder, input=stdin, capture_output=True, text=True, timeout=120
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
+            for path, text in zip(files, (stdin, "", ""), strict=True):
+                path.write_text(text)
+            popen = self.launch([*self.program, *arguments], self.env, files)
+            try:
+                code = popen.wait(120)
+            finally:
+                popen.kill()
+            return subprocess.CompletedProcess(arguments, code, *(path.read_text() for path in files[1:]))
+
+    def launch(self, command, env, files):
+        with files[0].open("rb") as stdin, files[1].open("ab") as stdout, files[2].open("ab") as stderr:
+            return subprocess.Popen(
+                command, env=env, cwd=self.folder, stdin=stdin, stdout=stdout, stderr=stderr
+            )
 
     def __enter__(self):
         return self

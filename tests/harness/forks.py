@@ -1,0 +1,81 @@
+"""Real processes that start in a third of the time, as forks of one that has the libraries imported."""
+
+import multiprocessing
+import os
+import runpy
+import subprocess
+import sys
+
+from django.conf import settings
+
+from tests.harness.site import MANAGE, Site
+
+# None may read a setting, start a thread or make an event loop when it is imported.
+LIBRARIES = [
+    "aiohttp",
+    "autobahn.twisted.websocket",
+    "channels.generic.websocket",
+    "channels_redis.pubsub",
+    "chardet",
+    "cryptography.fernet",
+    "django.contrib.admin",
+    "django.core.handlers.asgi",
+    "django.core.management",
+    "django.db.backends.postgresql.psycopg_any",
+    "django.db.migrations.executor",
+    "django.template.defaulttags",
+    "django.test",
+    "environ",
+    "filelock",
+    "prometheus_client",
+    "psycopg_pool",
+    "pytest",
+    "requests",
+    "servestatic.responders",
+    "structlog",
+    "twisted.internet.asyncioreactor",
+    "twisted.internet.ssl",
+    "twisted.web.server",
+    "uvicorn",
+    "uvloop",
+    "yaml",
+]
+
+context = multiprocessing.get_context("forkserver")
+context.set_forkserver_preload([__name__, *LIBRARIES])
+
+
+def become(script, env, cwd, files):
+    assert not settings.configured, "one of LIBRARIES has read the settings of the tests"
+    for descriptor, path in enumerate(files):
+        os.dup2(os.open(path, os.O_RDWR | os.O_APPEND), descriptor)
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    sys.stdin, sys.argv = os.fdopen(0), script
+    sys.path += filter(None, env.get("PYTHONPATH", "").split(os.pathsep))
+    runpy.run_path(script[0], run_name="__main__")
+
+
+class Fork(context.Process):
+    """With as much of Popen's interface as the tests use."""
+
+    def poll(self):
+        return self.exitcode
+
+    def wait(self, timeout=None):
+        self.join(timeout)
+        if self.exitcode is None:
+            raise subprocess.TimeoutExpired(self.name, timeout)
+        return self.exitcode
+
+    def send_signal(self, number):
+        os.kill(self.pid, number)
+
+
+class ForkingSite(Site):
+    def launch(self, command, env, files):
+        if command[:2] != MANAGE:
+            return super().launch(command, env, files)
+        (fork := Fork(target=become, args=[list(map(str, command[1:])), env, self.folder, files])).start()
+        return fork
