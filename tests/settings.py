@@ -31,6 +31,8 @@ from chatproject.settings import *  # noqa: E402, F403
 from chatproject.settings import DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["tests.harness.hashers.QuickHasher"]
+# Each test client would list every static file anew. Real servers serve them.
+SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
 
 if not TEST_SERVICES:  # a file, so that real processes can share it
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}

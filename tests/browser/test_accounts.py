@@ -35,6 +35,7 @@ def test_a_wrong_password_is_explained(page, server, ada):
 
 def test_a_changed_password_is_confirmed(chat, page):
     chat.button("ada").click()
+    page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Change password").click()
     page.get_by_label("Current password").fill(PASSWORD)
     for field in page.get_by_label("New password").all():

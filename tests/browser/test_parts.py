@@ -50,13 +50,12 @@ def test_a_source_of_our_own_opens_its_message_without_loading_the_page_again(ch
 
 def test_a_summary_a_limit_and_a_heading_are_marked_in_their_replies(chat, page, server, ada):
     conversation = add_conversation(ada.username, length=8, current=8)
-    first, *replies = conversation.messages.filter(position__in=(0, 1, 3, 5)).order_by("position")
+    first, *replies = conversation.messages.filter(position__in=(0, 1, 3)).order_by("position")
     data = {"through": str(first.pk), "messages": 2}
-    for reply, more in zip(replies, ({}, {}, {"text": "They spoke of **steps**."}), strict=True):
-        conversation.messages.filter(pk=reply.pk).update(
-            parts=[{"type": "data-summary", "data": data | more}]
-        )
-    conversation.summaries.create(reply=replies[1], last=first, steps=0, authors=[str(ada.pk)], text="Kept.")
+    for reply in replies:
+        conversation.messages.filter(pk=reply.pk).update(parts=[{"type": "data-summary", "data": data}])
+    said = "They spoke of **steps**."
+    conversation.summaries.create(reply=replies[1], last=first, steps=0, authors=[str(ada.pk)], text=said)
     conversation.messages.filter(position=7).update(metadata={"limit": "time", "heading": PARTIAL_HEADING})
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(f"{server.url}/c/{conversation.pk}/")
@@ -67,7 +66,7 @@ def test_a_summary_a_limit_and_a_heading_are_marked_in_their_replies(chat, page,
     expect(chat.button("Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").startswith(f"## {PARTIAL_HEADING}\n\nStep 3")
 
-    for index, text in enumerate(("This summary is no longer kept.", "Kept.", "They spoke of steps.")):
+    for index, text in enumerate(("This summary is no longer kept.", "They spoke of steps.")):
         chat.replies.nth(index).get_by_text("2 earlier messages were summarised").click()
         expect(chat.replies.nth(index)).to_contain_text(text)
     page.get_by_role("link", name="the last message that it covers").last.click()

@@ -16,7 +16,8 @@ OTHER_APPS = ("accounts", "assistant", "chatproject", "conversations", "privacy"
 
 def test_a_long_job_is_streamed_and_survives_a_crash_in_a_project_with_no_chat(tmp_path):
     shutil.copytree(Path(__file__).with_name("reports"), tmp_path / "reports")
-    shutil.copytree(ROOT / "streams", tmp_path / "streams")
+    for package in ("streams", "steadychat"):
+        shutil.copytree(ROOT / package, tmp_path / package)
     for name in OTHER_APPS:
         (tmp_path / f"{name}.py").write_text("raise ImportError('not in this project')")
 

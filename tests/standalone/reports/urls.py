@@ -6,9 +6,7 @@ from django.http import HttpResponse, JsonResponse
 from django.urls import path
 
 from reports.models import Report
-from streams.actions import open_session
-from streams.errors import StreamError
-from streams.sse import Reading, cursor_of, event_stream
+from steadychat.streams import Reading, StreamError, cursor_of, event_stream, open_session
 
 
 class Credential(NamedTuple):
