@@ -30,7 +30,6 @@ os.environ |= TEST_ENVIRONMENT | {"DJANGO_ALLOW_ASYNC_UNSAFE": "true"}  # Playwr
 from chatproject.settings import *  # noqa: E402, F403
 from chatproject.settings import DATABASES  # noqa: E402
 
-PASSWORD_HASHERS = ["tests.harness.hashers.QuickHasher"]
 # Each test client would list every static file anew. Real servers serve them.
 SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
 

@@ -7,7 +7,6 @@ from django.test import Client as DjangoClient
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chat import Chat
-from tests.conftest import PASSWORD
 from tests.harness.client import Client
 from tests.harness.waiting import PATIENCE
 
@@ -49,7 +48,7 @@ def own_page(browser):
 
 def sign_in_on(page, server, user):
     """With a session made here, which spares each test the form and the hashing of a password."""
-    (client := DjangoClient()).post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    (client := DjangoClient()).force_login(user)
     page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": server.url}])
     page.goto(server.url)
     expect((chat := Chat(page)).composer).to_be_visible()

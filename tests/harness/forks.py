@@ -7,39 +7,22 @@ import subprocess
 import sys
 
 from django.conf import settings
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 from tests.harness.site import MANAGE, Site
 
 # None may read a setting, start a thread or make an event loop when it is imported.
 LIBRARIES = [
-    "aiohttp",
-    "autobahn.twisted.websocket",
-    "channels.generic.websocket",
-    "channels_redis.pubsub",
-    "chardet",
-    "cryptography.fernet",
-    "django.contrib.admin",
-    "django.core.handlers.asgi",
-    "django.core.management",
-    "django.db.backends.postgresql.psycopg_any",
-    "django.db.migrations.executor",
-    "django.template.defaulttags",
-    "django.test",
-    "environ",
-    "filelock",
-    "prometheus_client",
-    "psycopg_pool",
-    "pytest",
-    "requests",
-    "servestatic.responders",
-    "structlog",
-    "twisted.internet.asyncioreactor",
-    "twisted.internet.ssl",
-    "twisted.web.server",
-    "uvicorn",
-    "uvloop",
-    "yaml",
+    *("aiohttp", "channels_redis.pubsub", "chardet", "cryptography.fernet", "environ", "filelock"),
+    *("prometheus_client", "psycopg_pool", "pytest", "requests", "structlog", "yaml"),
+    *("autobahn.twisted.websocket", "channels.generic.websocket", "servestatic.responders", "uvicorn"),
+    *("twisted.internet.asyncioreactor", "twisted.internet.ssl", "twisted.web.server", "uvloop"),
+    *("django.contrib.admin", "django.db.backends.postgresql.psycopg_any", "django.db.migrations.executor"),
+    *("django.core.handlers.asgi", "django.core.management", "django.template.defaulttags", "django.test"),
 ]
+
+# Here, so that the tests and their forks agree: a process that hashes a password anew ends its sessions.
+PBKDF2PasswordHasher.iterations = 1
 
 context = multiprocessing.get_context("forkserver")
 context.set_forkserver_preload([__name__, *LIBRARIES])
