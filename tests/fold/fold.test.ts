@@ -1,16 +1,7 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Fold } from "../../static/src/fold/fold.ts";
 import type { Frame } from "../../static/src/fold/types.ts";
-import { randomStream } from "./random-stream.mjs";
-import { sdkFold } from "./sdk.mjs";
-
-// Parsed, not imported: a bundler would turn a "__proto__" key into a prototype.
-const loadCases = (name: string) =>
-  Object.entries(JSON.parse(readFileSync(new URL(`cases/${name}.json`, import.meta.url), "utf8")));
-
-const RANDOM = Array.from({ length: 100 }, (_, seed) => [`seed ${seed}`, randomStream(seed)]);
-const STREAMS = [...loadCases("like-the-sdk"), ...RANDOM] as [string, Frame[]][];
+import { LIKE_THE_SDK, UNLIKE_THE_SDK } from "./streams.mjs";
 
 function folded(frames: Frame[]): Fold {
   const fold = new Fold();
@@ -28,9 +19,8 @@ function stepByStep(frames: Frame[]) {
   });
 }
 
-describe.each(STREAMS)("%s", (_, frames) => {
-  test("every prefix folds as in the SDK, step by step and at once", async () => {
-    const { states } = await sdkFold(frames);
+describe.each<[string, Frame[], unknown[]]>(LIKE_THE_SDK)("%s", (_, frames, states) => {
+  test("every prefix folds as in the SDK, step by step and at once", () => {
     const untouched = structuredClone(frames);
 
     expect(stepByStep(frames)).toStrictEqual(states);
@@ -49,7 +39,7 @@ describe.each(STREAMS)("%s", (_, frames) => {
   });
 });
 
-test.each(loadCases("unlike-the-sdk"))("unlike in the SDK, %s", (_, { frames, ...expected }) => {
+test.each(UNLIKE_THE_SDK)("unlike in the SDK, %s", (_, { frames, ...expected }) => {
   expect(JSON.parse(JSON.stringify(stateOf(folded(frames))))).toEqual(expected);
 });
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from tests.mutation.targets import read_targets
+from tests.mutation.typescript import run_typescript
 
 
 def run_python(target, options):
@@ -55,7 +56,8 @@ def main():
         parser.error(f"no such target: {', '.join(unknown)}")
     passed = True
     for target in (targets[name] for name in options.targets or targets):
-        run_python(target, options)
+        run = run_typescript if target.paths[0].suffix == ".ts" else run_python
+        run(target, options)
         passed &= report(target, options.matching)
     return 0 if passed else 1
 

@@ -42,7 +42,7 @@ OPERATORS = [
 class Mutant:
     name: str
     path: Path
-    unit: str  # the function, method or constant
+    unit: str  # the function, method or constant; in TypeScript, Stryker's id
     code: str  # of that unit, mutated
     lines: range  # a test that runs none of these cannot notice it
 
@@ -89,13 +89,17 @@ def functions_of(path):
 
 
 def mutants_of(target):
+    return numbered(mutant for path in target.paths for mutant in _mutants_in(path, target))
+
+
+def numbered(mutants):
+    """Tells apart those that have the same name."""
     seen = Counter()
-    for path in target.paths:
-        for mutant in _mutants_in(path, target):
-            seen[mutant.name] += 1
-            if seen[mutant.name] > 1:
-                mutant.name += f" #{seen[mutant.name]}"
-            yield mutant
+    for mutant in mutants:
+        seen[mutant.name] += 1
+        if seen[mutant.name] > 1:
+            mutant.name += f" #{seen[mutant.name]}"
+        yield mutant
 
 
 def _mutants_in(path, target):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.mutation.mutants import functions_of, mutants_of
 from tests.mutation.targets import read_targets
 
 
@@ -29,7 +30,7 @@ def pytest_runtestloop(session):
     assert session.items, "the target has no tests"
     assert not session.testsfailed, "the target's tests cannot be collected"
     target = read_targets()[session.config.option.mutate]
-    results, waiting = _plan(target, session.config.option)
+    results, waiting = target.plan(mutants_of(target), session.config.option)
     if waiting:
         with tempfile.TemporaryDirectory() as scratch:
             trials = Trials(session, Path(scratch))
@@ -40,27 +41,10 @@ def pytest_runtestloop(session):
     return True
 
 
-def _plan(target, option):
-    from tests.mutation.mutants import functions_of, mutants_of
-
-    known, results, waiting, equivalents = target.load(), {}, [], target.equivalents
-    for mutant in mutants_of(target):
-        before = known.get(mutant.name, {})
-        now = {"line": f"{mutant.path}:{mutant.lines.start}", "digest": mutant.digest}
-        stays_dead = before.get("killer") and before["digest"] == mutant.digest
-        skipped = mutant.name in equivalents or option.matching not in mutant.name
-        if stays_dead and (option.survivors or skipped):
-            results[mutant.name] = before | now
-            continue
-        results[mutant.name] = now | {"hint": before.get("killer") or before.get("hint")}
-        if not skipped:
-            functions_of(mutant.path)  # found once, for every fork
-            waiting.append(mutant)
-    return results, waiting
-
-
 def _hunt(trials, tests, mutants, results, target):
     kills = defaultdict(Counter)  # by function, since a test that kills one mutant is likely to kill the next
+    for mutant in mutants:
+        functions_of(mutant.path)  # found once, for every fork
     gc.freeze()
     for count, mutant in enumerate(mutants, 1):
         result, score = results[mutant.name], kills[mutant.unit]

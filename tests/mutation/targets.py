@@ -26,6 +26,22 @@ class Target:
     def equivalents(self):
         return {name for group in self.equivalent for name in group["mutants"]}
 
+    def plan(self, mutants, options):
+        """What is known of each of them already, and those that have to be tried."""
+        known, results, waiting, equivalents = self.load(), {}, [], self.equivalents
+        for mutant in mutants:
+            before = known.get(mutant.name, {})
+            now = {"line": f"{mutant.path}:{mutant.lines.start}", "digest": mutant.digest}
+            stays_dead = before.get("killer") and before["digest"] == mutant.digest
+            skipped = mutant.name in equivalents or options.matching not in mutant.name
+            if stays_dead and (options.survivors or skipped):
+                results[mutant.name] = before | now
+                continue
+            results[mutant.name] = now | {"hint": before.get("killer") or before.get("hint")}
+            if not skipped:
+                waiting.append(mutant)
+        return results, waiting
+
     def load(self):
         """By each mutant's name: its `line`, the `digest` of its code, and its `killer`, if any."""
         path = CACHE / f"{self.name}.json"
