@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import shutil
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -21,6 +22,8 @@ OUTAGES = (OperationalError, InterfaceError, InternalError)
 RETRY_SECONDS = 0.25
 # Work stops while this much is still free, so that there is room to store each stream's ending.
 DISK_RESERVE_BYTES = 32 * limits.MIB
+# SQLite has one writer and no queue for it. Those who wait try again at least every 25 ms, at first.
+TURN_SECONDS = 0.026
 
 
 def explain(outage: BaseException) -> Unavailable:
@@ -46,6 +49,12 @@ def release_connection() -> None:
     """Before slow work, which must not hold one of the pool's connections."""
     if not connection.in_atomic_block:
         connection.close()
+
+
+def give_way() -> None:
+    """Between the transactions of bulk work, or other writers might never get their turn."""
+    if connection.vendor == "sqlite":
+        time.sleep(TURN_SECONDS)
 
 
 class Threads:

@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { describe, expect, test } from "vitest";
 import { Fold } from "../../static/src/fold/fold.ts";
 import type { Frame } from "../../static/src/fold/types.ts";
@@ -18,26 +19,6 @@ function stepByStep(frames: Frame[]) {
     return stateOf(fold);
   });
 }
-
-describe.each<[string, Frame[], unknown[]]>(LIKE_THE_SDK)("%s", (_, frames, states) => {
-  test("every prefix folds as in the SDK, step by step and at once", () => {
-    const untouched = structuredClone(frames);
-
-    expect(stepByStep(frames)).toStrictEqual(states);
-    expect(frames.map((_, last) => stateOf(folded(frames.slice(0, last + 1))))).toStrictEqual(states);
-    expect(frames).toStrictEqual(untouched);
-  });
-
-  test("a frame makes at most one new part object", () => {
-    const states = stepByStep(frames);
-
-    const fresh = states.map(({ parts }, at) =>
-      parts.filter((part) => !states[at - 1]?.parts.includes(part)),
-    );
-
-    expect(fresh.filter((parts) => parts.length > 1)).toEqual([]);
-  });
-});
 
 test.each(UNLIKE_THE_SDK)("unlike in the SDK, %s", (_, { frames, ...expected }) => {
   expect(JSON.parse(JSON.stringify(stateOf(folded(frames))))).toEqual(expected);
@@ -102,4 +83,27 @@ test("metadata of any depth merges without overflowing the stack", () => {
   const frame: Frame = { type: "message-metadata", messageMetadata: { deep, model: "small" } };
 
   expect(folded([frame, frame]).metadata.model).toBe("small");
+});
+
+describe.each<[string, Frame[], unknown[]]>(LIKE_THE_SDK)("%s", (_, frames, states) => {
+  test("every prefix folds as in the SDK, step by step and at once", () => {
+    const untouched = structuredClone(frames);
+
+    deepStrictEqual(stepByStep(frames), states);
+    deepStrictEqual(
+      frames.map((_, last) => stateOf(folded(frames.slice(0, last + 1)))),
+      states,
+    );
+    deepStrictEqual(frames, untouched);
+  });
+
+  test("a frame makes at most one new part object", () => {
+    const states = stepByStep(frames);
+
+    const fresh = states.map(({ parts }, at) =>
+      parts.filter((part) => !states[at - 1]?.parts.includes(part)),
+    );
+
+    expect(fresh.filter((parts) => parts.length > 1)).toEqual([]);
+  });
 });

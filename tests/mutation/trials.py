@@ -105,7 +105,7 @@ class Trials:
         ours, theirs = multiprocessing.Pipe()
         if not (child := os.fork()):
             try:
-                os.setsid()
+                os.setpgid(0, 0)
                 work(theirs)
             except BaseException as error:
                 print(error, file=sys.__stderr__, flush=True)

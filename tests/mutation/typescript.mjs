@@ -14,7 +14,8 @@ import { build } from "esbuild";
 import { expect } from "vitest";
 
 const [strykerFolder, testFile, ...files] = process.argv.slice(2).map((path) => resolve(path));
-const HANG_MILLISECONDS = 20_000;
+const HANG_HITS = 20_000_000; // runs of the mutated code, so that a busy machine does not pass for a hang
+const COVERAGE_CALL = /stryCov_\w+\("[^)]*\)/g; // not needed here, and most of the cost
 
 async function instrument() {
   const entry = createRequire(`${strykerFolder}/`).resolve("@stryker-mutator/instrumenter");
@@ -29,14 +30,15 @@ async function bundle(instrumented) {
   const setup = (builder) =>
     builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
       const file = instrumented.find(({ name }) => name === path);
-      return file && { contents: file.content, loader: "ts" };
+      return file && { contents: file.content.replaceAll(COVERAGE_CALL, "void 0"), loader: "ts" };
     });
   const { outputFiles } = await build({
     entryPoints: [testFile],
     bundle: true,
     write: false,
     format: "cjs",
-    external: ["vitest", "*.mjs"],
+    minifySyntax: true,
+    external: ["vitest", "node:*", "*.mjs"],
     plugins: [{ name: "mutants", setup }],
   });
   const [{ text }] = outputFiles;
@@ -45,7 +47,8 @@ async function bundle(instrumented) {
     modules[name] = await import(resolve(dirname(testFile), name));
   }
   const evaluate = runInThisContext(`(require) => { "use strict"; ${text} }`);
-  return (vitest) => evaluate((name) => modules[name] ?? vitest);
+  return (vitest) =>
+    evaluate((name) => (name === "vitest" ? vitest : (modules[name] ?? process.getBuiltinModule(name))));
 }
 
 /** As much of Vitest as the tests use. A test runs as soon as it is declared. */
@@ -62,13 +65,12 @@ function eagerVitest(trial) {
 
 function attempt(runTests, id) {
   const trial = { killer: "loading" };
-  globalThis.__stryker__ = { activeMutant: id };
-  globalThis.runTests = () => runTests(eagerVitest(trial));
+  globalThis.__stryker__ = { activeMutant: id, hitCount: 0, hitLimit: HANG_HITS };
   try {
-    runInThisContext("runTests()", { timeout: HANG_MILLISECONDS });
+    runTests(eagerVitest(trial));
     return {};
-  } catch (error) {
-    return { ...trial, hung: error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" };
+  } catch {
+    return { ...trial, hung: globalThis.__stryker__.hitCount > HANG_HITS };
   }
 }
 

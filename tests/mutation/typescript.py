@@ -22,6 +22,7 @@ def run_typescript(target, options):
         for mutant in waiting:
             print(mutant.unit, file=node.stdin, flush=True)
             results[mutant.name] |= json.loads(node.stdout.readline())
+            target.save(results)
     target.save(results)
 
 
