@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.page_history import add_conversation
+from benchmarks.page.history import add_conversation
 from conversations.models import Message
 
 REQUESTS_TO_OPEN = 2  # one at once, and one when the socket has connected

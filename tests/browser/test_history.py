@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from benchmarks.page_history import add_conversation
+from benchmarks.page.history import add_conversation
 from tests.harness.client import Client
 
 

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from assistant.limits import PARTIAL_HEADING
-from benchmarks.page_history import add_conversation
+from benchmarks.page.history import add_conversation
 
 PARTS = [
     {"type": "reasoning", "text": "", "state": "done", "providerMetadata": {"anthropic": {"signature": "s"}}},

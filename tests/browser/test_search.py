@@ -2,7 +2,7 @@ import uuid
 
 from playwright.sync_api import expect
 
-from benchmarks.page_history import add_conversation
+from benchmarks.page.history import add_conversation
 from conversations.models import Member
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content

@@ -4,8 +4,8 @@ import copy
 
 import pytest
 
-from benchmarks import chaos_checks as checks
-from benchmarks.chaos_checks import Evidence, Reply, Send, View
+from benchmarks.chaos import checks
+from benchmarks.chaos.checks import Evidence, Reply, Send, View
 
 FRAMES = [
     {"type": "start", "messageId": "reply", "messageMetadata": {"model": "scripted"}},

@@ -7,7 +7,7 @@ from collections import defaultdict
 import psycopg
 from psycopg.rows import dict_row
 
-from benchmarks.chaos_checks import Reply
+from benchmarks.chaos.checks import Reply
 from streams.fold import Frame
 
 REPLIES = """

@@ -11,7 +11,7 @@ from django.db.models import Model
 
 from accounts.models import Token, User
 from assistant.models import Usage
-from benchmarks.scale_shape import MESSAGES_PER_CONVERSATION, MESSAGES_PER_USER, WORDS
+from benchmarks.scale.shape import MESSAGES_PER_CONVERSATION, MESSAGES_PER_USER, WORDS
 from conversations.models import Conversation, Member, Message
 from conversations.search import search_key
 from conversations.search.index import SOURCES, run

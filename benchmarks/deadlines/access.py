@@ -6,7 +6,7 @@ import time
 import aiohttp
 
 from benchmarks.client import WrongAnswer, accepted
-from benchmarks.deadlines_stage import Stage, streaming
+from benchmarks.deadlines.stage import Stage, streaming
 
 ADD_GUEST = """
 import uuid

@@ -14,8 +14,8 @@ import time
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from benchmarks.deadlines_access import REVOCATIONS, time_revocation
-from benchmarks.deadlines_stage import Stage, before_headers, silent, streaming
+from benchmarks.deadlines.access import REVOCATIONS, time_revocation
+from benchmarks.deadlines.stage import Stage, before_headers, silent, streaming
 from benchmarks.installation import Installation, install
 from benchmarks.provider import Script
 from tests.harness.site import Process

@@ -9,7 +9,7 @@ import aiohttp
 
 from benchmarks.installation import Installation
 from benchmarks.load.contenders import until_end
-from benchmarks.scale_shape import WORDS, shell
+from benchmarks.scale.shape import WORDS, shell
 from tests.conversations.imports.exports import chain, chatgpt
 
 Chore = Callable[[], Awaitable[None]]

@@ -16,7 +16,7 @@ WORDS = random.Random(0).sample(["".join(three) for three in itertools.product(_
 
 def fill(installation: Installation, messages: int, heavy: int = 0) -> list[str]:
     """Returns a token for an ordinary user, and one for the user who has `heavy` of the messages."""
-    return shell(installation, f"from benchmarks.scale_data import fill; fill({messages}, {heavy})").split()
+    return shell(installation, f"from benchmarks.scale.data import fill; fill({messages}, {heavy})").split()
 
 
 def shell(installation: Installation, script: str) -> str:

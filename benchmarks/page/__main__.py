@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.installation import Installation, install
-from benchmarks.page_replies import REPLIES
+from benchmarks.page.replies import REPLIES
 from benchmarks.provider import Call, Provider
 from tests.browser.first_load import SCRIPT_BYTES, SCRIPT_BYTES_LIMIT
 
@@ -26,7 +26,7 @@ TOKEN_CHARACTERS = 4
 
 USERNAME, PASSWORD = "reader", "only for this benchmark"
 ADD_USER = f"from accounts.models import User; User.objects.create_user({USERNAME!r}, password={PASSWORD!r})"
-ADD_CONVERSATION = "from benchmarks.page_history import add_conversation; print(add_conversation{}.pk)"
+ADD_CONVERSATION = "from benchmarks.page.history import add_conversation; print(add_conversation{}.pk)"
 NOTE_WHEN_PAINTED = """
     window.painted = new Promise((resolve) => {
         new MutationObserver((_, observer) => {

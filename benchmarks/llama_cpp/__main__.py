@@ -23,7 +23,7 @@ from assistant.providers.events import Finish, TextDelta, TokenCount
 from assistant.providers.local.download import download, find_cached
 from assistant.providers.openai_chat import OpenAIChat
 from assistant.providers.prompt import PromptMessage, Request
-from benchmarks.llama_cpp_model import write_gguf
+from benchmarks.llama_cpp.model import write_gguf
 from tests.harness.services import free_port
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -7,8 +7,8 @@ import random
 import uuid
 from collections.abc import Awaitable, Sequence
 
-from benchmarks import chaos_model
-from benchmarks.chaos_checks import Send
+from benchmarks.chaos import model
+from benchmarks.chaos.checks import Send
 from benchmarks.client import Client, WrongAnswer
 from benchmarks.viewers import EventViewer, SocketViewer, Viewer
 
@@ -20,7 +20,7 @@ HOP_CHANCE = 0.3
 
 class Traffic:
     def __init__(self, replies: int, seed: int) -> None:
-        self.sends = [Send(str(uuid.uuid4()), chaos_model.answer(number)) for number in range(replies)]
+        self.sends = [Send(str(uuid.uuid4()), model.answer(number)) for number in range(replies)]
         self.viewers: list[Viewer] = []
         self.wrong_answers: list[str] = []
         self.all_asked = asyncio.Event()
@@ -48,7 +48,7 @@ class Traffic:
 
     async def _ask(self, client: Client, conversation: str, number: int) -> None:
         send = self.sends[number]
-        send.reply = await client.send(conversation, chaos_model.question(number), send.id)
+        send.reply = await client.send(conversation, model.question(number), send.id)
         doings = [self._watch(kind(client, send.reply)) for kind in (SocketViewer, EventViewer)]
         if self._dice.random() < STOP_CHANCE:
             doings.append(self._stop(client, send))

@@ -15,11 +15,11 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks import chaos_checks, chaos_records
-from benchmarks.chaos_checks import Evidence, View
-from benchmarks.chaos_faults import Backend, Saboteur, Supervised
-from benchmarks.chaos_model import Model
-from benchmarks.chaos_traffic import Traffic
+from benchmarks.chaos import checks, records
+from benchmarks.chaos.checks import Evidence, View
+from benchmarks.chaos.faults import Backend, Saboteur, Supervised
+from benchmarks.chaos.model import Model
+from benchmarks.chaos.traffic import Traffic
 from benchmarks.client import Client
 from benchmarks.installation import Installation, install
 from benchmarks.provider import Provider
@@ -75,7 +75,7 @@ class Run:
             process.check_alive()
         mishaps = self.traffic.wrong_answers + [each for one in self.processes for each in one.mishaps]
         views = [View(each.reply, each.frames, each.ended, each.status) for each in self.traffic.viewers]
-        questions, replies = chaos_records.read(self.installation.postgres.url)
+        questions, replies = records.read(self.installation.postgres.url)
         return Evidence(self.traffic.sends, views, questions, replies, open_calls, mishaps)
 
 
@@ -140,7 +140,7 @@ def main() -> int:
             if arguments.logs:
                 keep_logs(installation, arguments.logs)
         print_figures(run, evidence)
-    print_violations(violations := chaos_checks.violations(evidence))
+    print_violations(violations := checks.violations(evidence))
     print(f"It took {time.monotonic() - started:.0f} s.")
     return int(any(violations.values()))
 

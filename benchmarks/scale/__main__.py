@@ -18,7 +18,7 @@ from benchmarks.installation import Installation, install
 from benchmarks.load.contenders import until_end
 from benchmarks.load.meter import Meter
 from benchmarks.provider import Call, Provider
-from benchmarks.scale_shape import DATABASES, WORDS, fill
+from benchmarks.scale.shape import DATABASES, WORDS, fill
 
 SMALL, LARGE, HEAVY = 10_000, 1_000_000, 100_000
 ROUNDS, HEAVY_ROUNDS = 30, 5

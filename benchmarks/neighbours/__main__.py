@@ -12,9 +12,9 @@ import aiohttp
 from benchmarks.installation import Installation, install
 from benchmarks.load.contenders import UNLIMITED, USERS, Steadychat
 from benchmarks.load.traffic import Figures
-from benchmarks.neighbours_chores import Chore, Neighbour
+from benchmarks.neighbours.chores import Chore, Neighbour
 from benchmarks.provider import Provider
-from benchmarks.scale_shape import DATABASES, fill
+from benchmarks.scale.shape import DATABASES, fill
 
 REPLIES = 25
 TOKENS = 600  # twelve seconds
