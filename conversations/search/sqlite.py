@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Collection
-from time import sleep
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models.expressions import RawSQL
 
 from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
+from streams.database import give_way
 
 ROWS_AT_ONCE = 100
-PAGES_AT_ONCE = 16
-PAUSE_SECONDS = 0.01  # between transactions, or other writers would never get their turn
+PAGES_AT_ONCE = 8
 # Each merge adds two levels to the index, and older SQLites take one with 2,000 for corrupt.
 MERGES_PER_REBUILD = 500
 USUAL_AUTOMERGE = 4
@@ -61,7 +60,7 @@ class SqliteIndex(Index):
         while run(f"SELECT 1 FROM {self.name}_state WHERE filled_to NOT NULL") and self._fill_some(
             ROWS_AT_ONCE
         ):
-            sleep(PAUSE_SECONDS)
+            give_way()
         return True
 
     def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:
@@ -87,7 +86,7 @@ class SqliteIndex(Index):
             self._command("automerge", 0)  # or someone's message would take on megabytes of this work
         self._command("merge", -PAGES_AT_ONCE)
         while self._command("merge", PAGES_AT_ONCE):
-            sleep(PAUSE_SECONDS)
+            give_way()
         self._command("automerge", USUAL_AUTOMERGE)
         return not run(f"SELECT 1 FROM {name}_data WHERE instr(block, %s)", decoy[-16:].encode())
 

@@ -88,7 +88,7 @@ def test_searching_and_writing_go_on_during_a_rebuild(ada, conversation, monkeyp
     doomed = [write(ada, conversation, "Medlar") for _ in range(12)]
     steps = []
 
-    def meanwhile(_):
+    def meanwhile():
         steps.append(write(ada, conversation, "Quince"))
         Message.objects.filter(pk=doomed[-1].pk).update(text_key=search_key("Changed"))
         doomed.pop().delete()
@@ -96,7 +96,7 @@ def test_searching_and_writing_go_on_during_a_rebuild(ada, conversation, monkeyp
 
     monkeypatch.setattr(sqlite, "MERGES_PER_REBUILD", 0)
     monkeypatch.setattr(sqlite, "ROWS_AT_ONCE", 3)
-    monkeypatch.setattr(sqlite, "sleep", meanwhile)
+    monkeypatch.setattr(sqlite, "give_way", meanwhile)
     doomed.pop().delete()
     purge_indexes()
 
@@ -110,7 +110,7 @@ def test_a_larger_index_forgets_in_small_steps_without_a_rebuild(ada, conversati
         write(ada, conversation, " ".join(f"w{word}x{message}" for word in range(500)))
     steps = []
     monkeypatch.setattr(sqlite, "PAGES_AT_ONCE", 2)
-    monkeypatch.setattr(sqlite, "sleep", lambda _: steps.append(write(ada, conversation, "Quince")))
+    monkeypatch.setattr(sqlite, "give_way", lambda: steps.append(write(ada, conversation, "Quince")))
     monkeypatch.delattr(sqlite.SqliteIndex, "_empty")
 
     for word in ("bandicoot", "wallaby", "zebrafinch"):
@@ -126,7 +126,7 @@ def test_a_larger_index_forgets_in_small_steps_without_a_rebuild(ada, conversati
 @pytest.mark.sqlite
 def test_the_index_outlives_more_purges_than_fts5_has_levels_for(ada, conversation, monkeypatch):
     write(ada, conversation, " ".join(f"w{word}" for word in range(2000)))
-    monkeypatch.setattr(sqlite, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(sqlite, "give_way", lambda: None)
 
     with transaction.atomic():
         for _ in range(1100):
