@@ -7,7 +7,6 @@ import ast
 import gc
 import hashlib
 import importlib
-import os
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -38,6 +37,10 @@ OPERATORS = [
 ]
 
 
+class Unimportable(Exception):
+    """The mutated module could not be imported, so any test would fail."""
+
+
 @dataclass
 class Mutant:
     name: str
@@ -48,7 +51,7 @@ class Mutant:
 
     @property
     def digest(self):
-        return hashlib.sha256(self.code.encode()).hexdigest()[:12]
+        return hashlib.sha256(self.code.encode()).hexdigest()[:16]
 
     def apply(self):
         """Changes the function itself, so every name and decorator that holds it has the mutant."""
@@ -69,10 +72,11 @@ class Mutant:
         """The constants after it are made again, since they may be made from it."""
         body = ast.parse(self.path.read_text()).body
         later = [s for s in body if isinstance(s, ast.Assign | ast.AnnAssign) and s.lineno > self.lines.start]
+        code = compile(ast.Module([new, *later], []), namespace["__file__"], "exec")
         try:
-            exec(compile(ast.Module([new, *later], []), namespace["__file__"], "exec"), namespace)
-        except Exception:
-            os._exit(1)  # the module could not be imported, so any test would fail
+            exec(code, namespace)
+        except Exception as error:
+            raise Unimportable from error
 
 
 def module_of(path):
@@ -84,6 +88,7 @@ def module_of(path):
 @cache
 def functions_of(path):
     file = module_of(path).__file__
+    gc.unfreeze()  # or the collector would not list them
     functions = (each for each in gc.get_objects() if type(each) is FunctionType)
     return {each.__code__.co_qualname: each for each in functions if each.__code__.co_filename == file}
 

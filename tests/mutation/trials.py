@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 import time
+import traceback
 from collections import defaultdict
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from django.core.management import call_command
 from django.db import connection
 from pytest_django.plugin import blocking_manager_key
 
+from tests.mutation.mutants import Unimportable
+
 
 def _warm_up(transactional_db, ada, tmp_path):
     """Leaves the session's fixtures set up."""
@@ -29,7 +32,7 @@ class Trials:
         self._session = session
         self._home, self._clean_home = Path(settings.TEST_ENVIRONMENT["STEADYCHAT_HOME"]), scratch / "home"
         self._has_database = any("django_db_setup" in test.fixturenames for test in session.items)
-        self._in_trial = False
+        self._verdicts = None  # in a trial, its pipe
         self.seconds = {}  # that each test takes
         self.lines = {}  # that each test runs, by file
         if self._has_database:
@@ -59,13 +62,20 @@ class Trials:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call):
-        if self._in_trial and call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
-            os._exit(1)  # a report and a teardown would cost more than the test did
+        if self._verdicts and call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            self._verdicts.send("failed")
+            os._exit(0)  # a report and a teardown would cost more than the test did
 
     def _try(self, prepare, tests, stretch):
+        """A fork that ends without a verdict is our own fault, and raises EOFError: it is no kill."""
+
         def work(pipe):
-            self._in_trial = True
-            prepare()
+            self._verdicts = pipe
+            try:
+                prepare()
+            except Unimportable:
+                pipe.send("failed")
+                return
             for test in tests:
                 self._run(test)
                 pipe.send("passed")
@@ -74,9 +84,7 @@ class Trials:
             for test in tests:
                 if not pipe.poll(stretch * (2 + 3 * self.seconds[test.nodeid])):
                     return test, True
-                try:
-                    pipe.recv()
-                except EOFError:
+                if pipe.recv() == "failed":
                     return test, False
         return None, False
 
@@ -107,8 +115,8 @@ class Trials:
             try:
                 os.setpgid(0, 0)
                 work(theirs)
-            except BaseException as error:
-                print(error, file=sys.__stderr__, flush=True)
+            except BaseException:
+                traceback.print_exc(file=sys.__stderr__)
             finally:
                 os._exit(0)
         theirs.close()

@@ -107,7 +107,13 @@ def test_a_stop_wakes_the_workers_and_is_carried_out_by_anyone_once_the_lease_is
 
 
 def test_each_kind_of_ending_has_its_frame():
-    assert [(ending.status, ending.frame, ending.error) for ending in ENDINGS] == [
+    endings = (
+        Ending.complete({"finishReason": "stop"}),
+        Ending.canceled(),
+        Ending.failed(StreamError("c", "Why.")),
+    )
+
+    assert [(ending.status, ending.frame, ending.error) for ending in endings] == [
         ("complete", {"type": "finish", "finishReason": "stop"}, None),
         ("canceled", {"type": "abort"}, None),
         ("failed", {"type": "error", "errorText": "Why."}, {"code": "c", "message": "Why."}),
