@@ -5,7 +5,7 @@ import contextlib
 import ipaddress
 import socket
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import aiohttp
 import msgspec
@@ -13,11 +13,11 @@ from yarl import URL
 
 from assistant.providers import trickle
 from assistant.providers.base import ProviderError, Unreachable
+from assistant.providers.decoding import decode
 from assistant.providers.events import Event
 from assistant.providers.failures import EXPLANATION_BYTES, MESSAGES, Malformed, refused
 from assistant.providers.sse import EVENT_BYTES, Payloads
-
-T = TypeVar("T")
+from streams.text import clean_text
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
@@ -37,6 +37,14 @@ class Translator(Protocol):
         """Whether the provider has said that nothing more will come."""
 
 
+class Model(msgspec.Struct):
+    id: str
+
+
+class Models(msgspec.Struct):
+    data: list[Model] | None  # null from an Ollama that has none yet
+
+
 def _session() -> aiohttp.ClientSession:
     """One to each call, so that closing it is certain to hang up, and no cookie passes between users."""
     return aiohttp.ClientSession(
@@ -51,13 +59,14 @@ def address(base_url: str, path: str) -> URL:
     return (URL(base_url) / path).extend_query(URL(base_url).query)
 
 
-async def get(url: URL, headers: Mapping[str, str], shape: type[T]) -> T:
+def bearer(api_key: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {api_key}"} if api_key else {}
+
+
+async def model_names(url: URL, headers: Mapping[str, str]) -> list[str]:
     async with _session() as session:
         body = await _read_up_to(await _open(session, url, headers, None), EVENT_BYTES)
-    try:
-        return msgspec.json.decode(body, type=shape)
-    except (ValueError, RecursionError):
-        raise Malformed from None
+    return sorted({clean_text(model.id) for model in decode(body, Models).data or ()})
 
 
 async def post(
@@ -77,7 +86,7 @@ async def post(
                     )
                 if deadline is None:
                     gather()
-        for event in _leftovers(payloads, translator):
+        for event in leftovers(payloads, translator):
             yield event
 
 
@@ -126,7 +135,7 @@ async def _read_before(deadline: float | None, response: aiohttp.ClientResponse)
     return b""
 
 
-def _leftovers(payloads: Payloads, translator: Translator) -> Iterable[Event]:
+def leftovers(payloads: Payloads, translator: Translator) -> Iterable[Event]:
     for payload in payloads.close():
         try:
             yield from translator.read(payload)

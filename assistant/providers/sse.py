@@ -6,6 +6,7 @@ import re
 from assistant.providers.base import ProviderError
 
 EVENT_BYTES = 32 * 2**20  # the last event of a Responses stream repeats all of its output
+_LEAD_IN = codecs.BOM_UTF8 + b" \t\r\n"  # any of these bytes, so it is no matter where a chunk ends
 _LINE_BREAK = re.compile(rb"\r\n|\r|\n")
 
 
@@ -14,16 +15,15 @@ class Payloads:
 
     def __init__(self) -> None:
         self._pending = bytearray()  # an unfinished line, or all of a plain document
-        self._data: list[bytes] = []
-        self._data_size = 0
+        self._data = bytearray()  # the event's lines so far, each with a line feed
         self._is_plain: bool | None = None
         self._after_return = False
 
     def feed(self, chunk: bytes) -> list[bytes]:
         if self._is_plain is None:
             chunk = self._sniff(chunk)
-        payloads = self._read_lines(chunk) if self._is_plain is False else self._hold(chunk)
-        if len(self._pending) + self._data_size > EVENT_BYTES:
+        payloads = self._hold(chunk) if self._is_plain else self._read_lines(chunk)
+        if len(self._pending) + len(self._data) > EVENT_BYTES:
             raise ProviderError(
                 "bad_response", f"The provider sent over {EVENT_BYTES // 2**20} MiB in one event."
             )
@@ -34,10 +34,7 @@ class Payloads:
         return [bytes(self._pending)] if self._is_plain else self._read_lines(b"\n\n\n")
 
     def _sniff(self, chunk: bytes) -> bytes:
-        start, self._pending = bytes(self._pending) + chunk, bytearray()
-        if codecs.BOM_UTF8.startswith(start):
-            return start
-        start = start.removeprefix(codecs.BOM_UTF8).lstrip()
+        start = chunk.lstrip(_LEAD_IN)
         if start.startswith(b"<"):
             raise ProviderError(
                 "bad_response", "The provider's address answered with a web page, not with a reply."
@@ -61,11 +58,10 @@ class Payloads:
         payloads = []
         for line in lines:
             if line.startswith(b"data:"):
-                self._data.append(line[5:].removeprefix(b" "))
-                self._data_size += len(line)
+                self._data += line[5:].removeprefix(b" ") + b"\n"
             elif not line and self._data:
-                payloads.append(b"\n".join(self._data))
-                self._data, self._data_size = [], 0
+                payloads.append(bytes(self._data[:-1]))
+                self._data.clear()
             elif line.startswith(b"error: {"):  # a field of its own, from older llama.cpp servers
                 payloads.append(b'{"error":' + line[6:] + b"}")
         return payloads

@@ -1,13 +1,12 @@
 """Reads the payloads of a protocol whose events each name their type."""
 
-import json
 from collections.abc import Container
 from typing import Annotated, TypeVar
 
-import msgspec
 from msgspec import Meta, Struct
 
 from assistant.providers.base import ProviderError
+from assistant.providers.decoding import decode
 from assistant.providers.failures import Malformed
 
 T = TypeVar("T")
@@ -32,16 +31,6 @@ class Typed(Struct):
 def require(condition: object) -> None:
     if not condition:
         raise Inconsistent
-
-
-def decode(payload: bytes, shape: type[T]) -> T:
-    try:
-        try:
-            return msgspec.json.decode(payload, type=shape)
-        except ValueError:  # msgspec refuses lone surrogates and broken UTF-8, which models do emit
-            return msgspec.convert(json.loads(payload.decode(errors="replace")), shape)
-    except (ValueError, RecursionError):
-        raise Malformed from None
 
 
 def decode_event(payload: bytes, shape: type[T], known: Container[str]) -> T | None:

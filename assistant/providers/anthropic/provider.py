@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncGenerator
 
-from msgspec import Struct
-
 from assistant.providers import http
 from assistant.providers.anthropic.request import accepts_prefill, body_of
 from assistant.providers.anthropic.translator import MessagesTranslator
@@ -17,14 +15,6 @@ API_VERSION = "2023-06-01"
 LARGEST_PAGE = 1000
 
 
-class Model(Struct):
-    id: str
-
-
-class Models(Struct):
-    data: list[Model]
-
-
 class Anthropic(Provider):
     name = "anthropic"
 
@@ -34,7 +24,7 @@ class Anthropic(Provider):
 
     async def list_models(self) -> list[str]:
         url = http.address(self.options.base_url, "v1/models").update_query(limit=LARGEST_PAGE)
-        return [model.id for model in (await http.get(url, self._headers, Models)).data]
+        return await http.model_names(url, self._headers)
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
         return dropping_stale_reasoning(self._ask, request, VENDOR)

@@ -3,9 +3,9 @@
 import json
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct, field
 
+from assistant.providers.decoding import decode
 from assistant.providers.failures import Malformed
 
 MOST_CALLS = 2**16
@@ -70,22 +70,15 @@ class Chunk(Struct):
     error: Any = None
 
 
-_decode = msgspec.json.Decoder(Chunk).decode
-
-
 def parse(payload: bytes) -> Chunk:
-    try:
-        try:
-            chunk = _decode(payload)
-        except ValueError:  # msgspec refuses lone surrogates and broken UTF-8, which models do emit
-            chunk = msgspec.convert(_leniently(payload), Chunk)
-        return Chunk(error=_leniently(payload)) if chunk.kind == "error" else chunk
-    except (ValueError, RecursionError):
-        raise Malformed from None
+    if payload.startswith(b"["):
+        return _unwrapped_error(decode(payload, list[Chunk]))
+    chunk = decode(payload, Chunk)
+    return Chunk(error=decode(payload, dict)) if chunk.kind == "error" else chunk
 
 
-def _leniently(payload: bytes) -> Any:
-    match document := json.loads(payload.decode(errors="replace")):
-        case [{"error": _} as error]:  # as Gemini wraps it
-            return error
-    return document
+def _unwrapped_error(chunks: list[Chunk]) -> Chunk:
+    """Gemini sends one in a list."""
+    if len(chunks) != 1 or not chunks[0].error:
+        raise Malformed
+    return chunks[0]

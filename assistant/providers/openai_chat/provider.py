@@ -1,8 +1,6 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from msgspec import Struct
-
 from assistant.providers import http
 from assistant.providers.base import Provider
 from assistant.providers.events import Event
@@ -12,14 +10,6 @@ from assistant.providers.openai_chat.translator import ChatTranslator
 from assistant.providers.prompt import Request
 
 
-class Model(Struct):
-    id: str
-
-
-class Models(Struct):
-    data: list[Model] | None  # null from an Ollama that has none yet
-
-
 class OpenAIChat(Provider):
     """It never prefills: some servers continue a last assistant message, some echo it, some answer it."""
 
@@ -27,6 +17,7 @@ class OpenAIChat(Provider):
 
     async def stream(self, request: Request) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "chat/completions")
+        headers = http.bearer(self.options.api_key)
         body = body_for(request, self.model, self.options)
         while True:
             translator = ChatTranslator(
@@ -35,7 +26,7 @@ class OpenAIChat(Provider):
                 has_tools="tools" in body,
             )
             try:
-                async with aclosing(http.post(url, self._headers, body, translator)) as events:
+                async with aclosing(http.post(url, headers, body, translator)) as events:
                     async for event in events:
                         yield event
                 return
@@ -45,9 +36,5 @@ class OpenAIChat(Provider):
                 body = plainer
 
     async def list_models(self) -> list[str]:
-        listing = await http.get(http.address(self.options.base_url, "models"), self._headers, Models)
-        return sorted({model.id for model in listing.data or ()})
-
-    @property
-    def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.options.api_key}"} if self.options.api_key else {}
+        url = http.address(self.options.base_url, "models")
+        return await http.model_names(url, http.bearer(self.options.api_key))

@@ -11,6 +11,7 @@ from assistant.providers.openai_chat.keepsakes import keep
 from assistant.providers.sse import EVENT_BYTES
 
 Detail = dict[str, Any]
+FRAGMENT_BYTES = 100  # even an empty one takes memory
 STREAMED_FIELDS = {"reasoning.text": "text", "reasoning.summary": "summary"}
 
 
@@ -26,7 +27,7 @@ class Thought:
             self._field = "reasoning_content" if delta.reasoning_content else "reasoning"
         if delta.reasoning_details:
             self._fragments += delta.reasoning_details
-            self._size += sum(len(str(value)) for each in delta.reasoning_details for value in each.values())
+            self._size += sum(FRAGMENT_BYTES + len(str(each)) for each in delta.reasoning_details)
             if self._size > EVENT_BYTES:
                 raise Malformed
 

@@ -122,7 +122,7 @@ class ToolCalls:
 
     def _hold(self, piece: CallPiece) -> Working:
         """What is held back has not yet met the reply's limits, so it needs one of its own."""
-        self._held_size += len(piece.name) + len(piece.arguments)
+        self._held_size += len(repr(piece))
         if self._held_size > EVENT_BYTES:
             raise Malformed
         return Working()

@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncGenerator
 
-from msgspec import Struct
-
 from assistant.providers import http
 from assistant.providers.base import Provider
 from assistant.providers.events import Event
@@ -14,20 +12,12 @@ from assistant.providers.prompt import Request
 from assistant.providers.stale_reasoning import dropping_stale_reasoning
 
 
-class Model(Struct):
-    id: str
-
-
-class Models(Struct):
-    data: list[Model]
-
-
 class OpenAIResponses(Provider):
     name = "openai-responses"
 
     async def list_models(self) -> list[str]:
         url = http.address(self.options.base_url, "models")
-        return [model.id for model in (await http.get(url, self._headers, Models)).data]
+        return await http.model_names(url, http.bearer(self.options.api_key))
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
         return dropping_stale_reasoning(self._ask, request, VENDOR)
@@ -35,8 +25,4 @@ class OpenAIResponses(Provider):
     def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "responses")
         body = body_of(request, self.model, self.options)
-        return http.post(url, self._headers, body, ResponsesTranslator())
-
-    @property
-    def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.options.api_key}"} if self.options.api_key else {}
+        return http.post(url, http.bearer(self.options.api_key), body, ResponsesTranslator())

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from assistant.providers.base import ProviderError
+from assistant.providers.decoding import decode
 from assistant.providers.events import Event, Finish, FinishReason, TokenCount, Working
 from assistant.providers.failures import Malformed, refusal
 from assistant.providers.openai_responses.items import ITEM_OF_PART, Allowance, Place, StreamedItem
 from assistant.providers.openai_responses.wire import Counted, Ending, Item, Part, Payload, Response
-from assistant.providers.typed_events import MOST_INDEXES, decode, decode_event, require
+from assistant.providers.typed_events import MOST_INDEXES, decode_event, require
 
 PART_OF_EVENT = {
     "response.output_text": "output_text",
