@@ -2,13 +2,19 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from conversations.imports import limits
 from conversations.imports.summary import Omission
 
 ROLES = ("user", "assistant")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S{0,2000}")
+
+
+class TooManyParts(Exception):
+    pass
 
 
 @dataclass(slots=True)
@@ -26,7 +32,7 @@ class Node:
 
     def say(self, text: str, kind: str = "text") -> None:
         if text.strip():
-            self.parts.append({"type": kind, "text": text})
+            self._add({"type": kind, "text": text})
 
     def think(self, text: str) -> None:
         if self.role == "assistant":
@@ -34,9 +40,7 @@ class Node:
 
     def cite(self, url: str, title: str) -> None:
         if self.role == "assistant" and WEB_ADDRESS.fullmatch(url):
-            self.parts.append(
-                {"type": "source-url", "sourceId": url, "url": url, "title": title[:500] or url}
-            )
+            self._add({"type": "source-url", "sourceId": url, "url": url, "title": title[:500] or url})
 
     def omit(self, kind: Omission, count: int = 1) -> None:
         self.left_out += [kind] * count
@@ -47,6 +51,21 @@ class Node:
             kinds = {"tool": Omission.TOOL, "system": Omission.INSTRUCTIONS}
             self.omit(kinds.get(self.role, Omission.OTHER))
         return self.role in ROLES
+
+    def _add(self, part: dict[str, str]) -> None:
+        if len(self.parts) >= limits.CONVERSATION_PARTS:
+            raise TooManyParts
+        self.parts.append(part)
+
+
+def gathered(nodes: Iterable[Node]) -> list[Node]:
+    """Takes them one at a time, since a few bytes of a file can make a part of hundreds."""
+    kept, parts = [], 0
+    for node in nodes:
+        if (parts := parts + (len(node.parts) or 1)) > limits.CONVERSATION_PARTS:
+            raise TooManyParts
+        kept.append(node)
+    return kept
 
 
 @dataclass

@@ -1,13 +1,12 @@
 """Runs an import, for the command and for a worker alike. It commits in short batches."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import IO
 from uuid import UUID
 
-from django.db import connection, reset_queries, transaction
+from django.db import reset_queries, transaction
 from rest_framework.exceptions import APIException
 
 from accounts.models import User
@@ -19,9 +18,6 @@ from conversations.imports.writing import write
 from streams import database
 from streams.errors import DiskFull
 from streams.events import send_event
-
-# SQLite has one writer and no queue for it. Those who wait try again at about this interval.
-SQLITE_REST_SECONDS = 0.015
 
 Step = Piece | Skipped
 
@@ -48,8 +44,7 @@ def import_chats(user: User, file: IO[bytes], progress: Progress, on_batch: Call
             progress.percent = reader.percent
             on_batch()
         reset_queries()  # which DEBUG would pile up
-        if connection.vendor == "sqlite":
-            time.sleep(SQLITE_REST_SECONDS)
+        database.give_way()
 
 
 def tell_tabs(users: Iterable[UUID]) -> None:

@@ -52,10 +52,8 @@ def _require_room(user: User) -> None:
     access.require_unrestricted(user)
     if user.imports.filter(status=Import.Status.PENDING).exists():
         raise TooMany("Another import of yours is under way. Wait until it has finished.")
-    if (
-        user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
-        >= limits.IMPORTS_PER_DAY
-    ):
+    today = user.imports.filter(created_at__gt=timezone.now() - timedelta(days=1))
+    if today.count() >= limits.IMPORTS_PER_DAY:
         raise TooMany(f"You have made {limits.IMPORTS_PER_DAY} imports in a day. Try again tomorrow.")
 
 
@@ -85,19 +83,20 @@ def finish(jobs: QuerySet[Import], error: str = "") -> None:
 
 
 def expire_imports() -> None:
-    """A worker's job. It also removes any file that a crash left behind."""
-    stored: list[str] = []
-    with contextlib.suppress(
-        FileNotFoundError
-    ):  # before the rows are read, since a row comes before its file
-        stored = [f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]]
+    """A worker's job."""
     now = timezone.now()
-    finish(
-        Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN), NOT_STORED
-    )
+    stuck = Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN)
+    finish(stuck, NOT_STORED)
     old = Import.objects.filter(created_at__lt=now - timedelta(days=limits.KEPT_DAYS))
-    old.filter(user__legal_hold=False, user__restricted=False).delete()
-    for name in set(stored) - set(
-        Import.objects.filter(status__in=UNFINISHED).values_list("file", flat=True)
-    ):
+    old.exclude(user__in=User.objects.preserved()).delete()
+    _delete_stray_files()
+
+
+def _delete_stray_files() -> None:
+    """Those that a crash left behind. Files are listed first, since a row comes before its file."""
+    stored: set[str] = set()
+    with contextlib.suppress(FileNotFoundError):
+        stored = {f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]}
+    needed = Import.objects.filter(status__in=UNFINISHED).values_list("file", flat=True)
+    for name in stored.difference(needed):
         default_storage.delete(name)

@@ -6,7 +6,7 @@ from typing import IO
 
 from conversations.imports import formats
 from conversations.imports.arranging import arrange
-from conversations.imports.chat import Chat
+from conversations.imports.chat import Chat, TooManyParts
 from conversations.imports.formats import steadychat
 from conversations.imports.formats.fields import Damaged, Record
 from conversations.imports.rows import Rows
@@ -76,6 +76,7 @@ class Reader:
         """Also says whether it is of a known kind. The parsed object is large, and goes on return."""
         if isinstance(parsed := item.parse(), Reason):
             return Skipped(item.title() or place, parsed), item.seems_a_conversation()
+        steadychat.refuse_newer(parsed)
         if self._rows.take(parsed, item):
             return None, True
         item.raw.clear()
@@ -98,6 +99,8 @@ def _translated(item: Record, place: str) -> Chat | Skipped | None:
             return None
     except Damaged:
         return Skipped(_title(item) or place, Reason.DAMAGED)
+    except TooManyParts:
+        return Skipped(_title(item) or place, Reason.LARGE)
     arrange(chat)
     chat.title = tidy(chat.title)
     return chat if chat.nodes else Skipped(chat.title or place, Reason.EMPTY)

@@ -11,11 +11,16 @@ from conversations.imports.splitting import Item
 from conversations.imports.summary import Reason
 from streams.text import clean_text
 
+SIZES = """
+    SELECT conversation, sum(length(raw)) > ? OR sum(containers) > ? OR sum(value_count) > ?, count(*)
+    FROM rows GROUP BY 1 ORDER BY 1
+"""
+
 
 class Rows:
     def __init__(self) -> None:
         self._store = sqlite3.connect("")  # in a file without a name, so a crash leaves nothing
-        self._store.execute("CREATE TABLE rows (conversation, position, containers, raw)")
+        self._store.execute("CREATE TABLE rows (conversation, position, containers, value_count, raw)")
         self._store.execute("CREATE INDEX in_order ON rows (conversation, position)")
         self.count = 0
 
@@ -28,22 +33,17 @@ class Rows:
             return False
         position = row.get("position")
         place = position if isinstance(position, int) and abs(position) < 2**31 else 0
-        self._store.execute(
-            "INSERT INTO rows VALUES (?, ?, ?, ?)", (clean_text(key), place, item.containers, item.raw)
-        )
+        fields = (clean_text(key), place, item.containers, item.count_values(), item.raw)
+        self._store.execute("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", fields)
         self.count += 1
         return True
 
     def conversations(self) -> Iterator[tuple[str, list[Record] | Reason, int]]:
         """Each one's id, its rows, and how many they are."""
-        sizes = (
-            "SELECT conversation, sum(length(raw)), sum(containers), count(*) FROM rows GROUP BY 1 ORDER BY 1"
-        )
-        for key, size, containers, count in self._store.execute(sizes):
-            if size > limits.CONVERSATION_BYTES or containers > limits.CONVERSATION_CONTAINERS:
-                yield key, Reason.LARGE, count
-            else:
-                rows = self._store.execute(
-                    "SELECT raw FROM rows WHERE conversation = ? ORDER BY position", [key]
-                )
-                yield key, [json.loads(raw, strict=False) for (raw,) in rows], count
+        most = (limits.CONVERSATION_BYTES, limits.CONVERSATION_CONTAINERS, limits.CONVERSATION_VALUES)
+        for key, is_large, count in self._store.execute(SIZES, most):
+            yield key, Reason.LARGE if is_large else self._rows_of(key), count
+
+    def _rows_of(self, key: str) -> list[Record]:
+        rows = self._store.execute("SELECT raw FROM rows WHERE conversation = ? ORDER BY position", [key])
+        return [json.loads(raw, strict=False) for (raw,) in rows]

@@ -16,6 +16,7 @@ import msgspec
 
 from conversations.imports import limits
 from conversations.imports.summary import Reason
+from streams.json_size import measure
 
 _REST_OF_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
 _UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
@@ -41,6 +42,8 @@ class Item:
     def parse(self) -> dict[str, Any] | Reason:
         if self.fault:
             return self.fault
+        if self._has_too_many_values():
+            return Reason.LARGE
         with contextlib.suppress(ValueError, msgspec.DecodeError):
             return msgspec.json.decode(self.raw, type=dict)
         try:  # this one needs more memory, but takes NaN and half an emoji, which real exports have
@@ -49,6 +52,14 @@ class Item:
             return Reason.ENCODING
         except ValueError:
             return Reason.DAMAGED
+
+    def count_values(self) -> int:
+        return measure(self.raw, limits.CONVERSATION_VALUES).values
+
+    def _has_too_many_values(self) -> bool:
+        """Counting takes long, and there is no need unless it has that many commas at all."""
+        at_most = self.containers + self.raw.count(b",")
+        return at_most > limits.CONVERSATION_VALUES and self.count_values() > limits.CONVERSATION_VALUES
 
     def seems_a_conversation(self) -> bool:
         return bool(_TELLING_KEY.search(self.raw, 0, _START_BYTES))

@@ -47,7 +47,10 @@ REASONS = {
     Reason.ENCODING: gettext_lazy("Its text is not Unicode. Save the file as UTF-8."),
     Reason.CUT_OFF: gettext_lazy("The file is cut off or broken here. Download the export again."),
     Reason.UNREADABLE: gettext_lazy("It cannot be unpacked: it is damaged, or has a password."),
-    Reason.LARGE: gettext_lazy("It is over %(mib)s MiB, or has over %(containers)s objects and lists."),
+    Reason.LARGE: gettext_lazy(
+        "It is over %(mib)s MiB, or has over %(parts)s messages and parts, %(containers)s objects and lists, "
+        "or %(values)s values."
+    ),
     Reason.DEEP: gettext_lazy("It is nested too deeply: over %(nesting)s levels, or %(archives)s archives."),
     Reason.EMPTY: gettext_lazy("It has no messages with text."),
     Reason.EXPIRED: gettext_lazy("It is older than this server keeps conversations."),
@@ -57,6 +60,8 @@ FIGURES = {
     "characters": f"{limits.MESSAGE_CHARACTERS:,}",
     "mib": limits.CONVERSATION_BYTES // limits.MIB,
     "containers": f"{limits.CONVERSATION_CONTAINERS:,}",
+    "values": f"{limits.CONVERSATION_VALUES:,}",
+    "parts": f"{limits.CONVERSATION_PARTS:,}",
     "nesting": limits.NESTING,
     "archives": limits.ARCHIVE_DEPTH,
 }

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from conversations.imports.attempt import attempt
 from conversations.imports.importer import tell_tabs
 from conversations.imports.queue import finish
 from conversations.models import Import
-from streams import child
+from streams import child, precompiled
 
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 3  # in a row, without progress
@@ -34,15 +34,18 @@ class Supervisor:
     def __call__(self) -> None:
         if self._child and not _tend(self._child):
             self._child = None
-        if not self._child and (claim := claim_next()):
+        if not self._child and precompiled.exists(_waiting) and (claim := claim_next()):
             self._child = Child(claim, child.start(attempt, str(claim)))
 
 
-def claim_next() -> UUID | None:
+def _waiting() -> QuerySet[Import]:
     unheld = Q(lease_expires_at=None) | Q(lease_expires_at__lt=Now())
-    waiting = Import.objects.filter(unheld, status=Import.Status.PENDING)
-    for job in waiting.order_by("created_at"):
-        row, claim = waiting.filter(pk=job.pk), uuid.uuid4()
+    return Import.objects.filter(unheld, status=Import.Status.PENDING)
+
+
+def claim_next() -> UUID | None:
+    for job in _waiting().order_by("created_at"):
+        row, claim = _waiting().filter(pk=job.pk), uuid.uuid4()
         if job.attempts >= ATTEMPTS:
             finish(row, GAVE_UP)
         elif row.update(claim=claim, attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):

@@ -6,7 +6,7 @@ from conversations.imports.formats.fields import Record
 
 
 def translate(item: Record) -> Chat | None:
-    """None if it is no product's conversation. Raises `Damaged`."""
+    """None if it is no product's conversation. Raises `Damaged` or `TooManyParts`."""
     for product in (steadychat, chatgpt, claude, open_webui):
         if product.recognises(item):
             chat: Chat = product.translate(item)

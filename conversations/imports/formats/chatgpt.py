@@ -1,6 +1,7 @@
 import re
 
-from conversations.imports.chat import Chat, Node
+from conversations.imports import limits
+from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import (
     Record,
     items,
@@ -31,10 +32,10 @@ def translate(item: Record) -> Chat:
         key=text(item.get("conversation_id") or item.get("id")),
         title=text(item.get("title")),
         time=moment(item.get("create_time")),
-        nodes=[
+        nodes=gathered(
             _node(key, text(entry.get("parent")) or parents.get(key, ""), record(entry.get("message")))
             for key, entry in entries.items()
-        ],
+        ),
         current=text(item.get("current_node")),
         pinned=bool(item.get("is_starred") or item.get("pinned_time")),
         archived=bool(item.get("is_archived")),
@@ -67,7 +68,12 @@ def _read_content(node: Node, content: Record) -> None:
             node.omit(Omission.FILE)
         else:
             words = text(part["text"] if isinstance(part, dict) else part)
-            node.say(WIDGET.sub(_shown, words) if node.role == "assistant" else words)
+            node.say(_without_widgets(words) if node.role == "assistant" else words)
+
+
+def _without_widgets(words: str) -> str:
+    """One that is too long is left out anyway, and cutting it up would take much memory."""
+    return WIDGET.sub(_shown, words) if len(words) <= limits.MESSAGE_CHARACTERS else words
 
 
 def _shown(widget: re.Match[str]) -> str:

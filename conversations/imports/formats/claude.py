@@ -1,4 +1,6 @@
-from conversations.imports.chat import Chat, Node
+from collections.abc import Iterator
+
+from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import Record, items, moment, record, records, text
 from conversations.imports.summary import Omission
 
@@ -10,20 +12,23 @@ def recognises(item: Record) -> bool:
 
 
 def translate(item: Record) -> Chat:
-    nodes: list[Node] = []
-    for message in records(item["chat_messages"]):
-        # Older exports have one branch, and name no parents.
-        parent = text(message.get("parent_message_uuid")) or (nodes[-1].key if nodes else "")
-        nodes.append(_node(text(message.get("uuid")) or f"#{len(nodes)}", parent, message))
     return Chat(
         source="claude",
         key=text(item.get("uuid")),
         title=text(item.get("name")),
         time=moment(item.get("created_at")),
-        nodes=nodes,
+        nodes=gathered(_nodes(records(item["chat_messages"]))),
         current=text(item.get("current_leaf_message_uuid")),
         pinned=bool(item.get("is_starred")),
     )
+
+
+def _nodes(messages: list[Record]) -> Iterator[Node]:
+    previous = ""  # older exports have one branch, and name no parents
+    for number, message in enumerate(messages):
+        key = text(message.get("uuid")) or f"#{number}"
+        yield _node(key, text(message.get("parent_message_uuid")) or previous, message)
+        previous = key
 
 
 def _node(key: str, parent: str, message: Record) -> Node:

@@ -33,7 +33,7 @@ def items(value: object) -> list[Any]:
 
 
 def records(value: object) -> list[Record]:
-    return [record(item) for item in items(value)]
+    return [record(item) for item in items(value) if item]
 
 
 def moment(value: Any) -> datetime | None:
@@ -55,4 +55,4 @@ def parents_by_child(entries: dict[str, Record], children: str) -> dict[str, str
 
 
 def keyed(value: object) -> dict[str, Record]:
-    return {text(key): record(entry) for key, entry in record(value).items()}
+    return {text(key): record(entry) for key, entry in record(value).items() if entry}

@@ -1,7 +1,8 @@
 import html
 import re
 
-from conversations.imports.chat import Chat, Node
+from conversations.imports import limits
+from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import (
     Record,
     items,
@@ -45,14 +46,14 @@ def translate(item: Record) -> Chat:
 
 def _tree(messages: dict[str, Record]) -> list[Node]:
     parents = parents_by_child(messages, "childrenIds")
-    return [
+    return gathered(
         _node(key, text(each.get("parentId")) or parents.get(key, ""), each) for key, each in messages.items()
-    ]
+    )
 
 
 def _chain(messages: list[Record]) -> list[Node]:
     keys = [text(message.get("id")) or f"#{number}" for number, message in enumerate(messages)]
-    return list(map(_node, keys, ["", *keys], messages))
+    return gathered(map(_node, keys, ["", *keys], messages))
 
 
 def _node(key: str, parent: str, message: Record) -> Node:
@@ -86,10 +87,17 @@ def _read_content(node: Node, content: str) -> None:
     node.say(before.rstrip() if rest else before)
     for kind, inside, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if kind == "reasoning" and not blocks_are_known:
-            node.think(html.unescape(QUOTE_MARK.sub("", inside.strip())))
+            node.think(_unquoted(inside.strip()))
         elif not blocks_are_known:
             node.omit(Omission.TOOL)
         node.say(after.strip())
+
+
+def _unquoted(thought: str) -> str:
+    """One that is too long is left out anyway, and cutting it up would take much memory."""
+    return (
+        html.unescape(QUOTE_MARK.sub("", thought)) if len(thought) <= limits.MESSAGE_CHARACTERS else thought
+    )
 
 
 def _words(content: object) -> str:

@@ -1,26 +1,31 @@
 """A conversation's download. The rows of a personal export are put into the same form first."""
 
-from conversations.imports.chat import Chat, Node
+from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import Record, moment, record, records, text
 from conversations.imports.summary import Omission, Refused
 
 SOURCE = "steadychat"
-FORMAT, VERSION = "steadychat.conversation", 1
+FORMAT, EXPORT_FORMAT, VERSION = "steadychat.conversation", "steadychat-user-export", 1
 
 
 def recognises(item: Record) -> bool:
     return item.get("format") == FORMAT
 
 
+def refuse_newer(item: Record) -> None:
+    """For any object of a file: a personal export names its version in a manifest, apart from its rows."""
+    if item.get("format") in (FORMAT, EXPORT_FORMAT) and str(item.get("version") or VERSION) != str(VERSION):
+        raise Refused("This file is from a newer Steadychat. This server has to be upgraded first.")
+
+
 def translate(item: Record) -> Chat:
-    if text(item.get("version")) not in (str(VERSION), ""):
-        raise Refused("This download is from a newer Steadychat. This server has to be upgraded first.")
+    messages = records(item.get("messages"))
     return Chat(
         source=SOURCE,
         key=text(item.get("id")),
         title=text(item.get("title")),
         time=moment(item.get("created_at")),
-        nodes=[_node(message, f"#{number}") for number, message in enumerate(records(item.get("messages")))],
+        nodes=gathered(_node(message, f"#{number}") for number, message in enumerate(messages)),
         current=text(item.get("current")),
         pinned=bool(item.get("pinned")),
         archived=bool(item.get("archived")),
