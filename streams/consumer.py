@@ -16,6 +16,7 @@ from streams.audience import Viewer
 from streams.batch import Batch
 from streams.errors import InternalError, NotFound, StreamError, TooMany
 from streams.events import RESYNC
+from streams.rate_limit import RateLimit
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)
@@ -32,7 +33,7 @@ class StreamConsumer(AsyncWebsocketConsumer):
         self._exit = contextlib.ExitStack()
         self._tasks: set[asyncio.Task[None]] = set()
         self._joins: dict[UUID, asyncio.Task[None]] = {}
-        self._rate = protocol.RateLimit()
+        self._rate = RateLimit()
         self._backlog: deque[str] = deque()
         self._backlog_size = 0
         self._sender: asyncio.Task[None] | None = None

@@ -5,13 +5,13 @@ import math
 import re
 from typing import Any, Final
 
-from streams.text import clean
+from streams.text import clean_text
 
 MAX_DEPTH: Final = 64
 NOTHING: Final = object()
 
 _SPACE = re.compile(r"[ \t\n\r]*")
-_STRING_BODY = re.compile(r'(?:[^"\\\x00-\x1f]+|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*')
+_STRING_BODY = re.compile(r'(?:[^"\\\x00-\x1f]+|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[a-z]+")
 _LITERALS = {"true": True, "false": False, "null": None}
@@ -23,8 +23,7 @@ def parse_partial(text: str) -> Any:
     Reading stops at the end, at the first mistake, or where nesting passes MAX_DEPTH. Whatever is
     open there counts as closed, and a key without a value is left out.
     """
-    value = _Reader(text).value(depth=0)
-    return value if value is NOTHING else clean(value)
+    return _Reader(text).value(depth=0)
 
 
 class _Reader:
@@ -72,7 +71,7 @@ class _Reader:
             self._at += 1
         else:
             self._stop()
-        return str(json.loads(f'"{body}"'))
+        return clean_text(json.loads(f'"{body}"'))
 
     def _literal(self) -> Any:
         word = self._take(_WORD)

@@ -1,7 +1,6 @@
 """The socket's messages, without any I/O."""
 
 import json
-import time
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -29,13 +28,16 @@ class Ping:
     pass
 
 
+Request = Join | Leave | Ping
+
+
 @dataclass(frozen=True, slots=True)
 class Refused:
     error: StreamError
     stream: str | None = None
 
 
-def parse(text: str | None) -> Join | Leave | Ping | Refused:
+def parse(text: str | None) -> Request | Refused:
     if text is None or len(text) > limits.SOCKET_MESSAGE_CHARACTERS:
         return _bad_request(
             f"A message must be text of at most {limits.SOCKET_MESSAGE_CHARACTERS} characters."
@@ -80,19 +82,3 @@ def end(stream: str, state: State) -> str:
 
 def error(stream: str | None, reason: StreamError) -> str:
     return json.dumps({"type": "error", "stream": stream} | reason.as_json())
-
-
-class RateLimit:
-    """A token bucket. The burst lets a tab rejoin all its streams at once."""
-
-    def __init__(self) -> None:
-        self._tokens = float(limits.SOCKET_MESSAGE_BURST)
-        self._at = time.monotonic()
-
-    def allows(self) -> bool:
-        now = time.monotonic()
-        earned = (now - self._at) * limits.SOCKET_MESSAGES_PER_SECOND
-        self._tokens, self._at = min(self._tokens + earned, limits.SOCKET_MESSAGE_BURST), now
-        allowed = self._tokens >= 1
-        self._tokens -= allowed
-        return allowed

@@ -1,162 +1,131 @@
 """Every route and every socket message, tried by everyone. All that they name is the owner's."""
 
-import contextlib
-import json
-import re
-from urllib.parse import urlencode
-from uuid import uuid4
-
 import pytest
-from django.test import Client as Browser
-from websockets.exceptions import InvalidStatus
 
-from chatproject.schema.inspector import ROUTES
-from tests.api.test_schema import routes
-from tests.api.world import QUERIES, World
+from tests.api.trials import ELSEWHERE, SIGN_IN, YES, Trials
 from tests.assistant.tools import samples
 from tests.conftest import PASSWORD
-from tests.harness.client import Client, Socket
 
-ROLES = ("owner", "editor", "viewer", "outsider", "staff", "anonymous")
-YES, SIGN_IN = "yes", "sign in"
-
-ANYONE = (YES, YES, YES, YES, YES, YES)
-SIGNED_IN = (YES, YES, YES, YES, YES, SIGN_IN)
+# The outcomes for the owner, an editor, a viewer, an outsider, staff and an anonymous visitor.
 MEMBERS = (YES, YES, YES, 404, 404, SIGN_IN)
 WRITERS = (YES, YES, 403, 404, 404, SIGN_IN)
 OWNER = (YES, 403, 403, 404, 404, SIGN_IN)
 PRIVATE = (YES, 404, 404, 404, 404, SIGN_IN)
-STAFF = (SIGN_IN, SIGN_IN, SIGN_IN, SIGN_IN, YES, SIGN_IN)
 
-API = {
-    SIGNED_IN: """
-        listConversations createConversation searchMessages listLiveReplies listAttachments uploadAttachment
-        listImports startImport listModels listAssistants createAssistant getPreferences updatePreferences
-        getUsage listTokens createToken chat resumeChat listChatMessages""",
+
+def anyone(outcome):
+    return (outcome,) * 6
+
+
+def signed_in(outcome):
+    return (outcome,) * 5 + (SIGN_IN,)
+
+
+def staff(outcome):
+    return (SIGN_IN,) * 4 + (outcome, SIGN_IN)
+
+
+# An API route goes by its operation's name. A page is asked with GET, or with POST if it takes only that.
+TABLE = {
     MEMBERS: """
         getConversation listMembers listMessages getMessage readReply getSummary downloadAttachment
-        downloadConversation""",
+        downloadConversation /c/{conversation}/ socket:join socket:event""",
     WRITERS: "updateConversation sendMessage regenerateReply",
     OWNER: """
         deleteConversation addMember removeMember handOver listLinks createLink revokeLink stopReply
         answerApproval""",
-    PRIVATE: "deleteAttachment getImport getAssistant updateAssistant deleteAssistant revokeToken",
-}
-PAGES = {
-    ANYONE: "/api/schema/ /api/docs/ /shared/{token}/",
-    SIGNED_IN: """
-        / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
-        /settings/import/ /settings/export/ /settings/delete/""",
-    MEMBERS: "/c/{conversation}/",
     PRIVATE: """
+        deleteAttachment getImport getAssistant updateAssistant deleteAssistant revokeToken
         /settings/assistants/{assistant}/ /settings/assistants/{assistant}/delete/
         /settings/export/{export}/""",
-    (404,) * 6: "/logo /privacy/ /settings/deleted/{key}/",  # none is set up, and the key is not a signed one
+    signed_in(YES): """
+        listConversations createConversation searchMessages listLiveReplies listAttachments uploadAttachment
+        listImports startImport listModels listAssistants createAssistant getPreferences updatePreferences
+        getUsage listTokens createToken chat resumeChat listChatMessages
+        socket:/ws/ socket:leave socket:ping
+        / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
+        /settings/import/ /settings/export/ /settings/delete/
+        /accounts/password/change/ /accounts/reauthenticate/ /accounts/two-factor/
+        /accounts/two-factor/totp/activate/ /accounts/two-factor/recovery-codes/generate/""",
+    signed_in(ELSEWHERE): """
+        /settings/tokens/{token}/revoke/ /accounts/two-factor/authenticate/
+        /accounts/two-factor/reauthenticate/""",
+    # Nobody here has a second factor, and no identity provider is set up.
+    signed_in(404): """
+        /accounts/two-factor/recovery-codes/ /accounts/two-factor/recovery-codes/download/
+        /accounts/two-factor/totp/deactivate/ /accounts/sso/confirm/ /accounts/sso/connection/""",
+    anyone(YES): """
+        /api/schema/ /api/docs/ /shared/{token}/ /healthz /readyz /accounts/inactive/
+        /accounts/password/forgot/""",
+    anyone(ELSEWHERE): "/accounts/first-run/ /admin/password_change/",
+    # Each needs a key that nobody here has, or a setting.
+    anyone(404): """
+        /accounts/invitation/ /accounts/password/choose/ /settings/deleted/{key}/ /accounts/sso/
+        /accounts/sso/callback/ /logo /metrics /privacy/""",
+    anyone(SIGN_IN): "socket:/",  # any other address
+    (ELSEWHERE,) * 5 + (YES,): "/accounts/login/ /accounts/signup/",
+    (YES,) * 5 + (ELSEWHERE,): "/accounts/logout/",
+    (403,) * 4 + (ELSEWHERE, SIGN_IN): "/admin/login/",
+    (ELSEWHERE,) * 4 + (YES, ELSEWHERE): "/admin/logout/",
+    staff(YES): """
+        /admin/ /admin/{app_label}/ /admin/jsi18n/ /admin/password_change/done/
+        /admin/accounts/user/{id}/password/ /admin/accounts/user/{pk}/erase/ /admin/accounts/user/{pk}/export/
+        /admin/accounts/user/{pk}/holds/ /admin/accounts/user/{pk}/recover/
+        /admin/assistant/mcpserver/test/ /admin/assistant/mcpserver/{pk}/test/
+        /admin/assistant/usage/ /admin/assistant/usage/csv/ /admin/conversations/conversation/search/
+        /admin/conversations/conversation/{pk}/read/""",
+    staff(ELSEWHERE): """
+        /admin/assistant/endpoint/{pk}/test/ /admin/assistant/endpoint/{pk}/discover/
+        /admin/assistant/endpoint/{pk}/add-models/ /admin/conversations/conversation/search/erase/""",
+    staff(403): "/admin/autocomplete/",
+    # The export is one that the owner asked for, which staff may not fetch.
+    staff(404): """
+        /admin/accounts/user/{pk}/export/{export}/ /admin/r/{content_type_id}/{object_id}/ /admin/{url}""",
 }
-# Signing in has its own tests, and the others below are tried by tests of their own here.
-APART = ("/accounts/", "/admin/", "/settings/tokens/{token}/revoke/")
+# What staff get on Django's own pages of each model: its list, and to add, open and delete a row.
+MODELS = {
+    "accounts/invitation": (YES, YES, YES, YES),
+    "accounts/user": (YES, YES, YES, ELSEWHERE),
+    "assistant/chatmodel": (YES, YES, YES, YES),
+    "assistant/defaults": (YES, 403, YES, 403),
+    "assistant/endpoint": (YES, YES, YES, YES),
+    "assistant/livereply": (YES, 403, ELSEWHERE, 403),
+    "assistant/mcpserver": (YES, YES, YES, YES),
+    "auth/group": (YES, YES, YES, YES),
+    "conversations/conversation": (YES, 403, YES, YES),
+    "conversations/linkpolicy": (YES, 403, YES, 403),
+    "privacy/auditentry": (YES, 403, YES, 403),
+    "privacy/erasure": (YES, 403, YES, 403),
+    "privacy/subjectrequest": (YES, YES, YES, YES),
+}
 
 
-def expected(table):
-    return {name: outcomes for outcomes, names in table.items() for name in names.split()}
-
-
-def outcome_of(response):
-    if response.status_code == 401 or "/login/" in response.get("Location", ""):
-        return SIGN_IN
-    return YES if response.status_code < 300 else response.status_code
+def expected():
+    table = {name: outcomes for outcomes, names in TABLE.items() for name in names.split()}
+    for model, (listing, add, change, delete) in MODELS.items():
+        of_a_row = {"": ELSEWHERE, "history/": change, "change/": change, "delete/": delete}
+        pages = {"": listing, "add/": add} | {f"{{object_id}}/{page}": it for page, it in of_a_row.items()}
+        table |= {f"/admin/{model}/{page}": staff(outcome) for page, outcome in pages.items()}
+    return table
 
 
 @pytest.fixture
-def everyone(people, make_user, root):
-    return people | {"outsider": make_user("outsider"), "staff": root}
-
-
-@pytest.fixture
-def browsers(everyone, engine, settings):
+def trials(people, make_user, root, engine, provider, settings):
     settings.TOOLS = samples.PATHS
-    browsers = {role: Browser() for role in ROLES}
-    for role in ROLES[:-1]:
-        browsers[role].force_login(everyone[role])
-    return browsers
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # they sign in often
+    people |= {"outsider": make_user("outsider"), "staff": root}
+    for person in people.values():
+        person.set_password(PASSWORD)
+        person.save()
+    return Trials(people, engine, provider)
 
 
-def try_operation(address, operation, people, browsers):
-    """The owner comes last, since what they may do can leave nothing for the others to try."""
-    method, path = address.split()
-    with contextlib.closing(World(people)) as world:
-        path = path.format(**world.names(operation, re.findall("{(.+?)}", path)))
-        url, body = f"{path}?{urlencode(QUERIES.get(operation, {}))}", world.body(operation) or {}
-        data = body if isinstance(body, bytes) else json.dumps(body)
-        responses = [
-            browsers[role].generic(method, url, data, "application/json") for role in reversed(ROLES)
-        ]
-    return tuple(map(outcome_of, reversed(responses)))
+def test_every_route_and_socket_message_admits_only_those_it_should(trials):
+    found, due = trials.outcomes(), expected()
 
-
-def test_each_api_route_admits_only_those_it_should(people, browsers):
-    found = {
-        route.name: try_operation(address, route.name, people, browsers)
-        for address, (_, route) in ROUTES.items()
-    }
-
-    assert found == expected(API)
-
-
-def test_each_page_admits_only_those_it_should(people, browsers):
-    for browser in browsers.values():
-        browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    world = World(people)
-    names = {name: getattr(world, name) for name in ("conversation", "assistant", "export")}
-    names |= {"token": world.link_token(), "key": "made-up"}
-    described = {address.split()[1] for address in ROUTES}
-    pages = [address for address, _ in routes() if address not in described and not address.startswith(APART)]
-
-    found = {
-        page: tuple(outcome_of(browsers[role].get(page.format(**names))) for role in ROLES) for page in pages
-    }
-
-    assert found == expected(PAGES)
-
-
-def test_only_its_user_revokes_a_token_on_the_page(people, browsers):
-    token = World(people).token
-
-    for role in reversed(ROLES):
-        browsers[role].post(f"/settings/tokens/{token}/revoke/")
-        assert people["owner"].tokens.filter(pk=token).exists() == (role != "owner")
-
-
-def test_every_admin_page_turns_away_all_but_staff(people, browsers):
-    open_to_all = ("/admin/login/", "/admin/logout/", "/admin/password_change/")
-    pages = [address for address, _ in routes() if address.startswith("/admin/") and "(" not in address]
-    urls = {
-        re.sub("{.+?}", pk, page) for page in pages for pk in ("1", str(uuid4())) if page not in open_to_all
-    }
-
-    assert [url for url in urls if outcome_of(browsers["owner"].get(url)) != SIGN_IN] == []
-    assert tuple(outcome_of(browsers[role].get("/admin/")) for role in ROLES) == STAFF
-
-
-def test_a_socket_gives_frames_and_events_only_to_members(everyone, server):
-    world = World(everyone, server)
-    reply = world.message
-
-    for role, outcome in zip(ROLES[:-1], MEMBERS, strict=False):
-        with (client := Client(everyone[role], server)).socket() as socket:
-            socket.settle()
-            world.client.succeed("PATCH", f"/api/conversations/{world.conversation}/", {"title": role})
-            own = client.send()["conversation"]
-            assert socket.until(type="event")["conversation"] == (
-                world.conversation if outcome == YES else own
-            )
-            socket.join({"id": reply})
-            while (answer := socket.receive())["type"] == "event":
-                pass
-            assert (answer["type"], answer.get("code")) == (
-                ("frames", None) if outcome == YES else ("error", "not_found")
-            )
-            socket.send(type="leave", stream=reply)
-            socket.settle()
-    with pytest.raises(InvalidStatus, match="403"), Socket(server, {}):
-        pass
+    wrong = [
+        f"{name}: {found.get(name, 'is gone')}, but the table has {due.get(name, 'no such row')}"
+        for name in found | due
+        if found.get(name) != due.get(name)
+    ]
+    assert not wrong, "\n".join(wrong)

@@ -1,7 +1,7 @@
 """Schemathesis against a real server: no request makes it fail, and every response is as described."""
 
-import contextlib
 import itertools
+import os
 
 import hypothesis
 import pytest
@@ -25,9 +25,10 @@ CONFORMANCE = CHECKS.get_by_names(
     ]
 )
 MUST_EXIST = {"username", "model", "parent", "current", "message", "messages"}
-QUICK = hypothesis.settings(
-    max_examples=15,
-    derandomize=True,
+LONG_RUN = os.environ.get("TEST_API_EXAMPLES")  # scripts/fuzz sets it
+SETTINGS = hypothesis.settings(
+    max_examples=int(LONG_RUN or 3),
+    derandomize=not LONG_RUN,
     database=None,
     deadline=None,
     phases=[hypothesis.Phase.generate],
@@ -89,7 +90,7 @@ def check_generated_requests(operation, world, mode):
     real = MUST_EXIST | ({"id"} if name_of(operation) == "answerApproval" else set())
     turns = itertools.cycle([True, False])
 
-    @QUICK
+    @SETTINGS
     @hypothesis.given(operation.as_strategy(generation_mode=mode))
     def run(case):
         if "chat" not in names:  # which may be any text
@@ -108,12 +109,12 @@ def modes_for(operation):
     return [GenerationMode.POSITIVE] if operation.body or "{chat}" in operation.path else []
 
 
-@pytest.mark.timeout(600)
 def test_every_response_is_as_described(described, people, server, subtests):
+    world = World(people, server)
     for operation in (each.ok() for each in described.get_all_operations()):
         with subtests.test(operation.label):
-            with contextlib.closing(World(people, server)) as world:
+            with world.lent_to(operation.method, name_of(operation)):
                 check_working_request(operation, world)
             for mode in modes_for(operation):
-                with contextlib.closing(World(people, server)) as world:
+                with world.lent_to(operation.method, name_of(operation)):
                     check_generated_requests(operation, world, mode)

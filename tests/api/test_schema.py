@@ -1,25 +1,14 @@
 import os
-import re
 import subprocess
 import sys
 
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
 from chatproject.schema.document import build
 from chatproject.schema.inspector import ROUTES
-
-
-def routes(patterns=None, prefix=""):
-    """Every address in the URL configuration, as OpenAPI writes it, with its view."""
-    for each in get_resolver().url_patterns if patterns is None else patterns:
-        address = prefix + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", str(each.pattern))
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, address)
-        else:
-            yield f"/{address}", each.callback
+from tests.api.routes import routes
 
 
 def api_routes():

@@ -1,5 +1,7 @@
 """Real things for an address to name, and for each route a request that works."""
 
+import contextlib
+import re
 import threading
 from datetime import timedelta
 from functools import cached_property
@@ -39,6 +41,14 @@ BODIES = {
     "startImport": lambda world: b"[]",
     "chat": lambda world: {"id": world.chat, "messages": [_said("Hello")], "model": world.model},
 }
+USES_UP = {
+    **dict.fromkeys(
+        ["deleteConversation", "handOver", "removeMember"], "conversation message link attachment"
+    ),
+    "revokeLink": "link",
+    "deleteAssistant": "assistant",
+    "revokeToken": "token",
+}
 
 
 def _said(text):
@@ -50,7 +60,9 @@ def answer_every_call(provider):
 
     def answer():
         for call in iter(provider.unseen.get, None):
-            if call.messages[-1] == ("user", CAREFUL):
+            if "messages" not in (call.body or ()):  # one of the admin's tests of a connection
+                call.refuse(404)
+            elif call.messages[-1][0] == "user" and call.messages[-1][1].endswith(CAREFUL):
                 call.call_tools(("careful", {"path": "", "line": "It is never allowed."}))
             else:
                 call.answer("Hello to you.")
@@ -83,15 +95,32 @@ class World:
     def upload(self):
         return self.client.request("POST", "/api/attachments/?name=a.txt", raw=b"Notes.").json()["id"]
 
-    def link_token(self):
+    def url_of(self, page):
+        names = {name: getattr(self, name) for name in re.findall("{(.+?)}", page) if name != "key"}
+        if page.startswith("/shared/"):
+            names["token"] = self._link_token()
+        return page.format(key="made-up", **names)
+
+    def _link_token(self):
         path = f"/api/conversations/{self.conversation}/links/"
         return self.client.succeed("POST", path, {"message": self.message})["url"].split("/")[-2]
 
-    def close(self):
+    @contextlib.contextmanager
+    def lent_to(self, method, operation):
+        """Afterwards it is fit for the next operation. Little is made anew, since a reply takes long."""
+        try:
+            yield
+        finally:
+            if method.upper() != "GET":
+                self._tidy()
+            for name in USES_UP.get(operation, "").split():
+                vars(self).pop(name, None)
+
+    def _tidy(self):
         for reply in self.client.listing("/api/streams/"):
             self.client.request("POST", f"/api/messages/{reply['id']}/stop/")
-        self.client.user.tokens.all().delete()
-        self.client.user.imports.all().delete()
+        self.client.user.imports.exclude(status="done").delete()
+        vars(self).pop("waiting", None)
 
     @cached_property
     def model(self):

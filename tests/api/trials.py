@@ -1,0 +1,111 @@
+"""Finds every way in that the product has, and tries each as everyone."""
+
+import itertools
+import json
+import re
+from functools import partial
+from typing import get_args
+from urllib.parse import urlencode
+
+from django.test import Client as Browser
+
+from chatproject import asgi
+from chatproject.middleware import MONITORING
+from chatproject.schema.inspector import ROUTES
+from streams import protocol
+from tests.api.admin_world import AdminWorld
+from tests.api.routes import routes
+from tests.api.sockets import Socket
+from tests.api.world import QUERIES, World
+from tests.conftest import PASSWORD
+from tests.harness.client import Client
+
+ROLES = ("owner", "editor", "viewer", "outsider", "staff", "anonymous")
+YES, SIGN_IN, ELSEWHERE = "yes", "sign in", "sent elsewhere"
+
+
+class Trials:
+    def __init__(self, people, engine, provider):
+        self._people, self._engine, self._provider = people, engine, provider
+        self._world = World(people)
+        self._browsers = {role: Browser() for role in ROLES}
+
+    def outcomes(self):
+        """Each way's name, with an outcome for each role."""
+        self._sign_in()
+        return dict(itertools.chain(self._sockets(), self._api(), self._pages()))
+
+    def _sign_in(self):
+        for role in ROLES[:-1]:
+            self._browsers[role].force_login(self._people[role])
+            self._browsers[role].post("/accounts/reauthenticate/", {"password": PASSWORD})
+
+    def _as_everyone(self, *request):
+        """The owner comes last, since what they may do can leave nothing for the others to try."""
+        responses = [self._browsers[role].generic(*request) for role in reversed(ROLES)]
+        return tuple(map(_outcome, reversed(responses)))
+
+    def _api(self):
+        world = self._world
+        for address, (_, route) in ROUTES.items():
+            method, path = address.split()
+            with world.lent_to(method, route.name):
+                path = path.format(**world.names(route.name, re.findall("{(.+?)}", path)))
+                url = f"{path}?{urlencode(QUERIES.get(route.name, {}))}"
+                body = world.body(route.name) or {}
+                data = body if isinstance(body, bytes) else json.dumps(body)
+                yield route.name, self._as_everyone(method, url, data, "application/json")
+
+    def _pages(self):
+        world = self._world
+        admin = AdminWorld(world, self._provider)
+        described = {address.split()[1] for address in ROUTES}
+        pages = {*MONITORING, *(address for address, _ in routes())} - described
+        for page in sorted(pages):
+            url = (admin if page.startswith("/admin/") else world).url_of(page)
+            outcomes = self._as_everyone("GET", url)
+            yield page, self._as_everyone("POST", url) if 405 in outcomes else outcomes
+            if "logout" in page:
+                self._sign_in()
+
+    def _sockets(self):
+        world = self._world
+        for route in asgi.sockets:
+            yield f"socket:/{route.pattern}", self._on_sockets(lambda *_: YES, f"/{route.pattern}")
+        for kind in (each.__name__.lower() for each in get_args(protocol.Request)):
+            yield f"socket:{kind}", self._on_sockets(partial(_answer_to, kind, world.message))
+        yield "socket:event", self._on_sockets(partial(_hears_of_a_change, world))
+
+    def _on_sockets(self, attempt, path="/ws/"):
+        def outcome(client):
+            with Socket(self._engine, path, client.headers if client else {}) as socket:
+                return attempt(socket, client) if socket.is_open else SIGN_IN
+
+        return tuple(outcome(Client(self._people[role]) if role in self._people else None) for role in ROLES)
+
+
+def _answer_to(kind, stream, socket, _):
+    socket.send(type=kind, stream=stream)
+    if kind == "leave":  # which has no answer of its own
+        socket.send(type="ping")
+    while (answer := socket.receive())["type"] == "event":
+        pass
+    return {None: YES, "not_found": 404}.get(answer.get("code"), answer)
+
+
+def _hears_of_a_change(world, socket, client):
+    """Events come in order, so one about the client's own conversation shows that no other is coming."""
+    socket.send(type="ping")
+    socket.until(type="pong")
+    world.client.succeed(
+        "PATCH", f"/api/conversations/{world.conversation}/", {"title": client.user.username}
+    )
+    client.conversation()
+    event = socket.until(type="event")[-1]
+    return YES if event["conversation"] == world.conversation else 404
+
+
+def _outcome(response):
+    if response.status_code == 401 or "/login/" in response.get("Location", ""):
+        return SIGN_IN
+    return {2: YES, 3: ELSEWHERE}.get(response.status_code // 100, response.status_code)
