@@ -1,0 +1,29 @@
+"""Runs one target under Atheris. The other arguments are libFuzzer's; scripts/fuzz gives them."""
+
+import importlib
+import os
+import sys
+
+import atheris
+import django
+from django.core.management import call_command
+
+from tests.fuzz.dice import Dice
+
+PARSERS = (
+    "assistant.providers",
+    "conversations.imports",
+    "streams.partial_json",
+    "streams.protocol",
+    "streams.consumer",
+)
+
+name, *flags = sys.argv[1:]
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+with atheris.instrument_imports(include=PARSERS):
+    django.setup()
+    module = importlib.import_module(f"tests.fuzz.targets.{name}")
+call_command("migrate", verbosity=0)
+with module.target() as check:
+    atheris.Setup([name, *flags], lambda data: check(Dice(data)))
+    atheris.Fuzz()

@@ -1,0 +1,18 @@
+import contextlib
+
+from assistant.providers.openai_responses import items, translator, wire
+from tests.assistant.providers import responses_streams
+from tests.fuzz import mutations, replies
+
+WORDS = [*mutations.words_in(items, translator, wire), *translator.READERS]
+
+
+def target():
+    return contextlib.nullcontext(_check)
+
+
+def _check(dice):
+    payloads = responses_streams.random_stream(dice)
+    if dice.one_in(6):
+        payloads = [payloads[-1]["response"]]
+    replies.check(translator.ResponsesTranslator, payloads, dice, WORDS)
