@@ -8,7 +8,7 @@ import pytest
 from tests.harness.site import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-APPS = ["accounts", "assistant", "chatproject", "conversations", "privacy", "streams"]
+APPS = ["accounts", "assistant", "chatproject", "conversations", "privacy", "steadychat", "streams"]
 FOLDERS = [*APPS, ".ci", "benchmarks", "deploy", "docs", "scripts", "static/src", "templates", "tests"]
 SOURCE_PATH = re.compile(rf"(?:{'|'.join(FOLDERS)})/[a-z0-9_./-]+|[a-z0-9_/-]+\.(?:py|tsx?|mjs|css|toml)")
 
