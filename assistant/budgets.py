@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery, Sum
+from django.db.models import Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
@@ -34,9 +34,10 @@ class Standing:
 
 class OverBudget(TooMany):
     def __init__(self, standing: Standing) -> None:
-        budget = f"Your monthly budget of {as_money(standing.budget or 0)} {standing.currency}"
+        limit = standing.budget or 0
+        budget = f"Your monthly budget of {as_money(limit)} {standing.currency}"
         resets = f"It resets on {standing.resets_at:%Y-%m-%d} at 00:00 UTC."
-        if standing.spent < (standing.budget or 0):
+        if standing.spent < limit:
             super().__init__(f"{budget} is taken up by replies under way. Try again when they end. {resets}")
         else:
             super().__init__(f"{budget} is used up. {resets}")
@@ -102,9 +103,8 @@ def _most(reply: Message, offer: Offer) -> int:
 def _conversation_tokens(reply: Message) -> int:
     """What a model was last sent of it, and what has been said since, so that no send reads it all."""
     messages = reply.conversation.messages
-    largest = Usage.objects.filter(reply=OuterRef("pk")).order_by("-input_tokens").values("input_tokens")
-    answered = messages.annotate(sent=Subquery(largest[:1])).filter(sent__gt=0).order_by("-position")
-    position, sent = answered.values_list("position", "sent").first() or (0, 0)
+    calls = messages.filter(calls__input_tokens__gt=0).order_by("-position", "-calls__input_tokens")
+    position, sent = calls.values_list("position", "calls__input_tokens").first() or (1, 0)
     since = messages.filter(position__gte=position)
     said = since.aggregate(size=Sum(Length("text_key")))["size"]
     files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))[

@@ -80,7 +80,7 @@ def _settle(row: Usage, size: int) -> None:
         if row.estimated:
             row.output_tokens = max(row.output_tokens, estimate(size))
         row.cost = Prices(row.input_price, row.output_price).cost(row.input_tokens, row.output_tokens)
-        row.save(update_fields=["output_tokens", "cost"])
+        row.save()
 
 
 @transaction.atomic(savepoint=False)

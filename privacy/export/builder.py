@@ -20,7 +20,7 @@ from privacy.errors import PrivacyError
 from privacy.export.archive import write_export
 from privacy.models import Export, SubjectRequest
 from privacy.progress import OnProgress
-from streams import child, database
+from streams import child, database, precompiled
 
 logger = structlog.get_logger(__name__)
 
@@ -39,7 +39,7 @@ class Supervisor:
         if self._child and self._child.poll() is not None:
             self._child.communicate()  # closes its pipe
             self._child = None
-        if not self._child and _waiting().exists():
+        if not self._child and precompiled.exists(_waiting):
             self._child = child.start(build_exports)
             os.setpriority(os.PRIO_PROCESS, self._child.pid, NICENESS)
 

@@ -104,15 +104,16 @@ def test_a_reply_reserves_its_conversation_with_files_and_instructions_and_nobod
     assert reserved(member, replace(offer, context_tokens=100)) == 100 * TOKEN
 
 
-def test_what_a_model_was_last_sent_stands_for_all_that_came_before(member, offer, ada):
+@pytest.mark.parametrize("last", [[500, 700, 600, 0], [1]])
+def test_what_a_model_was_last_sent_stands_for_all_that_came_before(member, offer, ada, last):
     attach(say(member, 9000), 9000)
-    for calls in ([8000], [500, 700, 0], [0]):  # a call that was turned away counts nothing
+    for calls in ([8000], last, [0]):  # a call that was turned away counts nothing
         reply = say(member, 10, "assistant")
         for tokens in calls:
             spend(ada, 0, reply=reply, input_tokens=tokens)
     attach(say(member, 1), 2)
 
-    assert reserved(member, offer) == (700 + 10 + 10 + 1 + 2) * TOKEN
+    assert reserved(member, offer) == (max(last) + 10 + 10 + 1 + 2) * TOKEN
 
 
 @pytest.mark.parametrize(("limit", "tokens"), [(60, 60), (None, 32_000)])

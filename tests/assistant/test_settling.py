@@ -124,17 +124,19 @@ def test_nothing_changes_a_settled_call(open_call):
     assert row(call) == (10, 0, True, 10 * IN)
 
 
-def test_each_call_of_a_reply_pays_for_what_was_written_until_the_next(open_call, ada):
-    reply, now = claimed(ada).stream, timezone.now()
-    calls = [
-        open_call(reply_id=reply, bytes_before=4 * before, created_at=now + timedelta(seconds=second))
-        for before, second in ((0, 0), (2, 2), (2, 1), (5, 3))  # the third wrote nothing, and was tried again
-    ]
+@pytest.mark.parametrize("stored", [(0, 1, 2, 3), (3, 2, 1, 0)])
+def test_each_call_of_a_reply_pays_for_what_was_written_until_the_next(open_call, ada, stored):
+    """The second wrote nothing and was tried again. The last was made by a worker whose clock is behind."""
+    reply, now, calls = claimed(ada).stream, timezone.now(), [uuid.uuid4() for _ in range(4)]
+    for number in stored:
+        before, second = ((0, 0), (2, 1), (2, 2), (5, -9))[number]
+        when = now + timedelta(seconds=second)
+        open_call(call=calls[number], reply_id=reply, bytes_before=4 * before, created_at=when)
     other = open_call()
 
     total = usage.settle_reply(reply, written(9))
 
-    assert [row(call)[1] for call in calls] == [2, 3, 0, 4]
+    assert [row(call)[1] for call in calls] == [2, 0, 3, 4]
     assert (total, row(other)[3]) == ({"inputTokens": 40, "outputTokens": 9, "estimated": True}, None)
 
 
@@ -149,12 +151,13 @@ def test_a_total_is_marked_if_any_of_it_is_estimated(open_call, ada):
 
 def test_a_sweep_settles_old_calls_that_no_live_reply_will(open_call, ada):
     long_ago = timezone.now() - usage.ABANDONED_AFTER - timedelta(seconds=1)
-    calls = [open_call(created_at=long_ago), open_call(created_at=long_ago, reply_id=claimed(ada).stream)]
-
+    end(ended := claimed(ada).stream, Ending.canceled())
+    calls = [open_call(created_at=long_ago, reply_id=reply) for reply in (None, ended, claimed(ada).stream)]
     calls.append(open_call())
+
     usage.settle_abandoned()
 
-    assert [row(call)[3] for call in calls] == [10 * IN, None, None]
+    assert [row(call)[3] for call in calls] == [10 * IN, 10 * IN, None, None]
 
 
 def test_a_sweep_does_not_go_through_the_calls_that_are_settled(open_call, django_assert_num_queries):

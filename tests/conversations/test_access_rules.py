@@ -3,7 +3,7 @@
 import uuid
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 from rest_framework.exceptions import APIException
 
 from accounts.models import User
@@ -90,6 +90,16 @@ def test_members_watch_a_reply_unless_its_asker_is_restricted(ada, bob, eve):
 
     owner.delete()
     assert access.may_watch(pairs) == {(bob.pk, his)}
+
+
+def test_the_check_of_watchers_reads_only_the_replies_in_question(ada, django_assert_num_queries):
+    watched, _ = (reply_for(join(ada, "owner")).pk for _ in range(2))
+
+    with django_assert_num_queries(1) as queries:
+        access.may_watch([(ada.pk, watched)])
+
+    with connection.cursor() as cursor:
+        assert len(cursor.execute(queries[0]["sql"]).fetchall()) == 1
 
 
 def test_owners_and_editors_write_unless_they_are_restricted():

@@ -42,7 +42,8 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     sent = send_message(user, conversation, question, **options)
     (claim,) = leases.claim(1)
     history = Material(sent.reply, offer := catalog.find(sent.reply.model)).fit()
-    usage.open_reply_call(claim, uuid.uuid4(), user.pk, offer, Request(history.messages), history.authors)
+    request = Request(history.messages)
+    usage.open_call(uuid.uuid4(), user.pk, offer, request, history.authors, reply_id=claim.stream)
     _say(claim, answer)
     if not live:
         end(claim.stream, Ending.complete({"finishReason": "stop"}))

@@ -40,7 +40,10 @@ from streams.models import FrameBatch, StreamSession
 from tests.assistant.offers import add_model
 from tests.harness.client import Client, text_of
 from tests.harness.site import Site
+from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import fill_every_model
+from tests.streams.engine import Engine
+from tests.streams.locks import elsewhere
 
 MOMENT = datetime(2024, 2, 29, 23, 59, 59, 123456, UTC)
 AWKWARD = {"text": 'a\nb\u2028"\\ 🦓', "numbers": [2**70, 0.1, -1], "": {"nothing": None, "true": True}}
@@ -254,23 +257,22 @@ def test_every_cursor_of_an_unfinished_reply_is_told_that_its_frames_are_gone(ad
             log.states([live])[live].check(cursor)
 
 
-def test_an_export_is_of_one_moment_and_holds_no_writer_up(ada, server, provider, installation, tmp_path):
-    client = Client(ada, server)
+def test_an_export_is_of_one_moment_and_holds_no_writer_up(ada, provider, settings, installation, tmp_path):
+    settings.PROVIDER_ACCESS = {"openai": {"base_url": provider.url}}
+    client = Client(ada)
     reply = client.send()
-    (call := provider.next_call()).say("half")
-    client.until_text(reply, "half")
 
-    def go_on_chatting(done, _):
-        if done == 1:
-            call.say(" and the rest")
-            call.finish()
-            client.ended(reply)
-            client.conversation()
+    def go_on_chatting():
+        call.say(" and the rest")
+        call.finish()
+        client.ended(reply)
+        client.conversation()
 
-    with (path := tmp_path / "instance.zip").open("wb") as output:
-        export_instance(output, go_on_chatting)
+    with Engine(), (path := tmp_path / "instance.zip").open("wb") as output:
+        (call := provider.next_call()).say("half")
+        client.until_text(reply, "half")
+        export_instance(output, lambda done, _: done == 1 and elsewhere(go_on_chatting).result(PATIENCE))
     assert Conversation.objects.count() == 2
-    server.kill()
     installation()
     run("import_instance", path)
 
