@@ -5,15 +5,18 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from accounts.models import User
 from assistant import usage
 from assistant.catalog import Offer, Prices
 from assistant.instructions.prompt import system_prompt
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from assistant.providers.prompt import size_of
+from conversations import tree
 from conversations.models import Attachment, Message
 from streams.errors import TooMany
 from streams.models import StreamSession
@@ -79,19 +82,29 @@ def check_left(user: UUID, offer: Offer) -> None:
         raise OverBudget(standing_of(user))
 
 
-def reserve(reply: Message, offer: Offer) -> None:
+def reserve(reply: Message, offer: Offer, *, lent: int = 0) -> None:
     """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
     if offer.prices == Prices():
         return
     standing = standing_of(reply.author_id)
     if standing.budget is None:
         return
-    remaining = standing.budget - standing.spent - standing.reserved
+    remaining = standing.budget - standing.spent - standing.reserved + lent
     if remaining <= 0:
         raise OverBudget(standing)
     Reservation.objects.create(
         reply=reply.pk, user_id=reply.author_id, amount=min(_most(reply, offer), remaining)
     )
+
+
+@transaction.atomic
+def renew(reply: Message, offer: Offer) -> None:
+    """Reserves for a later step. A sub-agent may use what its callers hold, since they wait for it."""
+    User.objects.select_for_update(no_key=True).filter(pk=reply.author_id).first()
+    if StreamSession.objects.unfinished().filter(pk=reply.pk).locked().exists():  # or nothing would free it
+        release(reply.pk)
+        callers = Reservation.objects.filter(reply__in=tree.callers_of(reply))
+        reserve(reply, offer, lent=int(callers.aggregate(total=Sum("amount", default=0))["total"]))
 
 
 def _most(reply: Message, offer: Offer) -> int:

@@ -14,8 +14,6 @@ from assistant.catalog import Offer, Prices
 from assistant.models import Disclosure, Usage
 from assistant.providers.events import TokenCount
 from assistant.providers.prompt import Request, size_of
-from streams.errors import StreamError
-from streams.leases import Claim
 from streams.models import StreamSession
 
 BYTES_PER_TOKEN = 4  # of UTF-8, which holds across scripts better than characters do
@@ -45,14 +43,6 @@ def open_call(
     others = User.objects.filter(pk__in=authors - {user}).values_list("pk", flat=True)
     disclosures = [Disclosure(user_id=other, call=call, **recipient) for other in others]
     Disclosure.objects.bulk_create(disclosures, ignore_conflicts=True)
-
-
-@transaction.atomic
-def open_reply_call(claim: Claim, *call: Any, **fields: Any) -> None:
-    """Behind the stream's fence, or a row could come after the ending that should have settled it."""
-    if not StreamSession.objects.filter(pk=claim.stream, epoch=claim.epoch).locked().values_list("pk"):
-        raise StreamError("fenced", "Another worker has this reply, or it has ended.")
-    open_call(*call, reply_id=claim.stream, **fields)
 
 
 @transaction.atomic

@@ -76,7 +76,7 @@ class Turn:
                     return Pause(requests)
                 await self.log.next_step(**self._limit_reached())
                 continue
-            await self._check_money()
+            await self._reserve()
             outcome = await Step(self.log, self.offer, notes, self.toolbox.descriptions).run()
             if not outcome.has_calls:
                 return await self._finish(outcome.finish.reason)
@@ -99,10 +99,10 @@ class Turn:
         """Now and not only at the end, so that the next step and any sub-agent find it spent."""
         await database.writes.insist(usage.settle_reply, self.reply.pk, self.log.parts)
 
-    async def _check_money(self) -> None:
-        """The send checked for a reply's first step. Later ones, and sub-agents, spend more."""
-        if self.log.step_count > 1 or self.reply.caller_id:
-            await database.reads.insist(budgets.check_left, self.reply.author_id, self.offer)
+    async def _reserve(self) -> None:
+        """The send reserved for a reply's first step. Later ones, and sub-agents, spend more."""
+        if (self.log.step_count > 1 or self.reply.caller_id) and self.offer.prices != catalog.Prices():
+            await database.writes.insist(budgets.renew, self.reply, self.offer)
 
     async def _stop_softly(self) -> None:
         await self.log.refresh()
@@ -112,7 +112,7 @@ class Turn:
 
     async def _conclude(self) -> str:
         limit, notes = Limit(self.log.metadata["limit"]), await self._prepare()
-        await self._check_money()
+        await self._reserve()
         outcome = await Step(self.log, self.offer, notes, last_word=limit.instruction).run()
         await self.log.refresh()
         if not text_of(self.log.step).strip():

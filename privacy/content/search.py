@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from assistant.models import ToolRun
 from conversations.models import Attachment, Conversation, Message
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
@@ -52,8 +53,16 @@ def _hits(key: str) -> Iterator[Hit]:
     rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
     for conversation, message, author, position, parts, status in rows.iterator(200):
         parts = log.fold(message).parts if status in UNFINISHED else parts
-        if excerpt := _excerpt(" ".join(_strings(parts)), key) or _in_files(message, parts, key):
+        text = " ".join(_strings([parts, _late_results(message, parts)]))
+        if excerpt := _excerpt(text, key) or _in_files(message, parts, key):
             yield Hit(conversation, message, author, excerpt, max(position - 2, 0))
+
+
+def _late_results(message: UUID, parts: list[Any]) -> list[Any]:
+    """A call that the reply gave up on shows as an error. What it returned later is only in its run."""
+    if any(part.get("state") == "output-error" for part in parts):
+        return list(ToolRun.objects.filter(reply=message).values_list("result", flat=True))
+    return []
 
 
 def _in_files(message: UUID, parts: list[Any], key: str) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from conversations import access, events, titles, tree
 from conversations.models import Conversation, Member, Message
 from streams import actions as streams
+from streams.database import give_way
 from streams.events import access_changed
 from streams.models import StreamSession
 
@@ -28,9 +29,10 @@ def withdraw(user: UUID) -> None:
     short = list(_short_and_private(user, theirs).order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(short), SHORT_ONES_AT_ONCE):
         _delete_whole(short[start : start + SHORT_ONES_AT_ONCE])
+        give_way()
     for conversation in list(theirs.values_list("pk", flat=True)):
         while _withdraw_some(user, conversation):
-            pass
+            give_way()
 
 
 def _short_and_private(user: UUID, conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
@@ -49,7 +51,6 @@ def _delete_whole(conversations: list[UUID]) -> None:
     for conversation in conversations:
         access.lock_conversation(conversation)
     streams.before_deleting(StreamSession.objects.filter(message__conversation__in=conversations))
-    Message.objects.filter(conversation__in=conversations).only("pk").delete()
     Conversation.objects.filter(pk__in=conversations).delete()
 
 

@@ -8,6 +8,7 @@ from django.db.models import FileField
 from accounts.models import User
 from privacy.errors import PrivacyError
 from privacy.registry import Personal, keys_to_user, personal_rules
+from streams.database import give_way
 
 ROWS_AT_ONCE = 500
 
@@ -42,6 +43,7 @@ def _delete_files(rule: Personal, user: UUID) -> None:
 def _delete_rows(rule: Personal, user: UUID) -> None:
     while keys := list(rule.rows(user).values_list("pk", flat=True)[:ROWS_AT_ONCE]):
         rule.model._base_manager.filter(pk__in=keys).delete()
+        give_way()
 
 
 def _leftovers(user: UUID) -> Iterator[str]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
+from django.db import transaction
 
 from assistant import budgets, catalog
 from assistant.budgets import OverBudget, Standing
@@ -13,10 +14,11 @@ from assistant.catalog import Prices
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from conversations import tree
 from conversations.actions import create_conversation
-from conversations.models import Attachment
-from streams.actions import open_session
+from conversations.models import Attachment, Message
+from streams.actions import open_child, open_session
 from streams.ending import Ending, end
 from tests.assistant.offers import add_model
+from tests.privacy.locks import HELD, lock_on
 
 START, NOW, END = (datetime(2027, *day, tzinfo=UTC) for day in ((2, 1), (2, 28, 23, 58, 20), (3, 1)))
 TOKEN = 1000  # billionths, at a price of 1 for a million
@@ -174,3 +176,48 @@ def test_a_reservation_lasts_as_long_as_its_reply_runs(member, ada):
 
     budgets.release_orphans()
     assert Reservation.objects.get().pk == live
+
+
+def running(member):
+    open_session((reply := say(member, role="assistant")).pk, member.user_id, "lane")
+    return reply
+
+
+def amounts():
+    return dict(Reservation.objects.values_list("pk", "amount"))
+
+
+def test_a_later_step_reserves_afresh_unless_its_reply_has_ended(member, offer, ada):
+    say(member, 100)
+    reply, ended = running(member), running(member)
+    end(ended.pk, Ending.canceled())
+    spend(ada, BILLION - 8)
+    set_aside(ada, 3, reply.pk)
+
+    for each in (ended, reply):
+        budgets.renew(each, offer)
+
+    assert amounts() == {reply.pk: 8}
+
+
+def test_a_sub_agent_may_use_what_its_caller_holds_and_nobody_elses(member, offer, ada):
+    say(member, 100)
+    tree.append_task(caller := running(member), task := uuid.uuid4())
+    open_child(task, ada.pk, parent=caller.pk)
+    spend(ada, BILLION - 10)
+    set_aside(ada, 3, caller.pk)
+    set_aside(ada, 5)
+
+    budgets.renew(Message.with_tasks.get(pk=task), offer)
+
+    assert amounts()[task] == 10 - 5
+
+
+@pytest.mark.postgres
+def test_a_later_step_holds_off_the_users_sends_and_its_own_ending(transactional_db, bob, ada, offer):
+    hers, his = (running(create_conversation(user)[0]) for user in (ada, bob))
+    for reply in (hers, his):
+        with transaction.atomic():
+            budgets.renew(reply, replace(offer, prices=Prices()))
+
+            assert [lock_on(row) for row in (reply.author, reply.session)] == [HELD, HELD]

@@ -15,8 +15,6 @@ from assistant.providers.prompt import PromptMessage, Request
 from conversations.actions import create_conversation
 from streams import leases
 from streams.ending import Ending, end
-from streams.errors import StreamError
-from streams.models import StreamSession
 from tests.assistant.offers import add_model
 from tests.privacy.locks import FREE, HELD, lock_on
 
@@ -76,18 +74,6 @@ def test_a_call_is_recorded_once_and_disclosed_to_the_others_whose_words_it_hold
     assert Usage.objects.values_list("purpose", *fields).get() == ("title", ada.pk, *recipient)
     assert Disclosure.objects.values_list("call", *fields).get() == (call, bob.pk, *recipient)
     assert row(call) == (10, 0, True, None)
-
-
-def test_a_worker_that_has_lost_its_reply_opens_no_call(ada, offer):
-    lost, held = claimed(ada), claimed(ada)
-    end(lost.stream, Ending.canceled())
-
-    usage.open_reply_call(held, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set(), bytes_before=3)
-    with pytest.raises(StreamError) as refused:
-        usage.open_reply_call(lost, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set())
-
-    assert refused.value.args == ("fenced", "Another worker has this reply, or it has ended.")
-    assert Usage.objects.values_list("reply", "bytes_before").get() == (held.stream, 3)
 
 
 def test_a_call_that_never_left_is_forgotten_unless_it_is_settled(open_call, bob):
@@ -168,19 +154,12 @@ def test_a_sweep_does_not_go_through_the_calls_that_are_settled(open_call, djang
 
 
 @pytest.mark.postgres
-def test_opening_holds_off_the_ending_and_settling_holds_off_a_late_count(
-    transactional_db, open_call, ada, offer
-):
-    claim = claimed(ada)
-    aside, of_reply = open_call(), open_call(reply_id=claim.stream)
-    usage.settle_call(aside)  # so that only the lock, and no update, can hold them
-    usage.settle_call(of_reply)
-    rows = [StreamSession(pk=claim.stream), Usage(pk=aside), Usage(pk=of_reply)]
-    assert [lock_on(each) for each in rows] == [FREE] * 3
+def test_settling_holds_off_a_late_count(transactional_db, open_call, ada):
+    aside, of_reply, other = open_call(), open_call(reply_id=(reply := claimed(ada).stream)), open_call()
+    Usage.objects.update(cost=1)  # so that only the lock, and no update, can hold them
 
     with transaction.atomic():
         usage.settle_call(aside)
-        usage.settle_reply(claim.stream, [])
-        usage.open_reply_call(claim, uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set())
+        usage.settle_reply(reply, [])
 
-        assert [lock_on(each) for each in rows] == [HELD] * 3
+        assert [lock_on(Usage(pk=call)) for call in (aside, of_reply, other)] == [HELD, HELD, FREE]

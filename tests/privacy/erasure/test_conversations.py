@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models.signals import pre_delete
 from django.utils import timezone
 
-from assistant.actions import regenerate
+from assistant.actions import regenerate, send_message
 from conversations import access, tree
 from conversations.actions import remove_member, share, update_conversation
 from conversations.models import Conversation, Member, Message
@@ -64,6 +64,7 @@ def test_anothers_title_and_their_reply_to_the_erased_question_stay(ada, bob):
 def test_the_words_of_a_former_member_stay_until_they_are_erased_too(ada, bob):
     shared = conversation_of(ada, bob)
     exchange(bob, shared, "His", "For him")
+    update_conversation(ada, shared, title="")
     remove_member(ada, shared, bob.pk)
 
     withdraw(ada.pk)
@@ -112,6 +113,14 @@ def test_the_heir_is_active_then_an_editor_then_the_earliest_to_join(ada, make_u
     assert Member.objects.get(role="owner").user.username == "heir"
 
 
+def test_other_peoples_replies_run_on(ada, bob):
+    _, his = (send_message(user, conversation_of(user), "Why?").reply for user in (ada, bob))
+
+    withdraw(ada.pk)
+
+    assert StreamSession.objects.unfinished().get().pk == his.pk
+
+
 def test_a_guests_going_changes_nobodys_role(ada, bob, eve):
     conversation_of(bob, eve, ada)
 
@@ -138,15 +147,17 @@ def deletions(monkeypatch):
     return deletions
 
 
-def test_short_private_ones_go_several_at_once_and_a_long_one_in_pieces(ada, bob, monkeypatch, deletions):
+def test_short_private_ones_go_several_at_once_and_a_long_one_in_pieces(
+    ada, bob, monkeypatch, deletions, turns
+):
     for name, value in {"SHORT_ONES_AT_ONCE": 2, "SHORT_MESSAGES": 2, "MESSAGES_AT_ONCE": 3}.items():
         monkeypatch.setattr(conversations, name, value)
-    for user, length, title in ((ada, 2, ""), (ada, 2, "Hers"), (ada, 2, ""), (ada, 4, ""), (bob, 1, "")):
+    for user, length, title in [*[(ada, 2, "")] * 4, (ada, 2, "Hers"), (ada, 4, ""), (bob, 1, "")]:
         conversation = conversation_of(user, title=title)
         for _ in range(length):
             say(user, conversation)
 
-    assert deletions(ada) == [4, 2, 3, 1]
+    assert (deletions(ada), turns.call_count) == ([4, 4, 2, 3, 1], 4)
     assert Conversation.objects.get().messages.get().author == bob
 
 

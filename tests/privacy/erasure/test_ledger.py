@@ -1,5 +1,6 @@
 import os
 import uuid
+from unittest.mock import Mock
 
 import pytest
 from django.conf import settings
@@ -98,3 +99,13 @@ def test_those_whom_the_backup_has_on_hold_are_named_and_stay_in_the_ledger(ada,
 
     User.objects.update(legal_hold=False)
     assert repeat_erasures(COMMAND) == (3, 2)
+
+
+def test_a_repeat_that_is_cut_short_leaves_the_accounts_closed(ada, monkeypatch):
+    ledger.write(ada.pk)
+    monkeypatch.setattr("privacy.erasure.repeat.erase_users", Mock(side_effect=KeyboardInterrupt))
+
+    with pytest.raises(KeyboardInterrupt):
+        repeat_erasures(COMMAND)
+
+    assert not User.objects.get().is_active

@@ -52,13 +52,13 @@ def test_a_file_that_cannot_be_rewritten_is_reported():
 
 @pytest.mark.sqlite
 def test_it_waits_for_a_reader_while_letting_writers_in(reader, monkeypatch):
-    usual = pragma("busy_timeout")
-    monkeypatch.setattr(scrub.time, "sleep", lambda _: reader.rollback())
+    usual, pauses = pragma("busy_timeout"), []
+    monkeypatch.setattr(scrub.time, "sleep", lambda seconds: pauses.append(seconds) or reader.rollback())
 
     scrub.scrub()
 
     assert Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size == 0
-    assert pragma("busy_timeout") == usual
+    assert (pragma("busy_timeout"), 0 < pauses[-1] < 1) == (usual, True)
 
 
 @pytest.mark.sqlite

@@ -1,0 +1,49 @@
+"""Each call reserves 60 cents, or all that remains, and costs 3."""
+
+import pytest
+
+from assistant.models import BILLION, Budget, Reservation
+from tests.assistant.offers import add_model
+from tests.harness.client import calls_of
+from tests.harness.waiting import eventually
+
+CENT = BILLION // 100
+TASK = ("task", {"title": "Look", "prompt": "Look"})
+
+
+@pytest.fixture
+def send(client, provider, ada):
+    def send(dollars):
+        Budget.objects.create(user=ada, monthly=dollars)
+        return client.send(model="house:big")
+
+    add_model(url=provider.url, calls_tools=True, output_price=10_000, max_output_tokens=60)
+    return send
+
+
+def reserved():
+    return sorted(amount // CENT for amount in Reservation.objects.values_list("amount", flat=True))
+
+
+def test_a_later_step_reserves_from_what_is_left(send, client, provider):
+    reply = send("0.50")
+    provider.next_call().call_tools(("calculator", {"expression": "1 + 1"}))
+    last = provider.next_call()
+
+    assert reserved() == [47]
+    last.answer("Two.")
+    assert (client.ended(reply)["status"], reserved()) == ("complete", [])
+
+
+def test_sub_agents_may_use_their_callers_share_but_not_each_others(send, client, provider):
+    reply = send("1.00")
+    provider.next_call().call_tools(TASK, TASK, TASK)
+    started = [provider.next_call(), provider.next_call()]
+    eventually(lambda: any("output" in call for call in calls_of(client.message(reply))))
+
+    assert reserved() == [37, 60, 60]
+    for call in started:
+        call.answer("Found.")
+    (last := provider.next_call()).answer("Done.")
+    assert sorted("budget" in result for result in last.results) == [False, False, True]
+    assert (client.ended(reply)["status"], reserved()) == ("complete", [])
