@@ -15,7 +15,7 @@ STREAMS: dict[str, Any] = {
     "on_close": "assistant.tools.closing.closing_frames",
     "on_end": "assistant.turn.ending.on_end",
     "periodic_jobs": {
-        "accounts.sessions.clear_expired": 3600,
+        "accounts.housekeeping.clear_expired": 3600,
         "assistant.approvals.expire": 30,
         "assistant.budgets.release_orphans": 60,
         "assistant.usage.settle_abandoned": 60,
