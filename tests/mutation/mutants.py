@@ -65,8 +65,9 @@ class Mutant:
         holder.body[0].body = [new]
         exec(compile(holder, namespace["__file__"], "exec"), scratch := dict(namespace))
         function, mutated = functions_of(self.path)[self.unit], vars(scratch["Holder"])[new.name]
-        for attribute in ("__code__", "__defaults__", "__kwdefaults__"):
-            setattr(function, attribute, getattr(mutated, attribute))
+        # A mutant without its `super()` still has to fit the function's closure.
+        function.__code__ = mutated.__code__.replace(co_freevars=function.__code__.co_freevars)
+        function.__defaults__, function.__kwdefaults__ = mutated.__defaults__, mutated.__kwdefaults__
 
     def _assign(self, new, namespace):
         """The constants after it are made again, since they may be made from it."""

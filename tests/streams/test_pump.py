@@ -141,19 +141,26 @@ def test_a_pump_that_is_interrupted_before_it_runs_starts_no_producer(simulation
     assert started == []
 
 
-def test_a_pump_that_is_cancelled_cancels_its_producer(simulation, stream):
-    SCRIPTS[stream] = hang
-    pump = Pump(*leases.claim(1), Writer())
+def test_a_pump_that_is_cancelled_cancels_its_producer_and_takes_no_more_frames(simulation, stream):
+    refused = []
+
+    async def script(pump):
+        with contextlib.suppress(asyncio.CancelledError):
+            await hang(pump)
+        try:
+            await pump.emit(delta(" too late"))
+        except asyncio.CancelledError:
+            refused.append(simulation.now)
 
     async def cancel_it():
-        before = asyncio.all_tasks()
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(pump.run(), 1)
+            await asyncio.wait_for(Pump(*leases.claim(1), Writer()).run(), 1)
         await asyncio.sleep(1)
-        return asyncio.all_tasks() - before
 
-    assert simulation.run(cancel_it()) == set()
-    assert session(stream).status == Status.STREAMING
+    SCRIPTS[stream] = script
+    simulation.run(cancel_it())
+
+    assert (refused, session(stream).status) == ([1], Status.STREAMING)
 
 
 def test_a_stream_that_was_stopped_before_its_claim_is_not_produced(run, stream):
