@@ -1,10 +1,12 @@
-"""Whatever the documentation points to exists."""
+"""Whatever the documentation points to exists, and it leaves out no setting or command."""
 
 import re
 from pathlib import Path
 
 import pytest
+from django.core.management import get_commands
 
+from chatproject import environment
 from tests.harness.site import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -58,6 +60,13 @@ def test_every_page_that_the_code_names_exists():
 
     assert named
     assert [name for name in named if not (ROOT / name).exists()] == []
+
+
+def test_configuration_names_every_setting_and_command():
+    commands = {name for name, app in get_commands().items() if app in APPS}
+    named = re.findall(r"`(\w+)", prose(ROOT / "docs/configuration.md"))
+
+    assert (environment.known | commands) - set(named) == set()
 
 
 def test_the_readme_leads_to_every_page():
