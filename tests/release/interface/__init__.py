@@ -1,0 +1,1 @@
+"""The public interface, as trees that `comparison.breaks` can compare."""

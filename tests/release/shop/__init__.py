@@ -1,0 +1,1 @@
+"""An operator's own app, written against the public names. Add to it, but never change what is here."""
