@@ -16,6 +16,22 @@ from tests.streams.engine import Engine
 
 PASSWORD = "correct horse battery staple"
 
+# These are about what lies beside the database, and store nothing that other tests do not.
+NOT_REPEATED_ON_POSTGRES = (
+    "ai_sdk/test_sdk.py",
+    "assistant/local",
+    "assistant/providers",
+    "assistant/terminal",
+    "assistant/tools/mcp_servers/test_mcp_calls.py",
+    "assistant/tools/mcp_servers/test_mcp_message_size.py",
+    "browser",
+    "chatproject/test_bodies.py",
+    "conversations/attachments/test_documents.py",
+    "conversations/attachments/test_images.py",
+    "faults/test_raw_clients.py",
+)
+collect_ignore = NOT_REPEATED_ON_POSTGRES if settings.TEST_SERVICES else ()
+
 TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
 
 
@@ -35,12 +51,14 @@ def pytest_collection_modifyitems(config, items):
     on_postgres = bool(settings.TEST_SERVICES)
 
     def belongs(item):
+        if item.get_closest_marker("postgres"):
+            assert not item.nodeid.removeprefix("tests/").startswith(NOT_REPEATED_ON_POSTGRES), item.nodeid
         if item.get_closest_marker("postgres") or item.get_closest_marker("sqlite"):
             return bool(item.get_closest_marker("postgres")) == on_postgres
         uses_database = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker(
             "django_db"
         )
-        return not on_postgres or (uses_database and "browser" not in item.path.parts)
+        return not on_postgres or uses_database
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = filter(belongs, items)

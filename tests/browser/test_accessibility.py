@@ -1,42 +1,21 @@
 import re
 
-import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
+from tests.browser.axe import audit
 from tests.conftest import PASSWORD
-from tests.harness.site import ROOT
 from tests.harness.waiting import eventually
 
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"] });
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
-}"""
 LIVE_REGIONS = "[aria-live], [role=status], [role=log], [role=alert], output"
 RICH_TEXT = (
     "#### Tides\n\nSee [this](https://example.org).\n\n|a|b|\n|-|-|\n|1|2|\n\n```python\nprint('a', 1)\n```"
 )
 
 
-@pytest.fixture
-def audit(page):
-    """Runs axe-core on the page as it is now, in both themes."""
-    page.emulate_media(reduced_motion="reduce")  # half-way through a fade, any text lacks contrast
-
-    def audit():
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(AXE.read_text())
-        for theme in ("light", "dark"):
-            page.emulate_media(color_scheme=theme)
-            assert page.evaluate(VIOLATIONS) == [], f"{page.url}, {theme}"
-
-    return audit
-
-
-def test_axe_finds_nothing_on_the_chat_page(chat, ask, audit, page):
+def test_axe_finds_nothing_on_the_chat_page(chat, ask, page):
     chat.button("Temporary").click()
-    audit()
+    audit(page)
     chat.button("Temporary").click()
 
     call = ask()
@@ -47,47 +26,47 @@ def test_axe_finds_nothing_on_the_chat_page(chat, ask, audit, page):
     ask("Go on").say("So far")
     expect(chat.answers.last).to_have_text("So far")
     chat.button("ada").click()
-    audit()
+    audit(page)
 
     chat.button("Options for Hello?").click()
-    audit()
+    audit(page)
     page.keyboard.press("Escape")
     for option in ("Rename", "Delete"):
         chat.choose(option, "Hello?")
-        audit()
+        audit(page)
         chat.button("Cancel").click()
     chat.button("Keyboard shortcuts").click()
-    audit()
+    audit(page)
     chat.button("Close").click()
 
     page.set_viewport_size({"width": 390, "height": 844})
     page.context.set_offline(True)
     chat.send("Unsent")
     expect(chat.main).to_contain_text("This will be sent")
-    audit()
+    audit(page)
     chat.button("Open the sidebar").click()
-    audit()
+    audit(page)
 
 
-def test_axe_finds_nothing_on_the_pages_around_the_chat(page, site, audit, tmp_path, make_user):
+def test_axe_finds_nothing_on_the_pages_around_the_chat(page, site, tmp_path, make_user):
     (notice := tmp_path / "notice.txt").write_text("We keep your chats.")
     site.env["STEADYCHAT_PRIVACY_NOTICE"] = str(notice)
     server = site.serve()
     page.goto(server.url)
-    audit()
+    audit(page)
     page.goto(eventually(lambda: re.search(r"http\S+first-run\S+", server.output))[0])
-    audit()
+    audit(page)
     page.get_by_label("Username").fill("grace")
     for field in page.get_by_label("Password").all():
         field.fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
     expect(page.get_by_role("main")).to_contain_text("We keep your chats.")
-    audit()
+    audit(page)
     page.get_by_role("main").get_by_role("button").first.click()
     expect(page.get_by_role("textbox", name="Message")).to_be_visible()
 
     page.goto(f"{server.url}/accounts/reauthenticate/")
-    audit()
+    audit(page)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("textbox", name="Message")).to_be_visible()
@@ -96,20 +75,20 @@ def test_axe_finds_nothing_on_the_pages_around_the_chat(page, site, audit, tmp_p
         page.goto(f"{server.url}/{path}/")
         expect(page).to_have_url(f"{server.url}/{path}/")
         expect(page.get_by_role("banner").get_by_role("link", name="Steadychat")).to_be_visible()
-        audit()
+        audit(page)
 
     make_user("successor", is_staff=True, is_superuser=True)
     page.goto(f"{server.url}/settings/delete/")
     page.get_by_label("To confirm").fill("grace")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Your account is deleted")).to_be_visible()
-    audit()
+    audit(page)
     for path in ("accounts/signup", "accounts/inactive"):
         page.goto(f"{server.url}/{path}/")
-        audit()
+        audit(page)
     for error in ("400", "403", "403_csrf", "429", "500", "503"):
         page.set_content(render_to_string(f"{error}.html"))
-        audit()
+        audit(page)
 
 
 def test_a_running_reply_is_busy_and_one_live_region_tells_of_its_state_only(chat, ask, page):

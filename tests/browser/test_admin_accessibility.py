@@ -1,21 +1,9 @@
 from playwright.sync_api import expect
 
 from assistant.models import McpServer
-from tests.browser.test_accessibility import AXE, VIOLATIONS
+from tests.browser.axe import audit
 from tests.browser.test_models_admin import follow, press
 from tests.harness.client import Client
-
-FADES_ARE_OVER = "Promise.allSettled(document.getAnimations().map((each) => each.finished))"
-
-
-def audit(page):
-    page.wait_for_load_state()
-    page.evaluate(AXE.read_text())
-    for theme in ("light", "dark"):
-        page.emulate_media(color_scheme=theme)
-        page.evaluate(FADES_ARE_OVER)
-        # axe would inline the admin's imported style sheets, which our policy forbids.
-        assert page.evaluate(VIOLATIONS.replace("resultTypes", "preload: false, resultTypes")) == [], page.url
 
 
 def test_axe_finds_nothing_on_invitations_live_replies_and_mcp_servers(page, sign_in, server, provider, root):
@@ -35,6 +23,8 @@ def test_axe_finds_nothing_on_invitations_live_replies_and_mcp_servers(page, sig
     audit(page)
 
     McpServer.objects.create(name="notes", url=f"{server.url}/nowhere")
+    page.goto(f"{server.url}/admin/assistant/mcpserver/add/")
+    audit(page)
     page.goto(f"{server.url}/admin/assistant/mcpserver/")
     audit(page)
     follow(page, "notes")

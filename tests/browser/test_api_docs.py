@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.axe import audit
+
 
 def test_the_api_page_needs_no_other_host_and_can_try_a_route(chat, page, server, phone):
     fetched = []
@@ -14,3 +16,4 @@ def test_the_api_page_needs_no_other_host_and_can_try_a_route(chat, page, server
     expect(page.locator(".live-responses-table")).to_contain_text("From the page")
     assert [each["title"] for each in phone.listing("/api/conversations/")] == ["From the page"]
     assert [url for url in fetched if not url.startswith(server.url)] == []
+    audit(page)

@@ -5,12 +5,10 @@ from playwright.sync_api import expect
 from conversations.attachments import limits
 from conversations.models import Attachment
 from tests.assistant.offers import add_model
-from tests.browser.test_accessibility import audit
+from tests.browser.axe import audit
 from tests.browser.test_model_picker import pick
 from tests.conversations.attachments import samples
 from tests.harness.waiting import eventually
-
-__all__ = ["audit"]
 
 COPY_IMAGE = """(encoded) => {
     const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
@@ -46,9 +44,7 @@ def expect_attached(chat, *names):
     expect(chat.chips.get_by_role("progressbar")).to_have_count(0)
 
 
-def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(
-    chat, provider, page, audit, tmp_path
-):
+def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(chat, provider, page, tmp_path):
     chat.attach(DOCUMENTS)
     (notes := tmp_path / "notes <b>#1.txt").write_text("Buy milk")
     drop(page, notes)
@@ -59,7 +55,7 @@ def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(
     expect_attached(chat, *names)
     page.reload()
     expect(chat.chips.locator("img")).to_have_js_property("naturalWidth", 256)
-    audit()
+    audit(page)
 
     chat.composer.press("Enter")
     (call := provider.next_call()).answer("Read.")
@@ -71,7 +67,7 @@ def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(
     with page.expect_download() as download:
         chat.main.get_by_role("link", name="cities.csv").click()
     assert download.value.path().read_bytes() == DOCUMENTS["cities.csv"]
-    audit()
+    audit(page)
 
     chat.button("Edit message").click()
     chat.button("Remove letter.docx").click()
@@ -82,7 +78,7 @@ def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(
     assert ("High tide" in told, "And bread" in told, "Dear Grace" in told) == (True, True, False)
 
 
-def test_a_file_that_cannot_be_used_says_why_and_the_draft_stays(chat, provider, page, audit, tmp_path):
+def test_a_file_that_cannot_be_used_says_why_and_the_draft_stays(chat, provider, page, tmp_path):
     add_model("small", url=provider.url, context_tokens=1000)
     page.reload()
     problems = chat.main.get_by_role("alert")
@@ -95,7 +91,7 @@ def test_a_file_that_cannot_be_used_says_why_and_the_draft_stays(chat, provider,
         {"locked.pdf": samples.pdf("Hi", user_password="secret"), "cut.docx": DOCUMENTS["letter.docx"][:2000]}
     )
     expect(problems).to_contain_text(["at most 25 MiB", "is a folder", "is encrypted", "is damaged"])
-    audit()
+    audit(page)
     for name in ("huge.txt", "folder", "locked.pdf", "cut.docx"):
         chat.button(f"Remove {name}").click()
 

@@ -1,17 +1,15 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_accessibility import audit
-
-__all__ = ["audit"]
+from tests.browser.axe import audit
 
 
-def test_an_edit_makes_a_branch_and_the_model_sees_that_branch_alone(chat, ask, provider, page, audit):
+def test_an_edit_makes_a_branch_and_the_model_sees_that_branch_alone(chat, ask, provider, page):
     ask("Name a fruit").answer("Pear.")
     ask("Its colour?").answer("Green.")
     chat.expect_finished("Pear.", "Green.")
 
     chat.edit("Its colour?")
-    audit()
+    audit(page)
     page.keyboard.press("Escape")
     expect(chat.button("Edit message").last).to_be_focused()
     chat.edit("Its colour?")
@@ -49,7 +47,7 @@ def test_an_edit_makes_a_branch_and_the_model_sees_that_branch_alone(chat, ask, 
 
 
 def test_members_see_who_wrote_what_and_keep_their_own_place(
-    chat, ask, provider, phone, sign_in_apart, server, bob, audit
+    chat, ask, provider, phone, sign_in_apart, server, bob, page
 ):
     ask("Name a fruit").answer("Pear.")
     chat.expect_finished("Pear.")
@@ -65,7 +63,7 @@ def test_members_see_who_wrote_what_and_keep_their_own_place(
     expect(chat.main.locator(authors)).to_have_text(["You", "Requested by you", "bob", "Requested by bob"])
     expect(his.main.locator(authors)).to_have_text(["ada", "Requested by ada", "You", "Requested by you"])
     expect(his.button("Edit message")).to_have_count(1)
-    audit()
+    audit(page)
 
     chat.edit("Name a fruit")
     chat.editor.fill("Name a tree")

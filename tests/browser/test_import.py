@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_accessibility import audit  # noqa: F401
+from tests.browser.axe import audit
 from tests.conversations.imports.exports import chatgpt, encoded, zipped
 from tests.harness.client import Client
 
 
-def test_a_user_imports_an_export_and_reads_it(chat, page, audit):  # noqa: F811
+def test_a_user_imports_an_export_and_reads_it(chat, page):
     def hand_in(data):
         page.get_by_label("Export file").set_input_files(
             {"name": "a.zip", "mimeType": "application/zip", "buffer": data}
@@ -30,7 +30,7 @@ def test_a_user_imports_an_export_and_reads_it(chat, page, audit):  # noqa: F811
     expect(page.get_by_role("status")).to_have_text("Finished")
     expect(page.get_by_role("row", name="Messages added")).to_contain_text("3")
     expect(page.get_by_text("<b>Broken</b>")).to_be_visible()
-    audit()
+    audit(page)
     page.get_by_role("link", name="Back to the chat").click()
     page.get_by_role("link", name="Quinces").click()
     expect(page.get_by_text("A fruit, café-coloured")).to_be_visible()

@@ -2,11 +2,9 @@ from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
 from tests.assistant.offers import add_model
-from tests.browser.test_accessibility import audit
+from tests.browser.axe import audit
 from tests.browser.test_model_picker import pick
 from tests.harness.client import Client
-
-__all__ = ["audit"]
 
 
 def follow(page, *links):
@@ -21,7 +19,7 @@ def open_settings(chat, user, *links):
 
 
 def test_two_people_share_an_assistant_and_keep_their_own_instructions(
-    chat, sign_in_apart, server, provider, audit, page, ada, bob
+    chat, sign_in_apart, server, provider, page, ada, bob
 ):
     Group.objects.create(name="Research").user_set.add(ada, bob)
     add_model(url=provider.url, label="Big")
@@ -31,16 +29,16 @@ def test_two_people_share_an_assistant_and_keep_their_own_instructions(
     chat.button("Save").click()
     expect(page.get_by_role("status")).to_have_text("Your instructions are saved.")
     expect(page.get_by_label("Let models search my earlier conversations")).to_be_checked()
-    audit()
+    audit(page)
     follow(page, "Back to settings", "Assistants", "New assistant")
     page.get_by_label("Name").fill("Critic")
     page.get_by_label("Instructions").fill("Find faults.")
     page.get_by_label("Model").select_option("Big")
     page.get_by_label("Share with").select_option("Research")
-    audit()
+    audit(page)
     chat.button("Save").click()
     expect(page.get_by_role("link", name="Critic")).to_contain_text("Big · Shared with Research")
-    audit()
+    audit(page)
 
     follow(page, "Back to the chat")
     pick(chat, "Critic")

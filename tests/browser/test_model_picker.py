@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from assistant.models import Defaults, SavedAssistant
 from tests.assistant.offers import add_model
-from tests.browser.test_accessibility import AXE, VIOLATIONS
+from tests.browser.axe import audit
 
 
 def pick(chat, model):
@@ -17,8 +17,7 @@ def test_a_pick_lasts_for_the_conversation_and_a_regeneration_picks_once(chat, a
     page.reload()
     chat.button("Model: scripted").click()
     expect(chat.button("scripted")).to_have_attribute("aria-current", "true")
-    page.evaluate(AXE.read_text())
-    assert page.evaluate(VIOLATIONS) == []
+    audit(page)
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
@@ -63,8 +62,7 @@ def test_assistants_are_a_group_of_their_own_with_a_way_to_manage_them(chat, pag
     chat.button("Model: scripted").click()
 
     expect(page.get_by_role("group", name="Assistants").get_by_role("button")).to_have_text(["Critic"])
-    page.evaluate(AXE.read_text())
-    assert page.evaluate(VIOLATIONS) == []
+    audit(page)
     page.get_by_role("link", name="Manage assistants").click()
     expect(chat.main.get_by_role("link", name="Critic")).to_be_visible()
 

@@ -6,14 +6,14 @@ from benchmarks.page.history import add_conversation
 from conversations.models import Member
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content
-from tests.browser.test_accessibility import audit  # noqa: F401
+from tests.browser.axe import audit
 from tests.harness.waiting import eventually
 from tests.search.writing import write
 
 HIGHLIGHTED = "[...CSS.highlights.get('found')].map(String)"
 
 
-def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, page, server, ada, audit):  # noqa: F811
+def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, page, server, ada):
     long = add_conversation(ada.username, length=130, current=130)
     early, fork = long.messages.filter(position__in=[4, 8]).order_by("position")
     aside = write(ada, long.pk, "Filler.\n\n" * 60 + "🎉 A <b>Crème</b> brûlée.", fork, "assistant")
@@ -36,7 +36,7 @@ def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, 
     expect(page).to_have_url(f"{server.url}/c/{long.pk}/?message={aside.pk}")
     assert page.evaluate(HIGHLIGHTED) == ["Crèm"]
     assert Member.objects.get().current == recipes[-1]
-    audit()
+    audit(page)
 
     page.go_back()
     expect(marked).to_have_text("What does step 2 do?")

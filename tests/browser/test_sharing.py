@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from conversations.models import Link, LinkPolicy
+from tests.browser.axe import audit
 from tests.browser.conftest import own_page
-from tests.browser.test_accessibility import AXE, RICH_TEXT, VIOLATIONS
+from tests.browser.test_accessibility import RICH_TEXT
 from tests.faults.test_revocation import deactivate
 
 
@@ -13,13 +14,6 @@ from tests.faults.test_revocation import deactivate
 def other_page(browser):
     with own_page(browser) as page:
         yield page
-
-
-def audit(page):
-    page.evaluate(AXE.read_text())
-    for theme in ("dark", "light"):
-        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
-        assert page.evaluate(VIOLATIONS) == []
 
 
 def add(chat, username, role):

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_accessibility import AXE
+from tests.browser.axe import AXE
 
 ENDINGS = {
     "complete": lambda chat, call: call.finish(),

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from tests.assistant.tools import samples
 from tests.assistant.tools.test_tasks import task
+from tests.browser.axe import audit
 from tests.browser.test_accessibility import LIVE_REGIONS
-from tests.browser.test_sharing import audit
 from tests.harness.provider import chunk
 
 

@@ -5,13 +5,13 @@ from playwright.sync_api import expect
 
 from tests.accounts.identity_provider import IdentityProvider
 from tests.accounts.ways_in import code_of, turn_on_codes
+from tests.browser.axe import audit
 from tests.browser.chat import Chat
-from tests.browser.test_accessibility import audit as audit
 from tests.conftest import PASSWORD
 
 
 @pytest.fixture
-def press(page, audit):
+def press(page):
     """Audits the page, then presses a button or follows a link on it."""
 
     def press(name):
@@ -20,7 +20,7 @@ def press(page, audit):
         )
         expect(target).to_be_visible()
         page.wait_for_load_state()
-        audit()
+        audit(page)
         target.click()
 
     return press

@@ -7,12 +7,12 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.contrib.contenttypes.models import ContentType
 
-from tests.harness.site import Site
+from tests.harness.forks import ForkingSite
 
 
 @pytest.fixture
 def fresh(tmp_path):
-    with Site(
+    with ForkingSite(
         tmp_path, {"STEADYCHAT_HOME": str(tmp_path / "home"), "STEADYCHAT_MODEL": "openai:any"}
     ) as site:
         yield site

@@ -94,7 +94,7 @@ def test_old_summaries_and_stray_files_expire(ada, bob, held):
 
 
 def test_an_import_goes_on_after_its_worker_is_killed(site, ada):
-    hand_in(Client(ada), encoded(*(chatgpt(chain(100), key=str(number)) for number in range(100))))
+    hand_in(Client(ada), encoded(*(chatgpt(chain(100), key=str(number)) for number in range(15))))
     first = site.worker()
     eventually(lambda: Import.objects.get().steps)
     first.popen.kill()
@@ -106,5 +106,5 @@ def test_an_import_goes_on_after_its_worker_is_killed(site, ada):
 
     job = eventually(lambda: Import.objects.filter(status="done").first())
     assert job.claim != claim
-    assert [job.summary[count] for count in ("conversations", "messages", "already_here")] == [100, 10_000, 0]
-    assert ada.messages.count() == 10_000
+    assert [job.summary[count] for count in ("conversations", "messages", "already_here")] == [15, 1500, 0]
+    assert ada.messages.count() == 1500

@@ -1,0 +1,24 @@
+"""axe-core's audit of a page."""
+
+from tests.harness.site import ROOT
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+VIOLATIONS = """async (options) => {
+    // Half-way through a fade, any text lacks contrast.
+    const fades = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations < Infinity);
+    await Promise.allSettled(fades.map((each) => each.finished));
+    // To preload, axe would inline imported style sheets, which our policy forbids.
+    const { violations } = await axe.run({ ...options, preload: false, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+}"""
+THEMES = {"dark": {"runOnly": ["cat.color"]}, "light": {}}  # they differ only in their colours
+
+
+def audit(page):
+    page.wait_for_load_state()
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    for theme, options in THEMES.items():
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        violations = page.evaluate(VIOLATIONS, options)
+        assert not violations, f"{page.url}, {theme}: {violations}"
