@@ -11,7 +11,8 @@ VIOLATIONS = """async (options) => {
     const { violations } = await axe.run({ ...options, preload: false, resultTypes: ["violations"] });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
 }"""
-THEMES = {"dark": {"runOnly": ["cat.color"]}, "light": {}}  # they differ only in their colours
+# They differ only in their colours.
+THEMES = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
 
 
 def audit(page):
