@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 # With the one that checks the token, and without PostgreSQL's locks.
 QUERIES = {
     "POST /api/conversations/": 7,
-    "POST /api/conversations/{conversation}/messages/": 16,
+    "POST /api/conversations/{conversation}/messages/": 13,
     "GET /api/conversations/": 4,
     "GET /api/conversations/{conversation}/messages/": 3,
     "GET /api/search/?q=quince": 5,
