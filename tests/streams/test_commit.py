@@ -49,6 +49,13 @@ def test_a_commit_is_one_statement(streams, django_assert_num_queries):
     ] * 3
 
 
+def test_finding_out_who_was_fenced_reads_only_the_commits_own_sessions(streams, django_assert_num_queries):
+    with django_assert_num_queries(2) as queries:
+        commit([append(streams[0], "word", epoch=0)])
+
+    assert streams[0].hex in queries[1]["sql"]
+
+
 def test_a_worker_that_was_taken_over_adds_nothing(streams):
     leases.give_back({streams[0]: 1})
     leases.claim(1)

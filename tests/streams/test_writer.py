@@ -6,7 +6,7 @@ from streams import leases, limits, metrics, tasks, writer
 from streams.commit import Outcome
 from streams.errors import DatabaseDown, DiskFull
 from streams.models import Status
-from streams.outbox import Outbox
+from streams.outbox import Outbox, TooLarge
 from streams.writer import Appender, Writer
 from tests.streams.engine import START, delta, frames, open_stream, text
 
@@ -237,3 +237,54 @@ def test_an_idle_writer_sleeps(writing, one, simulation, monkeypatch):
     writing.run(add(one, START), 0.9)
 
     assert set(waits) == {0}
+
+
+def test_draining_with_nothing_to_commit_does_not_cut_the_window_short(writing, one):
+    idle = writing.appender()
+
+    assert writing.run(add(one, delta("a")), 0.001, add(one, delta("b")), idle.drain, 1) == [0, 0.0252]
+
+
+def test_draining_returns_after_a_frame_was_refused(writing, one):
+    def add_too_much():
+        with pytest.raises(TooLarge):
+            one.add({"type": "data-x", "data": "x" * limits.FRAME_BYTES})
+
+    assert writing.run(add_too_much, one.drain) == []
+
+
+def test_a_source_that_asks_an_idle_writer_is_read_when_the_window_closes(writing, one, simulation):
+    read_at = []
+
+    def ask():
+        one.before_next_commit(lambda: read_at.append(simulation.now))
+
+    writing.run(add(one, delta("a")), 0.001, ask, 2)
+
+    assert read_at == [0.0252]
+
+
+def test_an_urgent_frame_that_goes_with_a_window_does_not_cut_the_next_one_short(writing, one):
+    def ask():
+        one.before_next_commit(add(one, END, START, delta("b")))
+
+    commits = writing.run(add(one, delta("a")), 0.001, ask, 0.03, add(one, delta("c")), 1)
+
+    assert commits == [0, 0.0252, 0.0504]
+
+
+def test_on_a_busy_loop_a_first_token_waits_for_no_source_if_none_asked(writing, one, simulation):
+    waits = []
+
+    async def time_a_commit():
+        began, commits = simulation.now, len(simulation.calls)
+        one.add(START)
+        while len(simulation.calls) == commits:
+            simulation.block(0.001)
+            await asyncio.sleep(0)
+        waits.append(round(simulation.now - began, 3))
+
+    writing.run(0.1, time_a_commit, 0.001, time_a_commit)
+
+    at_the_windows_end, inside_the_window = waits
+    assert at_the_windows_end == inside_the_window
