@@ -46,12 +46,14 @@ class Hub:
         self.cache = BatchCache()
         self._feeds: dict[UUID, Feed] = {}
         self.watched = self._feeds.keys()
+        self._joined = asyncio.Event()
         self._loads: dict[tuple[UUID, int], asyncio.Task[Batch | None]] = {}
 
     @contextlib.contextmanager
     def following(self, stream: UUID) -> Iterator[Feed]:
         if stream not in self._feeds:
             self._feeds[stream] = Feed(log.State(0, Status.QUEUED))
+            self._joined.set()
             bus.watch([stream])
         feed = self._feeds[stream]
         feed.readers += 1
@@ -90,8 +92,15 @@ class Hub:
         return batch
 
     async def poll(self) -> None:
-        """One query, for all the streams that notices have been quiet about."""
+        """With no reader, and nothing in the cache to expire, it returns only when a reader joins."""
         self.cache.expire()
+        await self._poll_quiet_feeds()
+        if not (self._feeds or self._loads or self.cache.frames):
+            self._joined.clear()
+            await self._joined.wait()
+
+    async def _poll_quiet_feeds(self) -> None:
+        """One query, for all the streams that notices have been quiet about."""
         long_ago = time.monotonic() - QUIET_SECONDS
         quiet = {stream: feed for stream, feed in self._feeds.items() if not feed.noticed}
         for feed in self._feeds.values():
