@@ -1,6 +1,7 @@
 import { deepStrictEqual } from "node:assert";
 import { describe, expect, test } from "vitest";
 import { Fold } from "../../static/src/fold/fold.ts";
+import { MAX_DEPTH } from "../../static/src/fold/partial-json.ts";
 import type { Frame } from "../../static/src/fold/types.ts";
 import { LIKE_THE_SDK, UNLIKE_THE_SDK } from "./streams.mjs";
 
@@ -83,6 +84,22 @@ test("metadata of any depth merges without overflowing the stack", () => {
   const frame: Frame = { type: "message-metadata", messageMetadata: { deep, model: "small" } };
 
   expect(folded([frame, frame]).metadata.model).toBe("small");
+});
+
+test.each([
+  [MAX_DEPTH, { a: 1, b: 2 }],
+  [MAX_DEPTH + 1, { b: 2 }],
+])("objects in metadata are merged down to a limit, and past it replaced: %i deep", (depth, expected) => {
+  const nested = (value: object) => Array.from({ length: depth }).reduce((deep) => ({ deep }), value);
+  const frames = [{ a: 1 }, { b: 2 }].map((value) => ({ type: "finish", messageMetadata: nested(value) }));
+
+  deepStrictEqual(folded(frames as Frame[]).metadata, nested(expected));
+});
+
+test("metadata has ordinary properties", () => {
+  const { metadata } = folded([{ type: "finish", messageMetadata: { a: 1 } }]);
+
+  expect(Object.getOwnPropertyDescriptors(metadata)).toEqual(Object.getOwnPropertyDescriptors({ a: 1 }));
 });
 
 describe.each<[string, Frame[], unknown[]]>(LIKE_THE_SDK)("%s", (_, frames, states) => {

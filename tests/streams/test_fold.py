@@ -1,8 +1,10 @@
 from copy import deepcopy
+from functools import reduce
 
 import pytest
 
 from streams.fold import Fold
+from streams.partial_json import MAX_DEPTH
 from tests.fold.oracle import load_cases, node_oracle
 
 LIKE_THE_SDK = load_cases("like-the-sdk")
@@ -79,6 +81,16 @@ def test_metadata_of_any_depth_merges_without_overflowing_the_stack():
     frame = {"type": "message-metadata", "messageMetadata": {"deep": deep, "model": "small"}}
 
     assert folded([frame, frame]).metadata["model"] == "small"
+
+
+@pytest.mark.parametrize(("depth", "expected"), [(MAX_DEPTH, {"a": 1, "b": 2}), (MAX_DEPTH + 1, {"b": 2})])
+def test_objects_in_metadata_are_merged_down_to_a_limit_and_past_it_replaced(depth, expected):
+    def nested(value):
+        return reduce(lambda deep, _: {"deep": deep}, range(depth), value)
+
+    fold = folded({"type": "finish", "messageMetadata": nested(value)} for value in ({"a": 1}, {"b": 2}))
+
+    assert fold.metadata == nested(expected)
 
 
 def test_open_id_names_the_latest_open_part_of_its_kind():

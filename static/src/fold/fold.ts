@@ -17,7 +17,7 @@ import type { Frame, Part } from "./types.ts";
 export class Fold {
   private applied = 0;
   private message = new Message("");
-  private lastRead: { cursor: number; parts: readonly Part[] } = { cursor: 0, parts: [] };
+  private lastRead: readonly Part[] = [];
 
   apply(frame: Frame): void {
     this.applied++;
@@ -33,12 +33,9 @@ export class Fold {
   }
 
   get parts(): readonly Part[] {
-    if (this.lastRead.cursor !== this.cursor) {
-      const parts = this.message.drafts.map((draft) => draft.read());
-      const before = this.lastRead.parts;
-      this.lastRead = { cursor: this.cursor, parts: areSame(parts, before) ? before : parts };
-    }
-    return this.lastRead.parts;
+    const parts = this.message.drafts.map((draft) => draft.read());
+    if (!areSame(parts, this.lastRead)) this.lastRead = parts;
+    return this.lastRead;
   }
 
   get metadata(): Record<string, unknown> {
