@@ -1,5 +1,6 @@
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
+from django.test.utils import CaptureQueriesContext
 from prometheus_client import REGISTRY
 
 from conversations.models import Member
@@ -189,6 +190,15 @@ def test_descendants_end_with_their_parent(stream, ada):
     end(stream, ENDINGS[0])
 
     assert [session(each).status for each in (child, grandchild)] == [Status.CANCELED] * 2
+
+
+def test_a_child_that_has_ended_is_not_read_again(stream, ada):
+    end(child := open_child(ada, stream), ENDINGS[0])
+
+    with CaptureQueriesContext(connection) as queries:
+        end(stream, ENDINGS[0])
+
+    assert [query for query in queries if child.hex in query["sql"]] == []
 
 
 def test_the_last_resort_ends_only_its_own_epoch_and_has_the_children_stopped(stream, ada):

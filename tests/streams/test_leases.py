@@ -227,6 +227,21 @@ def test_users_take_turns_and_their_ended_or_waiting_streams_do_not_count(ada, b
     assert queue.fairest(queue.claimable(), 9) == [first, bobs, second, eves, third]
 
 
+@pytest.mark.parametrize("older", [0, 1])
+def test_among_users_with_equal_turns_the_oldest_session_goes_first(ada, bob, older):
+    streams = open_stream(ada), open_stream(bob)
+    StreamSession.objects.filter(pk=streams[older]).update(created_at=timezone.now() - timedelta(1))
+
+    assert claimed(1) == {streams[older]}
+
+
+def test_a_first_claim_does_not_measure_the_empty_log(ada, monkeypatch):
+    monkeypatch.delattr(log, "size")
+    open_stream(ada)
+
+    assert [claim.size for claim in leases.claim(1)] == [0]
+
+
 def test_of_two_sessions_of_one_age_a_lane_starts_only_the_one_with_the_lower_id(ada):
     twins = [open_stream(ada, lane="one") for _ in range(2)]
     StreamSession.objects.update(created_at=timezone.now())
