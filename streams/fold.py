@@ -72,7 +72,9 @@ class _Message:
         self._rules = self._rules_by_type()
 
     def apply(self, frame: Frame) -> None:
-        self._rules.get(frame["type"], self._put_data)(frame)
+        """A frame with no rule of its own is a data part, or else a whole part as it stands."""
+        put = self._put_data if frame["type"].startswith("data-") else self.drafts.append
+        self._rules.get(frame["type"], put)(frame)
 
     def closing_frames(self, reason: str) -> list[Frame]:
         frames = self.text.closing_frames() + self.reasoning.closing_frames()
@@ -103,12 +105,6 @@ class _Message:
             "tool-output-available": self.tools.succeed,
             "tool-output-error": self.tools.fail,
             "tool-output-denied": self.tools.deny,
-            "file": self.drafts.append,
-            "reasoning-file": self.drafts.append,
-            "source-url": self.drafts.append,
-            "source-document": self.drafts.append,
-            "custom": self.drafts.append,
-            "steering-message": self.drafts.append,
             CLOSE_STRANDED: self._close_stranded,
         }
 

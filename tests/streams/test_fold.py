@@ -9,7 +9,7 @@ from tests.fold.oracle import load_cases, node_oracle
 
 LIKE_THE_SDK = load_cases("like-the-sdk")
 UNLIKE_THE_SDK = load_cases("unlike-the-sdk")
-SEEDS = range(100)
+SEEDS = {f"seed_{seed:02}": seed for seed in range(100)}
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +20,7 @@ def ask():
 
 @pytest.fixture(params=[*LIKE_THE_SDK, *SEEDS])
 def frames(request, ask):
-    return LIKE_THE_SDK.get(request.param) or ask("randomStream", request.param)
+    return LIKE_THE_SDK.get(request.param) or ask("randomStream", SEEDS[request.param])
 
 
 def folded(frames):
@@ -50,17 +50,21 @@ def is_open(part):
     return part.get("state") not in (None, "done", "output-error", "output-denied")
 
 
-def test_every_prefix_folds_as_in_the_sdk_step_by_step_and_at_once(frames, ask):
-    states = ask("sdkFold", frames)["states"]
+def test_every_prefix_folds_as_in_the_sdk_step_by_step(frames, ask):
     untouched = deepcopy(frames)
 
-    assert list(step_by_step(frames)) == states
-    assert [state_of(folded(prefix)) for prefix in prefixes(frames)] == states
+    assert list(step_by_step(frames)) == ask("sdkFold", frames)["states"]
     assert frames == untouched
 
 
+def test_every_prefix_folds_as_in_the_sdk_at_once(frames, ask):
+    assert [state_of(folded(prefix)) for prefix in prefixes(frames)] == ask("sdkFold", frames)["states"]
+
+
 def test_the_random_streams_hold_all_30_frame_types(ask):
-    types = {frame["type"] for seed in SEEDS for frame in ask("randomStream", seed)} - {"from-the-future"}
+    types = {frame["type"] for seed in SEEDS.values() for frame in ask("randomStream", seed)} - {
+        "from-the-future"
+    }
 
     assert len({"data" if name.startswith("data-") else name for name in types}) == 30
 
@@ -122,6 +126,15 @@ def test_the_sdk_accepts_the_closing_frames(frames, ask):
     refused = ask("sdkFold", frames + closing)["refused"]
 
     assert [position for position in refused if position >= len(frames)] == []
+
+
+def test_parts_that_no_id_reaches_are_closed_by_a_frame_that_the_sdk_shows_nowhere():
+    fold = folded([{"type": "text-start", "id": "t"}] * 2)
+
+    assert fold.closing_frames("Stopped.") == [
+        {"type": "text-end", "id": "t"},
+        {"type": "data-close-stranded", "data": "Stopped.", "transient": True},
+    ]
 
 
 def test_closing_frames_stay_small_and_keep_what_was_streamed():
