@@ -16,8 +16,8 @@ from conversations.imports.summary import Reason, Refused, Skipped
 CHUNK_BYTES = 2**18
 # macOS's shadow files, and the attachments in Steadychat's own export.
 IGNORED = re.compile(r"(^|[/\\])(__MACOSX[/\\]|\._|files[/\\][0-9a-f-]{36}-)")
-# RuntimeError is how zipfile asks for a password.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+# RuntimeError is how zipfile asks for a password. It seeks to any offset that a header names.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
 # zipfile puts no bound on what one read of the other methods unpacks to.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 

@@ -1,7 +1,9 @@
-"""A conversation of very many tiny things is skipped before they fill the memory."""
+"""What is past a limit is skipped or refused, before it can fill the memory."""
 
 import io
 import json
+import struct
+import zipfile
 
 import pytest
 
@@ -45,6 +47,16 @@ def test_so_is_one_whose_one_text_falls_into_too_many_parts(monkeypatch):
     text = '<details type="reasoning">a</details>b' * 6
 
     assert outcomes(encoded(open_webui([("a", None, "assistant", text, "")]))) == ["too_large"]
+
+
+@pytest.mark.parametrize("offset", [2**33, 2**63 - 1, 2**63, 2**64 - 1])
+def test_a_file_at_an_impossible_place_in_its_archive_is_named_as_unreadable(offset):
+    entry = zipfile.ZipInfo("conversations.json")
+    entry.extra = struct.pack("<HHQ", 1, 8, offset)
+    data = bytearray(zipped({entry: encoded(claude())}))
+    struct.pack_into("<I", data, data.index(b"PK\1\2") + 42, 2**32 - 1)  # says that `extra` has the offset
+
+    assert outcomes(data) == ["unreadable"]
 
 
 def test_an_export_from_a_newer_release_is_refused_before_any_of_it_is_read():
