@@ -7,7 +7,7 @@ DIRECTORY_BYTES = 16 * MIB  # a ZIP's list of files, which is held in memory
 
 CONVERSATION_BYTES = 16 * MIB
 CONVERSATION_CONTAINERS = 250_000  # objects and lists, each of which takes far more memory than bytes
-CONVERSATION_VALUES = 1_000_000  # of any kind
+CONVERSATION_VALUES = 500_000  # of any kind
 CONVERSATION_PARTS = 100_000  # texts, thoughts and sources; a message without any counts as one
 NESTING = 100
 MESSAGE_CHARACTERS = 2_000_000

@@ -3,6 +3,8 @@
 import importlib
 import os
 import sys
+import traceback
+from functools import partial
 
 import atheris
 import django
@@ -18,6 +20,15 @@ PARSERS = (
     "streams.consumer",
 )
 
+
+def run(check, data):
+    try:
+        check(Dice(data))
+    except Exception:
+        traceback.print_exc()
+        os.abort()  # libFuzzer then saves the input at once, whatever threads are still running
+
+
 name, *flags = sys.argv[1:]
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 with atheris.instrument_imports(include=PARSERS):
@@ -25,5 +36,5 @@ with atheris.instrument_imports(include=PARSERS):
     module = importlib.import_module(f"tests.fuzz.targets.{name}")
 call_command("migrate", verbosity=0)
 with module.target() as check:
-    atheris.Setup([name, *flags], lambda data: check(Dice(data)))
+    atheris.Setup([name, *flags], partial(run, check))
     atheris.Fuzz()
