@@ -122,6 +122,7 @@ def test_other_peoples_replies_run_on(ada, bob):
 
 
 def test_a_guests_going_changes_nobodys_role(ada, bob, eve):
+    Conversation.objects.create(pk=uuid.UUID(int=0))  # another, which sorts first
     conversation_of(bob, eve, ada)
 
     withdraw(ada.pk)
