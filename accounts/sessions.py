@@ -5,9 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends import db
-from django.utils import timezone
 
-from accounts.models import BrowserSession, Counter, Invitation
+from accounts.models import BrowserSession
 
 HALF_SIGNED_IN = "account_authentication_methods_user"  # allauth's key for someone who still owes a code
 THROUGH_PROVIDER = "signed_in_through_provider"
@@ -34,11 +33,3 @@ class SessionStore(db.SessionStore):
 
     async def acreate_model_instance(self, data: dict[str, Any]) -> BrowserSession:
         return self.create_model_instance(data)
-
-
-def clear_expired() -> None:
-    """A worker's job. It takes the other short-lived rows of signing in along."""
-    SessionStore.clear_expired()
-    Counter.objects.filter(expires__lte=timezone.now()).delete()
-    unused = Invitation.objects.filter(expires_at__lte=timezone.now())
-    unused.filter(inviter__legal_hold=False, inviter__restricted=False).delete()
