@@ -137,6 +137,14 @@ def test_parts_that_no_id_reaches_are_closed_by_a_frame_that_the_sdk_shows_nowhe
     ]
 
 
+def test_the_closing_frame_of_a_static_call_does_not_call_it_dynamic():
+    fold = folded([{"type": "tool-input-start", "toolCallId": "c", "toolName": "search"}])
+
+    assert fold.closing_frames("Stopped.") == [
+        {"type": "tool-output-error", "toolCallId": "c", "errorText": "Stopped."}
+    ]
+
+
 def test_closing_frames_stay_small_and_keep_what_was_streamed():
     long = "x" * 100_000
     fold = folded(
