@@ -113,6 +113,8 @@ def expected():
 def trials(people, make_user, root, engine, provider, settings):
     settings.TOOLS = samples.PATHS
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # they sign in often
+    # It serves only static files, and costs each request of the test client a thread and a loop.
+    settings.MIDDLEWARE = [each for each in settings.MIDDLEWARE if "static" not in each.lower()]
     people |= {"outsider": make_user("outsider"), "staff": root}
     for person in people.values():
         person.set_password(PASSWORD)
