@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-_NEXT_MARK = re.compile(rb'(?:[^"\[\]{},]++|"(?:[^"\\]++|\\.)*+"?)*+(.?)', re.DOTALL)
+from streams.patterns import STRING_BODY, run_of
+
+_NEXT_MARK = re.compile(run_of(r'[^"\[\]{},]++', f'"{STRING_BODY}"?').encode() + b"(.?)", re.DOTALL)
 
 
 class Size(NamedTuple):

@@ -5,13 +5,14 @@ import math
 import re
 from typing import Any, Final
 
+from streams.patterns import run_of
 from streams.text import clean_text
 
 MAX_DEPTH: Final = 64
 NOTHING: Final = object()
 
 _SPACE = re.compile(r"[ \t\n\r]*")
-_STRING_BODY = re.compile(r'(?:[^"\\\x00-\x1f]+|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+')
+_STRING_BODY = re.compile(run_of(r'[^"\\\x00-\x1f]+', r'\\["\\/bfnrt]', r"\\u[0-9a-fA-F]{4}"))
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _WORD = re.compile(r"[a-z]+")
 _LITERALS = {"true": True, "false": False, "null": None}

@@ -17,9 +17,10 @@ import msgspec
 from conversations.imports import limits
 from conversations.imports.summary import Reason
 from streams.json_size import measure
+from streams.patterns import STRING_BODY, run_of
 
-_REST_OF_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
-_UP_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+', re.DOTALL)
+_REST_OF_STRING = re.compile(STRING_BODY.encode())
+_UP_TO_BRACKET = re.compile(run_of(r'[^"\[\]{}]++', f'"{STRING_BODY}"').encode())
 _TITLE = re.compile(rb'"(?:title|name)"\s*:\s*("(?:[^"\\]|\\.){1,1200}")')
 _TELLING_KEY = re.compile(rb'"(?:mapping|chat_messages|history|chat|steadychat\.conversation)"')
 _START_BYTES = 2**16
