@@ -1,24 +1,18 @@
 from playwright.sync_api import expect
 
 from benchmarks.page.history import add_conversation
-from tests.harness.client import Client
 
 
-def test_earlier_messages_load_above_without_moving_the_reader(chat, provider, server, ada):
-    client = Client(ada, server)
-    conversation = client.conversation()
-    for number in range(35):
-        reply = client.send(f"Question {number}.", conversation)
-        provider.next_call().answer("An answer.")
-        client.ended(reply)
-    chat.page.goto(f"{server.url}/c/{conversation}/")
+def test_earlier_messages_load_above_without_moving_the_reader(chat, server, ada):
+    conversation = add_conversation(ada.username, length=70, current=70)
+    chat.page.goto(f"{server.url}/c/{conversation.pk}/")
     expect(chat.questions).to_have_count(25)
     expect(chat.questions.last).to_be_in_viewport()
 
     chat.button("Show earlier messages").click()
 
     expect(chat.questions).to_have_count(35)
-    expect(chat.questions.filter(has_text="Question 10.")).to_be_in_viewport()
+    expect(chat.questions.filter(has_text="What does step 10 do?")).to_be_in_viewport()
     expect(chat.button("Show earlier messages")).to_have_count(0)
 
 

@@ -62,7 +62,7 @@ def test_a_summary_a_limit_and_a_heading_are_marked_in_their_replies(chat, page,
 
     expect(chat.replies.last.get_by_role("heading")).to_have_text(PARTIAL_HEADING)
     expect(chat.replies.last).to_contain_text("The time for this reply was up")
-    chat.button("Copy as Markdown").click()
+    chat.button("Copy as Markdown").last.click()
     expect(chat.button("Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").startswith(f"## {PARTIAL_HEADING}\n\nStep 3")
 
