@@ -82,7 +82,7 @@ def check_left(user: UUID, offer: Offer) -> None:
         raise OverBudget(standing_of(user))
 
 
-def reserve(reply: Message, offer: Offer, *, lent: int = 0) -> None:
+def reserve(reply: Message, offer: Offer, *, size: int = 0, lent: int = 0) -> None:
     """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
     if offer.prices == Prices():
         return
@@ -93,22 +93,25 @@ def reserve(reply: Message, offer: Offer, *, lent: int = 0) -> None:
     if remaining <= 0:
         raise OverBudget(standing)
     Reservation.objects.create(
-        reply=reply.pk, user_id=reply.author_id, amount=min(_most(reply, offer), remaining)
+        reply=reply.pk, user_id=reply.author_id, amount=min(_most(reply, offer, size), remaining)
     )
 
 
 @transaction.atomic
-def renew(reply: Message, offer: Offer) -> None:
-    """Reserves for a later step. A sub-agent may use what its callers hold, since they wait for it."""
+def renew(reply: Message, offer: Offer, size: int) -> None:
+    """Reserves for a later step of a reply whose parts, tools' results included, have this `size`.
+
+    A sub-agent may use what its callers hold, since they wait for it.
+    """
     User.objects.select_for_update(no_key=True).filter(pk=reply.author_id).first()
     if StreamSession.objects.unfinished().filter(pk=reply.pk).locked().exists():  # or nothing would free it
         release(reply.pk)
         callers = Reservation.objects.filter(reply__in=tree.callers_of(reply))
-        reserve(reply, offer, lent=int(callers.aggregate(total=Sum("amount", default=0))["total"]))
+        reserve(reply, offer, size=size, lent=int(callers.aggregate(total=Sum("amount", default=0))["total"]))
 
 
-def _most(reply: Message, offer: Offer) -> int:
-    prompt = _conversation_tokens(reply) + usage.estimate(size_of(system_prompt(reply, offer)[0]))
+def _most(reply: Message, offer: Offer, size: int) -> int:
+    prompt = _conversation_tokens(reply) + usage.estimate(size + size_of(system_prompt(reply, offer)[0]))
     output = offer.provider.options.max_output_tokens or USUAL_OUTPUT_TOKENS
     return offer.prices.cost(min(prompt, offer.context_tokens or prompt), output)
 
@@ -120,10 +123,8 @@ def _conversation_tokens(reply: Message) -> int:
     position, sent = calls.values_list("position", "calls__input_tokens").first() or (1, 0)
     since = messages.filter(position__gte=position)
     said = since.aggregate(size=Sum(Length("text_key")))["size"]
-    files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))[
-        "size"
-    ]
-    return int(sent + usage.estimate(said + files))
+    files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))
+    return int(sent + usage.estimate(said + files["size"]))
 
 
 def release(reply: UUID) -> None:

@@ -6,6 +6,7 @@ import contextlib
 from django.conf import settings
 
 from assistant import budgets, catalog, middleware, usage
+from assistant.history.replies import steps_of
 from assistant.limits import PARTIAL_HEADING, Limit, grace_after
 from assistant.reply_log import ReplyLog
 from assistant.tools import closing
@@ -102,7 +103,8 @@ class Turn:
     async def _reserve(self) -> None:
         """The send reserved for a reply's first step. Later ones, and sub-agents, spend more."""
         if (self.log.step_count > 1 or self.reply.caller_id) and self.offer.prices != catalog.Prices():
-            await database.writes.insist(budgets.renew, self.reply, self.offer)
+            size = sum(step.size for step in steps_of(self.log.parts, with_thoughts=True))
+            await database.writes.insist(budgets.renew, self.reply, self.offer, size)
 
     async def _stop_softly(self) -> None:
         await self.log.refresh()

@@ -195,9 +195,17 @@ def test_a_later_step_reserves_afresh_unless_its_reply_has_ended(member, offer, 
     set_aside(ada, 3, reply.pk)
 
     for each in (ended, reply):
-        budgets.renew(each, offer)
+        budgets.renew(each, offer, 0)
 
     assert amounts() == {reply.pk: 8}
+
+
+def test_a_later_step_also_reserves_for_what_its_reply_holds_by_now(member, offer):
+    say(member, 100)
+
+    budgets.renew(reply := running(member), offer, 4 * 5000)
+
+    assert amounts() == {reply.pk: 5100 * TOKEN}
 
 
 def test_a_sub_agent_may_use_what_its_caller_holds_and_nobody_elses(member, offer, ada):
@@ -208,7 +216,7 @@ def test_a_sub_agent_may_use_what_its_caller_holds_and_nobody_elses(member, offe
     set_aside(ada, 3, caller.pk)
     set_aside(ada, 5)
 
-    budgets.renew(Message.with_tasks.get(pk=task), offer)
+    budgets.renew(Message.with_tasks.get(pk=task), offer, 0)
 
     assert amounts()[task] == 10 - 5
 
@@ -218,6 +226,6 @@ def test_a_later_step_holds_off_the_users_sends_and_its_own_ending(transactional
     hers, his = (running(create_conversation(user)[0]) for user in (ada, bob))
     for reply in (hers, his):
         with transaction.atomic():
-            budgets.renew(reply, replace(offer, prices=Prices()))
+            budgets.renew(reply, replace(offer, prices=Prices()), 0)
 
             assert [lock_on(row) for row in (reply.author, reply.session)] == [HELD, HELD]

@@ -37,8 +37,8 @@ def open_call(ada, offer):
 
 
 def claimed(user):
-    send_message(user, create_conversation(user)[0].conversation_id, "Why?")
-    return leases.claim(1)[0]
+    sent = send_message(user, create_conversation(user)[0].conversation_id, "Why?")
+    return leases.claim(1, only=sent.reply.pk)[0]
 
 
 def row(call):

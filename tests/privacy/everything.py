@@ -40,7 +40,7 @@ from tests.privacy.account_rows import fill_ways_in
 def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
-    (claim,) = leases.claim(1)
+    (claim,) = leases.claim(1, only=sent.reply.pk)
     history = Material(sent.reply, offer := catalog.find(sent.reply.model)).fit()
     request = Request(history.messages)
     usage.open_call(uuid.uuid4(), user.pk, offer, request, history.authors, reply_id=claim.stream)
@@ -130,7 +130,7 @@ def _delegate(reply, brief, finding):
     )
     tree.append_task(reply, run.pk)
     open_child(run.pk, reply.author_id, parent=reply.pk)
-    _say(leases.claim(1)[0], finding)
+    _say(leases.claim(1, only=run.pk)[0], finding)
     end(run.pk, Ending.canceled())
 
 
