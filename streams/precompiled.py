@@ -19,4 +19,5 @@ def exists(rows: Rows) -> bool:
 
 @cache
 def _compile(rows: Rows) -> tuple[str, tuple[Any, ...]]:
-    return rows().query.exists().sql_with_params()
+    sql, parameters = rows().query.exists().sql_with_params()
+    return sql, parameters
