@@ -25,7 +25,7 @@ def staff(outcome):
     return (SIGN_IN,) * 4 + (outcome, SIGN_IN)
 
 
-# An API route goes by its operation's name. A page is asked with GET, or with POST if it takes only that.
+# An API route goes by its operation's name. A page is asked with GET, and with POST if that is refused.
 TABLE = {
     MEMBERS: """
         getConversation listMembers listMessages getMessage readReply getSummary downloadAttachment
@@ -131,3 +131,14 @@ def test_every_route_and_socket_message_admits_only_those_it_should(trials):
         if found.get(name) != due.get(name)
     ]
     assert not wrong, "\n".join(wrong)
+
+
+def test_staff_without_permissions_reach_nobodys_data(trials, make_user):
+    pages = trials.admin_pages_open_to(make_user("clerk", is_staff=True))
+
+    only_redirects = {f"/admin/{model}/{{object_id}}/" for model in MODELS} | {
+        "/admin/accounts/user/{object_id}/delete/",  # to the erasure's page
+        "/admin/assistant/livereply/{object_id}/history/",  # there is no such row
+    }
+    own = {"", "jsi18n/", "login/", "password_change/", "password_change/done/"}
+    assert pages - only_redirects == {f"/admin/{page}" for page in own}

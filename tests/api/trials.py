@@ -22,6 +22,7 @@ from tests.harness.client import Client
 
 ROLES = ("owner", "editor", "viewer", "outsider", "staff", "anonymous")
 YES, SIGN_IN, ELSEWHERE = "yes", "sign in", "sent elsewhere"
+REFUSED = (SIGN_IN, 403, 404, 405)
 
 
 class Trials:
@@ -56,17 +57,38 @@ class Trials:
                 data = body if isinstance(body, bytes) else json.dumps(body)
                 yield route.name, self._as_everyone(method, url, data, "application/json")
 
-    def _pages(self):
-        world = self._world
-        admin = AdminWorld(world, self._provider)
+    def admin_pages_open_to(self, user):
+        (browser := Browser()).force_login(user)
+        browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
+        return {
+            page
+            for page, url in self._urls()
+            if page.startswith("/admin/") and "logout" not in page
+            for method in ("GET", "POST")
+            if _outcome(browser.generic(method, url)) not in REFUSED
+        }
+
+    def _urls(self):
+        admin = AdminWorld(self._world, self._provider)
         described = {address.split()[1] for address in ROUTES}
-        pages = {*MONITORING, *(address for address, _ in routes())} - described
-        for page in sorted(pages):
-            url = (admin if page.startswith("/admin/") else world).url_of(page)
+        for page in sorted({*MONITORING, *(address for address, _ in routes())} - described):
+            yield page, (admin if page.startswith("/admin/") else self._world).url_of(page)
+
+    def _pages(self):
+        for page, url in self._urls():
             outcomes = self._as_everyone("GET", url)
-            yield page, self._as_everyone("POST", url) if 405 in outcomes else outcomes
+            if 405 in outcomes:
+                yield page, self._as_everyone("POST", url)
+            else:
+                yield page, tuple(map(partial(self._confirmed_by_post, url), ROLES, outcomes))
             if "logout" in page:
                 self._sign_in()
+
+    def _confirmed_by_post(self, url, role, outcome):
+        """Whoever may not see a page may not submit it either."""
+        if outcome in REFUSED and _outcome(self._browsers[role].generic("POST", url)) not in REFUSED:
+            return f"{outcome}, but let in by POST"
+        return outcome
 
     def _sockets(self):
         world = self._world
