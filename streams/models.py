@@ -39,7 +39,7 @@ class SessionQuerySet(models.QuerySet["StreamSession"]):
         """Adds `length`: how many frames are committed, whether or not they are still kept."""
         rows = FrameBatch.objects.filter(session=OuterRef("pk")).order_by("-first_seq")
         last_end = Subquery(rows.values(end=F("first_seq") + F("count"))[:1])
-        return self.annotate(length=Coalesce("final_length", last_end, 0, output_field=models.IntegerField()))
+        return self.annotate(length=Coalesce("final_length", last_end, 0))
 
 
 class StreamSession(models.Model):

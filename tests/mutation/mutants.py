@@ -113,6 +113,8 @@ def _mutants_in(path, target):
     module, places = wrapper.module, wrapper.resolve(PositionProvider)
     by_hand = [each for each in target.by_hand if each["file"] == str(path)]
     for name, unit in _units(module):
+        if target.functions and name not in target.functions:
+            continue
         original, is_function = module.code_for_node(unit), isinstance(unit, cst.FunctionDef)
         whole = range(places[unit].start.line, places[unit].end.line + 1 if is_function else 10**6)
         changes = []

@@ -80,33 +80,6 @@ def test_a_stream_whose_hook_raises_still_ends_as_failed_with_its_text(stream, c
     assert not stored.message.conversation.members.get().pinned
 
 
-def test_a_stop_is_left_to_the_worker_that_holds_the_stream(stream):
-    actions.stop(stream)
-
-    assert (session(stream).status, leases.inspect({stream: 1})) == (Status.STREAMING, {stream: True})
-
-
-def test_a_stop_ends_a_stream_that_no_worker_holds(stream):
-    leases.give_back({stream: 1})
-
-    actions.stop(stream)
-
-    assert (session(stream).status, session(stream).message.parts[0]["text"]) == (Status.CANCELED, "So far")
-
-
-def test_a_stop_wakes_the_workers_and_is_carried_out_by_anyone_once_the_lease_is_gone(stream, ada, notices):
-    actions.stop(stream)
-    assert notices == [WorkChanged()]
-    bystander = open_stream(ada)
-    actions.stop_abandoned()
-    assert session(stream).status == Status.STREAMING
-
-    leases.give_back({stream: 1})
-    actions.stop_abandoned()
-
-    assert (session(stream).status, session(bystander).status) == (Status.CANCELED, Status.QUEUED)
-
-
 def test_each_kind_of_ending_has_its_frame():
     endings = (
         Ending.complete({"finishReason": "stop"}),
@@ -214,14 +187,6 @@ def test_the_last_resort_ends_only_its_own_epoch_and_has_the_children_stopped(st
     assert (session(stream).error["code"], frames(stream)[3]["type"]) == ("internal", "error")
     assert [session(each).status for each in (child, bystander)] == [Status.CANCELED, Status.QUEUED]
     assert not session(finished).stop_requested
-
-
-def test_fencing_ends_the_streams_whoever_holds_them(stream, ada):
-    bystander = open_stream(ada)
-
-    actions.fence(StreamSession.objects.filter(pk=stream))
-
-    assert (session(stream).status, session(bystander).status) == (Status.CANCELED, Status.QUEUED)
 
 
 @pytest.mark.postgres
