@@ -5,6 +5,8 @@ import unicodedata
 
 TERM_CHARACTERS = 64
 PHRASES = 32
+# A reply's key is made in its last transaction, which PostgreSQL ends if it idles for most of a lease.
+SEARCHED_CHARACTERS = 2_000_000
 
 # Thai and Lao, Tibetan, Burmese, Khmer, kana and Han: the scripts without spaces between words.
 UNSPACED = (
@@ -27,7 +29,7 @@ def fold(text: str) -> str:
 
 def search_key(text: str) -> str:
     """The text's terms, each after a space. One key inside another is a match, up to a word's start."""
-    terms = _UNSPACED_RUN.sub(_in_pairs, fold(text)).split()
+    terms = _UNSPACED_RUN.sub(_in_pairs, fold(text[:SEARCHED_CHARACTERS])).split()
     return "".join(f" {term[:TERM_CHARACTERS]}" for term in terms)
 
 

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from conversations.models import MESSAGE_BYTES, Conversation
+from conversations.search.keys import SEARCHED_CHARACTERS, search_key
 from tests.harness.client import error_of
 from tests.search.writing import find_messages, found, search, write
 
@@ -89,3 +90,7 @@ def test_a_snippet_is_one_line_around_the_first_match(ada, conversation):
     [hit] = find_messages(Conversation.objects.all(), "quince", characters=40)
 
     assert hit.snippet.text == "…+ Größe + Größe + a quince after after…"
+
+
+def test_a_huge_reply_is_searched_only_up_to_the_limit():
+    assert search_key("first" + " " * (SEARCHED_CHARACTERS - 9) + "last beyond") == " first last"
