@@ -31,8 +31,9 @@ async def _ask(provider: Provider) -> list[str]:
 
 
 def _usable(names: Iterable[str]) -> list[str]:
-    """Those that a model's own form would store unchanged."""
-    return sorted({n for n in names if 0 < len(n) <= NAME_LENGTH and n.isprintable() and n == n.strip()})
+    """Those that a model's own form would store unchanged, and in which no character was replaced."""
+    plain = (name for name in names if name.isprintable() and name == name.strip() and "\ufffd" not in name)
+    return sorted({name for name in plain if 0 < len(name) <= NAME_LENGTH})
 
 
 def new_among(names: Iterable[str], endpoint: Endpoint) -> list[str]:

@@ -147,8 +147,9 @@ def test_a_full_disk_is_named_to_senders_and_fails_live_replies_with_their_text(
     call.say("Before")
     client.until_text(reply, "Before")
 
-    space = os.statvfs(small_disk)
-    (filler := small_disk / "filler").write_bytes(bytes(space.f_bavail * space.f_frsize - left))
+    space, filler = os.statvfs(small_disk), small_disk / "filler"
+    with contextlib.suppress(OSError):  # a heartbeat may take the last block first
+        filler.write_bytes(bytes(space.f_bavail * space.f_frsize - left))
 
     refused = client.request(
         "POST", f"/api/conversations/{reply['conversation']}/messages/", {"text": "More"}
