@@ -14,6 +14,7 @@ from tests.harness.services import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
 ROOT = Path(__file__).parents[2]
+START_SECONDS = 120  # a start takes seconds of processor time, of which a busy machine gives it little
 MANAGE = [sys.executable, ROOT / "manage.py"]
 SETTINGS = ("STEADYCHAT_", "OPENAI_", "ANTHROPIC_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 
@@ -76,11 +77,11 @@ class Site:
         return self.processes[-1]
 
     def serve(self, *flags, port=None):
-        eventually((server := self.start("serve", *flags, port=port or free_port())).is_ready)
+        eventually((server := self.start("serve", *flags, port=port or free_port())).is_ready, START_SECONDS)
         return server
 
     def worker(self):
-        eventually((worker := self.start("worker")).is_ready)
+        eventually((worker := self.start("worker")).is_ready, START_SECONDS)
         return worker
 
     def run(self, *arguments, stdin=""):
@@ -90,7 +91,7 @@ class Site:
                 path.write_text(text)
             popen = self.launch([*self.program, *arguments], self.env, files)
             try:
-                code = popen.wait(120)
+                code = popen.wait(START_SECONDS)
             finally:
                 popen.kill()
             return subprocess.CompletedProcess(arguments, code, *(path.read_text() for path in files[1:]))
