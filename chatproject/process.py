@@ -7,7 +7,7 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import NoReturn
 
 import structlog
@@ -21,23 +21,26 @@ from accounts.schema import is_migrated
 from assistant import middleware
 from assistant.tools import registry
 from assistant.warm_up import warm_up
+from chatproject import first_migration
 from streams import tasks
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)
 
 
-def prepare() -> None:
-    """Call this before importing Daphne, which makes its event loop on import."""
+def prepare(load: Callable[[], object] = lambda: None) -> None:
+    """`load` does the slow imports. Daphne's must not come sooner, since it makes the event loop."""
     registry.registered()  # a wrong name stops start-up, and not the first reply
     middleware.configured()
-    _migrate()
-    connection.close()
     _allow_many_sockets()
     with contextlib.suppress(ImportError):  # not every platform has it
         import uvloop
 
         asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    with first_migration.meanwhile():
+        load()
+    _migrate()
+    connection.close()
 
 
 def _migrate() -> None:

@@ -1,4 +1,6 @@
 import socket
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
@@ -23,10 +25,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, host: str, port: int, server: str, no_worker: bool, **_: Any) -> None:
-        process.prepare()
         run = servers.load(server)
-
-        get_resolver().check()  # imports the views, which the first request would wait for
+        process.prepare(partial(self._import_all, server))
         listener = listen(host, port)
         self._greet(listener)
 
@@ -35,6 +35,11 @@ class Command(BaseCommand):
                 await process.until_told_to_stop()
 
         run(listener, live())
+
+    def _import_all(self, server: str) -> None:
+        import_module(f"chatproject.servers.{server}")
+        import_module("chatproject.asgi")
+        get_resolver().check()  # imports the views, which the first request would wait for
 
     def _greet(self, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]
