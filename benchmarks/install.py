@@ -22,7 +22,7 @@ def start(site: Site) -> tuple[float, float]:
     started = time.monotonic()
     server = site.serve()
     requests.get(f"{server.url}/accounts/login/").raise_for_status()
-    return time.monotonic() - started, sum(psutil.Process(server.popen.pid).cpu_times()[:2])
+    return time.monotonic() - started, sum(psutil.Process(server.popen.pid).cpu_times()[:4])
 
 
 def restart(site: Site) -> tuple[float, float]:
