@@ -1,4 +1,4 @@
-"""The life of a `serve` or `worker` process."""
+"""The life of a `serve`, `worker` or `ask` process."""
 
 import asyncio
 import contextlib
@@ -7,7 +7,7 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import NoReturn
 
 import structlog
@@ -21,15 +21,13 @@ from accounts.schema import is_migrated
 from assistant import middleware
 from assistant.tools import registry
 from assistant.warm_up import warm_up
-from chatproject import first_migration
 from streams import tasks
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)
 
 
-def prepare(load: Callable[[], object] = lambda: None) -> None:
-    """`load` does the slow imports. Daphne's must not come sooner, since it makes the event loop."""
+def prepare() -> None:
     registry.registered()  # a wrong name stops start-up, and not the first reply
     middleware.configured()
     _allow_many_sockets()
@@ -37,18 +35,15 @@ def prepare(load: Callable[[], object] = lambda: None) -> None:
         import uvloop
 
         asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
-    with first_migration.meanwhile():
-        load()
-    _migrate()
-    connection.close()
 
 
-def _migrate() -> None:
+def migrate() -> None:
     """Content types and permissions are made last, so a crash may have left only those undone."""
     if is_migrated() and ContentType.objects.count() >= len(apps.get_models()):
         secret_key.verify()
     else:
         call_command("migrate", verbosity=0)
+    connection.close()
 
 
 def _allow_many_sockets() -> None:

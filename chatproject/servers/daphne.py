@@ -14,11 +14,16 @@ from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from twisted.internet import reactor
 from twisted.logger import globalLogBeginner
 
+from chatproject import asgi, process
+from chatproject.servers import Life
 from chatproject.servers.daphne_intake import BoundedRequest
 from chatproject.servers.timeouts import PING_TIMEOUT_SECONDS
 from streams import limits
 
-loop: asyncio.AbstractEventLoop = server.twisted_loop
+
+def serve(listener: socket.socket, life: Life) -> None:
+    server.twisted_loop.create_task(life).add_done_callback(process.leave)
+    Server(asgi.application, listener).run()
 
 
 class Valve:
@@ -104,7 +109,7 @@ class Server(server.Server):
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, BoundedFactory(self))
         self.application_checker()
         self.timeout_checker()
-        asyncio.set_event_loop(loop)
+        asyncio.set_event_loop(server.twisted_loop)
         reactor.run(installSignalHandlers=False)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:

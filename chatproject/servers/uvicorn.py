@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import socket
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from chatproject import asgi, process
+from chatproject.servers import Life
 from chatproject.servers.timeouts import PING_TIMEOUT_SECONDS, SILENCE_SECONDS
 from chatproject.servers.uvicorn_intake import with_bounded_bodies
 from streams import limits
@@ -17,6 +20,12 @@ from streams.asgi import Application
 
 HEADER_BYTES = 64 * limits.KIB
 PIPELINED_REQUESTS = 64
+
+
+def serve(listener: socket.socket, life: Life) -> None:
+    loop = asyncio.new_event_loop()
+    loop.create_task(life).add_done_callback(process.leave)
+    loop.run_until_complete(Server(asgi.application).serve([listener]))
 
 
 class BoundedHttp(HttpToolsProtocol):

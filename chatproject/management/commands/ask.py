@@ -38,6 +38,7 @@ class Command(BaseCommand):
         if output:
             check_writable(output)
         process.prepare()
+        process.migrate()
         asker, text = find_user(user), read_prompt(prompt)
         settings.AUTO_TITLE = False  # this process would be gone before the title came
         with contextlib.ExitStack() as quiet:

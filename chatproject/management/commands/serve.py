@@ -1,15 +1,12 @@
 import socket
-from functools import partial
-from importlib import import_module
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 from django.db import connection
-from django.urls import get_resolver
 
 from accounts import first_run
-from chatproject import process, servers
+from chatproject import first_migration, process, servers
 from chatproject.servers.listening import listen
 
 
@@ -25,8 +22,10 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, host: str, port: int, server: str, no_worker: bool, **_: Any) -> None:
-        run = servers.load(server)
-        process.prepare(partial(self._import_all, server))
+        process.prepare()
+        with first_migration.meanwhile():
+            web_server = servers.load(server)
+        process.migrate()
         listener = listen(host, port)
         self._greet(listener)
 
@@ -34,12 +33,7 @@ class Command(BaseCommand):
             async with process.running(viewers=True, worker=not no_worker):
                 await process.until_told_to_stop()
 
-        run(listener, live())
-
-    def _import_all(self, server: str) -> None:
-        import_module(f"chatproject.servers.{server}")
-        import_module("chatproject.asgi")
-        get_resolver().check()  # imports the views, which the first request would wait for
+        web_server.serve(listener, live())
 
     def _greet(self, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]

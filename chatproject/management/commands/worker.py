@@ -16,6 +16,7 @@ class Command(BaseCommand):
 
     def handle(self, *, metrics_host: str, metrics_port: int | None, **_: Any) -> None:
         process.prepare()
+        process.migrate()
         if metrics_port:
             metrics.serve_apart(listen(metrics_host, metrics_port))
         loop = asyncio.new_event_loop()
