@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from assistant import usage
-from assistant.catalog import Offer, Prices
+from assistant.catalog import Offer
 from assistant.instructions.prompt import system_prompt
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from assistant.providers.prompt import size_of
@@ -71,7 +71,7 @@ def standing_of(user: UUID) -> Standing:
 
 
 def can_spend(user: UUID, offer: Offer) -> bool:
-    if offer.prices == Prices():
+    if offer.is_free:
         return True
     standing = standing_of(user)
     return standing.budget is None or standing.spent < standing.budget
@@ -84,7 +84,7 @@ def check_left(user: UUID, offer: Offer) -> None:
 
 def reserve(reply: Message, offer: Offer, *, size: int = 0, lent: int = 0) -> None:
     """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
-    if offer.prices == Prices():
+    if offer.is_free:
         return
     standing = standing_of(reply.author_id)
     if standing.budget is None:

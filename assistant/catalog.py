@@ -44,6 +44,10 @@ class Offer:
     assistant: UUID | None = None  # whose instructions come with the model
 
     @property
+    def is_free(self) -> bool:
+        return self.prices == Prices()
+
+    @property
     def prompt_tokens(self) -> int | None:
         """What the context leaves once the answer has its room. None if nobody has said how large it is."""
         if not self.context_tokens:

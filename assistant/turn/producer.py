@@ -102,7 +102,7 @@ class Turn:
 
     async def _reserve(self) -> None:
         """The send reserved for a reply's first step. Later ones, and sub-agents, spend more."""
-        if (self.log.step_count > 1 or self.reply.caller_id) and self.offer.prices != catalog.Prices():
+        if (self.log.step_count > 1 or self.reply.caller_id) and not self.offer.is_free:
             size = sum(step.size for step in steps_of(self.log.parts, with_thoughts=True))
             await database.writes.insist(budgets.renew, self.reply, self.offer, size)
 
