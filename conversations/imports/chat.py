@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -11,6 +11,8 @@ from conversations.imports.summary import Omission
 
 ROLES = ("user", "assistant")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S{0,2000}")
+
+Tidy = Callable[[str], str]  # takes a product's own markup out of a text
 
 
 class TooManyParts(Exception):
@@ -30,13 +32,12 @@ class Node:
     parts: list[dict[str, str]] = field(default_factory=list)
     left_out: list[Omission] = field(default_factory=list)
 
-    def say(self, text: str, kind: str = "text") -> None:
-        if text.strip():
-            self._add({"type": kind, "text": text})
+    def say(self, text: str, tidy: Tidy = str) -> None:
+        self._write("text", text, tidy)
 
-    def think(self, text: str) -> None:
+    def think(self, text: str, tidy: Tidy = str) -> None:
         if self.role == "assistant":
-            self.say(text, "reasoning")
+            self._write("reasoning", text, tidy)
 
     def cite(self, url: str, title: str) -> None:
         if self.role == "assistant" and WEB_ADDRESS.fullmatch(url):
@@ -51,6 +52,11 @@ class Node:
             kinds = {"tool": Omission.TOOL, "system": Omission.INSTRUCTIONS}
             self.omit(kinds.get(self.role, Omission.OTHER))
         return self.role in ROLES
+
+    def _write(self, kind: str, text: str, tidy: Tidy) -> None:
+        """A text that is too long is left out later, and cutting it up first would take much memory."""
+        if (text := tidy(text) if len(text) <= limits.MESSAGE_CHARACTERS else text).strip():
+            self._add({"type": kind, "text": text})
 
     def _add(self, part: dict[str, str]) -> None:
         if len(self.parts) >= limits.CONVERSATION_PARTS:

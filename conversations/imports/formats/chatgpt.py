@@ -1,6 +1,5 @@
 import re
 
-from conversations.imports import limits
 from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import (
     Record,
@@ -68,12 +67,11 @@ def _read_content(node: Node, content: Record) -> None:
             node.omit(Omission.FILE)
         else:
             words = text(part["text"] if isinstance(part, dict) else part)
-            node.say(_without_widgets(words) if node.role == "assistant" else words)
+            node.say(words, _without_widgets if node.role == "assistant" else str)
 
 
 def _without_widgets(words: str) -> str:
-    """One that is too long is left out anyway, and cutting it up would take much memory."""
-    return WIDGET.sub(_shown, words) if len(words) <= limits.MESSAGE_CHARACTERS else words
+    return WIDGET.sub(_shown, words)
 
 
 def _shown(widget: re.Match[str]) -> str:

@@ -1,7 +1,6 @@
 import html
 import re
 
-from conversations.imports import limits
 from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import (
     Record,
@@ -87,17 +86,14 @@ def _read_content(node: Node, content: str) -> None:
     node.say(before.rstrip() if rest else before)
     for kind, inside, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         if kind == "reasoning" and not blocks_are_known:
-            node.think(_unquoted(inside.strip()))
+            node.think(inside.strip(), _unquoted)
         elif not blocks_are_known:
             node.omit(Omission.TOOL)
         node.say(after.strip())
 
 
 def _unquoted(thought: str) -> str:
-    """One that is too long is left out anyway, and cutting it up would take much memory."""
-    return (
-        html.unescape(QUOTE_MARK.sub("", thought)) if len(thought) <= limits.MESSAGE_CHARACTERS else thought
-    )
+    return html.unescape(QUOTE_MARK.sub("", thought))
 
 
 def _words(content: object) -> str:
