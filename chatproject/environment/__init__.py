@@ -95,7 +95,7 @@ def pairs(name: str) -> dict[str, str]:
 
 def apps(name: str) -> list[str]:
     for app in names(name):
-        if not importlib.util.find_spec(app.strip(".").partition(".")[0]):
+        if not ((package := app.partition(".")[0]) and importlib.util.find_spec(package)):
             raise ImproperlyConfigured(f"{name} names {app}, which is not installed.")
     return names(name)
 

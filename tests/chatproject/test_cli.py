@@ -78,6 +78,7 @@ def test_a_command_explains_itself(fresh):
         ("STEADYCHAT_STALL_SECONDS", "nan"),
         ("STEADYCHAT_PUBLIC_URL", "https://example.org/chat"),
         ("STEADYCHAT_SECRETKEY", "hunter2"),
+        ("STEADYCHAT_APPS", "."),
         ("DATABASE_URL", "mysql://a:hunter2@b"),
     ],
 )
