@@ -12,7 +12,7 @@ from assistant.tools.mcp.tool import McpTool
 LOADING_SECONDS = 20  # beyond a server's own time to start, for importing the client
 
 # How long after a server is first tried a reply still waits for it.
-patience = ContextVar("patience", default=3.0)
+patience = ContextVar("patience", default=10.0)
 
 
 async def add_tools(preparation: Preparation) -> None:
