@@ -7,6 +7,7 @@ from uuid import UUID
 from streams import limits
 from streams.batch import Batch
 from streams.errors import BadCursor, NotFound, StreamError
+from streams.json_size import measure
 from streams.log import State
 
 PONG = '{"type":"pong"}'
@@ -42,9 +43,11 @@ def parse(text: str | None) -> Request | Refused:
         return _bad_request(
             f"A message must be text of at most {limits.SOCKET_MESSAGE_CHARACTERS} characters."
         )
+    if measure(text.encode(errors="replace"), len(text)).depth > limits.SOCKET_MESSAGE_DEPTH:
+        return _bad_request(f"A message can be nested at most {limits.SOCKET_MESSAGE_DEPTH} levels deep.")
     try:
         message = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError:
         return _bad_request("The message is not valid JSON.")
     match message:
         case {"type": "ping"}:

@@ -6,11 +6,17 @@ import uuid
 from streams import limits
 from tests.harness.client import Client
 
+
+def ping_nested(depth):
+    return f'{{"type": "ping", "padding": {"[" * (depth - 1)}{"]" * (depth - 1)}}}'
+
+
 MALFORMED = [
     *("", "{", "[]", "null", "7", "{}", "\x00", "[" * 4000, b'{"type": "ping"}'),
     *('{"type": "dance"}', '{"type": ["join"]}', '{"type": "\\ud800"}'),
     *('{"type": "join"}', '{"type": "join", "stream": 7}', '{"type": "leave", "stream": null}'),
     json.dumps({"type": "ping", "padding": "x" * limits.SOCKET_MESSAGE_CHARACTERS}),
+    ping_nested(limits.SOCKET_MESSAGE_DEPTH + 1),
 ]
 
 
@@ -31,6 +37,8 @@ def test_a_malformed_message_gets_an_error_and_disturbs_no_join(server, provider
         for message in MALFORMED:
             socket.connection.send(message)
             assert answer(socket) == ("error", None, "bad_request"), message[:99]
+        socket.connection.send(ping_nested(limits.SOCKET_MESSAGE_DEPTH))
+        assert answer(socket) == ("pong", None, None)
 
         call.answer(" and after")
         assert socket.until_end(reply) == "complete"

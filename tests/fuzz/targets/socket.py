@@ -29,8 +29,6 @@ def target():
 def _check(connect, streams, logs, dice):
     *others, last = streams
     messages = [_message(others, dice) for _ in range(20)]
-    # Whether these parse depends on how deep the stack is already, so their answer cannot be foretold.
-    messages = [each for each in messages if str(each).count("[") < 850]
     with connect() as socket:
         for message in messages:
             socket.send_raw(message)
