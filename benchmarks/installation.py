@@ -10,7 +10,8 @@ from pathlib import Path
 
 import psycopg
 
-from tests.harness.services import Postgres, Redis, free_port
+from tests.harness.daemons import Postgres, Redis
+from tests.harness.ports import free_port
 from tests.harness.site import Site
 
 FLUSH = """

@@ -30,7 +30,7 @@ NOT_REPEATED_ON_POSTGRES = (
     "conversations/attachments/test_images.py",
     "faults/test_raw_clients.py",
 )
-collect_ignore = NOT_REPEATED_ON_POSTGRES if settings.TEST_SERVICES else ()
+collect_ignore = NOT_REPEATED_ON_POSTGRES if settings.TEST_DAEMONS else ()
 
 TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
 
@@ -48,7 +48,7 @@ def pytest_collection():
 
 def pytest_collection_modifyitems(config, items):
     """Each run takes the tests that its database can tell something about."""
-    on_postgres = bool(settings.TEST_SERVICES)
+    on_postgres = bool(settings.TEST_DAEMONS)
 
     def belongs(item):
         if item.get_closest_marker("postgres"):
@@ -68,8 +68,8 @@ def pytest_collection_modifyitems(config, items):
 def django_db_modify_db_settings():
     """Every pytest process has its own servers, so a test may restart them."""
     with contextlib.ExitStack() as stack:
-        for service in settings.TEST_SERVICES:
-            stack.enter_context(service)
+        for daemon in settings.TEST_DAEMONS:
+            stack.enter_context(daemon)
         yield
 
 
@@ -88,12 +88,12 @@ def db(db):
 
 @pytest.fixture
 def postgres(db):
-    return settings.TEST_SERVICES[0]
+    return settings.TEST_DAEMONS[0]
 
 
 @pytest.fixture
 def redis(db):
-    return settings.TEST_SERVICES[1]
+    return settings.TEST_DAEMONS[1]
 
 
 @pytest.fixture

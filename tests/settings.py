@@ -5,13 +5,13 @@ import os
 import shutil
 import tempfile
 
-from tests.harness.services import Postgres, Redis
+from tests.harness.daemons import Postgres, Redis
 from tests.harness.site import bare_environment
 
 _home = tempfile.mkdtemp(prefix="steadychat-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
-TEST_SERVICES = (Postgres(fsync=False), Redis()) if os.environ.get("TEST_DATABASE") == "postgres" else ()
+TEST_DAEMONS = (Postgres(fsync=False), Redis()) if os.environ.get("TEST_DATABASE") == "postgres" else ()
 TEST_ENVIRONMENT = {
     "STEADYCHAT_HOME": _home,
     "STEADYCHAT_MODEL": "openai:scripted",
@@ -19,8 +19,8 @@ TEST_ENVIRONMENT = {
     "STEADYCHAT_RETRIES": "0",
     "OPENAI_BASE_URL": "http://127.0.0.1:9/v1",
     "OPENAI_API_KEY": "the-provider-key",
-    "DATABASE_URL": TEST_SERVICES[0].url if TEST_SERVICES else "",
-    "REDIS_URL": TEST_SERVICES[1].url if TEST_SERVICES else "",
+    "DATABASE_URL": TEST_DAEMONS[0].url if TEST_DAEMONS else "",
+    "REDIS_URL": TEST_DAEMONS[1].url if TEST_DAEMONS else "",
 }
 
 for _name in os.environ.keys() - bare_environment().keys() - {"DJANGO_SETTINGS_MODULE"}:
@@ -33,5 +33,5 @@ from chatproject.settings import DATABASES  # noqa: E402
 # Each test client would list every static file anew. Real servers serve them.
 SERVESTATIC_USE_FINDERS = SERVESTATIC_USE_STATIC_ROOT = False
 
-if not TEST_SERVICES:  # a file, so that real processes can share it
+if not TEST_DAEMONS:  # a file, so that real processes can share it
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}

@@ -23,7 +23,7 @@ from benchmarks.chaos.traffic import Traffic
 from benchmarks.client import Client
 from benchmarks.installation import Installation, install
 from benchmarks.provider import Provider
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 
 USERS, WEB_PROCESSES, WORKERS = 10, 2, 3
 # These only bound a run that hangs. A healthy one ends when its replies have.

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Protocol
 
-from tests.harness.services import Service
+from tests.harness.daemons import Daemon
 from tests.harness.site import Site
 from tests.harness.waiting import PATIENCE
 
@@ -38,16 +38,16 @@ class Victim(Protocol):
 class Backend:
     """PostgreSQL or Redis."""
 
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self.freeze, self.thaw = service.freeze, service.thaw
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon = daemon
+        self.freeze, self.thaw = daemon.freeze, daemon.thaw
 
     async def start(self) -> None:
-        await asyncio.to_thread(self._service.start)
+        await asyncio.to_thread(self._daemon.start)
 
     async def end(self, number: signal.Signals) -> None:
-        self._service.process.send_signal(number)
-        await asyncio.to_thread(self._service.process.wait, PATIENCE)
+        self._daemon.process.send_signal(number)
+        await asyncio.to_thread(self._daemon.process.wait, PATIENCE)
 
 
 class Supervised:

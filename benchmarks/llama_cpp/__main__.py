@@ -24,7 +24,7 @@ from assistant.providers.local.download import download, find_cached
 from assistant.providers.openai_chat import OpenAIChat
 from assistant.providers.prompt import PromptMessage, Request
 from benchmarks.llama_cpp.model import write_gguf
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MODEL, KEY, CONTEXT = "smol", "the-key", 2048

@@ -14,7 +14,8 @@ from benchmarks.installation import Installation
 from benchmarks.load.meter import Meter, size_of
 from benchmarks.load.traffic import Round
 from benchmarks.provider import Provider
-from tests.harness.services import Redis, free_port
+from tests.harness.daemons import Redis
+from tests.harness.ports import free_port
 from tests.harness.site import ROOT
 from tests.harness.waiting import eventually
 

@@ -10,7 +10,7 @@ from accounts.invitations import actions
 from accounts.models import Invitation, User
 from tests.accounts.ways_in import who
 from tests.conftest import PASSWORD
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 
 ADD = "/admin/accounts/invitation/add/"
 

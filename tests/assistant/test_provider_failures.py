@@ -1,8 +1,8 @@
 """What a person is left with when the provider lets them down."""
 
 from tests.harness.client import Client, said, text_of
+from tests.harness.ports import free_port
 from tests.harness.provider import event
-from tests.harness.services import free_port
 
 
 def test_an_unreachable_provider_gives_a_reply_that_says_so_and_can_be_retried(site, provider, ada):

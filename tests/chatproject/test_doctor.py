@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from assistant.models import ChatModel, Endpoint
 from chatproject.doctor import machine, models, proxy, stores
 from chatproject.doctor.findings import Fine, Problem, examine
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 
 
 def problems(check):

@@ -4,7 +4,7 @@ import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.harness.client import Client
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import eventually
 
 TOKEN = "the-token-of-the-metrics"

@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-from tests.harness.services import Service, free_port
+from tests.harness.daemons import Daemon
+from tests.harness.ports import free_port
 from tests.harness.site import ROOT
 from tests.harness.waiting import eventually
 
@@ -19,7 +20,7 @@ CERTIFICATE = (
 )
 
 
-class Nginx(Service):
+class Nginx(Daemon):
     """With the file that we ship, changed only in its addresses and paths."""
 
     stop_signal = signal.SIGTERM

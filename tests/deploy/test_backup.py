@@ -7,8 +7,8 @@ import pytest
 
 from tests.conversations.attachments.uploading import upload
 from tests.harness.client import Client, text_of
+from tests.harness.daemons import postgres_programs
 from tests.harness.recipes import follow
-from tests.harness.services import postgres_programs
 from tests.harness.site import ROOT, Site
 
 ADD_USERS = """

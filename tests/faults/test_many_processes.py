@@ -5,7 +5,8 @@ from django.core.management import call_command
 from django.db import connection
 
 from accounts import secret_key
-from tests.harness.services import Postgres, free_port
+from tests.harness.daemons import Postgres
+from tests.harness.ports import free_port
 from tests.harness.waiting import eventually
 
 

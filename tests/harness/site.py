@@ -10,7 +10,7 @@ from pathlib import Path
 
 import requests
 
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
 ROOT = Path(__file__).parents[2]

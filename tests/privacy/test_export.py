@@ -18,7 +18,7 @@ from privacy.export.archive import write_export
 from privacy.models import AuditEntry
 from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.privacy.everything import conversation_of, exchange, export_of, unpacked
 
 pytestmark = pytest.mark.django_db(transaction=True)

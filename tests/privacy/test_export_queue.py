@@ -16,7 +16,7 @@ from privacy.errors import PrivacyError
 from privacy.export import builder, queue
 from privacy.export.archive import write_export
 from privacy.models import Door, Export, SubjectRequest
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import requests
 
 from tests.harness.client import read_frames
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.harness.site import ROOT, Site
 from tests.harness.waiting import PATIENCE, eventually
 

@@ -19,7 +19,7 @@ from privacy.retention import apply_retention
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import body_of, post, send, stored_files, upload
 from tests.harness.client import Client, error_of
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.privacy.everything import export_of
 
 pytestmark = pytest.mark.django_db(transaction=True)

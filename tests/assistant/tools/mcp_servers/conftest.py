@@ -12,7 +12,7 @@ import pytest
 
 from assistant.tools.mcp import middleware, pool
 from assistant.tools.mcp.config import read_servers
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
 HERE = Path(__file__).parent

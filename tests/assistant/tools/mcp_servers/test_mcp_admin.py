@@ -4,7 +4,7 @@ from django.test import Client
 
 from assistant.models import McpServer
 from assistant.tools.mcp import inspection
-from tests.harness.services import free_port
+from tests.harness.ports import free_port
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -12,16 +11,8 @@ from pathlib import Path
 import psutil
 import redis
 
+from tests.harness.ports import free_port
 from tests.harness.waiting import eventually
-
-
-def free_port():
-    """Below the range that outgoing connections use, so that the port stays free across a restart."""
-    while True:
-        port = 10_000 + int.from_bytes(os.urandom(2)) % 20_000
-        with socket.socket() as listener, contextlib.suppress(OSError):
-            listener.bind(("127.0.0.1", port))
-            return port
 
 
 def postgres_programs():
@@ -33,7 +24,7 @@ def postgres_programs():
     return candidates[0].resolve().parent if candidates else None
 
 
-class Service:
+class Daemon:
     process = None
     stop_signal = signal.SIGKILL
 
@@ -68,7 +59,7 @@ class Service:
         self.stop()
 
 
-class Redis(Service):
+class Redis(Daemon):
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
@@ -83,7 +74,7 @@ class Redis(Service):
             return client.ping()
 
 
-class Postgres(Service):
+class Postgres(Daemon):
     stop_signal = signal.SIGQUIT  # its own kind of crash, which leaves no shared memory behind
 
     def __init__(self, *, fsync=True):
