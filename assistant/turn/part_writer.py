@@ -8,7 +8,7 @@ from assistant.providers.events import Citation, ToolCallStart
 from assistant.providers.prompt import Metadata
 from assistant.tools.frames import input_frame
 from conversations.models import text_of
-from streams.fold import Fold
+from streams.fold import Fold, Frame
 from streams.pump import Pump
 
 Kind = Literal["text", "reasoning"]
@@ -26,6 +26,11 @@ def _new_id() -> str:
     return secrets.token_hex(5)
 
 
+def _source(frame: Frame) -> tuple[object, object]:
+    """As the log has it, so the log's limits bound what is remembered."""
+    return frame.get("url"), frame.get("title")
+
+
 class PartWriter:
     """Keeps one text or thought open at a time. After a takeover that is the one that the log left open."""
 
@@ -35,7 +40,7 @@ class PartWriter:
         self._resuming_text = earlier.open_id("text") is not None
         self.has_text = bool(text_of(earlier.parts).strip())
         self._half_character = ""
-        self._cited = {(part.get("url"), part.get("title")) for part in earlier.parts if "sourceId" in part}
+        self._cited = {_source(part) for part in earlier.parts if "sourceId" in part}
         self._calls: dict[str, _Call] = {}  # by the provider's id, which need not be unique in the reply
 
     async def write(self, kind: Kind, text: str) -> None:
@@ -57,9 +62,10 @@ class PartWriter:
         await self.close(**({"providerMetadata": metadata} if metadata else {}))
 
     async def cite(self, citation: Citation) -> None:
-        if (citation.url, citation.title) not in self._cited:
-            self._cited.add((citation.url, citation.title))
-            await self._pump.emit(citation.as_frame(_new_id()))
+        frame = citation.as_frame(_new_id())
+        if (source := _source(frame)) not in self._cited:
+            self._cited.add(source)
+            await self._pump.emit(frame)
 
     async def start_call(self, start: ToolCallStart) -> None:
         await self.close()

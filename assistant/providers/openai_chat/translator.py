@@ -62,7 +62,7 @@ class ChatTranslator:
         self._think_tags = ThinkTags(already_open=starts_in_reasoning)
         self._thought = Thought(model)
         self._calls = ToolCalls(model)
-        self._cited: set[str] = set()
+        self._cited: set[int] = set()  # hashes, since an address can be of any length
         self._reason: FinishReason | None = None
         self._answered = False
         self._refused = False
@@ -155,8 +155,8 @@ class ChatTranslator:
                     title = url
                 case _:
                     continue
-            if url.startswith(("https://", "http://")) and url not in self._cited:
-                self._cited.add(url)
+            if url.startswith(("https://", "http://")) and hash(url) not in self._cited:
+                self._cited.add(hash(url))
                 yield Citation(title, url)
 
     def _read_ending(self, choice: Choice, *, is_document: bool) -> None:
