@@ -3,7 +3,8 @@
 from rest_framework import exceptions, serializers
 
 from assistant.limits import LONGEST_BUDGET_SECONDS
-from conversations.fields import FlagField, IdField, TextField
+from conversations.attachments.actions import check_count
+from conversations.fields import FlagField, IdField, ListField, TextField
 from conversations.models import MESSAGE_BYTES
 
 
@@ -20,13 +21,18 @@ def check_message(text: str, *, has_files: bool) -> None:
         raise MessageTooLarge
 
 
+class FileList(ListField):
+    def check_length(self, length: int) -> None:
+        check_count(length)
+
+
 class NewReply(serializers.Serializer[None]):
     model = TextField(max_length=500, required=False, allow_null=True)
 
 
 class NewMessage(NewReply):
     text = TextField(trim_whitespace=False, allow_blank=True, default="")
-    attachments = serializers.ListField(child=IdField(), required=False, source="files")
+    attachments = FileList(child=IdField(), required=False, source="files")
     id = IdField(required=False, source="client_id")
     time_budget = serializers.FloatField(min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False)
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]

@@ -33,3 +33,15 @@ class IdField(serializers.UUIDField):
         if not isinstance(data, str):
             self.fail("invalid")
         return super().to_internal_value(data)
+
+
+class ListField(serializers.ListField):
+    """DRF's own words an error for every wrong item, and only then looks at the length."""
+
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        self.check_length(len(data))
+        return [self.child.run_validation(item) for item in data]
+
+    def check_length(self, length: int) -> None:
+        if self.max_length and length > self.max_length:
+            self.fail("max_length", max_length=self.max_length)

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from assistant.serializers import Answer, NewReply, check_message
-from conversations.fields import TextField
+from conversations.fields import ListField, TextField
 
 ID_CHARACTERS = 200
 MOST_MESSAGES = 50_000
@@ -27,18 +27,10 @@ class Answers:
     given: list[dict[str, Any]]
 
 
-class BoundedList(serializers.ListField):
-    def run_child_validation(self, data: list[Any]) -> list[Any]:
-        """DRF looks at the length only after it has validated every item."""
-        if self.max_length and len(data) > self.max_length:
-            self.fail("max_length", max_length=self.max_length)
-        return super().run_child_validation(data)
-
-
 class UIMessage(serializers.Serializer[None]):
     id = TextField(max_length=ID_CHARACTERS, trim_whitespace=False)
     role = serializers.ChoiceField(["user", "assistant"])
-    parts = BoundedList(child=serializers.DictField(), max_length=MOST_PARTS)
+    parts = ListField(child=serializers.DictField(), max_length=MOST_PARTS)
 
 
 class TextPart(serializers.Serializer[None]):
@@ -52,7 +44,7 @@ class FilePart(serializers.Serializer[None]):
 
 class ChatRequest(NewReply):
     id = TextField(max_length=ID_CHARACTERS, trim_whitespace=False, source="chat")
-    messages = BoundedList(child=serializers.JSONField(), allow_empty=False, max_length=MOST_MESSAGES)
+    messages = ListField(child=serializers.JSONField(), allow_empty=False, max_length=MOST_MESSAGES)
     trigger = serializers.ChoiceField(["submit-message", "regenerate-message"], default="submit-message")
     messageId = TextField(
         max_length=ID_CHARACTERS, trim_whitespace=False, allow_null=True, default=None, source="target"

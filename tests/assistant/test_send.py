@@ -132,3 +132,12 @@ def test_a_send_over_a_limit_stores_nothing_and_works_later(owner, conversation,
     assert send(owner, conversation, id=key).status_code == 200
     owner.stop(first)
     assert send(owner, conversation).json()["message"]["parent"] == first["id"]
+
+
+def test_a_long_list_of_files_is_refused_for_its_length_and_a_wrong_one_for_its_first_item(
+    owner, conversation
+):
+    too_long, wrong = (send(owner, conversation, attachments=[0] * count) for count in (100_000, 10))
+
+    assert error_of(too_long) == (400, "too_many_files")
+    assert wrong.json()["error"]["message"] == "attachments: Must be a valid UUID."
