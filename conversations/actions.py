@@ -68,7 +68,7 @@ def delete_conversation(user: User, conversation: UUID) -> None:
 
 @transaction.atomic
 def destroy_conversation(conversation: UUID) -> None:
-    """The one way in which a conversation goes, whoever decided it."""
+    """For its owner, an administrator or retention. An erasure takes only one person's share of it."""
     access.lock_conversation(conversation)
     check_deletable(conversation)
     streams.before_deleting(StreamSession.objects.filter(message__conversation=conversation))

@@ -46,7 +46,7 @@ class Personal(Rule):
     present: Callable[[Row, UUID], Row] = lambda row, _: row  # the last word on an exported row
     rows_per_fetch: int = ROWS_PER_FETCH  # fewer where one row can be megabytes
 
-    # Erasure deletes the rows, with their files, unless `erase` does something else to unlink them.
+    # Erasure deletes the rows with their files, or else leaves both to `erase`, which may only unlink them.
     erase: Callable[[UUID], None] | None = None
     erasure: str = "Deleted."
     other_keys: tuple[str, ...] = ()  # keys to the user, besides `subject`, that `erase` clears

@@ -19,9 +19,12 @@ def preview(user: UUID) -> dict[str, int]:
 
 
 def remove(user: UUID) -> None:
-    """The account goes last, since its cascade would take rows that their rules have not dealt with."""
-    for rule in sorted(personal_rules(), key=lambda rule: rule.model is User):
-        _delete_files(rule, user)
+    """Files go first and the account last, since a cascade takes rows that their rules have not dealt with."""
+    rules = sorted(personal_rules(), key=lambda rule: rule.model is User)
+    for rule in rules:
+        if not rule.erase:
+            _delete_files(rule, user)
+    for rule in rules:
         if rule.erase:
             rule.erase(user)
         else:

@@ -6,11 +6,12 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from django.db.models import Q
 
 from accounts.models import SignIn, User
-from conversations.models import Import
+from conversations.models import Attachment, Import, Message
 from privacy.erasure import rows
 from privacy.models import AuditEntry, SubjectRequest
 from privacy.registry import registry
 from tests.privacy.erasure.refusals import refusal
+from tests.privacy.everything import conversation_of, exchange
 
 
 @pytest.fixture
@@ -66,6 +67,25 @@ def test_a_file_that_stays_is_named_and_keeps_the_row_that_leads_to_it(ada, monk
         refusal(rows.remove, ada.pk) == f"The erasure is not complete: the file {name} could not be deleted."
     )
     assert Import.objects.exists()
+
+
+def test_that_holds_for_a_file_whose_row_would_go_with_its_message(ada, monkeypatch):
+    exchange(ada, conversation_of(ada), "Look.", "I see.")
+    file = ContentFile(b"Words", "words.txt")
+    Attachment.objects.create(user=ada, message=Message.objects.first(), file=file, size=5)
+    monkeypatch.setattr(FileSystemStorage, "delete", lambda *_: None)
+
+    assert "could not be deleted" in refusal(rows.remove, ada.pk)
+    assert Attachment.objects.exists()
+
+
+def test_a_rule_that_keeps_its_rows_keeps_their_files(ada, bob, change_rule):
+    name = hand_in(ada)
+    change_rule(Import, erase=lambda user: Import.objects.filter(user=user).update(user=bob))
+
+    rows.remove(ada.pk)
+
+    assert (Import.objects.get().file.name, default_storage.exists(name)) == (name, True)
 
 
 def test_rows_that_a_rule_leaves_or_that_still_point_to_the_user_are_named(ada, change_rule):
