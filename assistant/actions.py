@@ -72,16 +72,18 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     member = access.lock(user, old.conversation_id)
     access.require_writer(member)
     old = access.visible_message(user, message)  # as it is now that we hold the lock
-    if old.role != Message.Role.ASSISTANT or old.parent_id is None:
+    question = Message.objects.filter(pk=old.parent_id, role=Message.Role.USER).only("author").first()
+    if old.role != Message.Role.ASSISTANT or question is None:
         raise ValidationError("Only a reply to a message can be regenerated.")
-    if Message.objects.filter(pk=old.parent_id, author__restricted=True).exists():
+    if question.author.restricted:
         raise PermissionDenied("The message that this replies to is withheld at present.")
     if live := StreamSession.objects.unfinished().filter(pk=old.pk):
         access.require_may_stop(member, old)
         streams.fence(live)
+    approvals.deny_pending(member)
     offer = catalog.choose(user, model, member.conversation.model)
-    check_readable("", list(Attachment.objects.filter(message=old.parent_id)), offer)
-    reply = _queue_reply(member, old.parent_id, offer, moving_from=old.pk, time_budget=old.time_budget)
+    check_readable("", list(Attachment.objects.filter(message=question)), offer)
+    reply = _queue_reply(member, question.pk, offer, moving_from=old.pk, time_budget=old.time_budget)
     events.messages_created(reply)
     return reply
 

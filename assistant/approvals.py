@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
 from rest_framework.exceptions import APIException, NotFound, PermissionDenied
 
@@ -58,22 +57,15 @@ def deny_pending(member: Member) -> None:
 
 
 def expire() -> None:
-    """A worker's job. Others queue behind a request, so it also ends one whose asker can no longer answer."""
+    """A worker's job."""
     hours = settings.APPROVAL_HOURS
     overdue = _waiting().filter(paused_at__lt=Now() - timedelta(hours=hours))
     expired = StreamError("approval_expired", f"Nobody answered the request for approval in {hours:g} hours.")
-    _end_each(overdue, Ending.failed(expired))
-    writers = Member.objects.filter(user__is_active=True).exclude(role=Member.Role.VIEWER)
-    asker = writers.filter(user=OuterRef("user"), conversation=OuterRef("message__conversation"))
-    _end_each(_waiting().filter(~Exists(asker)), Ending.canceled())
-
-
-def _end_each(waiting: SessionQuerySet, ending: Ending) -> None:
-    for stream in list(waiting.values_list("pk", flat=True)):
+    for stream in overdue.ids():
         with transaction.atomic():
             hook("lock_owner")(stream)
-            if waiting.filter(pk=stream).exists():  # it was not answered meanwhile
-                end(stream, ending)
+            if overdue.filter(pk=stream).exists():  # it was not answered meanwhile
+                end(stream, Ending.failed(expired))
 
 
 def _waiting() -> SessionQuerySet:

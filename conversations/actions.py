@@ -104,6 +104,8 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
     member, _ = owner.conversation.members.update_or_create(
         user=guest, defaults={"role": role}, create_defaults={"role": role, "current_id": owner.current_id}
     )
+    if role == Member.Role.VIEWER:
+        _stop_replies_of(guest.pk, owner.conversation)
     events.conversation_changed(conversation)
     return member
 
@@ -147,9 +149,21 @@ def remove_member(user: User, conversation: UUID, leaver: UUID) -> None:
     if not member.conversation.members.filter(user=leaver).delete()[0]:
         raise NotFound("There is no such member.")
     member.conversation.links.filter(creator=leaver).delete()  # or they would open again on a return
+    _stop_replies_of(leaver, member.conversation)
     events.conversation_removed(conversation, [leaver])
     events.conversation_changed(conversation)
     access_changed()
+
+
+def _stop_replies_of(user: UUID, conversation: Conversation) -> None:
+    """One that is queued would read what is said later, and run tools in their name."""
+    streams.fence(StreamSession.objects.filter(lane=conversation.lane, user=user))
+
+
+def stop_replies_if_deactivated(instance: User, **_: Any) -> None:
+    """Receives `post_save`."""
+    if not instance.is_active:
+        streams.fence(StreamSession.objects.filter(user=instance))
 
 
 @transaction.atomic

@@ -1,3 +1,7 @@
+import uuid
+
+from conversations import tree
+from conversations.models import Conversation
 from tests.harness.client import error_of
 
 
@@ -42,3 +46,11 @@ def test_a_refused_regeneration_does_not_stop_the_old_reply(owner):
 
 def test_a_users_message_cannot_be_regenerated(owner):
     assert error_of(regenerate(owner, {"id": owner.send()["parent"]})) == (400, "bad_request")
+
+
+def test_nor_can_a_reply_whose_question_was_erased(owner, conversation):
+    owner.send("First?", conversation)
+    orphan = owner.send("Second?", conversation)
+    tree.remove(Conversation.objects.get(), [uuid.UUID(orphan["parent"])])
+
+    assert error_of(regenerate(owner, orphan)) == (400, "bad_request")

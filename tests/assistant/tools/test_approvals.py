@@ -3,12 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connections
+from django.db import connections, transaction
 from django.utils import timezone
 
-from accounts.models import User
 from assistant import approvals
-from conversations.models import Member
 from streams.models import StreamSession
 from tests.harness.client import Client, calls_of, error_of, text_of
 
@@ -138,24 +136,40 @@ def test_a_stop_says_that_an_approved_call_was_not_made(client, provider, notebo
 
 
 @pytest.mark.parametrize("change", ["removed", "made a viewer", "deactivated"])
-def test_a_request_that_nobody_can_answer_does_not_hold_up_the_others(
+def test_the_replies_of_someone_who_may_no_longer_write_end_and_hold_up_nobody(
     client, provider, notebook, bob, change
 ):
     client.share(conversation := client.conversation(), bob, "editor")
-    reply = Client(bob).send("Write it.", conversation)
-    provider.next_call().call_tools(notebook.call("careful"))
-    client.waiting(reply)
-    member = Member.objects.filter(user=bob)
+    first, call = Client(bob).send("Write it.", conversation), provider.next_call()
+    queued, others = (each.send("And then?", conversation) for each in (Client(bob), client))
+    call.call_tools(notebook.call("careful"))
+    client.waiting(first)
+
     if change == "removed":
-        member.delete()
+        client.succeed("DELETE", f"/api/conversations/{conversation}/members/{bob.pk}/")
     elif change == "made a viewer":
-        member.update(role="viewer")
+        client.share(conversation, bob, "viewer")
     else:
-        User.objects.filter(pk=bob.pk).update(is_active=False)
+        bob.is_active = False
+        with transaction.atomic():  # as in the admin
+            bob.save()
 
-    approvals.expire()
+    provider.next_call().answer("Then nothing.")
+    statuses = [client.ended(reply)["status"] for reply in (first, queued, others)]
+    assert (statuses, notebook.lines) == (["canceled", "canceled", "complete"], [])
 
-    assert (client.message(reply)["status"], notebook.lines) == ("canceled", [])
+
+def test_regenerating_an_earlier_reply_ends_the_askers_own_that_waits(client, provider, notebook):
+    first = client.send()
+    provider.next_call().answer("One.")
+    second = client.send("Write it.", first["conversation"])
+    provider.next_call().call_tools(notebook.call("careful"))
+    client.waiting(second)
+
+    again = client.succeed("POST", f"/api/messages/{first['id']}/regenerate/")["reply"]
+
+    provider.next_call().answer("One again.")
+    assert [client.ended(reply)["status"] for reply in (second, again)] == ["canceled", "complete"]
 
 
 def test_a_request_spells_out_a_number_that_a_browser_would_round(client, provider):
