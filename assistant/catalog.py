@@ -146,14 +146,13 @@ def _from_settings(reference: str) -> Offer:
     protocol, _, model = reference.partition(":")
     access: dict[str, Any] = settings.PROVIDER_ACCESS.get(protocol, {})
     provider = _provider(protocol, model, Options(**access))
-    remote = bool(provider.host)
     return Offer(
         id=f"{protocol}:{provider.label}",
         reference=reference,
         label=provider.label,
         provider=provider,
-        sees_images=remote,
-        calls_tools=remote,
+        sees_images=provider.sees_images,
+        calls_tools=provider.calls_tools,
     )
 
 

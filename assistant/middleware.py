@@ -13,8 +13,6 @@ from conversations.models import Message, text_of
 from streams import database
 from streams.fold_tools import awaits_result
 
-BUILT_IN = ["assistant.tools.mcp.middleware.add_tools"]
-
 
 class Preparation:
     """All that a middleware gets. It can add to what the model is given, and has no hold on the history."""
@@ -50,7 +48,7 @@ async def prepare(log: ReplyLog, offer: Offer) -> Preparation:
 
 def configured() -> list[Callable[[Preparation], Awaitable[None]]]:
     try:
-        return [import_string(path) for path in [*settings.ASSISTANT_MIDDLEWARE, *BUILT_IN]]
+        return [import_string(path) for path in settings.ASSISTANT_MIDDLEWARE]
     except ImportError as error:
         raise ImproperlyConfigured(f"STEADYCHAT_MIDDLEWARE names what cannot be imported: {error}") from None
 

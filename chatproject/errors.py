@@ -29,8 +29,7 @@ def error_response(status: int, code: str, message: str) -> JsonResponse:
 
 def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, StreamError):
-        status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 400)
-        response = error_response(status, error.code, error.message)
+        response = error_response(_status_of(error), error.code, error.message)
         if error.retry_after:
             response["Retry-After"] = math.ceil(error.retry_after)
         return response
@@ -41,6 +40,11 @@ def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if challenge := getattr(error, "auth_header", None):
         response["WWW-Authenticate"] = challenge
     return response
+
+
+def _status_of(error: StreamError) -> int:
+    statuses = (status for kind, status in STATUSES.items() if isinstance(error, kind))
+    return next(statuses, 413 if error.code == "too_large" else 400)
 
 
 def _sentence(detail: Any) -> str:

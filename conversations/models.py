@@ -243,16 +243,16 @@ class Import(models.Model):
     class Status(models.TextChoices):
         STORING = "storing"
         PENDING = "pending"
-        DONE = "done"
+        COMPLETE = "complete"
         FAILED = "failed"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="imports")
     file = models.FileField(help_text="It is deleted when the import ends.")
-    status = models.CharField(max_length=7, choices=Status, default=Status.STORING, db_index=True)
+    status = models.CharField(max_length=8, choices=Status, default=Status.STORING, db_index=True)
     percent = models.PositiveSmallIntegerField(default=0)
     summary = models.JSONField(default=dict)
-    error = models.TextField(blank=True)
+    error = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     steps = models.PositiveBigIntegerField(default=0, help_text="Where the next attempt goes on.")

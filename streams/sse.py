@@ -5,7 +5,7 @@ import contextlib
 import json
 import re
 from collections.abc import AsyncGenerator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from uuid import UUID
 
 import msgspec
@@ -30,6 +30,7 @@ HEADERS = {
 class Reading:
     stream: UUID
     cursor: int = 0
+    _: KW_ONLY
     until_pause: bool = False  # it is done when the stream waits, too
     without: frozenset[str] = frozenset()  # types of frame
 

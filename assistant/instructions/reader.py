@@ -5,6 +5,7 @@ from typing import Any
 from accounts.models import User
 from assistant import catalog
 from assistant.models import SavedAssistant
+from conversations.serializers import PersonSerializer
 
 
 class Reader:
@@ -24,7 +25,7 @@ class Reader:
             "model_label": model.label if model else None,
             "available": model is not None,
             "group": self.groups.get(assistant.group_id) if assistant.group_id else None,
-            "owner": assistant.owner.username,
+            "owner": PersonSerializer(assistant.owner).data,
             "mine": assistant.owner_id == self.user.pk,
             "created_at": assistant.created_at,
         }

@@ -67,6 +67,14 @@ class Provider(ABC):
         return urlsplit(self.options.base_url).hostname or ""
 
     @property
+    def calls_tools(self) -> bool:
+        return bool(self.host)
+
+    @property
+    def sees_images(self) -> bool:
+        return bool(self.host)
+
+    @property
     def can_prefill(self) -> bool:
         return False
 

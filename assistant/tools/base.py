@@ -51,7 +51,7 @@ class Tool(ABC):
 
     recipient: Recipient | None = None
     needs_approval = True
-    repeatable = False  # it is safe to run again when nobody knows how an attempt went
+    safe_to_repeat = False  # it is safe to run again when nobody knows how an attempt went
     seconds: float | None = SECONDS
     output_characters = OUTPUT_CHARACTERS
     outlives_reply = True  # a call that was given up on runs to its end, so that its outcome is on record

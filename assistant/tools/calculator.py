@@ -58,7 +58,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
 
-@tool(needs_approval=False, repeatable=True, seconds=10)
+@tool(needs_approval=False, safe_to_repeat=True, seconds=10)
 def calculator(expression: Expression) -> str:
     """Works out arithmetic, with + - * / // % **, pi, e and the usual functions. Whole numbers are exact."""
     try:

@@ -10,7 +10,7 @@ from assistant.tools.function import tool
 Zone = Annotated[str, Meta(max_length=100, description="An IANA name, such as Europe/Lisbon.")]
 
 
-@tool(needs_approval=False, repeatable=True, seconds=10)
+@tool(needs_approval=False, safe_to_repeat=True, seconds=10)
 def current_time(time_zone: Zone = "UTC") -> str:
     """Gives the current date and time."""
     try:

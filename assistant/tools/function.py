@@ -62,7 +62,7 @@ def _as_result(value: Any) -> Result:
 def tool(
     *,
     needs_approval: bool = True,
-    repeatable: bool = False,
+    safe_to_repeat: bool = False,
     seconds: float = SECONDS,
     output_characters: int = OUTPUT_CHARACTERS,
 ) -> Callable[[Callable[..., Any]], FunctionTool]:
@@ -70,7 +70,7 @@ def tool(
 
     def decorate(function: Callable[..., Any]) -> FunctionTool:
         made = FunctionTool(function)
-        made.needs_approval, made.repeatable = needs_approval, repeatable
+        made.needs_approval, made.safe_to_repeat = needs_approval, safe_to_repeat
         made.seconds, made.output_characters = seconds, output_characters
         return made
 

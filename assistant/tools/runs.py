@@ -41,7 +41,7 @@ async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
     run = await log.pump.guarded(_record, key, reply, tool, call["input"], epoch)
     if result := result_of(run):
         return result
-    if run.epoch != epoch and not tool.repeatable:
+    if run.epoch != epoch and not tool.safe_to_repeat:
         return Result(f"This call was interrupted, and was not made again. {UNKNOWN}", failed=True)
     context = ToolContext(
         key=key, user_id=reply.author_id, conversation_id=reply.conversation_id, reply_id=reply.pk

@@ -33,7 +33,7 @@ class Task(TypedTool[Brief]):
         "It has tools too, but sees nothing of this conversation. Tasks given together run side by side."
     )
     needs_approval = False
-    repeatable = True  # another attempt finds the same sub-agent
+    safe_to_repeat = True  # another attempt finds the same sub-agent
     seconds = None
     outlives_reply = False
     _log: ReplyLog

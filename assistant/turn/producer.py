@@ -53,7 +53,7 @@ class Turn:
         )
 
     async def _answer(self) -> str | Pause:
-        budget = self.reply.time_budget or settings.REPLY_SECONDS
+        budget = self.reply.time_budget or settings.TIME_BUDGET_SECONDS
         if self.log.metadata.get("limit") != Limit.TIME:
             try:
                 async with asyncio.timeout(budget - self.log.pump.claim.seconds_run) as clock:

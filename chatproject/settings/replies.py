@@ -22,8 +22,12 @@ PROVIDER_ACCESS = {
 RETRIES = env.count("STEADYCHAT_RETRIES", 3, least=0, most=6)
 AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
 STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
-REPLY_SECONDS = env.count("STEADYCHAT_REPLY_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
-ASSISTANT_MIDDLEWARE = ["assistant.middleware.load_model", *env.names("STEADYCHAT_MIDDLEWARE")]
+TIME_BUDGET_SECONDS = env.count("STEADYCHAT_TIME_BUDGET_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
+ASSISTANT_MIDDLEWARE = [
+    "assistant.middleware.load_model",
+    *env.names("STEADYCHAT_MIDDLEWARE"),
+    "assistant.tools.mcp.middleware.add_tools",
+]
 
 _built_in = {
     "current_time": "assistant.tools.clock.current_time",

@@ -48,7 +48,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # holds the longest message even if JSO
 BODY_LIMITS = {"/api/attachments/": FILE_BYTES, "/api/imports/": UPLOAD_BYTES}
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
-LOCALE_PATHS = [Path(env.text("STEADYCHAT_LOCALE") or HOME / "locale").expanduser().absolute()]
+LOCALE_PATHS = [Path(env.text("STEADYCHAT_TRANSLATIONS") or HOME / "locale").expanduser().absolute()]
 LANGUAGES = languages.offered(LOCALE_PATHS[0])
 
 # A wheel carries the pages inside this package. A checkout has them at its top.

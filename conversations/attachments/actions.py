@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import APIException, NotFound
 
 from accounts.models import User
 from conversations import access
@@ -15,6 +15,12 @@ from conversations.actions import Preserved
 from conversations.attachments import limits
 from conversations.models import Attachment, Message
 from streams.errors import StreamError
+
+
+class AlreadySent(APIException):
+    status_code = 409
+    default_code = "already_sent"
+    default_detail = "This file has been sent, so it goes when its message goes."
 
 
 def visible_attachment(user: User, pk: UUID) -> Attachment:
@@ -30,7 +36,7 @@ def remove(user: User, pk: UUID) -> None:
     access.lock_user(user)
     attachment = visible_attachment(user, pk)
     if attachment.message_id:
-        raise StreamError("already_sent", "This file has been sent, so it goes when its message goes.")
+        raise AlreadySent
     if user.is_preserved:
         raise Preserved("This file cannot be deleted: a legal hold or a restriction keeps it.")
     attachment.delete()

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from django.db.models.fields.files import FieldFile
-from django.http import Http404, StreamingHttpResponse
+from django.http import StreamingHttpResponse
 
 from streams.database import release_connection
 
@@ -13,10 +13,7 @@ CHUNK_BYTES = 2**18
 
 def file_response(file: FieldFile, media_type: str, headers: dict[str, str]) -> StreamingHttpResponse:
     release_connection()
-    try:
-        headers = headers | {"Content-Length": str(file.size)}
-    except FileNotFoundError:  # an erasure deletes it before its row
-        raise Http404 from None
+    headers = headers | {"Content-Length": str(file.size)}
     return StreamingHttpResponse(_chunks(file), content_type=media_type, headers=headers)
 
 

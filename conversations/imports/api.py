@@ -15,9 +15,9 @@ from conversations.models import Import
 
 
 def _described(job: Import) -> dict[str, Any]:
-    fields = {field: getattr(job, field) for field in ("id", "status", "percent", "created_at")}
+    fields = {field: getattr(job, field) for field in ("id", "status", "percent", "error", "created_at")}
     summary = msgspec.to_builtins(msgspec.convert(job.summary, Summary))
-    return fields | {"summary": summary, "error": job.error or None}
+    return fields | {"summary": summary}
 
 
 class ImportList(View):

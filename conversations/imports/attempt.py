@@ -19,12 +19,12 @@ def attempt(claim: UUID | str) -> None:
     def save() -> None:
         summary = msgspec.to_builtins(progress.summary)
         if not ours.update(steps=progress.steps, percent=progress.percent, summary=summary, attempts=0):
-            raise Refused("Another worker has taken this import over.")
+            raise Refused("worker_lost", "Another worker has taken this import over.")
 
     try:
         with job.file.open() as file:
             import_chats(job.user, file, progress, save)
     except Refused as refusal:
-        finish(ours, str(refusal))
+        finish(ours, refusal)
     else:
         finish(ours)

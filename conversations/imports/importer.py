@@ -57,9 +57,9 @@ def _lock(user: User) -> None:
         access.lock_user(user)
         access.require_unrestricted(User.objects.get(pk=user.pk))
     except APIException as objection:
-        raise Refused(str(objection.detail)) from None
+        raise Refused("forbidden", str(objection.detail)) from None
     if database.disk_is_full():
-        raise Refused(DiskFull().message)
+        raise Refused(**DiskFull().as_json())
 
 
 def _steps(reader: Reader, user: User) -> Iterator[Step]:

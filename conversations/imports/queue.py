@@ -20,14 +20,18 @@ from conversations.attachments import refusals
 from conversations.imports import limits
 from conversations.models import Import
 from streams.database import release_connection
-from streams.errors import TooMany, Unavailable
+from streams.errors import StreamError, TooMany, Unavailable
 
 logger = structlog.get_logger(__name__)
 
 FOLDER = "imports"
 UNFINISHED = (Import.Status.STORING, Import.Status.PENDING)
 STORED_WITHIN = timedelta(hours=1)
-NOT_STORED = "The server could not store this file. Its log says why."
+
+
+class NotStored(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("not_stored", "The server could not store this file. Its log says why.")
 
 
 def request_import(user: User, body: IO[bytes]) -> Import:
@@ -71,14 +75,16 @@ def _store(job: Import, file: IO[bytes]) -> None:
         default_storage.save(job.file.name, File(file))
     except Exception:  # each kind of storage has errors of its own
         logger.exception("import_not_stored", job=str(job.pk))
-        finish(Import.objects.filter(pk=job.pk), NOT_STORED)
-        raise Unavailable("not_stored", NOT_STORED) from None
+        finish(Import.objects.filter(pk=job.pk), NotStored())
+        raise NotStored from None
 
 
-def finish(jobs: QuerySet[Import], error: str = "") -> None:
-    ending = {"status": Import.Status.FAILED} if error else {"status": Import.Status.DONE, "percent": 100}
+def finish(jobs: QuerySet[Import], error: StreamError | None = None) -> None:
+    ending: dict[str, object] = {"status": Import.Status.COMPLETE, "percent": 100}
+    if error:
+        ending = {"status": Import.Status.FAILED, "error": error.as_json()}
     for job in jobs.all():
-        if jobs.filter(pk=job.pk).update(error=error, **ending):
+        if jobs.filter(pk=job.pk).update(**ending):
             default_storage.delete(str(job.file.name))
 
 
@@ -86,7 +92,7 @@ def expire_imports() -> None:
     """A worker's job."""
     now = timezone.now()
     stuck = Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN)
-    finish(stuck, NOT_STORED)
+    finish(stuck, NotStored())
     old = Import.objects.filter(created_at__lt=now - timedelta(days=limits.KEPT_DAYS))
     old.exclude(user__in=User.objects.preserved()).delete()
     _delete_stray_files()

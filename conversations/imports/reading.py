@@ -43,7 +43,7 @@ class Reader:
             for found in self._everything():
                 yield Skipped(tidy(found.name), found.reason) if isinstance(found, Skipped) else found
         if found is None:
-            raise Refused(NOT_AN_EXPORT)
+            raise Refused("unsupported", NOT_AN_EXPORT)
 
     def _everything(self) -> Iterator[Chat | Skipped]:
         for document in Unpacker(self._note_progress).documents(self._file):

@@ -7,10 +7,11 @@ import msgspec
 from django.utils.translation import gettext, gettext_lazy
 
 from conversations.imports import limits
+from streams.errors import StreamError
 
 
-class Refused(Exception):
-    """Ends the whole import, with a sentence for the user."""
+class Refused(StreamError):
+    """Ends the whole import."""
 
 
 class Omission(StrEnum):

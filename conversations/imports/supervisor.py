@@ -14,6 +14,7 @@ from conversations.imports.importer import tell_tabs
 from conversations.imports.queue import finish
 from conversations.models import Import
 from streams import child, precompiled
+from streams.errors import StreamError
 
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 3  # in a row, without progress
@@ -47,7 +48,7 @@ def claim_next() -> UUID | None:
     for job in _waiting().order_by("created_at"):
         row, claim = _waiting().filter(pk=job.pk), uuid.uuid4()
         if job.attempts >= ATTEMPTS:
-            finish(row, GAVE_UP)
+            finish(row, StreamError("worker_lost", GAVE_UP))
         elif row.update(claim=claim, attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):
             return claim
     return None

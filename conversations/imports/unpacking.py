@@ -48,7 +48,9 @@ class Unpacker:
         try:
             yield from self._in_archive(file, 1, depth=1)
         except Unreadable:
-            raise Refused("This ZIP file is damaged or incomplete. Download the export again.") from None
+            raise Refused(
+                "damaged", "This ZIP file is damaged or incomplete. Download the export again."
+            ) from None
 
     def _in_archive(self, file: IO[bytes], share: float, depth: int) -> Iterator[Document | Skipped]:
         """`share` is how much of the whole progress this archive stands for."""
@@ -81,12 +83,17 @@ class Unpacker:
         self._unpacked += (size := sum(entry.file_size for entry in entries))
         if self._unpacked > limits.UNPACKED_BYTES:
             most = limits.UNPACKED_BYTES // limits.GIB
-            raise Refused(f"This ZIP file unpacks to more than {most} GiB. Import its files one by one.")
+            raise Refused(
+                "too_large", f"This ZIP file unpacks to more than {most} GiB. Import its files one by one."
+            )
         return size
 
     def _entry(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, per_byte: float) -> Iterator[bytes]:
         if entry.compress_type not in METHODS:
-            raise Refused("This ZIP file uses an unusual compression. Unpack it, and import the JSON inside.")
+            raise Refused(
+                "unsupported",
+                "This ZIP file uses an unusual compression. Unpack it, and import the JSON inside.",
+            )
         try:
             with archive.open(entry) as file:
                 yield from self._chunks(file, per_byte)
@@ -113,5 +120,7 @@ class _BoundedReads:
 
     def read(self, size: int = -1) -> bytes:
         if size > limits.DIRECTORY_BYTES:
-            raise Refused("This ZIP file holds too many files. Unpack it, and import the JSON inside.")
+            raise Refused(
+                "too_large", "This ZIP file holds too many files. Unpack it, and import the JSON inside."
+            )
         return self._file.read(size)

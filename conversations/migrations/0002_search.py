@@ -4,8 +4,13 @@ from typing import Any
 
 from django.db import migrations
 
-from conversations.search.index import SOURCES
+from conversations.search.index import Source
 from conversations.search.upkeep import index_of
+
+SOURCES = (  # as they are at this migration
+    Source("conversations_message", "text_key", "author_id"),
+    Source("conversations_conversation", "title_key", "title_author_id"),
+)
 
 
 def create_indexes(*_: Any) -> None:

@@ -19,7 +19,7 @@ def preview(user: UUID) -> dict[str, int]:
 
 
 def remove(user: UUID) -> None:
-    """Files go first and the account last, since a cascade takes rows that their rules have not dealt with."""
+    """Files go first and the account last, or a cascade would take rows ahead of their rules."""
     rules = sorted(personal_rules(), key=lambda rule: rule.model is User)
     for rule in rules:
         if not rule.erase:

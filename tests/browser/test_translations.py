@@ -25,7 +25,7 @@ def mark_every_string(catalogue):
 def test_the_operators_catalogue_translates_the_pages_and_no_other_language_is_half_used(
     page, site, ada, tmp_path
 ):
-    site.env["STEADYCHAT_LOCALE"] = str(folder := tmp_path / "translations")
+    site.env["STEADYCHAT_TRANSLATIONS"] = str(folder := tmp_path / "translations")
     assert site.run("translate", "he").stderr == ""
     for catalogue in folder.glob("he/LC_MESSAGES/*.po"):
         mark_every_string(catalogue)

@@ -18,7 +18,7 @@ class McpTool(Tool):
         self.parameters = listed.parameters
         self.recipient = Recipient(server.name, urlsplit(server.url).hostname or "")
         self.needs_approval = server.needs_approval(listed.name)
-        self.repeatable = server.may_repeat(listed.name)
+        self.safe_to_repeat = server.may_repeat(listed.name)
         self.output_characters = server.output_characters or OUTPUT_CHARACTERS
         self.seconds = self._call_seconds + MARGIN_SECONDS  # the connection knows if the call was sent
 

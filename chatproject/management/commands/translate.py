@@ -17,7 +17,7 @@ OWN_APPS = ("accounts", "assistant", "chatproject", "conversations", "privacy")
 
 
 class Command(BaseCommand):
-    help = "Writes or updates a language's catalogues in STEADYCHAT_LOCALE, or compiles them."
+    help = "Writes or updates a language's catalogues in STEADYCHAT_TRANSLATIONS, or compiles them."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("language", help="such as de or pt-BR")

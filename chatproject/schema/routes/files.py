@@ -16,7 +16,7 @@ ROUTES = {
         takes=FILE,
         query=[Upload],
         refuses={
-            400: "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_large`, `too_slow`, "
+            400: "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_slow`, "
             "`over_quota` or `bad_request`.",
             429: "`too_many` files are not yet sent.",
         },
@@ -27,7 +27,10 @@ ROUTES = {
         {(200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text.")},
     ),
     "DELETE /api/attachments/{attachment}/": Route(
-        "deleteAttachment", "Delete a file that is not yet sent.", {204: None}
+        "deleteAttachment",
+        "Delete a file that is not yet sent.",
+        {204: None},
+        refuses={409: "`already_sent` or `preserved`."},
     ),
     "GET /api/conversations/{conversation}/download/": Route(
         "downloadConversation",
@@ -39,7 +42,7 @@ ROUTES = {
     "POST /api/imports/": Route(
         "startImport",
         "Import chats. The body is the bytes of a ChatGPT, Claude, Open WebUI or Steadychat export, as ZIP "
-        "or JSON. Read the import until it is `done` or `failed`.",
+        "or JSON. Read the import until it is `complete` or `failed`.",
         {201: Import},
         takes=FILE,
         refuses={429: "`too_many`: another is under way, or you have made the most for a day."},

@@ -7,6 +7,7 @@ from rest_framework.serializers import (
 )
 
 from chatproject.schema.shapes.base import Shape
+from conversations.serializers import PersonSerializer
 
 
 class Model(Shape):
@@ -26,7 +27,7 @@ class Assistant(Shape):
     model_label = CharField(allow_null=True)
     available = BooleanField(help_text="Whether you may use its model.")
     group = CharField(allow_null=True, help_text="The name of the group that it is shared with.")
-    owner = CharField()
+    owner = PersonSerializer()
     mine = BooleanField()
     created_at = DateTimeField()
 

@@ -7,7 +7,7 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
-from chatproject.schema.shapes.base import Shape
+from chatproject.schema.shapes.base import Problem, Shape
 from chatproject.schema.shapes.messages import Message
 from conversations import models
 from conversations.download.json_file import FORMAT, MESSAGE_FIELDS
@@ -56,5 +56,5 @@ class Import(Shape):
     status = ChoiceField(models.Import.Status.values)
     percent = IntegerField()
     summary = ImportSummary()
-    error = CharField(allow_null=True)
+    error = Problem(allow_null=True)
     created_at = DateTimeField()

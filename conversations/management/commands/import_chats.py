@@ -22,10 +22,10 @@ class Command(InstallationCommand):
         try:
             with file.expanduser().open("rb") as export:
                 if not export.seekable():
-                    raise Refused("An export cannot be read from a pipe. Save it as a file first.")
+                    raise CommandError("An export cannot be read from a pipe. Save it as a file first.")
                 import_chats(user, export, progress, lambda: self._show(progress))
         except Refused as refusal:
-            raise CommandError(str(refusal)) from None
+            raise CommandError(refusal.message) from None
         finally:
             if progress.steps:
                 tell_tabs([user.pk])

@@ -30,7 +30,7 @@ def test_a_member_of_the_group_only_reads_it_and_for_an_outsider_it_does_not_exi
 
     seen = Client(bob).get(path)
 
-    assert (seen["instructions"], seen["owner"], seen["mine"]) == ("Find faults.", "ada", False)
+    assert (seen["instructions"], seen["owner"]["username"], seen["mine"]) == ("Find faults.", "ada", False)
     for user, statuses in (bob, [200, 403, 403]), (eve, [404, 404, 404]):
         tried = [Client(user).request(method, path, POET) for method in ("GET", "PATCH", "DELETE")]
         assert [response.status_code for response in tried] == statuses

@@ -33,7 +33,7 @@ def hasty(path: str, line: str, hold: bool = False) -> str:
     return _write(path, line, hold)
 
 
-@tool(needs_approval=False, repeatable=True)
+@tool(needs_approval=False, safe_to_repeat=True)
 def keyed(path: str, line: str, context: ToolContext, hold: bool = False) -> str:
     return _write(path, str(context.key), hold)
 

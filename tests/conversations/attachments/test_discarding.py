@@ -112,7 +112,7 @@ def test_only_its_uploader_removes_a_file_and_only_while_it_is_unsent(api, ada, 
     send(ada, api.conversation(), sent)
 
     assert error_of(Client(bob).request("DELETE", unsent["url"])) == (404, "not_found")
-    assert error_of(api.request("DELETE", sent["url"])) == (400, "already_sent")
+    assert error_of(api.request("DELETE", sent["url"])) == (409, "already_sent")
     assert api.request("DELETE", unsent["url"]).status_code == 204
     assert stored_files() == [sent["id"]]
 

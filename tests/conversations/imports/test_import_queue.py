@@ -36,7 +36,7 @@ def test_an_upload_is_imported_and_deleted_and_only_its_owner_sees_it(ada, bob):
     attempt(supervisor.claim_next())
 
     (job,) = client.listing("/api/imports/")
-    assert (job["status"], job["percent"], job["summary"]["messages"]) == ("done", 100, 3)
+    assert (job["status"], job["percent"], job["summary"]["messages"]) == ("complete", 100, 3)
     assert not is_stored(job)
     assert Client(bob).listing("/api/imports/") == []
     assert Client(bob).request("GET", f"/api/imports/{job['id']}/").status_code == 404
@@ -49,7 +49,8 @@ def test_a_wrong_file_fails_with_its_reason(ada):
 
     attempt(supervisor.claim_next())
 
-    assert "holds no conversations" in client.get(f"/api/imports/{job['id']}/")["error"]
+    error = client.get(f"/api/imports/{job['id']}/")["error"]
+    assert (error["code"], "holds no conversations" in error["message"]) == ("unsupported", True)
     assert not is_stored(job)
 
 
@@ -67,7 +68,7 @@ def test_an_attempt_that_lost_its_lease_writes_nothing_and_the_tries_run_out(ada
         Import.objects.update(lease_expires_at=None)
     attempt(claims[0])
 
-    assert (len(claims), Import.objects.get().error) == (supervisor.ATTEMPTS, supervisor.GAVE_UP)
+    assert (len(claims), Import.objects.get().error["code"]) == (supervisor.ATTEMPTS, "worker_lost")
     assert not ada.messages.exists()
     assert not is_stored(job)
 
@@ -84,7 +85,7 @@ def test_an_erasure_takes_the_waiting_file(transactional_db, ada):
 @pytest.mark.parametrize("held", [False, True])
 def test_old_summaries_and_stray_files_expire(ada, bob, held):
     User.objects.update(legal_hold=held)
-    Import.objects.create(user=bob, status="done", created_at=timezone.now() - timedelta(days=8))
+    Import.objects.create(user=bob, status="complete", created_at=timezone.now() - timedelta(days=8))
     stray = default_storage.save("imports/stray", ContentFile(b"left by a crash"))
     waiting = hand_in(Client(ada)).json()
 
@@ -104,7 +105,7 @@ def test_an_import_goes_on_after_its_worker_is_killed(site, ada):
 
     site.worker()
 
-    job = eventually(lambda: Import.objects.filter(status="done").first())
+    job = eventually(lambda: Import.objects.filter(status="complete").first())
     assert job.claim != claim
     assert [job.summary[count] for count in ("conversations", "messages", "already_here")] == [15, 1500, 0]
     assert ada.messages.count() == 1500

@@ -45,7 +45,11 @@ def _argument(action):
 def settings():
     return {
         "environment": {name: {} for name in environment.known},
-        "MCP file": {field.encode_name: required(field.required) for field in msgspec.structs.fields(Server)},
+        "MCP file": {
+            field.encode_name: required(field.required)
+            for field in msgspec.structs.fields(Server)
+            if field.name != "name"
+        },
         "STREAMS": {
             field.name: required(field.default is field.default_factory is dataclasses.MISSING)
             for field in dataclasses.fields(Options)

@@ -17,7 +17,7 @@ MEMBERS = {
     "Personal": "__init__",
     "Preparation": "conversation_id notes notice progress question reply_id tools user_id",
     "PromptMessage": "images role text tool_calls",
-    "Provider": "host label model stream",
+    "Provider": "calls_tools host label model name sees_images stream",
     "ProviderError": "__init__ code message",
     "Pump": "committed emit fold stream",
     "Reading": "__init__",
@@ -27,6 +27,7 @@ MEMBERS = {
     "Tool": "description name parameters",
     "ToolCall": "failed id input name result",
 }
+INTERNAL_PARAMETERS = {"self", "until_pause", "without"}
 VARIADIC = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
@@ -43,7 +44,9 @@ def of(thing):
         return _class(thing)
     if not inspect.isroutine(thing):
         return {}
-    parameters = [each for each in inspect.signature(thing).parameters.values() if each.name != "self"]
+    parameters = [
+        each for each in inspect.signature(thing).parameters.values() if each.name not in INTERNAL_PARAMETERS
+    ]
     return {"awaited" if inspect.iscoroutinefunction(thing) else "called": {}} | {
         VARIADIC.get(each.kind, each.name): _parameter(each, place) for place, each in enumerate(parameters)
     }
@@ -67,7 +70,7 @@ def _class(cls):
 
 def _members(cls):
     """With the attributes that instances get when they are made."""
-    names = set(dir(cls)) - set(dir(Exception))
+    names = {*dir(cls), *inspect.get_annotations(cls)} - set(dir(Exception))
     if dataclasses.is_dataclass(cls):
         names |= {field.name for field in dataclasses.fields(cls)}
     elif inspect.isfunction(cls.__init__):

@@ -2,7 +2,7 @@ from django.urls import is_valid_path
 
 from chatproject.metrics import REFUSALS
 from streams.metrics import ENDINGS
-from tests.release.interface import operations, python, socket
+from tests.release.interface import codes, operations, python, socket
 
 ID = "00000000-0000-4000-8000-000000000000"
 # Those that end up in bookmarks, e-mails and other servers' settings.
@@ -18,6 +18,7 @@ def describe(client, engine, provider):
     ENDINGS.labels("complete")
     return {
         "socket": socket.describe(client, engine, provider),
+        "codes": codes.describe(),
         "metrics": operations.metrics(),
         "pages": {path: {} for path in PAGES if is_valid_path(path)},
         "commands": operations.commands(),

@@ -6,6 +6,7 @@ class Parrot(Provider):
 
     name = "parrot"
     host = "parrot.example.org"
+    sees_images = False
 
     async def stream(self, request):
         if calls := request.messages[-1].tool_calls:

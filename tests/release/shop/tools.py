@@ -1,7 +1,7 @@
 from steadychat.tools import Citation, Result, ToolContext, ToolError, tool
 
 
-@tool(repeatable=True, seconds=20)
+@tool(safe_to_repeat=True, seconds=20)
 def refund(order: int) -> str:
     """Refunds an order."""
     return f"Refunded {order}."
