@@ -99,7 +99,9 @@ class ChatModel(models.Model):
     sees_images = models.BooleanField(default=False)
     calls_tools = models.BooleanField(default=False)
     prefill = models.BooleanField(default=False, help_text="It can go on from an answer that has begun.")
-    starts_in_reasoning = models.BooleanField(default=False, help_text="It sends </think> but no <think>.")
+    starts_in_reasoning = models.BooleanField(
+        default=False, help_text="It closes a think tag that it never opens."
+    )
 
     temperature = models.FloatField(
         null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(2)]

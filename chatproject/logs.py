@@ -88,6 +88,7 @@ def configure() -> dict[str, Any]:
         "loggers": {
             **{app: {"level": "INFO"} for app in ("assistant", "chatproject", "streams")},
             "django": {"handlers": [], "level": "ERROR"},
+            "django.security.DisallowedHost": {"level": "CRITICAL"},  # the response says what to change
             # These two report every retry during an outage, which we report once.
             "channels_redis": {"level": "CRITICAL"},
             "psycopg.pool": {"level": "ERROR"},

@@ -18,8 +18,7 @@ from django.db import connection
 
 from accounts import secret_key
 from accounts.schema import is_migrated
-from assistant import middleware
-from assistant.tools import registry
+from assistant import extensions
 from assistant.warm_up import warm_up
 from streams import tasks
 from streams.runtime import Runtime
@@ -28,8 +27,7 @@ logger = structlog.get_logger(__name__)
 
 
 def prepare() -> None:
-    registry.registered()  # a wrong name stops start-up, and not the first reply
-    middleware.configured()
+    extensions.check()
     _allow_many_sockets()
     with contextlib.suppress(ImportError):  # not every platform has it
         import uvloop

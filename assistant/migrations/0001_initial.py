@@ -180,7 +180,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "starts_in_reasoning",
-                    models.BooleanField(default=False, help_text="It sends </think> but no <think>."),
+                    models.BooleanField(
+                        default=False, help_text="It closes a think tag that it never opens."
+                    ),
                 ),
                 (
                     "temperature",

@@ -9,8 +9,7 @@ from django.conf import settings
 from django.core.files.storage import FileSystemStorage, storages
 from django.db import connection
 
-from assistant import middleware
-from assistant.tools import registry
+from assistant import extensions
 from chatproject import environment
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
 
@@ -53,8 +52,7 @@ def _bucket() -> Finding:
 
 
 def check_settings() -> Iterator[Finding]:
-    registry.registered()
-    middleware.configured()
+    extensions.check()
     yield Fine("Every value is valid.")
     for name in environment.unknown():
         yield Note(f"{name} is not a setting, and has no effect.")

@@ -91,6 +91,13 @@ def test_a_wrong_setting_is_named_and_not_quoted(fresh, name, value):
     assert "hunter2" not in line
 
 
+@pytest.mark.parametrize("path", ["absent.Echo", "json.loads"])
+def test_a_provider_that_is_none_stops_a_start(fresh, path):
+    fresh.env["STEADYCHAT_PROVIDERS"] = f"echo={path}"
+
+    assert "STEADYCHAT_PROVIDERS" in complaint(fresh.run("worker"))
+
+
 @pytest.mark.parametrize("path", ["notes.txt", "notes.txt/database"])
 def test_a_database_that_cannot_be_opened_is_one_line(fresh, tmp_path, path):
     (tmp_path / "notes.txt").write_text("This is not a database. " * 50)

@@ -8,6 +8,7 @@ from django.core.management import get_commands
 
 from chatproject import environment
 from tests.harness.site import ROOT
+from tests.release.interface import codes
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 APPS = ["accounts", "assistant", "chatproject", "conversations", "privacy", "steadychat", "streams"]
@@ -67,6 +68,10 @@ def test_configuration_names_every_setting_and_command():
     named = re.findall(r"`(\w+)", prose(ROOT / "docs/configuration.md"))
 
     assert (environment.known | commands) - set(named) == set()
+
+
+def test_the_api_page_names_every_error_code():
+    assert codes.of_errors() - set(re.findall(r"`(\w+)`", prose(ROOT / "docs/api.md"))) == set()
 
 
 def test_the_readme_leads_to_every_page():

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.apps import apps
 
 from chatproject import settings
 from tests.conftest import PASSWORD
@@ -41,8 +42,15 @@ def test_the_session_cookie_is_hidden_from_scripts_and_other_sites(client, ada):
     assert (cookie["httponly"], cookie["samesite"]) == (True, "Lax")
 
 
-def test_an_unknown_host_is_refused_with_the_setting_to_change(client):
+def test_an_unknown_host_is_refused_with_the_setting_to_change(client, caplog):
     response = client.get("/", headers={"Host": "example.org"})
 
     assert error_of(response) == (400, "unknown_host")
+    assert "ALLOWED_HOSTS" not in caplog.text
     assert "STEADYCHAT_PUBLIC_URL" in response.text
+
+
+def test_no_help_text_holds_what_the_admin_would_take_for_markup():
+    texts = [str(field.help_text) for model in apps.get_models() for field in model._meta.fields]
+
+    assert [text for text in texts if "<" in text] == []
