@@ -72,7 +72,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     member = access.lock(user, old.conversation_id)
     access.require_writer(member)
     old = access.visible_message(user, message)  # as it is now that we hold the lock
-    question = Message.objects.filter(pk=old.parent_id, role=Message.Role.USER).only("author").first()
+    question = Message.objects.filter(children=old, role=Message.Role.USER).only("author").first()
     if old.role != Message.Role.ASSISTANT or question is None:
         raise ValidationError("Only a reply to a message can be regenerated.")
     if question.author.restricted:

@@ -5,6 +5,7 @@ from assistant.ai_sdk import requests
 from chatproject.schema.route import EVENTS, Route, list_of
 from chatproject.schema.routes.messages import ANSWERED, ASKING, READING
 from chatproject.schema.shapes.messages import UIMessage
+from conversations.fields import ListField
 
 CHAT = OpenApiParameter("chat", str, "path", description="The `id` that your client gave its chat.")
 
@@ -14,7 +15,7 @@ class ClientMessage(requests.UIMessage):
 
 
 class Chat(requests.ChatRequest):
-    messages = requests.BoundedList(child=ClientMessage(), min_length=1, max_length=requests.MOST_MESSAGES)
+    messages = ListField(child=ClientMessage(), min_length=1, max_length=requests.MOST_MESSAGES)
 
 
 ROUTES = {
