@@ -26,6 +26,7 @@ TEST_ENVIRONMENT = {
 for _name in os.environ.keys() - bare_environment().keys() - {"DJANGO_SETTINGS_MODULE"}:
     del os.environ[_name]
 os.environ |= TEST_ENVIRONMENT | {"DJANGO_ALLOW_ASYNC_UNSAFE": "true"}  # Playwright keeps a loop running
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its threads spin, on cores that other tests need
 
 from chatproject.settings import *  # noqa: E402, F403
 from chatproject.settings import DATABASES  # noqa: E402
