@@ -85,7 +85,7 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
         member.save(update_fields=["current"])
     for link in conversation.links.filter(message__in=doomed):
         _move_link(link, stand_in[link.message_id])
-    earliest = going.aggregate(position=Min("position", default=0))["position"]
+    earliest = going.aggregate(position=Min("position"))["position"]
     conversation.summaries.filter(last__position__gte=earliest).delete()
     going.only("pk").delete()
     events.messages_changed(conversation.pk)

@@ -55,7 +55,7 @@ def expire_unsent() -> None:
     doomed = overdue().exclude(user__in=User.objects.preserved())
     while True:
         with transaction.atomic():
-            locked = doomed.select_for_update(of=["self"], skip_locked=True)
+            locked = doomed.select_for_update(skip_locked=True)
             if not (keys := list(locked.values_list("pk", flat=True)[:ROWS_AT_ONCE])):
                 return
             Attachment.objects.filter(pk__in=keys).delete()
