@@ -106,7 +106,8 @@ def test_the_heir_is_active_then_an_editor_then_the_earliest_to_join(ada, make_u
         ("heir", "editor", 2, True),
     ):
         joined = {"role": role, "joined_at": timezone.now() - timedelta(days), "pk": uuid.UUID(int=days)}
-        Member.objects.create(conversation_id=shared, user=make_user(name, is_active=active), **joined)
+        user = make_user(name, is_active=active, pk=joined["pk"])  # no index has the heir first by chance
+        Member.objects.create(conversation_id=shared, user=user, **joined)
 
     withdraw(ada.pk)
 
