@@ -191,6 +191,22 @@ def test_a_link_outlasts_a_handover_but_not_its_creators_membership(owner, edito
     assert (visit(made).status_code, editor.listing(path)) == (404, [])
 
 
+def test_another_members_going_leaves_a_link_open(owner, editor, conversation, link):
+    made = link()
+
+    owner.succeed("DELETE", f"/api/conversations/{conversation}/members/{editor.user.pk}/")
+
+    assert visit(made).status_code == 200
+
+
+def test_a_link_closes_once_an_erasure_has_taken_its_creators_membership(owner, editor, link):
+    made = link()
+
+    owner.user.memberships.all().delete()
+
+    assert visit(made).status_code == 404
+
+
 def test_an_erased_authors_messages_leave_and_the_link_moves_up(owner, editor, conversation, link):
     write(editor, conversation, "Bob's?", "Bob's.")
     write(owner, conversation, "Between?")

@@ -1,7 +1,10 @@
+from uuid import UUID
+
 import pytest
 
 from accounts.models import User
 from conversations.models import Conversation
+from streams.notices import AccessChanged
 from tests.harness.client import error_of
 
 
@@ -75,8 +78,56 @@ def test_a_member_can_remove_only_themselves(owner, editor, viewer, outsider, pa
     assert statuses == [404, 403, 204, 404]
 
 
-def test_the_owner_cannot_leave(owner, path):
-    assert error_of(owner.request("DELETE", f"{path}{owner.user.pk}/")) == (400, "bad_request")
+def test_the_owner_cannot_leave_and_is_told_what_to_do(owner, path):
+    refusal = owner.request("DELETE", f"{path}{owner.user.pk}/")
+
+    assert error_of(refusal) == (400, "bad_request")
+    assert refusal.json()["error"]["message"] == (
+        "The owner cannot leave a conversation: hand it over first, or delete it."
+    )
+
+
+def test_removing_someone_who_is_no_member_says_so(owner, eve, path):
+    refusal = owner.request("DELETE", f"{path}{eve.pk}/")
+
+    assert (refusal.status_code, refusal.json()["error"]["message"]) == (404, "There is no such member.")
+
+
+def test_a_removal_is_told_to_both_sides_and_open_streams_are_checked(
+    owner, editor, conversation, path, notices, events
+):
+    owner.succeed("DELETE", f"{path}{editor.user.pk}/")
+
+    assert events() == {
+        (editor.user, "conversation.removed", UUID(conversation)),
+        (owner.user, "conversation.changed", UUID(conversation)),
+    }
+    assert AccessChanged() in notices
+
+
+def test_a_removal_ends_only_that_members_replies_in_that_conversation(owner, editor, conversation, path):
+    here, elsewhere, owners = (
+        editor.send("Here?", conversation),
+        editor.send(),
+        owner.send("Hm?", conversation),
+    )
+
+    owner.succeed("DELETE", f"{path}{editor.user.pk}/")
+
+    seen = [owner.message(here), editor.message(elsewhere), owner.message(owners)]
+    assert [message["status"] for message in seen] == ["canceled", "queued", "queued"]
+
+
+@pytest.mark.parametrize(("active", "status"), [(False, "canceled"), (True, "queued")])
+def test_saving_an_account_ends_its_replies_only_if_it_is_deactivated(
+    owner, editor, conversation, active, status
+):
+    replies = [client.send("Why?", conversation) for client in (editor, owner)]
+
+    editor.user.is_active = active
+    editor.user.save()
+
+    assert [owner.message(reply)["status"] for reply in replies] == [status, "queued"]
 
 
 def test_only_the_owner_can_hand_over_and_stays_as_an_editor(

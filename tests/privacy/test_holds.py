@@ -53,6 +53,17 @@ def test_nobody_can_delete_a_conversation_with_kept_words_in_it(ada, bob, keep):
     assert Client(bob).request("DELETE", f"/api/conversations/{only_joined}/").status_code == 204
 
 
+def test_a_kept_title_keeps_its_own_conversation_and_no_other(ada, bob):
+    titled, other = conversation_of(bob, ada), conversation_of(bob, ada)
+    Client(ada).succeed("PATCH", f"/api/conversations/{titled}/", {"title": "Hers"})
+    exchange(bob, other, "His", "For him")
+    holds.set_legal_hold(ada.pk, COMMAND, on=True)
+
+    deletions = [Client(bob).request("DELETE", f"/api/conversations/{each}/") for each in (titled, other)]
+
+    assert [response.status_code for response in deletions] == [409, 204]
+
+
 @pytest.fixture
 def restricted(ada, bob):
     """Ada's exchange in a conversation with Bob, still in flight when she is restricted."""

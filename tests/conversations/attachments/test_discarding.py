@@ -1,10 +1,12 @@
 import contextlib
 from datetime import timedelta
+from unittest.mock import Mock
 
 import boto3
+import psycopg
 import pytest
 from django.core.files.storage import default_storage
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from moto.server import ThreadedMotoServer
 
@@ -98,6 +100,24 @@ def test_a_worker_deletes_what_a_failure_or_a_crash_after_the_commit_left(api, m
     assert (stored_files(), DiscardedFile.objects.count()) == ([], 0)
 
 
+def test_a_file_that_cannot_be_deleted_is_not_forgotten_when_another_goes(api, monkeypatch):
+    stuck, other = upload(api), upload(api)
+    with monkeypatch.context() as patch:
+        patch.setattr(default_storage, "delete", Mock(side_effect=OSError))
+        api.succeed("DELETE", stuck["url"])
+    api.succeed("DELETE", other["url"])
+
+    discarding.delete_discarded()
+
+    assert stored_files() == []
+
+
+def test_an_attachment_without_a_file_leaves_the_worker_nothing_to_do(ada):
+    Attachment.objects.create(user=ada, size=0).delete()
+
+    assert not DiscardedFile.objects.exists()
+
+
 def test_an_upload_that_an_erasure_overtakes_leaves_no_file(api, ada, monkeypatch):
     store = uploads._store
     monkeypatch.setattr(uploads, "_store", lambda *given: (erase_user(ada.pk, COMMAND), store(*given)))
@@ -128,6 +148,29 @@ def test_unsent_files_expire_unless_a_hold_keeps_them(api, ada, make_user):
 
     assert error_of(holder.request("DELETE", held["url"])) == (409, "preserved")
     assert stored_files() == sorted(file["id"] for file in (sent, held, recent))
+
+
+def test_unsent_files_expire_however_many_there_are(api, monkeypatch):
+    monkeypatch.setattr(discarding, "ROWS_AT_ONCE", 2)
+    for _ in range(3):
+        upload(api)
+    age(Attachment, days=limits.UNSENT_DAYS)
+
+    discarding.expire_unsent()
+
+    assert stored_files() == []
+
+
+@pytest.mark.postgres
+def test_expiry_passes_over_a_file_that_is_being_sent(api):
+    being_sent, _ = upload(api), upload(api)
+    age(Attachment, days=limits.UNSENT_DAYS)
+
+    with psycopg.connect(**connection.get_connection_params()) as sender:
+        sender.execute("SELECT 1 FROM conversations_attachment WHERE id = %s FOR UPDATE", [being_sent["id"]])
+        discarding.expire_unsent()
+
+    assert stored_files() == [being_sent["id"]]
 
 
 @pytest.fixture

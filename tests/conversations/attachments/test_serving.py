@@ -1,6 +1,7 @@
 import pytest
 
 from accounts.models import User
+from conversations.attachments.actions import visible_attachment
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import body_of, send, upload
 from tests.harness.client import Client, error_of
@@ -24,6 +25,18 @@ def test_a_file_is_its_uploaders_until_it_is_sent_and_then_the_members(api, ada,
     User.objects.filter(pk=ada.pk).update(restricted=False)
     ada.memberships.all().delete()
     assert statuses() == [404, 200, 404]
+
+
+def test_having_a_file_of_ones_own_opens_no_other(api, bob):
+    upload(api)
+
+    refusal = api.request("GET", upload(Client(bob))["url"])
+
+    assert (refusal.status_code, refusal.json()["error"]["message"]) == (404, "There is no such file.")
+
+
+def test_finding_a_file_does_not_load_its_text(api, ada):
+    assert "text" in visible_attachment(ada, upload(api)["id"]).get_deferred_fields()
 
 
 @pytest.mark.parametrize(
