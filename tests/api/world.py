@@ -119,7 +119,7 @@ class World:
     def _tidy(self):
         for reply in self.client.listing("/api/streams/"):
             self.client.request("POST", f"/api/messages/{reply['id']}/stop/")
-        self.client.user.imports.exclude(status="done").delete()
+        self.client.user.imports.exclude(status="complete").delete()
         vars(self).pop("waiting", None)
 
     @cached_property
@@ -166,7 +166,7 @@ class World:
     @cached_property
     def job(self):
         summary = {"skipped": {"empty": 1}, "skipped_names": [{"name": "Nothing", "reason": "empty"}]}
-        return str(Import.objects.create(user=self.client.user, status="done", summary=summary).pk)
+        return str(Import.objects.create(user=self.client.user, status="complete", summary=summary).pk)
 
     @cached_property
     def export(self):
