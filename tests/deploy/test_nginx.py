@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import json
+import ssl
 
 import pytest
 import requests
@@ -31,6 +32,14 @@ def sign_in(nginx):
     return {"Cookie": f"sessionid={browser.cookies['sessionid']}", "Origin": nginx.url}
 
 
+def open_socket(nginx):
+    """Over TLS 1.2: the client reads and writes from two threads, and 1.3's late tickets can hang it."""
+    tls = ssl.create_default_context()
+    tls.maximum_version = ssl.TLSVersion.TLSv1_2
+    url = f"wss://127.0.0.1:{nginx.port}/ws/"
+    return connect(url, ssl=tls, additional_headers=sign_in(nginx), open_timeout=PATIENCE)
+
+
 def announce(api, path, length):
     """The answer to a request's headers and first bytes."""
     connection = http.client.HTTPSConnection("127.0.0.1", api.server.port, timeout=PATIENCE)
@@ -44,7 +53,7 @@ def test_each_word_arrives_over_sse_and_a_socket_before_the_next_is_said(behind,
     reply, call = api.send(), provider.next_call()
     events = api.open_events(reply).iter_lines(chunk_size=None)
 
-    with connect(f"wss://127.0.0.1:{nginx.port}/ws/", additional_headers=sign_in(nginx)) as socket:
+    with open_socket(nginx) as socket:
         socket.send(json.dumps({"type": "join", "stream": reply["id"], "cursor": 0}))
         messages = iter(lambda: socket.recv(PATIENCE), None)
         for word in ("walrus", "narwhal"):

@@ -21,7 +21,8 @@ def test_headers_without_end_are_cut_off(server):
 
 
 def test_a_socket_is_not_compressed_and_is_closed_by_a_message_over_a_mebibyte(server, ada):
-    with connect(f"ws://127.0.0.1:{server.port}/ws/", additional_headers=Client(ada).headers) as socket:
+    url = f"ws://127.0.0.1:{server.port}/ws/"
+    with connect(url, additional_headers=Client(ada).headers, open_timeout=PATIENCE) as socket:
         assert not socket.protocol.extensions
         socket.send("x" * limits.MIB)
         assert "bad_request" in socket.recv(PATIENCE)

@@ -126,9 +126,8 @@ class Socket:
 
     def __init__(self, server, headers):
         url = f"ws://127.0.0.1:{server.port}/ws/"
-        self._opening = connect(
-            url, additional_headers=headers, max_size=2**20, ping_interval=None, close_timeout=0.1
-        )
+        waits = {"open_timeout": PATIENCE, "close_timeout": 0.1, "ping_interval": None}
+        self._opening = connect(url, additional_headers=headers, max_size=2**20, **waits)
         self.frames = {}
         self._cursors = {}
 
