@@ -1,8 +1,10 @@
 """Real processes that start in a third of the time, as forks of one that has the libraries imported."""
 
+import contextlib
 import multiprocessing
 import os
 import runpy
+import signal
 import subprocess
 import sys
 
@@ -53,7 +55,12 @@ class Fork(context.Process):
         return self.exitcode
 
     def send_signal(self, number):
-        os.kill(self.pid, number)
+        if self.poll() is None:  # or the id may be another process's by now
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, number)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
 
 
 class ForkingSite(Site):

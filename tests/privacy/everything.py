@@ -77,7 +77,9 @@ def fill_every_model(user, marker):
     _fill_account(user, colleague, mark)
     _fill_conversations(user, colleague, mark)
     skipped = [{"name": mark("skipped"), "reason": "damaged"}]
-    Import.objects.create(user=user, status="complete", file="imports/read", summary={"skipped_names": skipped})
+    Import.objects.create(
+        user=user, status="complete", file="imports/read", summary={"skipped_names": skipped}
+    )
     Budget.objects.create(user=user, monthly=10)
     Preferences.objects.create(user=user, instructions=mark("instructions"))
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))
