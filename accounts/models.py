@@ -20,6 +20,13 @@ class UserManager(auth.UserManager["User"]):
     def named(self, username: str) -> models.QuerySet["User"]:
         return self.filter(username_key=username_key(username))
 
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """Django's own commands look a name up here."""
+        return self.named(username or "").get()
+
+    def has_address(self, email: str) -> bool:
+        return bool(email) and self.filter(email__iexact=email).exists()
+
     def preserved(self) -> models.QuerySet["User"]:
         """Those whose data a legal hold or a restriction keeps from deletion."""
         return self.filter(models.Q(legal_hold=True) | models.Q(restricted=True))
@@ -28,6 +35,15 @@ class UserManager(auth.UserManager["User"]):
 def username_key(username: str) -> str:
     """The databases disagree on letter case beyond ASCII, so it is settled here."""
     return auth.AbstractBaseUser.normalize_username(username).casefold()
+
+
+def reads_as_id(name: str) -> bool:
+    """Commands take a name or an id, so such a name could point them at someone else."""
+    try:
+        uuid.UUID(name)
+    except ValueError:
+        return False
+    return True
 
 
 class User(auth.AbstractUser):
@@ -63,6 +79,8 @@ class User(auth.AbstractUser):
 
     def clean(self) -> None:
         super().clean()
+        if reads_as_id(self.username or ""):
+            raise ValidationError({"username": _("This name could be mistaken for an account's id.")})
         if User.objects.named(self.username or "").exclude(pk=self.pk).exists():
             raise ValidationError({"username": _("A user with that username already exists.")})
 

@@ -18,7 +18,7 @@ class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
     def clean_email(self) -> str:
         """People are looked up by their address, which nobody has verified."""
         address: str = self.cleaned_data["email"]
-        if address and User.objects.filter(email__iexact=address).exists():
+        if User.objects.has_address(address):
             raise ValidationError(_("Another account has this address."))
         return address
 

@@ -47,7 +47,8 @@ def accept(invitation: Invitation, newcomer: User) -> bool:
     """Saves the user, unless someone else has just used the invitation."""
     if not still_open().select_for_update(of=["self"]).filter(pk=invitation.pk):
         return False
-    newcomer.email = newcomer.email or invitation.email
+    if not newcomer.email and not User.objects.has_address(invitation.email):
+        newcomer.email = invitation.email
     newcomer.save()
     newcomer.groups.set(invitation.groups.all())
     invitation.delete()

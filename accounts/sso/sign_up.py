@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from accounts import first_run
 from accounts.invitations import actions as invitations
-from accounts.models import User
+from accounts.models import User, reads_as_id
 from accounts.sso.config import configured
 from accounts.sso.refusals import refusal
 
@@ -23,7 +23,7 @@ NAME_CHARACTERS = 140  # leaves room for a number
 @transaction.atomic
 def sign_up(request: HttpRequest, login: SocialLogin, *, invitation: str = "", first: bool = False) -> None:
     user = _newcomer(login.claims)
-    if user.email and User.objects.filter(email__iexact=user.email).exists():
+    if User.objects.has_address(user.email):
         reason = _(
             "An account with your e-mail address exists already. Sign in to it and connect %(provider)s "
             "in its settings, or ask an administrator to connect it."
@@ -72,4 +72,4 @@ def _address(claims: dict[str, Any]) -> str:
 def _free_name(wanted: str) -> str:
     stem = re.sub(r"[^\w.@+-]+", "-", User.normalize_username(wanted))[:NAME_CHARACTERS].strip("-") or "user"
     names = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))
-    return next(name for name in names if not User.objects.named(name).exists())
+    return next(name for name in names if not (reads_as_id(name) or User.objects.named(name).exists()))

@@ -74,3 +74,8 @@ def test_add_token_says_why_it_refuses(run, ada, make_user, name, reason):
 
     with pytest.raises(CommandError, match=reason):
         run("add_token", name)
+
+
+def test_djangos_own_command_sees_that_a_name_is_taken_in_another_letter_case(ada):
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", "--noinput", "--username", "ADA", "--email", "ada@example.com")

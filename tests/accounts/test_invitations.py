@@ -125,3 +125,18 @@ def test_a_newcomer_cannot_claim_anothers_address(client, root, ada):
 
     assert "Another account has this address." in page.text
     assert not User.objects.named("eve").exists()
+
+
+def test_an_invitation_to_a_taken_address_does_not_pass_it_on(client, root, ada):
+    join(client, f"/accounts/invitation/?key={actions.invite(root, ada.email, 1)[1]}")
+
+    assert User.objects.get(username="grace").email == ""
+
+
+def test_a_newcomer_cannot_take_anothers_id_as_a_name(client, root, ada):
+    link = f"/accounts/invitation/?key={actions.invite(root, '', 1)[1]}"
+
+    for name in (str(ada.pk), ada.pk.hex.upper()):
+        assert "could be mistaken" in join(client, link, name).text
+
+    assert User.objects.count() == 2

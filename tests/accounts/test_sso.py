@@ -53,7 +53,13 @@ def test_a_newcomer_gets_an_account_with_no_password_and_finds_it_again(client, 
 
 @pytest.mark.parametrize(
     ("claimed", "name"),
-    [("ADA", "ADA2"), ("Grace H\0opper", "Grace-Hopper"), (["x"], "grace"), ("x" * 999, "x" * 140)],
+    [
+        ("ADA", "ADA2"),
+        ("Grace H\0opper", "Grace-Hopper"),
+        (["x"], "grace"),
+        ("x" * 999, "x" * 140),
+        ("a" * 32, "a" * 32 + "2"),
+    ],
 )
 def test_any_claimed_name_becomes_a_free_and_valid_one(client, go, idp, ada, claimed, name):
     idp.person["preferred_username"] = claimed
