@@ -63,7 +63,10 @@ PARAMETERS = re.compile(
 NO_TOOLS = re.compile(  # as Ollama, OpenRouter, vLLM and llama.cpp say it
     rb"not support tools|endpoints found that support tool|--enable-auto-tool-choice|tools param requires"
 )
-USER_AFTER_TOOL = b"role 'user' after role 'tool'"  # Mistral's templates
+IMPLIED = {  # by words that do not name the parameter
+    "role": b"role 'user' after role 'tool'",  # Mistral's templates
+    "include": b"Encrypted content is not supported",
+}
 CODE = re.compile(rb'"code": ?"([a-z_]{1,60})"')
 PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature)["\[.]')
 
@@ -97,7 +100,8 @@ def refused(status: int, headers: Mapping[str, str], body: bytes) -> Refused:
     tools = {"tools"} if status in (*VAGUE, 404) and NO_TOOLS.search(body) else set()
     if tools or (status in (400, 422) and error.code == "provider_error"):
         rejected = Rejected(error.code, error.message)
-        rejected.parameters = _parameters(body) | tools | ({"role"} if USER_AFTER_TOOL in body else set())
+        implied = {name for name, words in IMPLIED.items() if words in body}
+        rejected.parameters = _parameters(body) | tools | implied
         return rejected
     other = Refused(error.code, error.message)
     other.retry_after = retry_after(headers)

@@ -6,6 +6,7 @@ import ipaddress
 import socket
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import Any, Protocol
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
@@ -21,6 +22,13 @@ from streams.text import clean_text
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
+CLUES = {
+    aiohttp.ClientConnectorCertificateError: "its certificate is not trusted",
+    aiohttp.ClientConnectorSSLError: "no secure connection could be made",
+    aiohttp.ClientConnectorDNSError: "its name was not found",
+    aiohttp.ClientProxyConnectionError: "the proxy does not answer",
+}
+ADVICE = "Try again, or tell an administrator."
 
 
 class Translator(Protocol):
@@ -50,7 +58,6 @@ def _session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(socket_factory=_socket),
         timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
-        trust_env=True,
     )
 
 
@@ -97,12 +104,16 @@ async def _open(
     data = None if body is None else aiohttp.BytesPayload(msgspec.json.encode(body))
     try:
         response = await session.request(
-            "POST" if data else "GET", url, data=data, headers=headers, allow_redirects=False
+            "POST" if data else "GET",
+            url,
+            data=data,
+            headers=headers,
+            proxy=_proxy(url),
+            allow_redirects=False,
         )
     except (aiohttp.ClientError, OSError) as error:
-        message = (
-            f"The model's server at {url.host} could not be reached. Try again, or tell an administrator."
-        )
+        clue = next((f" ({words})" for kind, words in CLUES.items() if isinstance(error, kind)), "")
+        message = f"The model's server at {url.host} could not be reached{clue}. {ADVICE}"
         never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
         raise (Unreachable if never_sent else ProviderError)("provider_unreachable", message) from None
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
@@ -110,6 +121,12 @@ async def _open(
     if response.status != 200:
         raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
     return response
+
+
+def _proxy(url: URL) -> str | None:
+    """aiohttp's own `trust_env` would also send the passwords in ~/.netrc."""
+    proxy = getproxies().get(url.scheme)
+    return proxy if proxy and not proxy_bypass(url.host or "") else None
 
 
 async def _read_up_to(response: aiohttp.ClientResponse, size: int) -> bytes:

@@ -55,7 +55,7 @@ class Call:
                 return piece.name == self.name and self.braces.begun and not self.braces.closed
             return not (self.braces.closed and piece.arguments.lstrip().startswith("{"))
         if piece.name == self.name:
-            return not self.braces.closed
+            return not self.braces.closed or bool(self.given_id and not piece.arguments)
         return bool(self.given_id) and not self.braces.begun  # the rest of its name
 
     def add(self, piece: CallPiece) -> None:

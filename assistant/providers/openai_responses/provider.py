@@ -5,10 +5,11 @@ from collections.abc import AsyncGenerator
 from assistant.providers import http
 from assistant.providers.base import Provider
 from assistant.providers.events import Event
-from assistant.providers.openai_responses.request import body_of
+from assistant.providers.openai_responses.request import body_of, reworded
 from assistant.providers.openai_responses.translator import ResponsesTranslator
 from assistant.providers.openai_responses.wire import VENDOR
 from assistant.providers.prompt import Request
+from assistant.providers.rewording import Json, until_accepted
 from assistant.providers.stale_reasoning import dropping_stale_reasoning
 
 
@@ -23,6 +24,8 @@ class OpenAIResponses(Provider):
         return dropping_stale_reasoning(self._ask, request, VENDOR)
 
     def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
+        return until_accepted(self._post, body_of(request, self.model, self.options), reworded)
+
+    def _post(self, body: Json) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "responses")
-        body = body_of(request, self.model, self.options)
         return http.post(url, http.bearer(self.options.api_key), body, ResponsesTranslator())

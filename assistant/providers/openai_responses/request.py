@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from assistant.providers.base import Options
@@ -25,6 +25,11 @@ def body_of(request: Request, model: str, options: Options) -> Json:
     if request.tools:
         body["tools"] = [_tool(tool) for tool in request.tools]
     return body | dict(_settings(options))
+
+
+def reworded(body: Json, rejected: Collection[str]) -> Json:
+    """A model that does not reason may refuse to be asked for its reasoning."""
+    return {name: value for name, value in body.items() if name != "include" or name not in rejected}
 
 
 def _settings(options: Options) -> Iterator[tuple[str, Any]]:

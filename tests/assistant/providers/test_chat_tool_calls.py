@@ -39,6 +39,10 @@ CALLS = {
     "one id and one index": ([piece(0, "x", "f", A), piece(0, "x", "f", B)], TWO),
     "a new id on every piece": ([piece(0, "x", "f", A[:3]), piece(0, "y", None, A[3:])], [("f", A)]),
     "all repeated": ([piece(0, "x", "f", A[:3]), piece(0, "x", "f", A[3:]), piece(0, "x", "f")], [("f", A)]),
+    "only the name repeated": (
+        [piece(0, "x", "f"), piece(0, None, "f", A), piece(0, None, "f", "")],
+        [("f", A)],
+    ),
     "a repeated name, and braces in a string": (
         [piece(0, None, "f", text) for text in ('{"a":"\\', '"}', '{"}')],
         [("f", '{"a":"\\"}{"}')],

@@ -186,6 +186,35 @@ async def test_a_server_that_hangs_up_without_a_word_is_unreachable(ask):
         await ask(lambda call: call.drop())
 
 
+async def test_a_failure_of_tls_is_named():
+    async with Server(web.Application(), host="127.0.0.1") as plain:
+        with pytest.raises(ProviderError) as raised:
+            await OpenAIChat("m", Options(base_url=f"https://127.0.0.1:{plain.port}")).list_models()
+
+    assert "(no secure connection could be made)" in raised.value.message
+
+
+async def test_the_passwords_in_netrc_go_to_no_provider(ask, provider, monkeypatch, tmp_path):
+    (netrc := tmp_path / "netrc").write_text("default login ada password secret")
+    monkeypatch.setenv("NETRC", str(netrc))
+
+    await ask(answer, api_key="")
+
+    assert "Authorization" not in provider.calls[0].headers
+
+
+async def test_the_environments_proxy_is_used_except_where_it_says_not_to(ask, provider, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://ada:secret@127.0.0.1:{provider.server_port}")
+    for exceptions in ("localhost", "127.0.0.1"):
+        monkeypatch.setenv("no_proxy", exceptions)
+        await ask(answer)
+
+    assert [(call.path, call.headers["Proxy-Authorization"]) for call in provider.calls] == [
+        (f"{provider.url}/chat/completions", "Basic YWRhOnNlY3JldA=="),
+        ("/v1/chat/completions", None),
+    ]
+
+
 def test_link_local_addresses_are_recognised_in_every_spelling():
     assert all(map(is_link_local, ["169.254.0.1", "::ffff:169.254.0.1", "fe80::1", "fe80::1%1"]))
     assert not any(map(is_link_local, ["127.0.0.1", "::1", "10.0.0.1", "192.0.2.1", "::ffff:10.0.0.1"]))

@@ -117,6 +117,16 @@ async def test_reasoning_that_is_refused_is_dropped_once(provider, model):
     assert [SENT_BACK in call.body["input"] for call in provider.calls] == [True, False]
 
 
+async def test_a_model_that_cannot_reason_is_asked_again_without_a_wish_for_it(provider, model):
+    error = {"message": "Encrypted content is not supported with this model.", "param": "include"}
+    refusal = (400, json.dumps({"error": error}).encode())
+
+    seen = await served(provider, collect(model.stream(Request((HI,)))), refusal, (200, HELLO))
+
+    assert seen[-1] == Finish("stop")
+    assert ["include" in call.body for call in provider.calls] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("reasoning", "answers"), [((), [REFUSAL]), ((SEALED,), [REFUSAL] * 2), ((SEALED,), [(429, b"")])]
 )
