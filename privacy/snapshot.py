@@ -28,5 +28,6 @@ def _sqlite() -> Iterator[None]:
 def _postgresql() -> Iterator[None]:
     with transaction.atomic(durable=True), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10min'")
+        # It is idle while a user's files are copied. A frozen process must not keep old rows for ever.
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '1h'")
         yield

@@ -17,15 +17,17 @@ from privacy.snapshot import snapshot
 
 def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> list[str]:
     """Returns what the operator should know."""
-    with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as container:
-        archive, migrations = Writer(container), schema.applied_migrations()
-        moving = [(rule, _table(rule)) for rule in registry.values() if not rule.stays_behind]
-        tables = [table for _, table in moving]
-        progress = Progress(sum(table.rows for table in tables), on_progress)
-        for rule, table in moving:
-            with rows.encoded(rule) as lines:
-                archive.add(table.entry, progress.counted(lines))
-        stored = (file for rule, table in moving for file in files.files_of(rule.model, table.columns))
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as container:
+        archive = Writer(container)
+        with snapshot():  # which would time out while the files are packed
+            migrations = schema.applied_migrations()
+            moving = [(rule, _table(rule)) for rule in registry.values() if not rule.stays_behind]
+            tables = [table for _, table in moving]
+            progress = Progress(sum(table.rows for table in tables), on_progress)
+            for rule, table in moving:
+                with rows.encoded(rule) as lines:
+                    archive.add(table.entry, progress.counted(lines))
+            stored = [file for rule, table in moving for file in files.files_of(rule.model, table.columns)]
         missing = [file.name for file in stored if not files.pack(file, archive)]
         archive.finish(
             Manifest(FORMAT, VERSION, timezone.now(), migrations, tables, _erased_users(), archive.checksums)

@@ -41,6 +41,11 @@ def as_of(migrations: Iterable[Name]) -> Iterator[Apps]:
 
 def _later_than(then: set[Name], executor: MigrationExecutor) -> list[Migration]:
     graph = executor.loader.graph
+    if absent := sorted({app for app, _ in then} - executor.loader.migrated_apps):
+        raise PrivacyError(
+            f"The archive has apps that this installation lacks ({', '.join(absent)}): "
+            "copy STEADYCHAT_APPS from the old one, or upgrade to its release."
+        )
     if then - graph.nodes.keys():
         raise Newer
     if not then or any(not then.issuperset(graph.forwards_plan(name)) for name in then):

@@ -1,8 +1,10 @@
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import connection
 
 from privacy.models import Export
+from privacy.move import files
 from tests.privacy.move.moving import forge, refusal, run
 
 
@@ -25,6 +27,19 @@ def test_a_lost_one_is_named_and_its_row_still_moves(moving_file, installation, 
 
     assert moving_file.name in said
     assert Export.objects.get().file == moving_file
+
+
+def test_they_are_packed_with_no_transaction_open_that_could_time_out(moving_file, monkeypatch, tmp_path):
+    pack, in_transaction = files.pack, []
+
+    def watched(*arguments):
+        in_transaction.append(connection.connection.in_transaction)
+        return pack(*arguments)
+
+    monkeypatch.setattr(files, "pack", watched)
+    run("export_instance", "--output", tmp_path / "instance.zip")
+
+    assert in_transaction == [False]
 
 
 def test_a_late_failure_takes_them_away_again(moving_file, leave, settings):

@@ -67,6 +67,12 @@ def test_a_newer_archive_is_refused(ada, leave, change):
     assert "newer release" in refusal(path)
 
 
+def test_an_app_that_is_not_installed_is_named(ada, leave):
+    forge(path := leave(), migrations=lambda names: [*names, ["notes", "0001_initial"]])
+
+    assert "lacks (notes): copy STEADYCHAT_APPS" in refusal(path)
+
+
 def test_a_database_that_a_newer_release_migrated_is_not_exported(request, tmp_path):
     (recorder := MigrationRecorder(connection)).record_applied("accounts", "9999_later")
     request.addfinalizer(lambda: recorder.record_unapplied("accounts", "9999_later"))
