@@ -84,4 +84,6 @@ class Chat:
     current: str = ""
     pinned: bool = False
     archived: bool = False
+    temporary: bool = False
+    holds_recall: bool = False
     left_out: Counter[Omission] = field(default_factory=Counter)

@@ -1,6 +1,5 @@
 """Turns a conversation into rows, in pieces that are quick to write. All slow work is done here, unlocked."""
 
-import contextlib
 import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from accounts.models import User
 from conversations.actions import conversation_id
 from conversations.imports.arranging import current_branch
 from conversations.imports.chat import Chat, Node
-from conversations.imports.formats import steadychat
+from conversations.imports.originals import is_here
 from conversations.models import Message, text_of
 from conversations.prose import prose_of
 from conversations.search import search_key
@@ -33,7 +32,7 @@ class Target:
 
     chat: Chat
     pk: UUID
-    original: UUID | None  # its id where it came from, which may be this very server
+    is_here: bool  # as the original, so that nothing is to be written
     title: str
     began: datetime
     ended: datetime
@@ -73,7 +72,7 @@ def _target(chat: Chat, user: User) -> Target:
     opening = next((node for node in chat.nodes if node.role == "user"), chat.nodes[0])
     title = chat.title or shorten(text_of(opening.parts))
     branch = {uuid.uuid5(pk, key) for key in current_branch(chat)}
-    return Target(chat, pk, _original(chat), title, times[0], max(times), branch)
+    return Target(chat, pk, is_here(chat, user), title, times[0], max(times), branch)
 
 
 def _fill_in_times(chat: Chat) -> list[datetime]:
@@ -84,12 +83,6 @@ def _fill_in_times(chat: Chat) -> list[datetime]:
         node.time = min(now, node.time or times[-1])
         times.append(node.time)
     return times
-
-
-def _original(chat: Chat) -> UUID | None:
-    with contextlib.suppress(ValueError):
-        return UUID(chat.key) if chat.source == steadychat.SOURCE else None
-    return None
 
 
 def _message(node: Node, conversation: UUID, user: User) -> Message:
@@ -108,9 +101,12 @@ def _message(node: Node, conversation: UUID, user: User) -> Message:
 
 
 def _as_reply(parts: list[dict[str, str]]) -> list[dict[str, Any]]:
+    """A text ends its step, since a model is given the texts of one step with nothing between them."""
+    steps: list[dict[str, Any]] = []
+    for part in parts:
+        if "text" in part:
+            if not steps or steps[-1]["type"] == "text":
+                steps.append({"type": "step-start"})
+            steps.append(part | {"state": "done"})
     sources = {part["url"]: part for part in parts if "url" in part}
-    return [
-        {"type": "step-start"},
-        *(part | {"state": "done"} for part in parts if "text" in part),
-        *sources.values(),
-    ]
+    return [*steps, *sources.values()]

@@ -33,6 +33,7 @@ class Reason(StrEnum):
     EMPTY = "empty"
     EXPIRED = "expired"
     READ_ONLY = "read_only"
+    TEMPORARY = "temporary"
 
 
 OMISSIONS = {
@@ -47,7 +48,7 @@ REASONS = {
     Reason.DAMAGED: gettext_lazy("It is damaged."),
     Reason.ENCODING: gettext_lazy("Its text is not Unicode. Save the file as UTF-8."),
     Reason.CUT_OFF: gettext_lazy("The file is cut off or broken here. Download the export again."),
-    Reason.UNREADABLE: gettext_lazy("It cannot be unpacked: it is damaged, or has a password."),
+    Reason.UNREADABLE: gettext_lazy("It cannot be unpacked: it is damaged or unusual, or has a password."),
     Reason.LARGE: gettext_lazy(
         "It is over %(mib)s MiB, or has over %(parts)s messages and parts, %(containers)s objects and lists, "
         "or %(values)s values."
@@ -56,6 +57,7 @@ REASONS = {
     Reason.EMPTY: gettext_lazy("It has no messages with text."),
     Reason.EXPIRED: gettext_lazy("It is older than this server keeps conversations."),
     Reason.READ_ONLY: gettext_lazy("You imported it before, and can no longer write in it."),
+    Reason.TEMPORARY: gettext_lazy("It was a temporary chat."),
 }
 FIGURES = {
     "characters": f"{limits.MESSAGE_CHARACTERS:,}",

@@ -26,6 +26,13 @@ class Unreadable(Exception):
     pass
 
 
+class Unusual(Refused):
+    """Inside another archive, it is likely someone's attachment, and only skipped."""
+
+    def __init__(self, code: str, trouble: str) -> None:
+        super().__init__(code, f"This ZIP file {trouble}. Unpack it, and import the JSON inside.")
+
+
 @dataclass
 class Document:
     name: str
@@ -59,6 +66,8 @@ class Unpacker:
         except ZIP_ERRORS:
             raise Unreadable from None
         entries = sorted(filter(_is_wanted, archive.infolist()), key=lambda entry: entry.filename)
+        if any(entry.compress_type not in METHODS for entry in entries):
+            raise Unusual("unsupported", "uses an unusual compression")
         per_byte = share / (self._allow(entries) or 1)
         for entry in entries:
             if entry.filename.lower().endswith(".json"):
@@ -75,7 +84,7 @@ class Unpacker:
             with tempfile.TemporaryFile() as inner:
                 inner.writelines(self._entry(archive, entry, 0))
                 yield from self._in_archive(inner, share, depth)
-        except Unreadable:
+        except (Unreadable, Unusual):
             yield Skipped(entry.filename, Reason.UNREADABLE)
 
     def _allow(self, entries: list[zipfile.ZipInfo]) -> int:
@@ -89,11 +98,6 @@ class Unpacker:
         return size
 
     def _entry(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, per_byte: float) -> Iterator[bytes]:
-        if entry.compress_type not in METHODS:
-            raise Refused(
-                "unsupported",
-                "This ZIP file uses an unusual compression. Unpack it, and import the JSON inside.",
-            )
         try:
             with archive.open(entry) as file:
                 yield from self._chunks(file, per_byte)
@@ -120,7 +124,5 @@ class _BoundedReads:
 
     def read(self, size: int = -1) -> bytes:
         if size > limits.DIRECTORY_BYTES:
-            raise Refused(
-                "too_large", "This ZIP file holds too many files. Unpack it, and import the JSON inside."
-            )
+            raise Unusual("too_large", "holds too many files")
         return self._file.read(size)

@@ -16,7 +16,7 @@ from conversations.search import search_key
 
 def write(piece: Piece, user: User, summary: Summary) -> None:
     target = piece.target
-    if target.original and user.memberships.filter(conversation=target.original).exists():
+    if target.is_here:
         summary.already_here += len(piece.messages)
         return
     access.lock_conversation(target.pk)
@@ -36,6 +36,8 @@ def write(piece: Piece, user: User, summary: Summary) -> None:
 def _objection(target: Target) -> Reason | None:
     if Conversation.objects.filter(pk=target.pk).exists():
         return Reason.READ_ONLY
+    if target.chat.temporary:
+        return Reason.TEMPORARY
     if settings.RETENTION_DAYS and target.ended < timezone.now() - timedelta(days=settings.RETENTION_DAYS):
         return Reason.EXPIRED
     return None
@@ -83,3 +85,5 @@ def _append(member: Member, messages: list[Message], target: Target, after: int)
             member.current_id = message.pk
     Message.objects.bulk_create(messages)
     member.save()
+    if target.chat.holds_recall:
+        Conversation.objects.filter(pk=target.pk).update(holds_recall=True)

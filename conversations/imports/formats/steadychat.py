@@ -31,6 +31,8 @@ def translate(item: Record) -> Chat:
         current=text(item.get("current")),
         pinned=bool(item.get("pinned")),
         archived=bool(item.get("archived")),
+        temporary=bool(item.get("temporary")),
+        holds_recall=bool(item.get("holds_recall")),
     )
 
 

@@ -93,6 +93,17 @@ def test_a_shard_that_cannot_be_unpacked_is_named():
     assert outcomes(data) == [("a.json", "unreadable"), "Second"]
 
 
+def test_an_unusual_archive_among_the_attachments_is_only_skipped(monkeypatch):
+    monkeypatch.setattr(limits, "DIRECTORY_BYTES", 10_000)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("package.json", "{}")
+    crowded = zipped({f"{number}.txt": "" for number in range(500)})
+
+    data = zipped({"a.zip": packed.getvalue(), "b.zip": crowded, "conversations.json": CLEAN})
+
+    assert outcomes(data) == [("a.zip", "unreadable"), ("b.zip", "unreadable"), "First", "Second"]
+
+
 def test_archives_are_opened_only_so_deep():
     data = zipped({"a.zip": zipped({"b.zip": zipped({"c.json": CLEAN})})})
 

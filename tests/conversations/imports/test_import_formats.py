@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from assistant.history.replies import steps_of
 from conversations.imports.chat import Chat
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Refused
+from conversations.imports.summary import Refused, Skipped
+from conversations.models import Conversation, Message
 from tests.conversations.imports.exports import (
     PRODUCTS,
     chain,
@@ -173,3 +175,42 @@ def test_a_very_deep_chain_can_be_listed_backwards():
     chat = read(chatgpt(chain(20_000)[::-1]))
 
     assert [node.key for node in chat.nodes] == [f"m{number}" for number in range(20_000)]
+
+
+def test_an_export_that_holds_more_than_its_original_comes_back_as_a_copy(transactional_db, ada):
+    own = conversation_of(ada, title="Mine")
+    for word in ("one", "two"):
+        exchange(ada, own, f"{word}?", f"{word}!")
+    archive = export_of(ada).fp.getvalue()
+    ada.memberships.update(current=None)
+    Message.objects.latest("position").delete()
+
+    first, second = bring(ada, archive), bring(ada, archive)
+
+    assert (first.conversations, first.messages, first.already_here) == (1, 4, 0)
+    assert (second.messages, second.already_here) == (0, 4)
+
+
+def test_a_personal_export_keeps_the_guard_on_recall_and_leaves_temporary_chats(transactional_db, ada, bob):
+    for flag in ("temporary", "holds_recall"):
+        exchange(ada, conversation := conversation_of(ada, title=flag), "Why?", "So.")
+        Conversation.objects.filter(pk=conversation).update(**{flag: True})
+
+    summary = bring(bob, export_of(ada).fp.getvalue())
+
+    assert summary.skipped_names == [Skipped("temporary", "temporary")]
+    assert bob.memberships.get().conversation.holds_recall
+
+
+def test_the_texts_around_a_tool_call_stay_apart_for_a_model(ada):
+    before, after = ({"type": "text", "text": text} for text in ("Let me look.", "It is 4."))
+    (chat := steadychat(chain(2), current="m1"))["messages"][1]["parts"] = [
+        before,
+        {"type": "tool-sum"},
+        after,
+    ]
+
+    bring(ada, encoded(chat))
+
+    steps = steps_of(Message.objects.get(role="assistant").parts, with_thoughts=False)
+    assert [step.text for step in steps] == ["Let me look.", "It is 4."]
