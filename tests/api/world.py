@@ -119,7 +119,7 @@ class World:
     def _tidy(self):
         for reply in self.client.listing("/api/streams/"):
             self.client.request("POST", f"/api/messages/{reply['id']}/stop/")
-        self.client.user.imports.exclude(status="complete").delete()
+        Import.objects.exclude(status="complete").delete()
         vars(self).pop("waiting", None)
 
     @cached_property

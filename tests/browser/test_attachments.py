@@ -8,6 +8,7 @@ from tests.assistant.offers import add_model
 from tests.browser.axe import audit
 from tests.browser.test_model_picker import pick
 from tests.conversations.attachments import samples
+from tests.harness.site import START_SECONDS
 from tests.harness.waiting import eventually
 
 COPY_IMAGE = """(encoded) => {
@@ -41,7 +42,8 @@ def drop(page, *paths):
 
 def expect_attached(chat, *names):
     expect(chat.chips).to_have_text(list(names))
-    expect(chat.chips.get_by_role("progressbar")).to_have_count(0)
+    for chip in chat.chips.all():  # they are read one after another, each by a new process
+        expect(chip.get_by_role("progressbar")).to_have_count(0, timeout=START_SECONDS * 1000)
 
 
 def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(chat, provider, page, tmp_path):

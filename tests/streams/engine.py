@@ -72,8 +72,8 @@ def text(stream):
     return "".join(frame.get("delta", "") for frame in frames(stream))
 
 
-def ended(stream):
-    eventually(lambda: session(stream).ended_at)
+def ended(stream, seconds=PATIENCE):
+    eventually(lambda: session(stream).ended_at, seconds)
     return session(stream)
 
 

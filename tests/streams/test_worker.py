@@ -9,7 +9,7 @@ from conversations.actions import destroy_conversation
 from conversations.models import Message
 from streams import actions, leases, limits
 from streams.models import Status
-from tests.harness.waiting import eventually
+from tests.harness.waiting import PATIENCE, eventually
 from tests.streams.engine import START, Engine, delta, ended, frames, open_stream, says, session, text, until
 
 
@@ -111,7 +111,7 @@ def test_a_stream_that_never_stops_fails_at_its_limit_with_what_it_had(engine, a
         while True:
             await pump.emit(frame)
 
-    stored = ended(open_stream(ada, endless))
+    stored = ended(open_stream(ada, endless), 8 * PATIENCE)  # seconds of processor time
 
     assert (stored.error["code"], stored.final_length) == ("too_large", frames_kept + 2)
 

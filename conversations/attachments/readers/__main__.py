@@ -30,7 +30,7 @@ def _confine(seconds: int, memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        os.nice(10)
+        os.nice(3)  # behind live replies, but not so far that a busy machine uses up its time limit
         signal.alarm(2 * seconds)  # in case the server is no longer there to end us
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with contextlib.suppress(ValueError):  # macOS has no such limit
