@@ -13,16 +13,18 @@ from websockets.uri import parse_uri
 
 from streams import limits
 from tests.harness.client import Client, error_of, read_events, read_frames, said
-from tests.harness.waiting import eventually
-from tests.streams.engine import open_stream
+from tests.harness.waiting import PATIENCE, eventually
+from tests.streams.engine import ended, open_stream
 
 PIECE, PIECES = "x" * 16_000, 1500  # far more than the kernel's buffers hold
 
 
-def flood(call):
+def flood(call, reply):
+    """Waits on the reply's row, since each request for so large a message would hold its worker up."""
     for _ in range(PIECES):
         call.say(PIECE)
     call.finish()
+    assert ended(reply["id"], 8 * PATIENCE).status == "complete"
 
 
 def test_stalled_clients_get_everything_when_they_read_again(server, provider, ada):
@@ -30,8 +32,7 @@ def test_stalled_clients_get_everything_when_they_read_again(server, provider, a
     reply = client.send()
     with client.socket() as socket, client.open_events(reply) as events:
         socket.join(reply)
-        flood(provider.next_call())
-        assert client.ended(reply)["status"] == "complete"
+        flood(provider.next_call(), reply)
 
         assert socket.until_end(reply) == "complete"
         assert said(socket.frames[reply["id"]]) == said(read_frames(events)) == PIECE * PIECES
@@ -43,8 +44,7 @@ def test_the_server_holds_nothing_back_for_a_stalled_client(server, provider, ad
     reply = client.send()
     with client.socket() as socket, client.open_events(reply) as events:
         socket.join(reply)
-        flood(provider.next_call())
-        client.ended(reply)
+        flood(provider.next_call(), reply)
 
         client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
 

@@ -12,5 +12,7 @@ def flush():
     with transaction.atomic(), connection.cursor() as cursor:
         for table in sorted(tables):
             cursor.execute(f"DELETE FROM {table}")
-    if apps.get_model("contenttypes.ContentType").objects.count() < len(apps.get_models()):
+    content_types = apps.get_model("contenttypes.ContentType").objects
+    content_types.clear_cache()  # a test may have made them anew, under other ids
+    if content_types.count() < len(apps.get_models()):
         emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)

@@ -73,7 +73,7 @@ def text(stream):
 
 
 def ended(stream, seconds=PATIENCE):
-    eventually(lambda: session(stream).ended_at, seconds)
+    eventually(StreamSession.objects.filter(pk=stream, ended_at__isnull=False).exists, seconds)
     return session(stream)
 
 
