@@ -6,6 +6,8 @@ from streams.models import StreamSession
 from tests.harness.client import Client, text_of
 from tests.harness.waiting import eventually
 
+MODEL_SECONDS = 240  # each server loads the model first
+
 
 def test_a_restarted_server_continues_a_reply_from_the_last_frame_shown(site, server, provider, ada):
     client = Client(ada, server)
@@ -85,12 +87,13 @@ def test_the_embedded_model_continues_its_own_text_after_a_crash(site, ada):
     site.env["STEADYCHAT_MODEL"] = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     client = Client(ada, server := site.serve())
     reply = client.send("Write a long story about a lighthouse keeper.")
-    eventually(lambda: len(text_of(client.message(reply))) > 20, 150)
+    eventually(lambda: len(text_of(client.message(reply))) > 20, MODEL_SECONDS)
 
     server.kill()
     client.server = site.serve()
     before = text_of(client.message(reply))
 
-    message = client.until(reply, lambda message: len(text_of(message)) > len(before) + 20)
+    eventually(lambda: len(text_of(client.message(reply))) > len(before) + 20, MODEL_SECONDS)
+    message = client.message(reply)
     assert text_of(message).startswith(before)
     assert message["metadata"]["continued"] == 1
