@@ -51,6 +51,17 @@ def release_connection() -> None:
         connection.close()
 
 
+def allow_idling(seconds: int) -> None:
+    """Adds to how long this transaction may go without a query before PostgreSQL takes it for frozen."""
+    if seconds and connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT set_config(name, (setting::int + %s)::text, true) FROM pg_settings "
+                "WHERE name = 'idle_in_transaction_session_timeout' AND setting <> '0'",
+                [seconds * 1000],
+            )
+
+
 def give_way() -> None:
     """Between the transactions of bulk work, or other writers might never get their turn."""
     if connection.vendor == "sqlite":

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
-from streams import database, log, metrics
+from streams import database, limits, log, metrics
 from streams.batch import Batch, encode, pack
 from streams.bus import bus
 from streams.conf import hook
@@ -49,7 +49,9 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
     Returns False if it had ended already, or has moved on from `epoch`.
     """
     fold = log.fold(stream)  # the bulk of it, before we lock anything
+    mebibytes = len(repr(fold.parts)) // limits.MIB
     with transaction.atomic():
+        database.allow_idling(mebibytes)  # or on a busy machine every try at a huge message might be cut off
         if (session := lock_session(stream, epoch)) is None:
             return False
         seq = log.fold(stream, onto=fold).cursor

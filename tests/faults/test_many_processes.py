@@ -7,6 +7,7 @@ from django.db import connection
 from accounts import secret_key
 from tests.harness.daemons import Postgres
 from tests.harness.ports import free_port
+from tests.harness.site import START_SECONDS
 from tests.harness.waiting import eventually
 
 
@@ -24,7 +25,7 @@ def empty_database(site):
 def test_processes_that_start_together_on_an_empty_database_migrate_once(site, empty_database):
     processes = [site.start("worker"), site.start("worker"), site.start("serve", port=free_port())]
 
-    eventually(lambda: all(process.is_ready() for process in processes), 90)
+    eventually(lambda: all(process.is_ready() for process in processes), 3 * START_SECONDS)
 
     script = """
 from django.db.migrations.recorder import MigrationRecorder
