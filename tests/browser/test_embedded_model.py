@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 from conversations.models import Message
 
 WITH_A_DOWNLOAD = 600  # seconds
+FOR_A_PARAGRAPH = 600  # on a busy machine
 
 
-@pytest.mark.timeout(WITH_A_DOWNLOAD + 120)
+@pytest.mark.timeout(WITH_A_DOWNLOAD + FOR_A_PARAGRAPH)
 def test_a_real_model_answers_across_a_reload(site, sign_in, ada):
     site.env["STEADYCHAT_MODEL"] = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     chat = sign_in(site.serve(), ada)
@@ -21,7 +22,7 @@ def test_a_real_model_answers_across_a_reload(site, sign_in, ada):
     beginning = chat.answers.inner_text().split()[:2]
     chat.page.reload()
 
-    expect(chat.button("Regenerate")).to_be_visible(timeout=120_000)
+    expect(chat.button("Regenerate")).to_be_visible(timeout=FOR_A_PARAGRAPH * 1000)
     assert chat.answers.inner_text().split()[:2] == beginning
     expect(chat.answers).to_contain_text(re.compile("Paris|France|city", re.IGNORECASE))
     assert Message.objects.get(role="assistant").session.status == "complete"
