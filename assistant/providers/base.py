@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from assistant.providers.events import Event
 from assistant.providers.prompt import Request
 from streams.errors import StreamError
 
+Json = dict[str, Any]
 # Takes a sentence for the person who waits, and the fraction done where it is known.
 ShowProgress = Callable[[str, float | None], Awaitable[None]]
 

@@ -2,24 +2,27 @@
 
 from collections.abc import AsyncGenerator, Callable, Collection
 from contextlib import aclosing
-from typing import Any
+from typing import TypeVar
 
 from assistant.providers.events import Event
 from assistant.providers.failures import Rejected
 
-Json = dict[str, Any]
-Post = Callable[[Json], AsyncGenerator[Event, None]]
-Reword = Callable[[Json, Collection[str]], Json]
+Wording = TypeVar("Wording")
 
 
-async def until_accepted(post: Post, body: Json, reworded: Reword) -> AsyncGenerator[Event, None]:
+async def until_accepted(
+    ask: Callable[[Wording], AsyncGenerator[Event, None]],
+    wording: Wording,
+    reworded: Callable[[Wording, Collection[str]], Wording],
+) -> AsyncGenerator[Event, None]:
+    """`reworded` is told which parameters were rejected. When it changes nothing, the rejection stands."""
     while True:
         try:
-            async with aclosing(post(body)) as events:
+            async with aclosing(ask(wording)) as events:
                 async for event in events:
                     yield event
             return
         except Rejected as rejection:
-            if (plainer := reworded(body, rejection.parameters)) == body:
+            if (plainer := reworded(wording, rejection.parameters)) == wording:
                 raise
-            body = plainer
+            wording = plainer

@@ -9,7 +9,8 @@ from assistant.providers.anthropic.wire import VENDOR
 from assistant.providers.base import Provider
 from assistant.providers.events import Event
 from assistant.providers.prompt import Request
-from assistant.providers.stale_reasoning import dropping_stale_reasoning
+from assistant.providers.rewording import until_accepted
+from assistant.providers.stale_reasoning import without_reasoning
 
 API_VERSION = "2023-06-01"
 LARGEST_PAGE = 1000
@@ -27,7 +28,7 @@ class Anthropic(Provider):
         return await http.model_names(url, self._headers)
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        return dropping_stale_reasoning(self._ask, request, VENDOR)
+        return until_accepted(self._ask, request, lambda rejected, _: without_reasoning(rejected, VENDOR))
 
     def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "v1/messages")

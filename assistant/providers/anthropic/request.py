@@ -4,13 +4,10 @@ import base64
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 from assistant.providers.anthropic.wire import VENDOR
-from assistant.providers.base import Options
+from assistant.providers.base import Json, Options
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
-
-Json = dict[str, Any]
 
 # The versions of Claude with which the rules changed.
 LONG_ANSWERS = (4, 0)

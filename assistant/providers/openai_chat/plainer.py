@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-Json = dict[str, Any]
+from assistant.providers.base import Json
 
 
 def without_tools(messages: list[Json]) -> list[Json]:

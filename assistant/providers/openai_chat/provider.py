@@ -1,12 +1,12 @@
 from collections.abc import AsyncGenerator
 
 from assistant.providers import http
-from assistant.providers.base import Provider
+from assistant.providers.base import Json, Provider
 from assistant.providers.events import Event
-from assistant.providers.openai_chat.request import body_for, reworded
+from assistant.providers.openai_chat.request import body_of, reworded
 from assistant.providers.openai_chat.translator import ChatTranslator
 from assistant.providers.prompt import Request
-from assistant.providers.rewording import Json, until_accepted
+from assistant.providers.rewording import until_accepted
 
 
 class OpenAIChat(Provider):
@@ -15,7 +15,7 @@ class OpenAIChat(Provider):
     name = "openai"
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        return until_accepted(self._post, body_for(request, self.model, self.options), reworded)
+        return until_accepted(self._post, body_of(request, self.model, self.options), reworded)
 
     def _post(self, body: Json) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "chat/completions")

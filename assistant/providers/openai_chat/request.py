@@ -4,21 +4,18 @@ import base64
 import itertools
 import json
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
 from urllib.parse import urlsplit
 
-from assistant.providers.base import Options
+from assistant.providers.base import Json, Options
 from assistant.providers.openai_chat.keepsakes import kept_for
 from assistant.providers.openai_chat.plainer import with_results_acknowledged, without_tools
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
-
-Json = dict[str, Any]
 
 OPENAI_HOST = "api.openai.com"
 NO_OUTPUT = "(no output)"
 
 
-def body_for(request: Request, model: str, options: Options) -> Json:
+def body_of(request: Request, model: str, options: Options) -> Json:
     is_openai = urlsplit(options.base_url).hostname == OPENAI_HOST
     body = {
         "model": model,

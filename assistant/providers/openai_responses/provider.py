@@ -3,14 +3,14 @@
 from collections.abc import AsyncGenerator
 
 from assistant.providers import http
-from assistant.providers.base import Provider
+from assistant.providers.base import Json, Provider
 from assistant.providers.events import Event
 from assistant.providers.openai_responses.request import body_of, reworded
 from assistant.providers.openai_responses.translator import ResponsesTranslator
 from assistant.providers.openai_responses.wire import VENDOR
 from assistant.providers.prompt import Request
-from assistant.providers.rewording import Json, until_accepted
-from assistant.providers.stale_reasoning import dropping_stale_reasoning
+from assistant.providers.rewording import until_accepted
+from assistant.providers.stale_reasoning import without_reasoning
 
 
 class OpenAIResponses(Provider):
@@ -21,7 +21,7 @@ class OpenAIResponses(Provider):
         return await http.model_names(url, http.bearer(self.options.api_key))
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        return dropping_stale_reasoning(self._ask, request, VENDOR)
+        return until_accepted(self._ask, request, lambda rejected, _: without_reasoning(rejected, VENDOR))
 
     def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
         return until_accepted(self._post, body_of(request, self.model, self.options), reworded)

@@ -5,11 +5,9 @@ import json
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from assistant.providers.base import Options
+from assistant.providers.base import Json, Options
 from assistant.providers.openai_responses.wire import VENDOR
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool
-
-Json = dict[str, Any]
 
 FEWEST_OUTPUT_TOKENS = 16
 

@@ -1,17 +1,17 @@
 from assistant.providers.base import Options
 from assistant.providers.openai_chat.keepsakes import keep
-from assistant.providers.openai_chat.request import body_for
+from assistant.providers.openai_chat.request import body_of
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
 
 
 def messages(*prompt):
-    return body_for(Request(prompt), "m", Options())["messages"]
+    return body_of(Request(prompt), "m", Options())["messages"]
 
 
 def test_options_and_tools_are_sent_even_when_they_are_zero():
     options = Options(temperature=0, reasoning_effort="low", max_output_tokens=9)
 
-    body = body_for(Request((), tools=(Tool("f", "Does it.", {"type": "object"}),)), "m", options)
+    body = body_of(Request((), tools=(Tool("f", "Does it.", {"type": "object"}),)), "m", options)
 
     assert (body["temperature"], body["reasoning_effort"], body["max_tokens"]) == (0, "low", 9)
     function = {"name": "f", "description": "Does it.", "parameters": {"type": "object"}}
@@ -19,7 +19,7 @@ def test_options_and_tools_are_sent_even_when_they_are_zero():
 
 
 def test_openai_itself_is_told_to_store_nothing_and_gets_the_new_name_of_the_limit():
-    body = body_for(Request(()), "m", Options(base_url="https://api.openai.com/v1", max_output_tokens=9))
+    body = body_of(Request(()), "m", Options(base_url="https://api.openai.com/v1", max_output_tokens=9))
 
     assert (body["store"], body["max_completion_tokens"], "max_tokens" in body) == (False, 9, False)
 

@@ -2,7 +2,7 @@ import pytest
 
 from assistant.providers.base import Options, ProviderError
 from assistant.providers.events import Finish, ReasoningEnd, ToolCallStart
-from assistant.providers.openai_chat.request import body_for
+from assistant.providers.openai_chat.request import body_of
 from assistant.providers.prompt import PromptMessage, Reasoning, Request, ToolCall
 from assistant.providers.sse import EVENT_BYTES
 from tests.assistant.providers.chat_reading import calls_in, translate
@@ -104,7 +104,7 @@ def sent_back(chunks, model="m", thought=""):
     starts = [each for each in events if isinstance(each, ToolCallStart)]
     calls = [ToolCall("ours", each.name, {}, "done", metadata=each.metadata) for each in starts]
     step = PromptMessage("assistant", "", reasoning=tuple(reasoning), tool_calls=tuple(calls))
-    return body_for(Request((step,)), model, Options())["messages"][0]
+    return body_of(Request((step,)), model, Options())["messages"][0]
 
 
 @pytest.mark.parametrize(
