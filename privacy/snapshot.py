@@ -3,6 +3,11 @@ from collections.abc import Iterator
 
 from django.db import connection, transaction
 
+from streams.database import allow_idling
+
+# A snapshot is idle while a user's files are copied. A frozen process must not keep old rows for ever.
+IDLE_SECONDS = 3600
+
 
 @contextlib.contextmanager
 def snapshot() -> Iterator[None]:
@@ -28,6 +33,5 @@ def _sqlite() -> Iterator[None]:
 def _postgresql() -> Iterator[None]:
     with transaction.atomic(durable=True), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        # It is idle while a user's files are copied. A frozen process must not keep old rows for ever.
-        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '1h'")
+        allow_idling(IDLE_SECONDS)
         yield

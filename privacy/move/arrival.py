@@ -17,7 +17,9 @@ from privacy.move.archive import Damaged, Reader, Table, reading
 from privacy.move.tables import Loader
 from privacy.progress import OnProgress
 from privacy.registry import registry
+from streams.database import allow_idling
 
+IDLE_SECONDS = 7 * 24 * 3600  # the transaction is idle while files are copied
 SECRETS = (
     "Everyone has to sign in again, since browser sessions depend on the old secret key. "
     "Passwords and API tokens work as before. The environment's settings are not in an archive."
@@ -45,18 +47,11 @@ def _all_or_nothing() -> Iterator[contextlib.ExitStack]:
     with contextlib.ExitStack() as undo, connection.constraint_checks_disabled():
         try:
             with transaction.atomic(durable=True):
-                _lift_timeout()
+                allow_idling(IDLE_SECONDS)
                 yield undo
         except IntegrityError:
             raise Damaged("its rows contradict each other") from None
         undo.pop_all()
-
-
-def _lift_timeout() -> None:
-    """The transaction is idle while files are copied."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
 def _require_empty() -> None:

@@ -36,6 +36,13 @@ def blocked(function, *args, **kwargs):
     return future
 
 
+def idle_milliseconds_allowed():
+    """How long this transaction may hold its locks without a query."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT setting FROM pg_settings WHERE name = 'idle_in_transaction_session_timeout'")
+        return int(cursor.fetchone()[0])
+
+
 def _someone_waits():
     with connection.cursor() as cursor:
         return cursor.execute("SELECT count(*) FROM pg_locks WHERE NOT granted").fetchone()[0]

@@ -29,6 +29,7 @@ def test_a_lost_one_is_named_and_its_row_still_moves(moving_file, installation, 
     assert Export.objects.get().file == moving_file
 
 
+@pytest.mark.sqlite  # whose connection tells
 def test_they_are_packed_with_no_transaction_open_that_could_time_out(moving_file, monkeypatch, tmp_path):
     pack, in_transaction = files.pack, []
 

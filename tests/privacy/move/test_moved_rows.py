@@ -11,6 +11,7 @@ from assistant.models import Usage
 from conversations.models import Conversation, Message
 from privacy.erasure import ledger
 from privacy.models import AuditEntry
+from privacy.move.arrival import import_instance
 from privacy.move.departure import export_instance
 from streams import log
 from streams.actions import fence
@@ -22,7 +23,7 @@ from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import fill_every_model
 from tests.privacy.move.moving import USERS, every_row, forge, half_said, refusal, run
 from tests.streams.engine import Engine
-from tests.streams.locks import elsewhere
+from tests.streams.locks import elsewhere, idle_milliseconds_allowed
 
 
 @pytest.fixture
@@ -195,3 +196,12 @@ def test_a_value_that_only_sqlite_stores_is_refused_and_not_cut(ada, bob, leave,
     forge(path := leave(), entry=USERS, replacing=(b'"ada"', b'"' + name + b'"'))
 
     assert "refuses a row of accounts.user" in refusal(path)
+
+
+@pytest.mark.postgres
+def test_an_import_may_idle_for_days_while_files_are_copied(ada, leave):
+    allowed = []
+
+    import_instance(leave(), lambda *_: allowed.append(idle_milliseconds_allowed()))
+
+    assert min(allowed) > 7 * 24 * 3_600_000
