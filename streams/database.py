@@ -9,10 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
+import structlog
 from django.db import InterfaceError, InternalError, OperationalError, connection
 
 from streams import limits
 from streams.errors import DatabaseDown, DiskFull, Unavailable
+
+logger = structlog.get_logger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,6 +23,7 @@ T = TypeVar("T")
 # InternalError is how PostgreSQL reports that it ended a frozen process's transaction.
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 RETRY_SECONDS = 0.25
+SECONDS_BETWEEN_WARNINGS = 10
 # Work stops while this much is still free, so that there is room to store each stream's ending.
 DISK_RESERVE_BYTES = 32 * limits.MIB
 # SQLite has one writer and no queue for it. Those who wait try again at least every 25 ms, at first.
@@ -73,7 +77,9 @@ class Threads:
 
     def __init__(self, name: str, count: int, *, keep_connection: bool = False) -> None:
         self._executor = ThreadPoolExecutor(count, name)
+        self._name = name
         self._keep_connection = keep_connection
+        self._next_warning = 0.0
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Raises `Unavailable` for an outage."""
@@ -91,10 +97,18 @@ class Threads:
             return function(*args, **kwargs)
         except OUTAGES as outage:
             reconnect()
+            self._warn(outage)
             raise explain(outage) from outage
         finally:
             if not self._keep_connection and getattr(connection, "pool", None):
                 connection.close()
+
+    def _warn(self, outage: Exception) -> None:
+        """Callers wait an outage out in silence, and there may be thousands of them."""
+        if (now := time.monotonic()) >= self._next_warning:
+            self._next_warning = now + SECONDS_BETWEEN_WARNINGS
+            cause = type(outage.__cause__ or outage).__name__
+            logger.warning("database_unavailable", threads=self._name, cause=cause)
 
 
 # Commits, claims and heartbeats share a thread, so they never wait for each other's locks.
