@@ -118,11 +118,11 @@ def _most(reply: Message, offer: Offer, size: int) -> int:
 
 def _conversation_tokens(reply: Message) -> int:
     """What a model was last sent of it, and what has been said since, so that no send reads it all."""
-    messages = reply.conversation.messages
+    messages = reply.conversation.messages.exclude(pk=reply.pk)  # whose own steps are in `size`
     calls = messages.filter(calls__input_tokens__gt=0).order_by("-position", "-calls__input_tokens")
     position, sent = calls.values_list("position", "calls__input_tokens").first() or (1, 0)
     since = messages.filter(position__gte=position)
-    said = since.aggregate(size=Sum(Length("text_key")))["size"]
+    said = since.aggregate(size=Sum(Length("text_key"), default=0))["size"]
     files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))
     return int(sent + usage.estimate(said + files["size"]))
 

@@ -200,10 +200,11 @@ def test_a_later_step_reserves_afresh_unless_its_reply_has_ended(member, offer, 
     assert amounts() == {reply.pk: 8}
 
 
-def test_a_later_step_also_reserves_for_what_its_reply_holds_by_now(member, offer):
+def test_a_later_step_also_reserves_once_for_what_its_reply_holds_by_now(member, offer, ada):
     say(member, 100)
+    spend(ada, 0, reply=(reply := running(member)), input_tokens=100 + 3000)
 
-    budgets.renew(reply := running(member), offer, 4 * 5000)
+    budgets.renew(reply, offer, 4 * 5000)
 
     assert amounts() == {reply.pk: 5100 * TOKEN}
 
