@@ -33,15 +33,17 @@ ITEM_OF_PART = {
 SHOWN_ITEMS = frozenset(ITEM_OF_PART.values())
 
 
-class Allowance:
-    """Of parts, for the whole response: bounded indexes alone would allow their product."""
+class Tally:
+    """Of the whole response, for its items to share."""
 
-    def __init__(self, parts: int) -> None:
-        self._parts = parts
+    def __init__(self, most_parts: int) -> None:
+        self.has_answer = False
+        self._parts_left = most_parts
 
-    def spend(self) -> None:
-        self._parts -= 1
-        require(self._parts >= 0)
+    def count_part(self) -> None:
+        """Bounded indexes alone would allow their product."""
+        self._parts_left -= 1
+        require(self._parts_left >= 0)
 
 
 class StreamedPart:
@@ -65,14 +67,14 @@ class StreamedPart:
 
 
 class StreamedItem:
-    __slots__ = ("_allowance", "_id", "_index", "_parts", "_sealed", "_what", "has_text", "is_done", "type")
+    __slots__ = ("_id", "_index", "_parts", "_sealed", "_tally", "_what", "has_text", "is_done", "type")
 
-    def __init__(self, index: int, item: Item, allowance: Allowance) -> None:
+    def __init__(self, index: int, item: Item, tally: Tally) -> None:
         self.type = item.type if item.type in SHOWN_ITEMS else "other"
         self.is_done = False
         self.has_text = False
         self._index = index
-        self._allowance = allowance
+        self._tally = tally
         self._id = hash(item.id) if item.id else None
         self._what = _what(item)
         self._parts: dict[Place, StreamedPart] = {}
@@ -100,15 +102,16 @@ class StreamedItem:
     def write(self, place: Place, text: str) -> tuple[Event, ...]:
         require(not self.is_done)
         part = self._part(place)
-        starts_a_paragraph = part.is_empty and self.has_text
+        gap = "\n\n" if part.is_empty and self._wants_a_gap else ""
         part.add(text)
         if not text:
             return ()
         self.has_text = True
         if self.type == "message":
-            return (TextDelta(text),)
+            self._tally.has_answer = True
+            return (TextDelta(gap + text),)
         if self.type == "reasoning":
-            return (ReasoningDelta(f"\n\n{text}" if starts_a_paragraph else text),)
+            return (ReasoningDelta(gap + text),)
         return (ToolCallDelta(self._call, text),)
 
     def cite(self, place: Place, annotation: Annotation) -> Iterator[Event]:
@@ -149,9 +152,16 @@ class StreamedItem:
     def _part(self, place: Place) -> StreamedPart:
         if place not in self._parts:
             require(ITEM_OF_PART[place[0]] == self.type)
-            self._allowance.spend()
+            self._tally.count_part()
             self._parts[place] = StreamedPart()
         return self._parts[place]
+
+    @property
+    def _wants_a_gap(self) -> bool:
+        """Each message is a paragraph of its own, and so is each part of a thought."""
+        if self.type == "message":
+            return self._tally.has_answer and not self.has_text
+        return self.has_text
 
     @property
     def _call(self) -> str:

@@ -11,7 +11,7 @@ from assistant.providers.base import ProviderError
 from assistant.providers.decoding import decode
 from assistant.providers.events import Event, Finish, FinishReason, TokenCount, Working
 from assistant.providers.failures import Malformed, refusal
-from assistant.providers.openai_responses.items import ITEM_OF_PART, Allowance, Place, StreamedItem
+from assistant.providers.openai_responses.items import ITEM_OF_PART, Place, StreamedItem, Tally
 from assistant.providers.openai_responses.wire import Counted, Ending, Item, Part, Payload, Response
 from assistant.providers.typed_events import MOST_INDEXES, decode_event, require
 
@@ -36,7 +36,7 @@ class ResponsesTranslator:
     def __init__(self) -> None:
         self.done = False
         self._items: dict[int | None, StreamedItem] = {}
-        self._allowance = Allowance(parts=2 * MOST_INDEXES)
+        self._tally = Tally(most_parts=2 * MOST_INDEXES)
 
     @property
     def finished(self) -> bool:
@@ -141,7 +141,7 @@ class ResponsesTranslator:
         if index is None or index >= MOST_INDEXES:
             raise Malformed
         require(index not in self._items)
-        self._items[index] = StreamedItem(index, item, self._allowance)
+        self._items[index] = StreamedItem(index, item, self._tally)
         return self._items[index]
 
     def _open_item(self, event: Payload) -> StreamedItem:

@@ -77,7 +77,8 @@ def as_the_sdk_reads(chunks):
     final, answer = last.response, Answer(finish="stop")
     for item in final.output:
         if item.type == "message":
-            answer.text += "".join(getattr(part, "text", None) or part.refusal for part in item.content)
+            text = "".join(getattr(part, "text", None) or part.refusal for part in item.content)
+            answer.text = "\n\n".join(filter(None, [answer.text, text]))
             notes = [note for part in item.content for note in getattr(part, "annotations", ())]
             answer.citations += [(n.title, n.url) if hasattr(n, "url") else (n.filename, None) for n in notes]
         elif item.type == "reasoning":
@@ -98,6 +99,16 @@ def finish_of(final):
     ):
         return "content-filter"
     return "tool-calls" if any(item.type == "function_call" for item in final.output) else "stop"
+
+
+def test_each_message_is_a_paragraph_but_its_parts_run_on():
+    output = [
+        message(said("")),
+        message(said("Let me "), said("look."), id="b"),
+        message(said("Yes."), id="c"),
+    ]
+
+    assert answer_to(stream(output, pieces=lambda text: ["", *text])).text == "Let me look.\n\nYes."
 
 
 @pytest.mark.parametrize("seed", range(60))
