@@ -4,6 +4,7 @@ import pytest
 
 from streams.models import StreamSession
 from tests.harness.client import Client, text_of
+from tests.harness.freezing import freeze_between_writes
 from tests.harness.waiting import eventually
 
 MODEL_SECONDS = 240  # each server loads the model first
@@ -37,7 +38,7 @@ def test_a_frozen_worker_adds_no_frames_after_takeover(site, provider, ada):
         stale.say("Before, ")
         socket.until_said(reply, "Before, ")
 
-        frozen.freeze()
+        freeze_between_writes(frozen.popen)
         successor = provider.next_call()
         stale.say("stale ")
         frozen.thaw()

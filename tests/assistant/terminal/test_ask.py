@@ -13,6 +13,7 @@ from assistant.terminal.consent import NO_TERMINAL
 from conversations.models import Conversation
 from streams.models import StreamSession
 from tests.harness.client import Client
+from tests.harness.freezing import freeze_between_writes
 from tests.harness.site import ROOT
 from tests.harness.waiting import PATIENCE
 
@@ -140,7 +141,7 @@ def test_it_reads_on_when_a_server_has_the_reply(ask, provider, engine, settings
     provider.next_call().say("One")
     until(process.stdout.fileno(), "One")
     if "task" in provider.calls[0].tools:  # the command won the claim, so let its lease run out
-        process.send_signal(signal.SIGSTOP)
+        freeze_between_writes(process)
         StreamSession.objects.update(lease_expires_at="2000-01-01T00:00Z")
         provider.next_call()
         process.send_signal(signal.SIGCONT)
