@@ -10,8 +10,10 @@ from uuid import uuid4
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from accounts.models import Token
 from accounts.tokens.actions import make_token
-from conversations.models import Import, Summary
+from assistant.models import SavedAssistant
+from conversations.models import Import, Link, Summary
 from privacy.models import Export
 from tests.harness.client import Client
 
@@ -49,6 +51,7 @@ USES_UP = {
     "deleteAssistant": "assistant",
     "revokeToken": "token",
 }
+FILLS_A_QUOTA = {"createLink": Link, "createAssistant": SavedAssistant, "createToken": Token}
 
 
 def _said(text):
@@ -108,9 +111,12 @@ class World:
     @contextlib.contextmanager
     def lent_to(self, method, operation):
         """Afterwards it is fit for the next operation. Little is made anew, since a reply takes long."""
+        began = timezone.now()
         try:
             yield
         finally:
+            if model := FILLS_A_QUOTA.get(operation):
+                model.objects.filter(created_at__gte=began).delete()
             if method.upper() != "GET":
                 self._tidy()
             for name in USES_UP.get(operation, "").split():
