@@ -96,6 +96,8 @@ def test_money_shows_cents_and_what_matters_below_them(shown):
 
 def test_a_reply_reserves_its_conversation_with_files_and_instructions_and_nobody_elses(member, offer, bob):
     attach(say(create_conversation(bob)[0], 5000), 5000)
+    assert reserved(member, offer) == 0
+
     say(member, 1)
     assert reserved(member, offer) == TOKEN
 

@@ -16,10 +16,10 @@ def on_end(session, parts):
 
 @pytest.mark.postgres
 @pytest.mark.parametrize("mebibytes", [0, 3])
-def test_an_ending_gets_a_second_more_for_each_mebibyte(transactional_db, ada, settings, mebibytes):
+def test_an_ending_gets_a_second_more_for_each_whole_mebibyte(transactional_db, ada, settings, mebibytes):
     settings.STREAMS = settings.STREAMS | {"on_end": f"{__name__}.on_end"}
     stream, usual = open_stream(ada), idle_milliseconds_allowed()
-    frames = [START, *[delta("x" * 2**16)] * (16 * mebibytes)]
+    frames = [START, *[delta("x" * 2**16)] * (16 * mebibytes + 8)]
     log.append(stream, tuple(pack(0, map(encode, frames))), Status.QUEUED)
 
     end(stream, Ending.canceled())
