@@ -18,6 +18,8 @@ ShowProgress = Callable[[str, float | None], Awaitable[None]]
 class ProviderError(StreamError):
     """Fails the call. The message is shown and stored, so it must hold no secret."""
 
+    context_tokens: int | None = None  # with `context_too_long`: the context's size, if the server told it
+
     @property
     def is_transient(self) -> bool:
         return self.code in (

@@ -62,6 +62,8 @@ class TokenCount:
 
     input: int
     output: int
+    cache_read: int = 0  # the part of `input` that came from the provider's prompt cache
+    cache_write: int = 0  # the part of `input` that was stored there, where that costs extra
 
 
 @dataclass(frozen=True, slots=True)
