@@ -1,7 +1,6 @@
 """Asks the model to name a conversation after its first reply. If that fails, its first words stay."""
 
 import asyncio
-import re
 from uuid import UUID
 
 import structlog
@@ -13,18 +12,17 @@ from assistant.catalog import Offer
 from assistant.models import Usage
 from assistant.providers.prompt import PromptMessage, Request
 from assistant.turn.side_call import SideCall
+from assistant.turn.title_answer import ANSWER_CHARACTERS, title_in
 from conversations import access, events, titles
 from conversations.models import Message, text_of
 from streams import database
 from streams.errors import StreamError
-from streams.text import clean_text
 
 logger = structlog.get_logger(__name__)
 
 QUESTION_CHARACTERS = 1000
-TITLE_CHARACTERS = 60
 PATIENCE_SECONDS = 60
-NAMING = SideCall(Usage.Purpose.TITLE, most_tokens=2048, most_characters=2 * TITLE_CHARACTERS)
+NAMING = SideCall(Usage.Purpose.TITLE, most_tokens=2048, most_characters=ANSWER_CHARACTERS)
 AT_ONCE = 16
 
 # The examples are for small models, which otherwise answer the message.
@@ -50,7 +48,7 @@ async def _name(reply: Message, offer: Offer) -> None:
     try:
         if question := await database.reads.run(_worth_asking, reply, offer):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                title = tidy(await _ask(reply.author_id, offer, text_of(question.parts)))
+                title = title_in(await _ask(reply.author_id, offer, text_of(question.parts)))
             if title:
                 await database.writes.run(_store, reply, title)
     except (StreamError, TimeoutError):
@@ -86,13 +84,6 @@ def _untitled_question(reply: Message) -> Message | None:
 async def _ask(user: UUID, offer: Offer, question: str) -> str:
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
     return await NAMING.ask(user, offer, request, {user})
-
-
-def tidy(answer: str) -> str:
-    """Empty if the answer does not look like a title."""
-    line = clean_text(answer).strip().partition("\n")[0]
-    title = " ".join(re.sub(r"^\W*title\W*:", "", line, flags=re.IGNORECASE).split()).strip("\"'“”«»*#`. ")
-    return title if len(title) <= TITLE_CHARACTERS else ""
 
 
 @transaction.atomic

@@ -1,7 +1,6 @@
 import pytest
 
 from assistant.models import Usage
-from assistant.turn.auto_title import tidy
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
 
@@ -57,17 +56,3 @@ def test_a_title_that_someone_gave_is_kept_and_a_failure_keeps_the_first_words(c
         "Four",
     ]
     assert len(provider.calls) == 6
-
-
-@pytest.mark.parametrize(
-    ("answer", "title"),
-    [
-        ('Title: "Blue sky".\n\nI chose it because', "Blue sky"),
-        ("\n**Title:** Blue  sky\x00", "Blue sky\ufffd"),
-        ("# C# basics", "C# basics"),
-        ("The sky is blue because " * 4, ""),
-        (" ", ""),
-    ],
-)
-def test_an_answer_is_tidied_into_a_title_or_rejected(answer, title):
-    assert tidy(answer) == title
