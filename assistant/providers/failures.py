@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from assistant.providers.base import ProviderError, Refused
+from assistant.providers.error_phrases import NO_TOOLS, NO_VISION, TOO_LONG, context_tokens
 
 EXPLANATION_BYTES = 64 * 2**10
 MESSAGES = {
@@ -20,7 +21,8 @@ MESSAGES = {
     "provider_settings": "The provider's address or key is malformed. An administrator has to check them.",
     "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
     "prompt_filtered": "The provider's content filter blocked this. Reword it, or start a new chat.",
-    "unsupported_input": "The model takes no tools or images. An administrator has to check its abilities.",
+    "unsupported_input": "The model takes no tools. An administrator has to check its abilities.",
+    "no_vision": "The model cannot see images. Choose another model, or send the message without them.",
 }
 BY_STATUS = {
     401: "provider_auth",
@@ -38,14 +40,13 @@ BY_STATUS = {
 VAGUE = (None, 400, 422, 500)
 BY_WORDS = [
     ("provider_credit", rb"insufficient_quota|credit balance is too low", (*VAGUE, 403, 429)),
-    ("context_too_long", rb"context[ _](length|size|window|limit)|prompt is too long", VAGUE),
-    ("context_too_long", rb"maximum model length|exceeds the maximum number of tokens", VAGUE),
+    ("no_vision", NO_VISION, (*VAGUE, 404)),
+    ("context_too_long", TOO_LONG, VAGUE),
     ("context_too_long", rb"request too large for", (429,)),  # more than a minute's allowance: no wait helps
     ("provider_auth", rb"api key not valid|pass a valid api key|api_key_invalid|invalid_api_key", VAGUE),
     ("unknown_model", rb"model_not_found|not a valid model|invalid model", (*VAGUE, 403)),
     ("prompt_filtered", rb'"content_filter"|content_policy_violation|was flagged', (*VAGUE, 403)),
-    ("unsupported_input", rb"not support (tools|image)|image input is not supported", VAGUE),
-    ("unsupported_input", rb"no endpoints found that support (tool|image)", (404,)),
+    ("unsupported_input", NO_TOOLS, (*VAGUE, 404)),
     ("rate_limited", rb"rate_limit", (None,)),
     ("provider_overloaded", rb"overloaded", (None,)),
     ("provider_trouble", rb"server_error|api_error", (None,)),
@@ -59,9 +60,6 @@ CODE_WORDS = frozenset(
 PARAMETERS = re.compile(
     rb"\b(stream_options|include_usage|temperature|reasoning_effort|max_(?:completion_|output_)?tokens"
     rb"|thought_signature|reasoning_content|tool_choice)\b"
-)
-NO_TOOLS = re.compile(  # as Ollama, OpenRouter, vLLM and llama.cpp say it
-    rb"not support tools|endpoints found that support tool|--enable-auto-tool-choice|tools param requires"
 )
 IMPLIED = {  # by words that do not name the parameter
     "role": b"role 'user' after role 'tool'",  # Mistral's templates
@@ -84,8 +82,13 @@ class Rejected(Refused):
 
 def refusal(status: int | None, body: bytes) -> ProviderError:
     """`status` is None for an error that came inside a successful response and named no status."""
-    if code := _recognised(status, body[:EXPLANATION_BYTES].lower()):
-        return ProviderError(code, MESSAGES[code])
+    explanation = body[:EXPLANATION_BYTES].lower()
+    if code := _recognised(status, explanation):
+        # Images are refused before any work is done, even by a server that says so inside a 200.
+        error = (Refused if code == "no_vision" else ProviderError)(code, MESSAGES[code])
+        if code == "context_too_long":
+            error.context_tokens = context_tokens(explanation)
+        return error
     clues = ", ".join(_clues(status, body[:EXPLANATION_BYTES]))
     if status in (400, 422):
         message = f"The provider rejected the request ({clues}). An administrator has to check the model."
@@ -97,13 +100,14 @@ def refusal(status: int | None, body: bytes) -> ProviderError:
 def refused(status: int, headers: Mapping[str, str], body: bytes) -> Refused:
     """For a response that is not a success."""
     error = refusal(status, body)
-    tools = {"tools"} if status in (*VAGUE, 404) and NO_TOOLS.search(body) else set()
+    tools = {"tools"} if error.code == "unsupported_input" else set()
     if tools or (status in (400, 422) and error.code == "provider_error"):
         rejected = Rejected(error.code, error.message)
         implied = {name for name, words in IMPLIED.items() if words in body}
         rejected.parameters = _parameters(body) | tools | implied
         return rejected
     other = Refused(error.code, error.message)
+    other.context_tokens = error.context_tokens
     other.retry_after = retry_after(headers)
     return other
 
