@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from assistant.providers.prompt import PromptMessage, Reasoning, ToolCall
+from assistant.providers.prompt import PromptMessage, Reasoning, TextPart, ToolCall
 from conversations.models import text_of
 from streams.fold import Part
 
@@ -21,7 +21,17 @@ def steps_of(parts: Sequence[Part], *, with_thoughts: bool) -> Iterator[PromptMe
         calls = tuple(_call(part) for part in step if "toolCallId" in part)
         if text or calls:
             thoughts = tuple(_finished_thoughts(step)) if with_thoughts else ()
-            yield PromptMessage("assistant", text, reasoning=thoughts, tool_calls=calls)
+            text_parts = _text_parts(step) if with_thoughts else ()
+            yield PromptMessage(
+                "assistant", text, reasoning=thoughts, tool_calls=calls, text_parts=text_parts
+            )
+
+
+def _text_parts(step: list[Part]) -> tuple[TextPart, ...]:
+    texts = [part for part in step if part["type"] == "text"]
+    if not any(part.get("providerMetadata") for part in texts):
+        return ()
+    return tuple(TextPart(part["text"], part.get("providerMetadata", {})) for part in texts)
 
 
 def _finished_thoughts(step: list[Part]) -> Iterator[Reasoning]:

@@ -16,6 +16,13 @@ class TextDelta:
 
 
 @dataclass(frozen=True, slots=True)
+class TextEnd:
+    """Closes a text, with what must be sent back with it. A text with nothing to send back needs none."""
+
+    metadata: Metadata
+
+
+@dataclass(frozen=True, slots=True)
 class ReasoningDelta:
     text: str
 
@@ -87,6 +94,7 @@ class Finish:
 
 Event = (
     TextDelta
+    | TextEnd
     | ReasoningDelta
     | ReasoningEnd
     | Citation

@@ -20,6 +20,12 @@ class Image:
 
 
 @dataclass(frozen=True, slots=True)
+class TextPart:
+    text: str
+    metadata: Metadata = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Reasoning:
     text: str
     metadata: Metadata = field(default_factory=dict)
@@ -46,6 +52,7 @@ class PromptMessage:
     images: tuple[Image, ...] = ()
     reasoning: tuple[Reasoning, ...] = ()
     tool_calls: tuple[ToolCall, ...] = ()
+    text_parts: tuple[TextPart, ...] = ()  # `text` as it was written, if any part of it has metadata
 
     @property
     def size(self) -> int:

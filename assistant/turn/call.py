@@ -85,6 +85,9 @@ class Call:
         match event:
             case events.TextDelta(text):
                 await self._parts.write("text", self._trimmer.feed(text))
+            case events.TextEnd(metadata):
+                await self._parts.write("text", self._trimmer.close())
+                await self._parts.end_text(metadata)
             case events.ReasoningDelta(text):
                 await self._parts.write("reasoning", text)
             case events.ReasoningEnd(metadata):

@@ -54,6 +54,10 @@ class PartWriter:
             part = self._open[1] if self._open and self._open[0] == kind else await self._start(kind)
             await self._pump.emit({"type": f"{kind}-delta", "id": part, "delta": text})
 
+    async def end_text(self, metadata: Metadata) -> None:
+        if self._open and self._open[0] == "text":
+            await self.close(providerMetadata=metadata)
+
     async def end_reasoning(self, metadata: Metadata) -> None:
         if self._resuming_text:
             return

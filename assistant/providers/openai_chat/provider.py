@@ -1,10 +1,11 @@
 from collections.abc import AsyncGenerator
 
 from assistant.providers import http
-from assistant.providers.base import Json, Provider
+from assistant.providers.base import Json, Options, Provider
 from assistant.providers.events import Event
 from assistant.providers.openai_chat.request import body_of, reworded
 from assistant.providers.openai_chat.translator import ChatTranslator
+from assistant.providers.openai_routing import stream_routed
 from assistant.providers.prompt import Request
 from assistant.providers.rewording import until_accepted
 
@@ -15,7 +16,10 @@ class OpenAIChat(Provider):
     name = "openai"
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        return until_accepted(self._post, body_of(request, self.model, self.options), reworded)
+        return stream_routed(request, self.model, self.options, self._ask)
+
+    def _ask(self, request: Request, options: Options) -> AsyncGenerator[Event, None]:
+        return until_accepted(self._post, body_of(request, self.model, options), reworded)
 
     def _post(self, body: Json) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "chat/completions")

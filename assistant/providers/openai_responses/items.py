@@ -13,11 +13,12 @@ from assistant.providers.events import (
     ReasoningDelta,
     ReasoningEnd,
     TextDelta,
+    TextEnd,
     ToolCallDelta,
     ToolCallStart,
 )
 from assistant.providers.failures import Malformed
-from assistant.providers.openai_responses.wire import VENDOR, Annotation, Item, Part
+from assistant.providers.openai_responses.wire import GAP, PHASES, VENDOR, Annotation, Item, Part
 from assistant.providers.prompt import Metadata
 from assistant.providers.typed_events import Inconsistent, require
 
@@ -67,7 +68,18 @@ class StreamedPart:
 
 
 class StreamedItem:
-    __slots__ = ("_id", "_index", "_parts", "_sealed", "_tally", "_what", "has_text", "is_done", "type")
+    __slots__ = (
+        "_id",
+        "_index",
+        "_parts",
+        "_phase",
+        "_sealed",
+        "_tally",
+        "_what",
+        "has_text",
+        "is_done",
+        "type",
+    )
 
     def __init__(self, index: int, item: Item, tally: Tally) -> None:
         self.type = item.type if item.type in SHOWN_ITEMS else "other"
@@ -78,6 +90,7 @@ class StreamedItem:
         self._id = hash(item.id) if item.id else None
         self._what = _what(item)
         self._parts: dict[Place, StreamedPart] = {}
+        self._phase = item.phase
         self._sealed = False
 
     @property
@@ -102,7 +115,7 @@ class StreamedItem:
     def write(self, place: Place, text: str) -> tuple[Event, ...]:
         require(not self.is_done)
         part = self._part(place)
-        gap = "\n\n" if part.is_empty and self._wants_a_gap else ""
+        gap = GAP if part.is_empty and self._wants_a_gap else ""
         part.add(text)
         if not text:
             return ()
@@ -135,6 +148,8 @@ class StreamedItem:
             yield from self.settle_part(place, part, may_be_new=may_be_new)
         if self.type == "reasoning":
             yield from self._end_thought(item)
+        elif self.type == "message" and self.has_text and not self.is_done:
+            yield from _end_text(item.phase or self._phase)
         self.is_done = True
 
     def _end_thought(self, item: Item) -> Iterator[Event]:
@@ -166,6 +181,11 @@ class StreamedItem:
     @property
     def _call(self) -> str:
         return f"call_{self._index}"
+
+
+def _end_text(phase: str | None) -> Iterator[Event]:
+    if phase in PHASES:
+        yield TextEnd({VENDOR: {"phase": phase}})
 
 
 def _units(text: str) -> bytes:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from assistant.providers.base import Json, Options
-from assistant.providers.openai_responses.wire import VENDOR
-from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool
+from assistant.providers.openai_responses.wire import GAP, VENDOR
+from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, TextPart, Tool
 
 FEWEST_OUTPUT_TOKENS = 16
 
@@ -53,13 +53,26 @@ def _step(step: PromptMessage) -> Iterator[Json]:
     if step.text.strip() or step.tool_calls:  # reasoning that led to nothing is rejected
         thoughts = [_thought(each) for each in step.reasoning if "itemId" in each.metadata.get(VENDOR, {})]
         yield from {thought["id"]: thought for thought in thoughts}.values()  # and so is an id used twice
-    if step.text.strip():
-        yield {"role": "assistant", "content": step.text}
+    yield from _messages(step)
     for call in step.tool_calls:
         arguments = json.dumps(call.input, ensure_ascii=False)
         yield {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments}
     for call in step.tool_calls:
         yield {"type": "function_call_output", "call_id": call.id, "output": call.result}
+
+
+def _messages(step: PromptMessage) -> Iterator[Json]:
+    """Without its phase, a model takes its own "Let me look" for a final answer, and learns to stop there."""
+    is_whole = "".join(part.text for part in step.text_parts) == step.text  # it may have been shortened
+    parts = step.text_parts if is_whole else (TextPart(step.text),)
+    unended = ""  # a thought or a takeover can split one message into parts, of which the last has the phase
+    for part in parts:
+        unended += part.text
+        if (phase := part.metadata.get(VENDOR, {}).get("phase")) and unended.strip():
+            yield {"role": "assistant", "content": unended.removeprefix(GAP), "phase": phase}
+            unended = ""
+    if unended.strip():
+        yield {"role": "assistant", "content": unended}
 
 
 def _thought(thought: Reasoning) -> Json:

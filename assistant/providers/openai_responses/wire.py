@@ -7,6 +7,8 @@ from msgspec import Struct
 from assistant.providers.typed_events import Index, Tokens
 
 VENDOR = "openai"  # our key in a part's metadata
+GAP = "\n\n"  # what we put between two messages, or two parts of a thought
+PHASES = ("commentary", "final_answer")  # of a message: a remark on the way, or the answer
 
 
 class Annotation(Struct):
@@ -32,6 +34,7 @@ class Item(Struct):
     content: tuple[Part, ...] | None = None
     summary: tuple[Part, ...] | None = None
     encrypted_content: str | None = None
+    phase: str | None = None
     call_id: str | None = None
     name: str | None = None
     arguments: Any = None  # text for a function, but not for every tool of the vendor's own

@@ -7,7 +7,7 @@ from assistant.providers.base import Options, Refused
 from assistant.providers.events import Finish
 from assistant.providers.openai_responses import OpenAIResponses
 from assistant.providers.openai_responses.request import body_of
-from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
+from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, TextPart, Tool, ToolCall
 from tests.assistant.providers.responses_streams import message, said, stream, thought
 from tests.assistant.providers.typed_streams import UNSEEN, collect, conforms, served, wire
 from tests.harness.client import Client, text_of
@@ -67,6 +67,21 @@ def test_blank_messages_and_reasoning_that_led_to_nothing_are_left_out():
     blanks = PromptMessage("user", " "), PromptMessage("assistant", "\n", reasoning=(SEALED,))
 
     assert body(*blanks, HI) == body(HI)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I will look.\n\nIt is", [("I will look.", "commentary"), ("\n\nIt is", None)]),
+        ("I will", [("I will", None)]),
+    ],
+    ids=["whole", "shortened to fit"],
+)
+def test_a_phase_covers_the_text_since_the_last_one(text, expected):
+    ended = TextPart("look.", {"openai": {"phase": "commentary"}})
+    step = PromptMessage("assistant", text, text_parts=(TextPart("I will "), ended, TextPart("\n\nIt is")))
+
+    assert [(item["content"], item.get("phase")) for item in body(step)["input"]] == expected
 
 
 def test_a_thought_that_was_closed_twice_goes_back_once():
@@ -139,12 +154,16 @@ async def test_a_refusal_that_is_not_about_reasoning_stands(provider, model, rea
     assert len(provider.calls) == len(answers)
 
 
-def test_reasoning_goes_back_on_the_next_turn_and_a_contradiction_is_kept_nowhere(site, provider, ada):
+def test_reasoning_and_phases_go_back_on_the_next_turn_and_a_contradiction_is_kept_nowhere(
+    site, provider, ada
+):
     site.env["STEADYCHAT_MODEL"] = "openai-responses:m"
     client = Client(ada, server := site.serve())
     conversation = client.conversation(title="Named")
     first = client.send("Hi", conversation)
-    provider.next_call().write(HELLO)
+    remark = message(said("So.")) | {"phase": "commentary"}
+    final = message(said("Hello"), id="msg_2") | {"phase": "final_answer"}
+    provider.next_call().write(wire(stream([SENT_BACK, remark, final])))
     answered = client.ended(first)
 
     second = client.send("And?", conversation)
@@ -154,10 +173,14 @@ def test_reasoning_goes_back_on_the_next_turn_and_a_contradiction_is_kept_nowher
 
     assert (answered["status"], text_of(answered), text_of(answered, "reasoning")) == (
         "complete",
-        "Hello",
+        "So.\n\nHello",
         "Hm",
     )
     assert call.path == "/v1/responses"
-    assert call.body["input"][1:3] == [SENT_BACK, {"role": "assistant", "content": "Hello"}]
+    assert call.body["input"][1:4] == [
+        SENT_BACK,
+        {"role": "assistant", "content": "So.", "phase": "commentary"},
+        {"role": "assistant", "content": "Hello", "phase": "final_answer"},
+    ]
     assert (failed["status"], text_of(failed), len(provider.calls)) == ("failed", "So", 2)
     assert UNSEEN not in repr([failed, client.frames(second), server.output])
