@@ -34,7 +34,7 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
             case _:
                 if not sociallogin.is_existing:
                     sign_up(request, sociallogin, **errand)
-                map_groups(sociallogin.user, sociallogin.claims)
+                map_groups(sociallogin.user, sociallogin.memberships)
 
     def get_connect_redirect_url(self, request: HttpRequest, socialaccount: SocialAccount) -> str:
         return reverse("settings")

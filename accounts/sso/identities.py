@@ -6,7 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.sso.config import configured
-from accounts.sso.groups import map_groups
+from accounts.sso.groups import remove_mapped_groups
 
 
 def is_connected(user: User) -> bool:
@@ -26,4 +26,4 @@ def connect(user: User, subject: str) -> User:
 def disconnect(user: User) -> None:
     """The mapped groups go too, since the provider could never take them back."""
     if SocialAccount.objects.filter(user=user).delete()[0]:
-        map_groups(user, {})
+        remove_mapped_groups(user)

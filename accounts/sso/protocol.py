@@ -3,19 +3,32 @@
 from typing import Any
 
 from allauth.socialaccount.models import SocialApp, SocialLogin
-from allauth.socialaccount.providers.oauth2.client import OAuth2Error
+from allauth.socialaccount.providers.oauth2.client import OAuth2Client, OAuth2Error
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOAuth2Adapter
 from django.http import HttpRequest, HttpResponse
 
 from accounts.links import address_of
+from accounts.sso.client_authentication import fetch_tokens
 from accounts.sso.config import configured, is_subject
+from accounts.sso.groups import memberships_of
 
 
 class Exchange(OpenIDConnectOAuth2Adapter):
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         return address_of(request, "sso-callback")
+
+    def get_access_token_data(
+        self,
+        request: HttpRequest,
+        app: SocialApp,
+        client: OAuth2Client,
+        pkce_code_verifier: str | None = None,
+    ) -> dict[str, Any]:
+        tokens = fetch_tokens(client, self.openid_config, request.GET["code"], pkce_code_verifier)
+        self.did_fetch_access_token = True
+        return tokens
 
     def complete_login(self, request: HttpRequest, app: SocialApp, token: Any, **kwargs: Any) -> SocialLogin:
         """Unlike allauth's, this keeps neither the ID token nor the claims beyond the request."""
@@ -27,6 +40,7 @@ class Exchange(OpenIDConnectOAuth2Adapter):
             raise OAuth2Error("The subject is not valid.")
         login = self.get_provider().sociallogin_from_response(request, {"sub": identity["sub"]})
         login.claims = identity | profile
+        login.memberships = memberships_of(login.claims, self.openid_config, token.token)
         return login
 
 

@@ -7,7 +7,7 @@ import secrets
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -25,6 +25,13 @@ class IdentityProvider(ThreadingHTTPServer):
         self.in_id_token = {}
         self.requests = {}  # by the code that answered each
         self.issued = []
+        self.discovery = {}
+        self.secret = CLIENT_SECRET
+        self.auth_method = "client_secret_basic"  # the one that the client is registered for
+        self.unescape = unquote_plus
+        self.refusal_spends_code = False
+        self.refusals = 0
+        self.directory = None  # the person's groups as Microsoft Graph has them, if the client may ask
         self.env = {
             "STEADYCHAT_OIDC_ISSUER": self.url,
             "STEADYCHAT_OIDC_CLIENT_ID": CLIENT_ID,
@@ -45,11 +52,23 @@ class IdentityProvider(ThreadingHTTPServer):
         self.asked = self.requests[code := secrets.token_hex()] = dict(parse_qsl(urlsplit(url).query))
         return f"{self.asked['redirect_uri']}?{urlencode({'code': code, 'state': self.asked['state']})}"
 
+    def refusal_of(self, form, authorization):
+        method, client = "client_secret_post", [form.get("client_id"), form.get("client_secret", "")]
+        if authorization:
+            pair = base64.b64decode(authorization.removeprefix("Basic ")).decode().split(":", 1)
+            method, client = "client_secret_basic", list(map(self.unescape, pair))
+        if (method, client) == (self.auth_method, [CLIENT_ID, self.secret]):
+            return None if form["code"] in self.requests else "invalid_grant"
+        self.refusals += 1
+        if self.refusal_spends_code:
+            self.requests.pop(form["code"], None)
+        return "invalid_client"
+
     def tokens_for(self, form):
         asked = self.requests.pop(form["code"])
         proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest())
         assert proof.decode().rstrip("=") == asked["code_challenge"]
-        assert (form["client_secret"], form["redirect_uri"]) == (CLIENT_SECRET, asked["redirect_uri"])
+        assert form["redirect_uri"] == asked["redirect_uri"]
         now = int(time.time())
         claims = {
             "iss": self.url,
@@ -69,28 +88,46 @@ class Handler(BaseHTTPRequestHandler):
         match urlsplit(self.path).path:
             case "/.well-known/openid-configuration":
                 url = self.server.url
-                endpoints = {
-                    f"{name}_endpoint": f"{url}/{name}" for name in ("authorization", "token", "userinfo")
-                }
+                endpoints = {f"{name}_endpoint": f"{url}/{name}" for name in ("authorization", "token")}
+                endpoints |= {"userinfo_endpoint": f"{url}/oidc/userinfo"} | self.server.discovery
                 self.answer(json.dumps({"issuer": url, "jwks_uri": f"{url}/keys", **endpoints}))
             case "/authorization":
                 self.answer(PAGE, "text/html")
-            case "/userinfo" if self.headers["Authorization"].removeprefix("Bearer ") in self.server.issued:
+            case "/oidc/userinfo" if self.has_token():
                 self.answer(json.dumps(self.server.person))
             case _:
                 self.send_error(404)
 
     def do_POST(self):
-        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
         if self.path == "/token":
-            self.answer(json.dumps(self.server.tokens_for(form)))
+            self.answer_token(dict(parse_qsl(body)))
+        elif self.path == "/v1.0/me/checkMemberGroups":
+            self.answer_graph(json.loads(body)["groupIds"])
         else:
             self.send_response(303)
             self.send_header("Location", self.server.approve(self.path))
             self.end_headers()
 
-    def answer(self, body, kind="application/json"):
-        self.send_response(200)
+    def has_token(self):
+        return self.headers["Authorization"].removeprefix("Bearer ") in self.server.issued
+
+    def answer_token(self, form):
+        if error := self.server.refusal_of(form, self.headers["Authorization"]):
+            self.answer(json.dumps({"error": error}), status=400)
+        else:
+            self.answer(json.dumps(self.server.tokens_for(form)))
+
+    def answer_graph(self, ids):
+        if self.server.directory is None or not self.has_token():
+            self.send_error(403)
+        elif len(ids) > 20 or any(len(each) != 36 for each in ids):
+            self.send_error(400)
+        else:
+            self.answer(json.dumps({"value": [each for each in ids if each in self.server.directory]}))
+
+    def answer(self, body, kind="application/json", status=200):
+        self.send_response(status)
         self.send_header("Content-Type", kind)
         self.end_headers()
         self.wfile.write(body.encode())

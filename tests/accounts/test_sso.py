@@ -1,8 +1,10 @@
 import dataclasses
+from uuid import UUID
 
 import pytest
 from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.contrib.auth.models import Group
+from django.core.cache import cache
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.test import Client
@@ -18,6 +20,9 @@ from tests.conftest import PASSWORD
 
 START, CONNECTION, DELETE = "/accounts/sso/", "/accounts/sso/connection/", "/settings/delete/"
 GROUPS = "cn=eng,dc=acme=Engineers; ops=Engineers; sales=Sales"
+BASIC, POST = "client_secret_basic", "client_secret_post"
+OBJECT_IDS = [str(UUID(int=number)) for number in range(25)]
+OVERAGE = {"_claim_names": {"groups": "src1"}, "_claim_sources": {"src1": {"endpoint": "unused"}}}
 
 
 @pytest.fixture
@@ -28,6 +33,7 @@ def idp(db, settings, monkeypatch):
         ).items():
             monkeypatch.setenv(name, value)
         settings.OIDC = sign_in_environment.identity_provider()
+        cache.clear()
         yield idp
 
 
@@ -134,6 +140,68 @@ def test_the_groups_claim_may_be_nested_and_only_in_the_id_token(go, idp, settin
     go()
 
     assert grace.groups.get().name == "Sales"
+
+
+@pytest.mark.parametrize(
+    ("token", "directory", "groups"),
+    [
+        (OVERAGE, [OBJECT_IDS[24]], {"Team 24", "By name"}),
+        ({"hasgroups": True}, [OBJECT_IDS[24]], {"Team 24", "By name"}),
+        (OVERAGE, [], {"By name"}),
+        (OVERAGE, None, {"Team 0", "By name"}),
+        ({"_claim_names": {"address": "src1"}}, OBJECT_IDS, set()),
+        ({}, OBJECT_IDS, set()),
+    ],
+    ids=["moved", "hasgroups", "in none of ours", "Graph refuses", "another claim", "no groups"],
+)
+def test_groups_that_entra_leaves_out_are_looked_up_or_else_kept(
+    go, idp, settings, grace, token, directory, groups
+):
+    mapping = [(group, f"Team {number}") for number, group in enumerate(OBJECT_IDS)]
+    settings.OIDC = dataclasses.replace(settings.OIDC, groups=[*mapping, ("ops", "By name")])
+    grace.groups.create(name="Team 0")
+    grace.groups.create(name="By name")
+    idp.in_id_token, idp.directory = token, directory
+
+    assert go().status_code == 302
+    assert {group.name for group in grace.groups.all()} == groups
+
+
+@pytest.mark.parametrize("advertised", [None, [BASIC, POST]])
+@pytest.mark.parametrize("registered", [BASIC, POST])
+def test_either_kind_of_client_signs_in_and_is_refused_once_at_most(
+    client, go, idp, root, advertised, registered
+):
+    idp.auth_method = registered
+    idp.discovery = {"token_endpoint_auth_methods_supported": advertised} if advertised else {}
+
+    assert ([go().status_code, go().status_code], who(client)) == ([302, 302], "grace")
+    assert idp.refusals <= 1
+
+
+@pytest.mark.parametrize(
+    ("secret", "provider"),
+    [("a+b%2F:c=", {}), ("a+b%2F:c=", {"unescape": str}), ("", {"auth_method": POST})],
+    ids=["escaped", "as it is", "public client"],
+)
+def test_any_secret_reaches_the_provider_as_it_expects(client, go, idp, settings, root, secret, provider):
+    settings.OIDC = dataclasses.replace(settings.OIDC, client_secret=secret)
+    vars(idp).update(provider, secret=secret)
+    go()
+
+    assert who(client) == "grace"
+
+
+def test_where_a_refusal_spends_the_code_the_second_sign_in_works(go, idp, root):
+    idp.auth_method, idp.refusal_spends_code = POST, True
+
+    assert [go().status_code, go().status_code] == [502, 302]
+
+
+def test_a_wrong_secret_signs_nobody_in(client, go, idp, root):
+    idp.secret = "another"
+
+    assert (go().status_code, who(client)) == (502, "")
 
 
 def test_two_factor_codes_still_apply_and_the_providers_tokens_are_kept_nowhere(client, go, idp, grace):
