@@ -1,9 +1,10 @@
 """Joins the request and the translator to the HTTP shell."""
 
 from collections.abc import AsyncGenerator
+from functools import partial
 
 from assistant.providers import http
-from assistant.providers.anthropic.request import accepts_prefill, body_of
+from assistant.providers.anthropic.request import accepts_prefill, body_of, with_extras
 from assistant.providers.anthropic.translator import MessagesTranslator
 from assistant.providers.anthropic.wire import VENDOR
 from assistant.providers.base import Provider
@@ -28,11 +29,18 @@ class Anthropic(Provider):
         return await http.model_names(url, self._headers)
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
-        return until_accepted(self._ask, request, lambda rejected, _: without_reasoning(rejected, VENDOR))
+        """If it is rejected with and without earlier reasoning, both are tried again without extras."""
+        return until_accepted(partial(self._ask, request), True, lambda _extras, _rejected: False)
 
-    def _ask(self, request: Request) -> AsyncGenerator[Event, None]:
+    def _ask(self, request: Request, extras: bool) -> AsyncGenerator[Event, None]:
+        post = partial(self._post, extras=extras)
+        return until_accepted(post, request, lambda rejected, _: without_reasoning(rejected, VENDOR))
+
+    def _post(self, request: Request, *, extras: bool) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "v1/messages")
         body = body_of(request, self.model, self.options)
+        if extras:
+            body = with_extras(body)
         return http.post(url, self._headers, body, MessagesTranslator(request.prefill))
 
     @property

@@ -15,6 +15,8 @@ ADAPTIVE = (4, 6)  # an effort takes the place of a budget, and prefill ends
 NO_TEMPERATURE = (4, 7)
 THINKS_UNASKED = (5, 0)  # and most cannot be told not to
 
+# With no summary, a long thought sends nothing but pings, and cannot be told from a stall.
+SUMMARISED = {"type": "adaptive", "display": "summarized"}
 SMALLEST_BUDGET = 1024
 BUDGETS = {"minimal": SMALLEST_BUDGET, "low": 2048, "medium": 8192, "high": 16_000}
 _VERSION = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?")
@@ -35,6 +37,34 @@ def body_of(request: Request, model: str, options: Options) -> Json:
     return body
 
 
+def with_extras(body: Json) -> Json:
+    """Adds the prompt cache and the summary of unasked thinking, which a gateway may refuse."""
+    body = _with_cache_marks(body)
+    if _version(body["model"]) >= THINKS_UNASKED:
+        return {"thinking": SUMMARISED} | body
+    return body
+
+
+def _with_cache_marks(body: Json) -> Json:
+    """Marks where the next call, or another conversation, can take the prompt up from the cache.
+
+    The API looks only 20 blocks back from a mark, and a step with many calls adds more than that. So
+    the place of the previous call's last mark is marked again.
+    """
+    messages = list(body["messages"])
+    if len(messages) == 1 and not body.keys() & {"system", "tools"}:
+        return body  # such as a request for a summary: writing costs extra, and nothing would read it
+    turns = [place for place, message in enumerate(messages) if message["role"] == "user"]
+    for place in turns[-2:]:
+        messages[place] = {"role": "user", "content": _marked(messages[place]["content"])}
+    opening = {name: _marked(body[name]) for name in ("tools", "system") if name in body}
+    return body | opening | {"messages": messages}
+
+
+def _marked(blocks: list[Json]) -> list[Json]:
+    return [*blocks[:-1], blocks[-1] | {"cache_control": {"type": "ephemeral"}}]
+
+
 def accepts_prefill(model: str) -> bool:
     return _version(model) < ADAPTIVE
 
@@ -51,7 +81,7 @@ def _thinking(effort: str | None, version: tuple[int, int], max_tokens: int) -> 
         return {"output_config": {"effort": "low"}} if effort and version >= THINKS_UNASKED else {}
     if version >= ADAPTIVE:
         return {
-            "thinking": {"type": "adaptive", "display": "summarized"},
+            "thinking": SUMMARISED,
             "output_config": {"effort": "low" if effort == "minimal" else effort},
         }
     budget = max(min(BUDGETS[effort], max_tokens // 2), SMALLEST_BUDGET)

@@ -124,7 +124,12 @@ class MessagesTranslator:
         self._tokens |= {name: count for name, count in asdict(usage or Usage()).items() if count is not None}
         if usage and {"input_tokens", "output_tokens"} <= self._tokens.keys():
             output = self._tokens["output_tokens"]
-            yield TokenCount(sum(self._tokens.values()) - output, output)
+            yield TokenCount(
+                sum(self._tokens.values()) - output,
+                output,
+                cache_read=self._tokens.get("cache_read_input_tokens", 0),
+                cache_write=self._tokens.get("cache_creation_input_tokens", 0),
+            )
 
     def _skip_space(self, events: Iterable[Event]) -> Iterator[Event]:
         """A prefill is sent without the white space at its end, so the model may say that again."""

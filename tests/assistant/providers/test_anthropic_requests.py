@@ -2,9 +2,9 @@ import pytest
 from anthropic.types.message_create_params import MessageCreateParamsStreaming
 
 from assistant.providers.anthropic import Anthropic
-from assistant.providers.anthropic.request import body_of
+from assistant.providers.anthropic.request import body_of, with_extras
 from assistant.providers.base import Options
-from assistant.providers.events import Finish
+from assistant.providers.events import Finish, TokenCount
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
 from tests.assistant.providers.anthropic_streams import stream, text, thinking
 from tests.assistant.providers.typed_streams import collect, conforms, served, wire
@@ -98,6 +98,61 @@ def test_blank_messages_and_thoughts_that_led_to_nothing_are_left_out():
 )
 def test_only_options_that_the_model_accepts_together_are_sent(name, options, added):
     assert body(HI, model=name, **options) == body(HI) | {"model": name} | added
+
+
+def with_checked_extras(*messages, **options):
+    built = with_extras(body(*messages, **options))
+    assert conforms(built, MessageCreateParamsStreaming)
+    return built
+
+
+@pytest.mark.parametrize("effort", [None, "none", "high"])
+@pytest.mark.parametrize("name", [NEW, "claude-sonnet-5", "claude-mythos-preview"])
+def test_a_model_that_thinks_unasked_is_asked_for_a_summary_so_that_it_is_not_silent(name, effort):
+    assert with_checked_extras(HI, model=name, reasoning_effort=effort)["thinking"]["display"] == "summarized"
+
+
+@pytest.mark.parametrize("name", [OLD, MIDDLE, "claude-opus-4-8", "another-makers-5"])
+def test_no_other_model_is_made_to_think(name):
+    assert "thinking" not in with_checked_extras(HI, model=name)
+
+
+def marks(blocks):
+    return ["cache_control" in block for block in blocks]
+
+
+def test_the_cache_is_marked_four_times_and_where_the_previous_call_ended():
+    calls = tuple(ToolCall(f"c{number}", "search", {}, "Found") for number in range(30))
+    history = (PromptMessage("system", "Be brief"), HI, PromptMessage("assistant", "Hello"), HI)
+    tools = (Tool("clock", "Tells", {}), Tool("search", "Finds", {}))
+
+    sent = with_checked_extras(*history, PromptMessage("assistant", "", tool_calls=calls), tools=tools)
+
+    assert (marks(sent["tools"]), marks(sent["system"])) == ([False, True], [True])
+    assert [marks(each["content"]) for each in sent["messages"]] == [
+        [False],
+        [False],
+        [True],
+        [False] * 30,
+        [False] * 29 + [True],
+    ]
+
+
+def test_a_lone_question_is_not_written_to_the_cache():
+    assert with_checked_extras(HI) == body(HI)
+
+
+async def test_a_server_that_refuses_the_cache_or_the_summary_is_asked_again_without(provider):
+    model = Anthropic("claude", Options(base_url=provider.url.removesuffix("/v1")))
+    request = Request((PromptMessage("system", "Be brief"), HI))
+
+    seen = await served(provider, collect(model.stream(request)), (400, b"{}"), (200, wire(stream(CONTENT))))
+
+    assert seen[-2:] == [TokenCount(437, 5, cache_read=400, cache_write=30), Finish("stop")]
+    assert [("thinking" in call.body, marks(call.body["system"])) for call in provider.calls] == [
+        (True, [True]),
+        (False, [False]),
+    ]
 
 
 def test_a_prefill_goes_without_its_last_white_space_and_without_thinking():
