@@ -70,22 +70,24 @@ class StreamedPart:
 class StreamedItem:
     __slots__ = (
         "_id",
-        "_index",
+        "_number",
         "_parts",
         "_phase",
         "_sealed",
         "_tally",
         "_what",
         "has_text",
+        "index",
         "is_done",
         "type",
     )
 
-    def __init__(self, index: int, item: Item, tally: Tally) -> None:
-        self.type = item.type if item.type in SHOWN_ITEMS else "other"
+    def __init__(self, number: int, index: int, item: Item, tally: Tally) -> None:
+        self.type = kind_of(item)
         self.is_done = False
         self.has_text = False
-        self._index = index
+        self.index = index
+        self._number = number
         self._tally = tally
         self._id = hash(item.id) if item.id else None
         self._what = _what(item)
@@ -141,7 +143,7 @@ class StreamedItem:
         yield from self._new_citations(place, part)
 
     def settle(self, item: Item) -> Iterator[Event]:
-        require(self.goes_by(item.id) and _what(item) == self._what)
+        require(_what(item) == self._what)
         parts, may_be_new = _parts_of(item), not self.has_text
         require(all(place in parts or part.is_empty for place, part in self._parts.items()))
         for place, part in parts.items():
@@ -180,7 +182,11 @@ class StreamedItem:
 
     @property
     def _call(self) -> str:
-        return f"call_{self._index}"
+        return f"call_{self._number}"
+
+
+def kind_of(item: Item) -> str:
+    return item.type if item.type in SHOWN_ITEMS else "other"
 
 
 def _end_text(phase: str | None) -> Iterator[Event]:
@@ -194,7 +200,7 @@ def _units(text: str) -> bytes:
 
 
 def _what(item: Item) -> int:
-    return hash((item.type, item.call_id, item.name) if item.type == "function_call" else item.type)
+    return hash((item.type, item.name) if item.type == "function_call" else item.type)
 
 
 def _parts_of(item: Item) -> dict[Place, Part]:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from assistant.providers.openai_responses.wire import GAP, VENDOR
 from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, TextPart, Tool
 
 FEWEST_OUTPUT_TOKENS = 16
+NEVER_REASONS = re.compile(r"gpt-[34]|-chat-latest")
 
 
 def body_of(request: Request, model: str, options: Options) -> Json:
@@ -22,18 +24,33 @@ def body_of(request: Request, model: str, options: Options) -> Json:
     }
     if request.tools:
         body["tools"] = [_tool(tool) for tool in request.tools]
-    return body | dict(_settings(options))
+    return body | dict(_settings(model, options))
 
 
 def reworded(body: Json, rejected: Collection[str]) -> Json:
-    """A model that does not reason may refuse to be asked for its reasoning."""
-    return {name: value for name, value in body.items() if name != "include" or name not in rejected}
+    """A model that does not reason may refuse to be asked for its reasoning.
+
+    OpenAI refuses summaries to an organisation that it has not verified. Other servers word that as
+    they like, so any rejection that is not explained otherwise is tried without one.
+    """
+    body = dict(body)
+    if "include" in rejected and "include" in body:
+        del body["include"]
+        return body
+    effort = body.pop("reasoning", {}).get("effort")
+    if effort:
+        body["reasoning"] = {"effort": effort}
+    return body
 
 
-def _settings(options: Options) -> Iterator[tuple[str, Any]]:
+def _settings(model: str, options: Options) -> Iterator[tuple[str, Any]]:
     reasons = options.reasoning_effort not in (None, "none")
-    if options.reasoning_effort:
-        yield "reasoning", {"effort": options.reasoning_effort} | ({"summary": "auto"} if reasons else {})
+    reasons_unasked = not options.reasoning_effort and not NEVER_REASONS.search(model)
+    reasoning = {"effort": options.reasoning_effort} if options.reasoning_effort else {}
+    if reasons or reasons_unasked:  # without a summary, long reasoning is as silent as a stall
+        reasoning["summary"] = "auto"
+    if reasoning:
+        yield "reasoning", reasoning
     if options.temperature is not None and not reasons:  # the two together are rejected
         yield "temperature", options.temperature
     if options.max_output_tokens:

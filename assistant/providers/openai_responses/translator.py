@@ -11,9 +11,10 @@ from assistant.providers.base import ProviderError
 from assistant.providers.decoding import decode
 from assistant.providers.events import Event, Finish, FinishReason, TokenCount, Working
 from assistant.providers.failures import Malformed, refusal
-from assistant.providers.openai_responses.items import ITEM_OF_PART, Place, StreamedItem, Tally
-from assistant.providers.openai_responses.wire import Counted, Ending, Item, Part, Payload, Response
-from assistant.providers.typed_events import MOST_INDEXES, decode_event, require
+from assistant.providers.openai_responses.items import ITEM_OF_PART, Place, StreamedItem
+from assistant.providers.openai_responses.output import StreamedOutput
+from assistant.providers.openai_responses.wire import Counted, Ending, InputDetails, Part, Payload, Response
+from assistant.providers.typed_events import Inconsistent, decode_event, require
 
 PART_OF_EVENT = {
     "response.output_text": "output_text",
@@ -35,8 +36,7 @@ STATUS_OF_ERROR = {
 class ResponsesTranslator:
     def __init__(self) -> None:
         self.done = False
-        self._items: dict[int | None, StreamedItem] = {}
-        self._tally = Tally(most_parts=2 * MOST_INDEXES)
+        self._output = StreamedOutput()
 
     @property
     def finished(self) -> bool:
@@ -55,36 +55,40 @@ class ResponsesTranslator:
     def _item_added(self, event: Payload) -> Iterable[Event]:
         if event.item is None:
             return ()
-        return [*self._add(event.output_index, event.item).start(event.item)] or [Working()]
+        return [*self._output.add(event.output_index, event.item).start(event.item)] or [Working()]
 
     def _item_done(self, event: Payload) -> Iterable[Event]:
         if event.item is None:
             raise Malformed
-        return [*self._settle(event.output_index, event.item)]
+        return [*self._output.settle(event.output_index, event.item)]
 
     def _part_added(self, event: Payload) -> Iterable[Event]:
         if event.part is None or event.part.type not in ITEM_OF_PART:
             return ()
-        return [*self._open_item(event).start_part(_place(event.part.type, event), event.part)]
+        item = self._open_item(event.part.type, event)
+        return [*item.start_part(_place(event.part.type, event), event.part)]
 
     def _part_done(self, event: Payload) -> Iterable[Event]:
         if event.part is None or event.part.type not in ITEM_OF_PART:
             return ()
-        return [*self._open_item(event).settle_part(_place(event.part.type, event), event.part)]
+        item = self._open_item(event.part.type, event)
+        return [*item.settle_part(_place(event.part.type, event), event.part)]
 
     def _text_delta(self, event: Payload) -> Iterable[Event]:
         if event.delta is None:
             raise Malformed
-        return self._open_item(event).write(_place(_kind(event), event), event.delta)
+        kind = _kind(event)
+        return self._open_item(kind, event).write(_place(kind, event), event.delta)
 
     def _text_done(self, event: Payload) -> Iterable[Event]:
         part = Part(_kind(event), event.text or event.refusal or event.arguments)
-        return [*self._open_item(event).settle_part(_place(part.type, event), part)]
+        return [*self._open_item(part.type, event).settle_part(_place(part.type, event), part)]
 
     def _annotation_added(self, event: Payload) -> Iterable[Event]:
         if event.annotation is None:
             return ()
-        return [*self._open_item(event).cite(_place("output_text", event), event.annotation)]
+        item = self._open_item("output_text", event)
+        return [*item.cite(_place("output_text", event), event.annotation)]
 
     def _error(self, event: Payload) -> Iterable[Event]:
         raise _failure(event.error or {"code": event.code, "message": event.message})
@@ -101,9 +105,9 @@ class ResponsesTranslator:
         if response.status is None and not response.error:
             return
         yield from _count(response)
-        if response.status in ("completed", "incomplete") and not self._items:
+        if response.status in ("completed", "incomplete") and not self._output.items:
             for index, item in enumerate(response.output or ()):
-                streamed = self._add(index, item)
+                streamed = self._output.add(index, item)
                 yield from [*streamed.start(item), *streamed.settle(item)]
         yield from self._end(response, response.status)
 
@@ -112,42 +116,21 @@ class ResponsesTranslator:
         if response.error or status not in ("completed", "incomplete"):
             raise _failure(response.error)
         cut_short = _why_incomplete(response) if status == "incomplete" else None
-        if response.output is None:
-            require(cut_short or all(item.is_done for item in self._items.values()))
-        elif response.output or cut_short != "content-filter":  # a filter may withhold it all
-            yield from [*self._settle_output(response.output)]
+        if response.output:
+            yield from [*self._output.settle_all(response.output)]
+        else:  # gateways do not repeat the output, and a filter may withhold it
+            require(cut_short or all(item.is_done for item in self._output.items))
         yield Finish(cut_short or self._why_completed())
 
-    def _settle_output(self, output: list[Item]) -> Iterator[Event]:
-        """It may bring in an answer or calls, but only from a server that streamed none."""
-        require(len(output) <= MOST_INDEXES and all((index or 0) < len(output) for index in self._items))
-        never_new = {"reasoning"} | {item.type for item in self._items.values()}
-        for index, item in enumerate(output):
-            require(index in self._items or item.type not in never_new)
-            yield from self._settle(index, item)
-
     def _why_completed(self) -> FinishReason:
-        if any(item.refuses for item in self._items.values()):
+        if any(item.refuses for item in self._output.items):
             return "content-filter"
-        return "tool-calls" if any(item.type == "function_call" for item in self._items.values()) else "stop"
+        return "tool-calls" if any(item.type == "function_call" for item in self._output.items) else "stop"
 
-    def _settle(self, index: int | None, item: Item) -> Iterator[Event]:
-        if index not in self._items:
-            bare = Item(item.type, item.id, call_id=item.call_id, name=item.name)
-            yield from self._add(index, bare).start(bare)
-        yield from self._items[index].settle(item)
-
-    def _add(self, index: int | None, item: Item) -> StreamedItem:
-        if index is None or index >= MOST_INDEXES:
-            raise Malformed
-        require(index not in self._items)
-        self._items[index] = StreamedItem(index, item, self._tally)
-        return self._items[index]
-
-    def _open_item(self, event: Payload) -> StreamedItem:
-        require(event.output_index in self._items)
-        item = self._items[event.output_index]
-        require(not item.is_done and item.goes_by(event.item_id))
+    def _open_item(self, kind_of_part: str, event: Payload) -> StreamedItem:
+        item = self._output.find(ITEM_OF_PART[kind_of_part], event.output_index, event.item_id)
+        if item is None or item.is_done:
+            raise Inconsistent
         return item
 
 
@@ -180,7 +163,10 @@ def _place(kind: str, event: Payload) -> Place:
 def _count(response: Counted) -> Iterator[Event]:
     """Comes before any check, since the tokens are spent whatever comes of the rest."""
     if (usage := response.usage) and usage.input_tokens is not None and usage.output_tokens is not None:
-        yield TokenCount(usage.input_tokens, usage.output_tokens)
+        details = usage.input_tokens_details or InputDetails()
+        read = min(details.cached_tokens or 0, usage.input_tokens)
+        written = min(details.cache_write_tokens or 0, usage.input_tokens - read)
+        yield TokenCount(usage.input_tokens, usage.output_tokens, cache_read=read, cache_write=written)
 
 
 def _count_and_fail(payload: bytes) -> Iterator[Event]:

@@ -35,13 +35,18 @@ class Item(Struct):
     summary: tuple[Part, ...] | None = None
     encrypted_content: str | None = None
     phase: str | None = None
-    call_id: str | None = None
     name: str | None = None
     arguments: Any = None  # text for a function, but not for every tool of the vendor's own
 
 
+class InputDetails(Struct):
+    cached_tokens: Tokens | None = None
+    cache_write_tokens: Tokens | None = None
+
+
 class Usage(Struct):
     input_tokens: Tokens | None = None
+    input_tokens_details: InputDetails | None = None
     output_tokens: Tokens | None = None
 
 

@@ -19,8 +19,8 @@ HELLO = wire(stream([SENT_BACK, message(said("Hello"))]))
 REFUSAL = (400, json.dumps({"error": {"code": "invalid_encrypted_content", "message": UNSEEN}}).encode())
 
 
-def body(*messages, tools=(), **options):
-    built = body_of(Request(messages, tools=tools), "m", Options(**options))
+def body(*messages, tools=(), model="m", **options):
+    built = body_of(Request(messages, tools=tools), model, Options(**options))
     assert conforms(built, ResponseCreateParamsStreaming)
     return built
 
@@ -113,6 +113,30 @@ def test_only_options_that_go_together_are_sent(options, added):
     assert body(HI, **options) == body(HI) | added
 
 
+@pytest.mark.parametrize(
+    ("name", "reasoning"),
+    [("gpt-5.5", {"summary": "auto"}), ("a-deployment", {"summary": "auto"}), ("gpt-4.1", None)],
+)
+def test_a_model_that_may_reason_unasked_is_asked_for_a_summary_so_that_it_is_not_silent(name, reasoning):
+    assert body(HI, model=name).get("reasoning") == reasoning
+
+
+@pytest.mark.parametrize(("effort", "left"), [(None, None), ("high", {"effort": "high"})])
+async def test_an_account_that_may_not_have_summaries_is_asked_again_without(provider, effort, left):
+    model = OpenAIResponses("m", Options(base_url=provider.url, reasoning_effort=effort))
+    request = Request((HI, PromptMessage("assistant", "Hello", reasoning=(SEALED,)), HI))
+    refusal = (
+        400,
+        json.dumps({"error": {"code": "unsupported_value", "param": "reasoning.summary"}}).encode(),
+    )
+
+    seen = await served(provider, collect(model.stream(request)), refusal, (200, HELLO))
+
+    assert seen[-1] == Finish("stop")
+    assert provider.calls[1].body.get("reasoning") == left
+    assert SENT_BACK in provider.calls[1].body["input"]
+
+
 async def test_models_are_listed_with_the_key(provider, model):
     names = await served(provider, model.list_models(), (200, b'{"data": [{"id": "a"}, {"id": "b"}]}'))
 
@@ -126,10 +150,10 @@ async def test_models_are_listed_with_the_key(provider, model):
 async def test_reasoning_that_is_refused_is_dropped_once(provider, model):
     request = Request((HI, PromptMessage("assistant", "Hello", reasoning=(SEALED,)), HI))
 
-    seen = await served(provider, collect(model.stream(request)), REFUSAL, (200, HELLO))
+    seen = await served(provider, collect(model.stream(request)), REFUSAL, REFUSAL, (200, HELLO))
 
     assert seen[-1] == Finish("stop")
-    assert [SENT_BACK in call.body["input"] for call in provider.calls] == [True, False]
+    assert [SENT_BACK in call.body["input"] for call in provider.calls] == [True, True, False]
 
 
 async def test_a_model_that_cannot_reason_is_asked_again_without_a_wish_for_it(provider, model):
@@ -143,7 +167,7 @@ async def test_a_model_that_cannot_reason_is_asked_again_without_a_wish_for_it(p
 
 
 @pytest.mark.parametrize(
-    ("reasoning", "answers"), [((), [REFUSAL]), ((SEALED,), [REFUSAL] * 2), ((SEALED,), [(429, b"")])]
+    ("reasoning", "answers"), [((), [REFUSAL] * 2), ((SEALED,), [REFUSAL] * 4), ((SEALED,), [(429, b"")])]
 )
 async def test_a_refusal_that_is_not_about_reasoning_stands(provider, model, reasoning, answers):
     request = Request((HI, PromptMessage("assistant", "Hello", reasoning=reasoning), HI))

@@ -1,6 +1,8 @@
 import copy
+import itertools
 import json
 import random
+import re
 import tracemalloc
 
 import openai
@@ -10,6 +12,7 @@ from assistant.providers.events import ReasoningEnd, TextDelta, TokenCount
 from assistant.providers.openai_responses.translator import ResponsesTranslator
 from assistant.providers.typed_events import MOST_INDEXES
 from tests.assistant.providers.responses_streams import (
+    USAGE,
     call,
     event,
     message,
@@ -32,6 +35,7 @@ from tests.assistant.providers.typed_streams import (
 THOUGHT, MESSAGE, CALL = thought("Hm", encrypted_content="sealed"), message(said("Hello")), call('{"q": 1}')
 WHOLE = stream([THOUGHT, MESSAGE, CALL])
 SEAL = {"openai": {"itemId": "rs_1", "reasoningEncryptedContent": "sealed"}}
+COUNT = TokenCount(11, 5, cache_read=4)
 ANSWER = Answer("Hello", [("Hm", SEAL)], [], [("search", '{"q": 1}')], (11, 5), "tool-calls")
 
 
@@ -138,8 +142,8 @@ VIOLATIONS = {
     ),
     "item added twice": late("output_item.added", "output_item.done", 1, item=message(said(UNSEEN))),
     "part added twice": late("content_part.added", "output_text.delta", part=said(UNSEEN)),
-    "text for no item": changed("output_text.delta", output_index=7, delta=UNSEEN),
-    "text for another item": changed("output_text.delta", item_id="msg_2", delta=UNSEEN),
+    "text for no item": changed("output_text.delta", output_index=7, item_id="msg_7", delta=UNSEEN),
+    "text for a call": changed("output_text.delta", output_index=2, item_id="fc_1", delta=UNSEEN),
     "reasoning in a message": changed(
         "output_text.delta", type="response.reasoning_text.delta", delta=UNSEEN
     ),
@@ -171,11 +175,10 @@ FALSE_ENDINGS = {
     "other arguments": [THOUGHT, MESSAGE, call(UNSEEN)],
     "arguments that are no text": [THOUGHT, MESSAGE, call({"q": UNSEEN})],
     "output of another shape": [THOUGHT, MESSAGE | {"content": UNSEEN}, CALL],
-    "another id": [THOUGHT, MESSAGE | {"id": "msg_2"}, CALL],
+    "other text under another id": [THOUGHT, message(said(UNSEEN), id="msg_2"), CALL],
     "no reasoning item": [MESSAGE, CALL],
     "no summary": [thought(), MESSAGE, CALL],
     "no call": [THOUGHT, MESSAGE],
-    "nothing": [],
     "new raw reasoning": [THOUGHT | {"content": RAW}, MESSAGE, CALL],
     "new reasoning of an unknown type": [THOUGHT | {"content": [RAW[0] | {"type": "new"}]}, MESSAGE, CALL],
     "a new reasoning item": [THOUGHT, MESSAGE, CALL, thought(id="rs_2", encrypted_content=UNSEEN)],
@@ -201,7 +204,7 @@ def test_a_terminal_event_that_contradicts_the_stream_fails_but_is_counted(outpu
     seen, error = read(ending_in(output, status))
 
     assert_failed_for_good(seen, error)
-    assert seen[-1] == TokenCount(11, 5)
+    assert seen[-1] == COUNT
 
 
 def test_nothing_of_a_terminal_event_is_shown_if_a_later_item_of_it_is_false():
@@ -210,8 +213,69 @@ def test_nothing_of_a_terminal_event_is_shown_if_a_later_item_of_it_is_false():
     assert_failed_for_good(*read([WHOLE[0], ending]))
 
 
-def test_a_terminal_event_with_no_output_cannot_complete_an_open_item():
-    assert_failed_for_good(*read([*WHOLE[:-2], ending_in(None)[-1]]))
+@pytest.mark.parametrize("output", [None, []])
+def test_a_terminal_event_with_no_output_cannot_complete_an_open_item(output):
+    assert_failed_for_good(*read([*WHOLE[:-2], ending_in(output)[-1]]))
+
+
+def with_fresh_ids(payloads):
+    numbers = itertools.count()
+    text = re.sub(r'"(call_)?(msg|fc)_\d+"', lambda _: f'"id_{next(numbers)}"', json.dumps(payloads))
+    return json.loads(text)
+
+
+def at_one_index(payloads):
+    return [each | {"output_index": 0} if "output_index" in each else each for each in payloads]
+
+
+def as_ollama_sends(final_text):
+    """The message is never done, the call takes its index, and the ending lists it last."""
+    opening = WHOLE[: place_of("output_text.done")]
+    calling = [each | {"output_index": 1} for each in WHOLE if each.get("output_index") == 2]
+    return [*opening, *calling, ending_in([THOUGHT, CALL, message(said(final_text))])[-1]]
+
+
+@pytest.mark.parametrize(
+    "payloads",
+    [
+        as_ollama_sends(UNSEEN),
+        with_fresh_ids(changed("output_text.done", text=UNSEEN)),
+        with_fresh_ids(ending_in([THOUGHT, MESSAGE, call(UNSEEN)])),
+        at_one_index(changed("output_item.done", 1, item=message(said(UNSEEN)))),
+    ],
+)
+def test_loose_ids_and_indexes_hide_no_contradiction(payloads):
+    assert_failed_for_good(*read(payloads))
+
+
+def test_calls_at_one_index_stay_apart_even_when_they_interleave():
+    _, *events, ending = at_one_index(stream([call("[1]"), call("[2]", id="fc_2")], pieces=list))
+    half = len(events) // 2
+    interleaved = itertools.chain(*zip(events[:half], events[half:], strict=True))
+
+    assert answer_to([*interleaved, ending]).calls == [("search", "[1]"), ("search", "[2]")]
+
+
+def test_reasoning_goes_back_under_the_id_that_came_with_its_seal():
+    payloads = changed("output_item.added", 0, item=thought(id="rs_provisional"))
+
+    assert answer_to(payloads) == ANSWER
+
+
+@pytest.mark.parametrize(
+    ("details", "expected"),
+    [
+        ({"cached_tokens": 4, "cache_write_tokens": 6}, (4, 6)),
+        ({"cached_tokens": 9, "cache_write_tokens": 9}, (9, 2)),
+        ({"cached_tokens": 99}, (11, 0)),
+        ({"cached_tokens": None}, (0, 0)),
+        (None, (0, 0)),
+    ],
+)
+def test_cached_tokens_are_counted_as_parts_of_the_input(details, expected):
+    seen, _ = read(ending_in(None, usage=USAGE | {"input_tokens_details": details}))
+
+    assert seen[-2] == TokenCount(11, 5, *expected)
 
 
 HARMLESS = {
@@ -221,6 +285,11 @@ HARMLESS = {
     "no events for parts": without("part"),
     "no done events": without(".done"),
     "no output in the terminal event": ending_in(None),
+    "an empty output in the terminal event": ending_in([]),
+    "a new id in every event": with_fresh_ids(WHOLE),
+    "new ids in the terminal event": [*WHOLE[:-1], *with_fresh_ids(WHOLE[-1:])],
+    "every item at one index": at_one_index(WHOLE),
+    "a call at the index of an open message": as_ollama_sends("Hello"),
     "text after the terminal event": [*WHOLE, WHOLE[place_of("output_text.delta")]],
     "keep-alives": [{}, {"type": "keepalive", "error": 1}, *WHOLE],
 }
@@ -282,11 +351,11 @@ def test_an_error_gets_our_code_and_our_words_in_any_wrapping(named, code):
 
     assert [error.code for _, error in results] == [code] * 4
     assert UNSEEN not in repr(results)
-    assert results[-1][0][-1] == TokenCount(11, 5)
+    assert results[-1][0][-1] == COUNT
 
 
 def test_parts_are_bounded_over_all_items(monkeypatch):
-    monkeypatch.setattr("assistant.providers.openai_responses.translator.MOST_INDEXES", 4)
+    monkeypatch.setattr("assistant.providers.openai_responses.output.MOST_INDEXES", 4)
     output = [message(*[said("a")] * 3, id=f"msg_{number}") for number in range(3)]
 
     assert_failed_for_good(*read(stream(output)))

@@ -1,10 +1,10 @@
 import contextlib
 
-from assistant.providers.openai_responses import items, translator, wire
+from assistant.providers.openai_responses import items, output, translator, wire
 from tests.assistant.providers import responses_streams
 from tests.fuzz import mutations, replies
 
-WORDS = [*mutations.words_in(items, translator, wire), *translator.READERS]
+WORDS = [*mutations.words_in(items, output, translator, wire), *translator.READERS]
 
 
 def target():
