@@ -27,6 +27,7 @@ class ProviderError(StreamError):
             "provider_overloaded",
             "provider_trouble",
             "rate_limited",
+            "bad_tool_call",
         )
 
 

@@ -25,6 +25,22 @@ NO_VISION = b"|".join(
         rb"support the image content block",  # Bedrock
     ]
 )
+BAD_TOOL_CALL = b"|".join(
+    [
+        rb"tool_use_failed",  # Groq
+        rb"malformed_function_call",  # Gemini
+        rb"error parsing tool call",  # Ollama
+    ]
+)
+# Objections that our request can be reworded for, where the name of a parameter would not tell them apart.
+IMPLIED = {
+    "role": rb"role 'user' after role 'tool'",  # Mistral's templates
+    "include": rb"encrypted content is not supported",
+    "missing reasoning": (  # DeepSeek, Moonshot
+        rb"missing `?reasoning_content|reasoning_content`? (is missing|in the thinking mode must be passed)"
+    ),
+    "reasoning": rb"property '[\w.]{0,40}reasoning(_details)?' is unsupported",  # Groq, Cerebras
+}
 TOO_LONG = b"|".join(
     [
         rb"context[ _](length|size|window|limit)",  # OpenAI, llama.cpp, vLLM and most others

@@ -7,7 +7,14 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from assistant.providers.base import ProviderError, Refused
-from assistant.providers.error_phrases import NO_TOOLS, NO_VISION, TOO_LONG, context_tokens
+from assistant.providers.error_phrases import (
+    BAD_TOOL_CALL,
+    IMPLIED,
+    NO_TOOLS,
+    NO_VISION,
+    TOO_LONG,
+    context_tokens,
+)
 
 EXPLANATION_BYTES = 64 * 2**10
 MESSAGES = {
@@ -22,6 +29,7 @@ MESSAGES = {
     "provider_redirect": "The provider's address redirects. An administrator has to set the final one.",
     "prompt_filtered": "The provider's content filter blocked this. Reword it, or start a new chat.",
     "unsupported_input": "The model takes no tools. An administrator has to check its abilities.",
+    "bad_tool_call": "The model wrote a tool call that the provider could not read. Try again.",
     "no_vision": "The model cannot see images. Choose another model, or send the message without them.",
 }
 BY_STATUS = {
@@ -39,6 +47,7 @@ BY_STATUS = {
 # Words that say more than the status they come with, and the statuses with which they are believed.
 VAGUE = (None, 400, 422, 500)
 BY_WORDS = [
+    ("bad_tool_call", BAD_TOOL_CALL, VAGUE),  # first, since it quotes the model, which may have said anything
     ("provider_credit", rb"insufficient_quota|credit balance is too low", (*VAGUE, 403, 429)),
     ("no_vision", NO_VISION, (*VAGUE, 404)),
     ("context_too_long", TOO_LONG, VAGUE),
@@ -48,7 +57,7 @@ BY_WORDS = [
     ("prompt_filtered", rb'"content_filter"|content_policy_violation|was flagged', (*VAGUE, 403)),
     ("unsupported_input", NO_TOOLS, (*VAGUE, 404)),
     ("rate_limited", rb"rate_limit", (None,)),
-    ("provider_overloaded", rb"overloaded", (None,)),
+    ("provider_overloaded", rb"overloaded|over.capacity", (None,)),
     ("provider_trouble", rb"server_error|api_error", (None,)),
 ]
 # An error's own code and parameter are repeated only if made of these, so that they cannot hold a secret.
@@ -61,10 +70,7 @@ PARAMETERS = re.compile(
     rb"\b(stream_options|include_usage|temperature|reasoning_effort|max_(?:completion_|output_)?tokens"
     rb"|thought_signature|reasoning_content|tool_choice)\b"
 )
-IMPLIED = {  # by words that do not name the parameter
-    "role": b"role 'user' after role 'tool'",  # Mistral's templates
-    "include": b"Encrypted content is not supported",
-}
+RETRY_DELAY = re.compile(rb'"retrydelay\\?": ?\\?"([0-9]{1,9}(?:\.[0-9]{1,9})?)s')  # Gemini sends no header
 CODE = re.compile(rb'"code": ?"([a-z_]{1,60})"')
 PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature)["\[.]')
 
@@ -88,6 +94,8 @@ def refusal(status: int | None, body: bytes) -> ProviderError:
         error = (Refused if code == "no_vision" else ProviderError)(code, MESSAGES[code])
         if code == "context_too_long":
             error.context_tokens = context_tokens(explanation)
+        if delay := RETRY_DELAY.search(explanation):
+            error.retry_after = float(delay[1])
         return error
     clues = ", ".join(_clues(status, body[:EXPLANATION_BYTES]))
     if status in (400, 422):
@@ -103,12 +111,13 @@ def refused(status: int, headers: Mapping[str, str], body: bytes) -> Refused:
     tools = {"tools"} if error.code == "unsupported_input" else set()
     if tools or (status in (400, 422) and error.code == "provider_error"):
         rejected = Rejected(error.code, error.message)
-        implied = {name for name, words in IMPLIED.items() if words in body}
+        implied = {name for name, words in IMPLIED.items() if re.search(words, body.lower())}
         rejected.parameters = _parameters(body) | tools | implied
         return rejected
     other = Refused(error.code, error.message)
     other.context_tokens = error.context_tokens
-    other.retry_after = retry_after(headers)
+    wait = retry_after(headers)
+    other.retry_after = error.retry_after if wait is None else wait
     return other
 
 

@@ -15,7 +15,8 @@ async def until_accepted(
     wording: Wording,
     reworded: Callable[[Wording, Collection[str]], Wording],
 ) -> AsyncGenerator[Event, None]:
-    """`reworded` is told which parameters were rejected. When it changes nothing, the rejection stands."""
+    """`reworded` is told which parameters were rejected. When it has nothing new, the rejection stands."""
+    tried = []  # a gateway's upstreams can take turns to demand a field and to refuse it
     while True:
         try:
             async with aclosing(ask(wording)) as events:
@@ -23,6 +24,7 @@ async def until_accepted(
                     yield event
             return
         except Rejected as rejection:
-            if (plainer := reworded(wording, rejection.parameters)) == wording:
+            tried.append(wording)
+            wording = reworded(wording, rejection.parameters)
+            if wording in tried:
                 raise
-            wording = plainer

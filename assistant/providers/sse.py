@@ -58,7 +58,9 @@ class Payloads:
         payloads = []
         for line in lines:
             if line.startswith(b"data:"):
-                self._data += line[5:].removeprefix(b" ") + b"\n"
+                value = line[5:].removeprefix(b" ")
+                if self._data or not value.startswith(b":"):  # a gateway may wrap a comment as data
+                    self._data += value + b"\n"
             elif not line and self._data:
                 payloads.append(bytes(self._data[:-1]))
                 self._data.clear()

@@ -67,7 +67,14 @@ class Chunk(Struct):
     choices: list[Choice] | None = None
     usage: Any = None
     citations: Any = None
+    x_groq: Any = None  # may hold why Groq ended the stream early
     error: Any = None
+
+    @property
+    def failure(self) -> Any:
+        in_choice = self.choices and self.choices[0].error
+        in_extension = isinstance(self.x_groq, dict) and self.x_groq.get("error")
+        return self.error or in_choice or in_extension
 
 
 def parse(payload: bytes) -> Chunk:

@@ -9,7 +9,12 @@ from urllib.parse import urlsplit
 from assistant.providers.base import Json, Options
 from assistant.providers.openai_chat.keepsakes import kept_for
 from assistant.providers.openai_chat.plainer import with_results_acknowledged, without_tools
-from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
+from assistant.providers.openai_chat.reasoning_fields import (
+    reasoning_fields,
+    with_reasoning_content,
+    without_reasoning,
+)
+from assistant.providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
 
 OPENAI_HOST = "api.openai.com"
 NO_OUTPUT = "(no output)"
@@ -19,7 +24,7 @@ def body_of(request: Request, model: str, options: Options) -> Json:
     is_openai = urlsplit(options.base_url).hostname == OPENAI_HOST
     body = {
         "model": model,
-        "messages": list(_messages(request.messages, model)),
+        "messages": _history(request, model),
         "stream": True,
         "stream_options": {"include_usage": True},
         "tools": [_tool(tool) for tool in request.tools] or None,
@@ -44,16 +49,34 @@ def reworded(body: Json, rejected: Collection[str]) -> Json:
         body["messages"] = without_tools(body["messages"])
     if "role" in rejected:
         body["messages"] = list(with_results_acknowledged(body["messages"]))
+    if "missing reasoning" in rejected:
+        body["messages"] = with_reasoning_content(body["messages"])
+    elif "reasoning_content" in rejected or "reasoning" in rejected:
+        body["messages"] = without_reasoning(body["messages"])
     return body
 
 
-def _messages(messages: Iterable[PromptMessage], model: str) -> Iterator[Json]:
+def _history(request: Request, model: str) -> list[Json]:
+    """Where tools are in play, a model that sends `reasoning_content` gets it back on all of its messages."""
+    uses_tools = bool(request.tools) or any(message.tool_calls for message in request.messages)
+    messages = list(_messages(request.messages, model, uses_tools=uses_tools))
+    if any("reasoning_content" in message for message in messages):
+        return with_reasoning_content(messages)
+    return messages
+
+
+def _messages(messages: Iterable[PromptMessage], model: str, *, uses_tools: bool) -> Iterator[Json]:
     taken: set[str] = set()
     for message in messages:
         if message.tool_calls:
             yield from _step(message, model, taken)
         elif message.text.strip() or message.images:
-            yield {"role": message.role, "content": _content(message)}
+            sent = {"role": message.role, "content": _content(message)}
+            if uses_tools and (
+                thought := reasoning_fields(message.reasoning, model).get("reasoning_content")
+            ):
+                sent["reasoning_content"] = thought
+            yield sent
 
 
 def _content(message: PromptMessage) -> str | list[Json]:
@@ -70,7 +93,7 @@ def _image(image: Image) -> Json:
 
 def _step(message: PromptMessage, model: str, taken: set[str]) -> Iterator[Json]:
     calls = [_call(call, kept_for(model, call.metadata), taken) for call in message.tool_calls]
-    thoughts = _thoughts(message.reasoning, model)
+    thoughts = reasoning_fields(message.reasoning, model)
     text = message.text if message.text.strip() else None
     yield {"role": "assistant", "content": text, "tool_calls": calls, **thoughts}
     for sent, call in zip(calls, message.tool_calls, strict=True):
@@ -90,18 +113,6 @@ def _call(call: ToolCall, kept: Json, taken: set[str]) -> Json:
     function = {"name": call.name, "arguments": json.dumps(call.input, ensure_ascii=False)}
     signature = {"extra_content": kept["extra_content"]} if "extra_content" in kept else {}
     return {"id": call_id, "type": "function", "function": function, **signature}
-
-
-def _thoughts(reasoning: Iterable[Reasoning], model: str) -> Json:
-    """The thoughts that led to a call go back in the field that they came in."""
-    fields: Json = {}
-    for thought in reasoning:
-        kept = kept_for(model, thought.metadata)
-        if details := kept.get("details"):
-            fields.setdefault("reasoning_details", []).extend(details)
-        elif field := kept.get("field"):
-            fields[field] = fields.get(field, "") + thought.text
-    return fields
 
 
 def _tool(tool: Tool) -> Json:

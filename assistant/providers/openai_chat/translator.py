@@ -84,7 +84,7 @@ class ChatTranslator:
             yield from self._cite(chunk.citations)
         if chunk.usage and (count := _count(chunk.usage)):
             yield count
-        if error := chunk.error or (choice and choice.error):
+        if error := chunk.failure:
             raise _failure(error)
         if choice and (choice.finish_reason or choice.message):
             self._read_ending(choice, is_document=chunk.kind == "chat.completion")
@@ -160,9 +160,10 @@ class ChatTranslator:
                 yield Citation(title, url)
 
     def _read_ending(self, choice: Choice, *, is_document: bool) -> None:
-        reason = (choice.finish_reason or "").partition(":")[0].lower()  # Gemini appends a detail
+        given = choice.finish_reason or ""
+        reason = given.partition(":")[0].lower()  # Gemini appends a detail
         if reason in FAILED_REASONS:
-            raise refusal(FAILED_REASONS[reason], b"")
+            raise refusal(FAILED_REASONS[reason], given.encode(errors="replace"))
         if reason and self._reason != "content-filter":
             found = FINISH_REASONS.get(reason, "other")
             self._reason = found if found in CUT_SHORT or self._reason != "length" else "length"
@@ -183,7 +184,18 @@ def _count(usage: Any) -> TokenCount | None:
     if not (_is_count(prompt) and _is_count(completion) and prompt):
         return None
     total = usage.get("total_tokens")  # Gemini counts reasoning only here
-    return TokenCount(prompt, max(completion, total - prompt) if _is_count(total) else completion)
+    output = max(completion, total - prompt) if _is_count(total) else completion
+    return TokenCount(prompt, output, cache_read=_cached(usage, prompt))
+
+
+def _cached(usage: dict[str, Any], prompt: int) -> int:
+    details = usage.get("prompt_tokens_details")
+    counts = (
+        details.get("cached_tokens") if isinstance(details, dict) else None,  # OpenAI
+        usage.get("prompt_cache_hit_tokens"),  # DeepSeek
+        usage.get("cached_tokens"),  # Moonshot
+    )
+    return max((count for count in counts if _is_count(count) and count <= prompt), default=0)
 
 
 def _is_count(value: object) -> TypeGuard[int]:

@@ -1,3 +1,5 @@
+import pytest
+
 from assistant.providers.base import Options
 from assistant.providers.openai_chat.keepsakes import keep
 from assistant.providers.openai_chat.request import body_of
@@ -63,3 +65,34 @@ def test_every_call_is_followed_by_a_result_under_an_id_of_its_own():
         {"role": "tool", "tool_call_id": "call00001", "content": "Error: No"},
     ]
     assert (step["content"], answer["content"]) == ("Wait", "Done")
+
+
+def thinking(text, field="reasoning_content"):
+    return (Reasoning(text, keep("m", field=field)),)
+
+
+def test_a_tool_turns_reasoning_goes_back_on_every_assistant_message():
+    sent = messages(
+        PromptMessage("assistant", "By another model"),
+        PromptMessage("user", "Look it up"),
+        PromptMessage(
+            "assistant", "", reasoning=thinking("Search"), tool_calls=(ToolCall("1", "f", {}, "7"),)
+        ),
+        PromptMessage("assistant", "Seven", reasoning=thinking("Found")),
+    )
+
+    assert [message.get("reasoning_content") for message in sent] == [" ", None, "Search", None, "Found"]
+
+
+@pytest.mark.parametrize(
+    ("field", "tools", "extra"),
+    [
+        ("reasoning_content", (Tool("f", "", {}),), {"reasoning_content": "Hm"}),
+        ("reasoning_content", (), {}),
+        ("reasoning", (Tool("f", "", {}),), {}),
+    ],
+)
+def test_an_answers_reasoning_goes_back_only_in_deepseeks_field_and_with_tools(field, tools, extra):
+    request = Request((PromptMessage("assistant", "Hi", reasoning=thinking("Hm", field)),), tools=tools)
+
+    assert body_of(request, "m", Options())["messages"] == [{"role": "assistant", "content": "Hi", **extra}]

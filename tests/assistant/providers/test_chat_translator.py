@@ -63,6 +63,13 @@ RESPONSES = {
         [Text("Hi"), Finish("other")],
     ),
     "running counts": (usage(7, 1) + usage(7, 2), [TokenCount(7, 1), TokenCount(7, 2)]),
+    "OpenAI's cached tokens": (
+        usage(7, 3, prompt_tokens_details={"cached_tokens": 4}),
+        [TokenCount(7, 3, 4)],
+    ),
+    "DeepSeek's cached tokens": (usage(7, 3, prompt_cache_hit_tokens=4), [TokenCount(7, 3, 4)]),
+    "Moonshot's cached tokens": (usage(7, 3, cached_tokens=7), [TokenCount(7, 3, 7)]),
+    "impossible cached tokens": (usage(7, 3, cached_tokens=8, prompt_tokens_details=[1]), [TokenCount(7, 3)]),
     "half a count": (usage(7, None), []),
     "NUL and a lone surrogate": (chunk(content="\x00\ud83d"), [Text("\x00\ud83d")]),
     "broken UTF-8": (HI.replace(b"Hi", b"H\xff"), [Text("H\ufffd")]),
@@ -85,6 +92,12 @@ FAILURES = {
     "an error in the choice": (event({"choices": [{"error": {"code": 502}}]}), "provider_trouble"),
     "an error as the whole chunk": (event({"object": "error", "code": 404}), "unknown_model"),
     "an error as a field": (b'error: {"code": 400, "message": "context size"}\n\n', "context_too_long"),
+    "an error in Groq's own field": (event({"x_groq": {"error": "over_capacity"}}), "provider_overloaded"),
+    "a call that Groq cannot read": (event({"error": {"code": "tool_use_failed"}}), "bad_tool_call"),
+    "a call that Gemini cannot read": (
+        chunk("function_call_filter: MALFORMED_FUNCTION_CALL"),
+        "bad_tool_call",
+    ),
     "aborted": (chunk("abort"), "provider_trouble"),
     "an error as the reason": (chunk("error"), "provider_error"),
 }

@@ -144,3 +144,21 @@ def test_the_limit_is_read_from_llama_cpps_own_field():
     body = b'{"error":{"type":"exceed_context_size_error","n_prompt_tokens":5000,"n_ctx":2048}}'
 
     assert refusal(None, body).context_tokens == 2048
+
+
+def test_a_tool_call_that_groq_cannot_read_is_tried_again_whatever_the_model_wrote_in_it():
+    error = {"code": "tool_use_failed", "failed_generation": "<function=search>What is a context window?"}
+
+    failure = refused(400, {}, json.dumps({"error": error}).encode())
+
+    assert (failure.code, failure.is_transient) == ("bad_tool_call", True)
+
+
+@pytest.mark.parametrize(
+    ("delay", "headers", "seconds"),
+    [("34s", {}, 34), ("1.5s", {}, 1.5), ("34s", {"Retry-After": "0"}, 0), ("soon", {}, None)],
+)
+def test_the_wait_is_read_from_geminis_body_where_no_header_gives_it(delay, headers, seconds):
+    body = json.dumps([{"error": {"code": 429, "details": [{"retryDelay": delay}]}}], indent=2).encode()
+
+    assert refused(429, headers, body).retry_after == seconds

@@ -12,7 +12,8 @@ from assistant.providers.base import Options, ProviderError
 from assistant.providers.events import Finish, TextDelta, TokenCount
 from assistant.providers.http import is_link_local
 from assistant.providers.openai_chat import OpenAIChat
-from assistant.providers.prompt import PromptMessage, Request
+from assistant.providers.openai_chat.keepsakes import keep
+from assistant.providers.prompt import PromptMessage, Reasoning, Request, ToolCall
 from tests.harness.provider import chunk
 from tests.harness.waiting import eventually
 
@@ -23,12 +24,12 @@ REQUEST = Request((PromptMessage("user", "Hello?"),))
 def ask(provider):
     """Returns the adapter's events, while the given functions play the server, one to each request."""
 
-    async def collect(options):
-        return [event async for event in OpenAIChat("llama3:8b", options).stream(REQUEST)]
+    async def collect(request, options):
+        return [event async for event in OpenAIChat("llama3:8b", options).stream(request)]
 
-    async def ask(*scripts, **options):
+    async def ask(*scripts, request=REQUEST, **options):
         access = {"base_url": provider.url, "api_key": "the-provider-key"}
-        events = asyncio.create_task(collect(Options(**access | options)))
+        events = asyncio.create_task(collect(request, Options(**access | options)))
         for script in scripts:
             script(await asyncio.to_thread(provider.next_call))
         return await events
@@ -143,6 +144,41 @@ async def test_the_output_limit_is_renamed_for_a_server_that_asks_for_that(ask, 
 async def test_the_same_request_is_never_sent_twice(ask, provider):
     with pytest.raises(ProviderError, match="provider_error"):
         await ask(*[refuse(400, "stream_options")] * 2)
+
+    assert len(provider.calls) == 2
+
+
+WANTS_REASONING = "The `reasoning_content` in the thinking mode must be passed back to the API."
+
+
+def after_a_call(field):
+    """The thought came in that field. With no field, it is another model's."""
+    thought = Reasoning("Hm", keep("llama3:8b", field=field))
+    step = PromptMessage("assistant", "", reasoning=(thought,), tool_calls=(ToolCall("1", "f", {}, "7"),))
+    return Request((*REQUEST.messages, step))
+
+
+@pytest.mark.parametrize("words", [WANTS_REASONING, "Missing `reasoning_content` field in the message"])
+async def test_deepseek_can_go_on_from_another_models_tool_call(ask, provider, words):
+    await ask(refuse(400, words), answer, request=after_a_call(None))
+
+    assert [call.body["messages"][1].get("reasoning_content") for call in provider.calls] == [None, " "]
+
+
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+async def test_a_server_that_refuses_earlier_reasoning_is_asked_again_without_it(ask, provider, field):
+    await ask(
+        refuse(400, f"'messages.1' : property '{field}' is unsupported"), answer, request=after_a_call(field)
+    )
+
+    assert [call.body["messages"][1].get(field) for call in provider.calls] == ["Hm", None]
+
+
+async def test_a_server_that_both_wants_and_refuses_reasoning_is_not_asked_for_ever(ask, provider):
+    scripts = refuse(400, WANTS_REASONING), refuse(400, "property 'reasoning_content' is unsupported")
+
+    with pytest.raises(ProviderError, match="provider_error"):
+        await ask(*scripts, request=after_a_call(None))
 
     assert len(provider.calls) == 2
 

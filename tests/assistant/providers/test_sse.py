@@ -12,6 +12,8 @@ RESPONSES = {
     "a byte order mark": (BOM + b"data: 1\n\n", [b"1"]),
     "no space, or two": (b"data:1\n\ndata:  2\n\n", [b"1", b" 2"]),
     "comments and other fields": (b"\n: hi\n\nevent: x\nid: 7\ndata: 1\n: hi\nretry: 5\n\n", [b"1"]),
+    "a comment wrapped as data": (b"data: 1\n\ndata: : keep-alive\n\ndata::\ndata: 2\n\n", [b"1", b"2"]),
+    "a colon that goes on from a line": (b'data: {"a"\ndata: : 1}\n\n', [b'{"a"\n: 1}']),
     "no last blank line": (b"data: 1\n\ndata: 2", [b"1", b"2"]),
     "Unicode's own line breaks": ("data: é\u2028\x85😀\n\n".encode(), ["é\u2028\x85😀".encode()]),
     "plain JSON": (BOM + b' \n{"a":\n\n1}', [b'{"a":\n\n1}']),

@@ -8,6 +8,10 @@ from tests.assistant.splitting import joined, splits
 ANSWERS = {
     "no tags": ("Just text", [Text("Just text")]),
     "a thought": ("<think>Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "thinking": ("<thinking>Hmm</thinking>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "thought": ("<thought>Hmm</thought>Yes", [Reasoning("Hmm"), Text("Yes")]),
+    "another tag's end in a thought": ("<thinking>a</think>b</thinking>", [Reasoning("a</think>b")]),
+    "a longer tag": ("<thinker>", [Text("<thinker>")]),
     "space before it": ("\n <think>Hmm</think>Yes", [Reasoning("Hmm"), Text("Yes")]),
     "too much space before it": (" " * 21 + "<think>Hmm", [Text(" " * 21 + "<think>Hmm")]),
     "an empty thought": ("<think></think>Yes", [Text("Yes")]),

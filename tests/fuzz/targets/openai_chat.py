@@ -5,11 +5,17 @@ import json
 from functools import partial
 
 from assistant.providers.openai_chat import chunks, thoughts, translator
+from assistant.providers.think_tags import TAGS
 from tests.assistant.providers.typed_streams import cut, words
 from tests.fuzz import mutations, replies
 
-WORDS = [*mutations.words_in(chunks, thoughts, translator), "<think>", "</think>"]
-USAGE = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 12}
+WORDS = [*mutations.words_in(chunks, thoughts, translator), *TAGS, *TAGS.values()]
+USAGE = {
+    "prompt_tokens": 7,
+    "completion_tokens": 3,
+    "total_tokens": 12,
+    "prompt_tokens_details": {"cached_tokens": 4},
+}
 PAGE = "https://example.org/"
 
 

@@ -7,9 +7,9 @@ from assistant.providers.base import ProviderError
 from assistant.providers.sse import Payloads
 from tests.fuzz import mutations
 
-LINES = [b"", b" ", b"{}", b"[DONE]", b"data: 1", b":", "é\u2028😀".encode(), b"\xff\x00", codecs.BOM_UTF8]
+LINES = [b"", b" ", b"{}", b"[DONE]", b"data: 1", b" :", "é\u2028😀".encode(), b"\xff\x00", codecs.BOM_UTF8]
 NOISE = [b": ping", b"event: data", b"id: 7", b"retry: 5", b"database: 1"]
-FIELDS = [b"data:", b"data", b"error: {", b"<", b"\t"]
+FIELDS = [b"data:", b"data: :", b"data", b"error: {", b"<", b"\t"]
 
 
 def target():
