@@ -1,3 +1,5 @@
+import secrets
+
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
@@ -24,6 +26,8 @@ class Front(MiddlewareMixin):
         response.setdefault("Cache-Control", "no-store")
         if request.META.get("SIGNED_OUT"):
             response["Clear-Site-Data"] = '"storage"'
+        if _answers_a_form_with_a_download(request, response):
+            response.set_cookie("form_download", secrets.token_hex(8), samesite="Strict")
         request_log.finish(request, response)
         return response
 
@@ -37,3 +41,8 @@ def _keep_text_storable(request: HttpRequest) -> None:
 def _turns_a_write_into_a_read(request: HttpRequest, response: HttpResponseBase) -> bool:
     """Clients follow Django's redirect to the address with a slash by GET, and would report a success."""
     return response.status_code == 301 and request.path.startswith("/api/") and request.method == "POST"
+
+
+def _answers_a_form_with_a_download(request: HttpRequest, response: HttpResponseBase) -> bool:
+    """The page stays, and only a cookie can tell `submit-once.js` that the form may be used again."""
+    return request.method == "POST" and response.get("Content-Disposition", "").startswith("attachment")

@@ -5,13 +5,13 @@ from django.contrib import admin, messages
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from accounts import mail
 from accounts.invitations import actions
 from accounts.links import secret_link
 from accounts.models import Invitation
+from accounts.shown_once import redirect_with_secret, render_with_secret
 from accounts.signed_in import user_of
 
 
@@ -46,13 +46,10 @@ class InvitationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if not self.has_add_permission(request):
             raise PermissionDenied
         form = InvitationForm(request)
-        link = self._invite(request, **form.cleaned_data) if form.is_valid() else None
-        context = self.admin_site.each_context(request) | {
-            "title": _("Invite someone"),
-            "form": form,
-            "link": link,
-        }
-        return render(request, "admin/accounts/invite.html", context)
+        if form.is_valid():
+            return redirect_with_secret(request, self._invite(request, **form.cleaned_data))
+        context = self.admin_site.each_context(request) | {"title": _("Invite someone"), "form": form}
+        return render_with_secret(request, "admin/accounts/invite.html", context)
 
     def _invite(self, request: HttpRequest, send: bool = False, **wanted: Any) -> str:
         invitation, key = actions.invite(user_of(request), **wanted)

@@ -7,12 +7,13 @@ from django.contrib import admin, messages
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from accounts import two_factor
 from accounts.models import User
 from accounts.passwords import resets
+from accounts.shown_once import redirect_with_secret, render_with_secret
 from accounts.signed_in import user_of
 
 
@@ -28,11 +29,10 @@ def may_recover(request: HttpRequest, user: User) -> bool:
 def recover(request: HttpRequest, pk: UUID) -> HttpResponse:
     if not may_recover(request, user := get_object_or_404(User, pk=pk)):
         raise PermissionDenied
-    link = None
     if "link" in request.POST and not settings.SSO_ONLY:
-        link = resets.link_for(request, user)
         _record(request, user, "Made a password reset link.")
-    elif "two_factor" in request.POST and two_factor.turn_off(user):
+        return redirect_with_secret(request, resets.link_for(request, user))
+    if "two_factor" in request.POST and two_factor.turn_off(user):
         _record(request, user, "Turned off two-factor codes.")
         messages.success(request, _("Two-factor codes are off."))
         return redirect(request.path)
@@ -41,8 +41,8 @@ def recover(request: HttpRequest, pk: UUID) -> HttpResponse:
         "subtitle": user,
         "person": user,
     }
-    context = {"link": link, "hours": resets.hours(), "two_factor": two_factor.is_on(user)}
-    return render(request, "admin/accounts/recover.html", frame | context)
+    context = {"hours": resets.hours(), "two_factor": two_factor.is_on(user)}
+    return render_with_secret(request, "admin/accounts/recover.html", frame | context)
 
 
 def _record(request: HttpRequest, user: User, what: str) -> None:

@@ -4,10 +4,11 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from accounts.shown_once import redirect_with_secret, render_with_secret
 from accounts.signed_in import user_of
 from accounts.tokens.actions import (
     MOST_DAYS,
@@ -28,17 +29,16 @@ class TokenForm(forms.Form):
 
 @login_required
 def tokens(request: HttpRequest) -> HttpResponse:
-    """A new secret is shown in the answer to the POST, since a redirect would have to store it."""
-    user, secret = user_of(request), None
+    user = user_of(request)
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            secret, form = make_token(user, **form.cleaned_data)[1], TokenForm()
+            return redirect_with_secret(request, make_token(user, **form.cleaned_data)[1])
         except forms.ValidationError as error:
             form.add_error(None, error)
     listed = user.tokens.order_by("-created_at")
-    context = {"form": form, "secret": secret, "tokens": listed, "most": MOST_TOKENS}
-    return render(request, "settings/tokens.html", context)
+    context = {"form": form, "tokens": listed, "most": MOST_TOKENS}
+    return render_with_secret(request, "settings/tokens.html", context)
 
 
 @require_POST

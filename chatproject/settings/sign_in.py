@@ -44,6 +44,7 @@ CACHES: dict[str, Any] = {
 }
 
 MFA_ADAPTER = "accounts.two_factor.TwoFactorAdapter"
+MFA_FORMS = {"activate_totp": "accounts.two_factor_forms.SetUpForm"}
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_TOTP_TOLERANCE = 1

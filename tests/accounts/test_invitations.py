@@ -16,7 +16,7 @@ ADD = "/admin/accounts/invitation/add/"
 
 
 def invite(browser, **form):
-    return browser.post(ADD, {"days": 7, **form}).context["link"]
+    return browser.post(ADD, {"days": 7, **form}, follow=True).context["secret"]
 
 
 def join(client, link, name="grace"):
@@ -41,10 +41,10 @@ def test_a_mailed_invitation_makes_one_account_in_its_groups(client, as_root, ne
 
 def test_a_mail_server_that_is_down_leaves_the_link_to_pass_on(client, as_root, next_mail, settings):
     settings.EMAIL_PORT = free_port()
-    page = as_root.post(ADD, {"days": 7, "email": "grace@example.org", "send": "on"})
+    page = as_root.post(ADD, {"days": 7, "email": "grace@example.org", "send": "on"}, follow=True)
 
     assert "did not take the e-mail" in page.text
-    assert client.get(page.context["link"]).status_code == 200
+    assert client.get(page.context["secret"]).status_code == 200
 
 
 def test_a_taken_name_does_not_use_it_up(client, as_root, ada):

@@ -17,7 +17,7 @@ def choose(client, link):
 
 
 def recover(browser, user):
-    return browser.post(f"/admin/accounts/user/{user.pk}/recover/", {"link": ""})
+    return browser.post(f"/admin/accounts/user/{user.pk}/recover/", {"link": ""}, follow=True)
 
 
 def test_a_mailed_link_leads_to_the_public_url_works_once_and_signs_browsers_out(client, ada, next_mail):
@@ -56,7 +56,7 @@ def test_without_a_mail_server_the_page_says_whom_to_ask(client, ada, mailoutbox
 
 def test_an_admins_link_is_on_record_and_leaves_two_factor_codes_in_force(client, staff_with, ada):
     turn_on_codes(ada)
-    choose(client, recover(staff_with("recover_user"), ada).context["link"])
+    choose(client, recover(staff_with("recover_user"), ada).context["secret"])
 
     assert (sign_in(client, password=NEW).url, who(client)) == (CODE, "")
     assert LogEntry.objects.get().change_message == "Made a password reset link."
@@ -80,14 +80,14 @@ def test_changing_users_is_not_enough_to_make_a_link(staff_with, ada):
     "change", [{"is_superuser": True}, {"is_active": False}, {"email": "new@example.org"}]
 )
 def test_a_link_dies_when_its_account_changes(client, as_root, ada, change):
-    link = recover(as_root, ada).context["link"]
+    link = recover(as_root, ada).context["secret"]
     User.objects.filter(pk=ada.pk).update(**change)
 
     assert choose(client, link).status_code == 404
 
 
 def test_a_link_expires(client, as_root, ada, settings):
-    link = recover(as_root, ada).context["link"]
+    link = recover(as_root, ada).context["secret"]
     settings.PASSWORD_RESET_TIMEOUT = -1
 
     assert choose(client, link).status_code == 404
