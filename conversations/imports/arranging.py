@@ -34,7 +34,7 @@ def current_branch(chat: Chat) -> set[str]:
 
 
 def _settle(node: Node) -> None:
-    if sum(len(part.get("text") or part["url"]) for part in node.parts) > limits.MESSAGE_CHARACTERS:
+    if node.characters > limits.MESSAGE_CHARACTERS:
         node.parts = []
         node.omit(Omission.LONG)
     elif not node.parts and node.role == "user" and Omission.FILE in node.left_out:

@@ -30,6 +30,7 @@ class Node:
     model: str = ""
     leads_in: bool = False  # it is the start of the reply that follows it
     parts: list[dict[str, str]] = field(default_factory=list)
+    characters: int = 0  # of the parts, as the translator gave them
     left_out: list[Omission] = field(default_factory=list)
 
     def say(self, text: str, tidy: Tidy = str) -> None:
@@ -38,6 +39,22 @@ class Node:
     def think(self, text: str, tidy: Tidy = str) -> None:
         if self.role == "assistant":
             self._write("reasoning", text, tidy)
+
+    def attach(self, text: str, heading: str = "") -> None:
+        """A file's text. One that is missing, or would make the message too long, is counted instead."""
+        text = f"{heading}:\n\n{text}" if heading and text.strip() else text
+        if text.strip() and self.characters + len(text) <= limits.MESSAGE_CHARACTERS:
+            self.say(text)
+        else:
+            self.omit(Omission.FILE)
+
+    def cite_all(self, sources: dict[str, str]) -> None:
+        """Takes titles by address. A source that has only a name, as a file does, is counted instead."""
+        for url, title in sources.items():
+            if WEB_ADDRESS.fullmatch(url):
+                self.cite(url, title)
+            else:
+                self.omit(Omission.CITATION)
 
     def cite(self, url: str, title: str) -> None:
         if self.role == "assistant" and WEB_ADDRESS.fullmatch(url):
@@ -62,6 +79,7 @@ class Node:
         if len(self.parts) >= limits.CONVERSATION_PARTS:
             raise TooManyParts
         self.parts.append(part)
+        self.characters += len(part.get("text") or part["url"])
 
 
 def gathered(nodes: Iterable[Node]) -> list[Node]:

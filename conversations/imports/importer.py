@@ -11,9 +11,10 @@ from rest_framework.exceptions import APIException
 
 from accounts.models import User
 from conversations import access
+from conversations.imports.destination import choose_destination
 from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Refused, Skipped, Summary
+from conversations.imports.summary import Reason, Refused, Skipped, Summary
 from conversations.imports.writing import write
 from streams import database
 from streams.errors import DiskFull
@@ -29,9 +30,11 @@ class Progress:
     summary: Summary = field(default_factory=Summary)
 
 
-def import_chats(user: User, file: IO[bytes], progress: Progress, on_batch: Callable[[], None]) -> None:
+def import_chats(
+    user: User, file: IO[bytes], progress: Progress, on_batch: Callable[[], None], owner: str = ""
+) -> None:
     """Keeps `progress` up to date. `on_batch` runs in each batch's transaction. Raises `Refused`."""
-    reader = Reader(file)
+    reader = Reader(file, owner)
     for batch in _batches(islice(_steps(reader, user), progress.steps, None)):
         with transaction.atomic():
             _lock(user)
@@ -64,7 +67,12 @@ def _lock(user: User) -> None:
 
 def _steps(reader: Reader, user: User) -> Iterator[Step]:
     for found in reader:
-        yield from [found] if isinstance(found, Skipped) else pieces_of(found, user)
+        if isinstance(found, Skipped):
+            yield found
+        elif destination := choose_destination(found, user):
+            yield from pieces_of(found, destination, user)
+        else:
+            yield Skipped(found.title, Reason.READ_ONLY)
 
 
 def _batches(steps: Iterable[Step]) -> Iterator[list[Step]]:

@@ -12,6 +12,8 @@ CONVERSATION_PARTS = 100_000  # texts, thoughts and sources; a message without a
 NESTING = 100
 MESSAGE_CHARACTERS = 2_000_000
 
+STRANGERS = 1000  # a file that begins with so many unknown objects is about something else
+COPIES = 20  # of one conversation, each made because the earlier ones are shared
 NAMES_KEPT = 100  # of skipped conversations; the rest are only counted
 IMPORTS_PER_DAY = 20
 KEPT_DAYS = 7

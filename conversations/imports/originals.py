@@ -18,6 +18,11 @@ def is_here(chat: Chat, user: User) -> bool:
         original, ids = UUID(chat.key), [UUID(node.key) for node in chat.nodes]
     except ValueError:
         return False
-    theirs = Message.objects.filter(conversation=original, conversation__members__user=user)
+    return has_all(user, original, ids)
+
+
+def has_all(user: User, conversation: UUID, ids: list[UUID]) -> bool:
+    """Whether the user can read every one of these messages in that conversation."""
+    theirs = Message.objects.filter(conversation=conversation, conversation__members__user=user)
     groups = (ids[start : start + IDS_PER_QUERY] for start in range(0, len(ids), IDS_PER_QUERY))
     return all(theirs.filter(pk__in=group).count() == len(group) for group in groups)

@@ -10,11 +10,11 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import User
-from conversations.actions import conversation_id
 from conversations.imports.arranging import current_branch
 from conversations.imports.chat import Chat, Node
+from conversations.imports.destination import Destination
 from conversations.imports.originals import is_here
-from conversations.models import Message, text_of
+from conversations.models import TITLE_CHARACTERS, Message, text_of
 from conversations.prose import prose_of
 from conversations.search import search_key
 from conversations.titles import shorten
@@ -24,6 +24,7 @@ BATCH_WEIGHT = 35  # on SQLite, every live reply waits for a batch
 PIECE_WEIGHT = 15
 CHARACTERS_PER_WEIGHT = 2000
 MODEL_CHARACTERS = 200
+COPY_MARK = " (copy)"
 
 
 @dataclass
@@ -37,6 +38,8 @@ class Target:
     began: datetime
     ended: datetime
     branch: set[UUID]
+    is_copy: bool
+    is_skipped: bool = False
 
 
 @dataclass
@@ -47,8 +50,8 @@ class Piece:
     messages: list[Message] = field(default_factory=list)
 
 
-def pieces_of(chat: Chat, user: User) -> Iterator[Piece]:
-    piece = Piece(target := _target(chat, user), is_first=True)
+def pieces_of(chat: Chat, destination: Destination, user: User) -> Iterator[Piece]:
+    piece = Piece(target := _target(chat, destination, user), is_first=True)
     piece.weight += len(chat.key) // CHARACTERS_PER_WEIGHT
     nodes, chat.nodes = chat.nodes, []  # or they would stay in memory while the next one is parsed
     for node in nodes:
@@ -65,14 +68,16 @@ def _characters(node: Node) -> int:
     return len(node.key) + len(node.model) + sum(len(value) for part in node.parts for value in part.values())
 
 
-def _target(chat: Chat, user: User) -> Target:
-    """Its ids are derived from the user's, so importing again finds the same rows, and nobody else's."""
-    pk = conversation_id(user, f"import:{chat.source}:{chat.key}")
+def _target(chat: Chat, destination: Destination, user: User) -> Target:
     times = _fill_in_times(chat)
     opening = next((node for node in chat.nodes if node.role == "user"), chat.nodes[0])
     title = chat.title or shorten(text_of(opening.parts))
-    branch = {uuid.uuid5(pk, key) for key in current_branch(chat)}
-    return Target(chat, pk, is_here(chat, user), title, times[0], max(times), branch)
+    if destination.is_copy:
+        title = title[: TITLE_CHARACTERS - len(COPY_MARK)] + COPY_MARK
+    branch = {uuid.uuid5(destination.pk, key) for key in current_branch(chat)}
+    return Target(
+        chat, destination.pk, is_here(chat, user), title, times[0], max(times), branch, destination.is_copy
+    )
 
 
 def _fill_in_times(chat: Chat) -> list[datetime]:
@@ -93,11 +98,16 @@ def _message(node: Node, conversation: UUID, user: User) -> Message:
         conversation_id=conversation,
         author_id=user.pk,
         role=node.role,
-        parts=_as_reply(node.parts) if is_reply else node.parts,
+        parts=_as_reply(node.parts) if is_reply else _as_question(node.parts),
         metadata={"model": node.model[:MODEL_CHARACTERS]} if is_reply and node.model else {},
         text_key=search_key(prose_of(node.parts)),
         created_at=node.time or timezone.now(),
     )
+
+
+def _as_question(parts: list[dict[str, str]]) -> list[dict[str, Any]]:
+    """One text, since the page and a model would get several with nothing between them."""
+    return [{"type": "text", "text": "\n\n".join(part["text"] for part in parts)}]
 
 
 def _as_reply(parts: list[dict[str, str]]) -> list[dict[str, Any]]:

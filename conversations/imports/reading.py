@@ -4,11 +4,12 @@ import contextlib
 from collections.abc import Iterator
 from typing import IO
 
-from conversations.imports import formats
+from conversations.imports import formats, limits
 from conversations.imports.arranging import arrange
 from conversations.imports.chat import Chat, TooManyParts
 from conversations.imports.formats import steadychat
 from conversations.imports.formats.fields import Damaged, Record
+from conversations.imports.owners import accepted_owners, owner_of
 from conversations.imports.rows import Rows
 from conversations.imports.splitting import Item, split
 from conversations.imports.summary import Reason, Refused, Skipped
@@ -20,13 +21,15 @@ NOT_AN_EXPORT = (
     "This file holds no conversations from ChatGPT, Claude, Open WebUI or Steadychat. "
     "Use the export's ZIP file, or the JSON file inside it."
 )
-STRANGERS = 1000  # a file that begins with so many unknown objects is about something else
 ROWS_SHARE = 0.2  # of the time that a personal export takes, sorting its rows is about this much
 
 
 class Reader:
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], owner: str = "") -> None:
+        """With an `owner`, it takes that person's chats from an export of several people's."""
         self._file = file
+        self._owner = owner
+        self._accepted: set[str] = set()
         self._rows = Rows()
         self._read = self._rows_done = 0.0
 
@@ -46,6 +49,8 @@ class Reader:
             raise Refused("unsupported", NOT_AN_EXPORT)
 
     def _everything(self) -> Iterator[Chat | Skipped]:
+        self._accepted = accepted_owners(self._file, self._owner)
+        self._file.seek(0)
         for document in Unpacker(self._note_progress).documents(self._file):
             try:
                 yield from [document] if isinstance(document, Skipped) else self._in_document(document)
@@ -69,7 +74,7 @@ class Reader:
             if is_ours:
                 yield from held
                 held.clear()
-            elif number == STRANGERS:
+            elif number == limits.STRANGERS:
                 return
 
     def _read_item(self, item: Item, place: str) -> tuple[Chat | Skipped | None, bool]:
@@ -77,10 +82,12 @@ class Reader:
         if isinstance(parsed := item.parse(), Reason):
             return Skipped(item.title() or place, parsed), item.seems_a_conversation()
         steadychat.refuse_newer(parsed)
-        if self._rows.take(parsed, item):
+        if not self._owner and self._rows.take(parsed, item):
             return None, True
         item.raw.clear()
         found = _translated(parsed, place)
+        if found and owner_of(parsed)[1] not in self._accepted:
+            return Skipped("", Reason.OTHER_OWNER), True
         return found or Skipped(_title(parsed) or place, Reason.DAMAGED), bool(found)
 
 

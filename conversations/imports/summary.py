@@ -20,6 +20,7 @@ class Omission(StrEnum):
     INSTRUCTIONS = "instructions"
     EMPTY = "empty_messages"
     LONG = "long_messages"
+    CITATION = "citations"
     OTHER = "other_content"
 
 
@@ -33,7 +34,9 @@ class Reason(StrEnum):
     EMPTY = "empty"
     EXPIRED = "expired"
     READ_ONLY = "read_only"
+    INTERRUPTED = "interrupted"
     TEMPORARY = "temporary"
+    OTHER_OWNER = "other_owner"  # only counted, since the title may be someone else's
 
 
 OMISSIONS = {
@@ -42,6 +45,7 @@ OMISSIONS = {
     Omission.INSTRUCTIONS: gettext_lazy("Instructions and hidden messages left out"),
     Omission.EMPTY: gettext_lazy("Empty messages left out"),
     Omission.LONG: gettext_lazy("Messages of over %(characters)s characters left out"),
+    Omission.CITATION: gettext_lazy("Citations without a web address left out"),
     Omission.OTHER: gettext_lazy("Other kinds of content left out"),
 }
 REASONS = {
@@ -56,7 +60,10 @@ REASONS = {
     Reason.DEEP: gettext_lazy("It is nested too deeply: over %(nesting)s levels, or %(archives)s archives."),
     Reason.EMPTY: gettext_lazy("It has no messages with text."),
     Reason.EXPIRED: gettext_lazy("It is older than this server keeps conversations."),
-    Reason.READ_ONLY: gettext_lazy("You imported it before, and can no longer write in it."),
+    Reason.READ_ONLY: gettext_lazy(
+        "You imported it before, and no copy of it is yours alone. It can have %(copies)s copies."
+    ),
+    Reason.INTERRUPTED: gettext_lazy("It was shared or deleted meanwhile. Import again to add the rest."),
     Reason.TEMPORARY: gettext_lazy("It was a temporary chat."),
 }
 FIGURES = {
@@ -65,6 +72,7 @@ FIGURES = {
     "containers": f"{limits.CONVERSATION_CONTAINERS:,}",
     "values": f"{limits.CONVERSATION_VALUES:,}",
     "parts": f"{limits.CONVERSATION_PARTS:,}",
+    "copies": limits.COPIES,
     "nesting": limits.NESTING,
     "archives": limits.ARCHIVE_DEPTH,
 }
@@ -83,6 +91,7 @@ class Summary(msgspec.Struct):
     conversations: int = 0
     messages: int = 0
     already_here: int = 0  # messages
+    copies: int = 0  # those of the conversations that were added beside a shared one
     left_out: dict[Omission, int] = {}
     skipped: dict[Reason, int] = {}
     skipped_names: list[Skipped] = []
@@ -95,15 +104,26 @@ class Summary(msgspec.Struct):
     def skip(self, skipped: Skipped) -> None:
         self.skipped[skipped.reason] = self.skipped.get(skipped.reason, 0) + 1
         # Exports are full of empty conversations, which must not crowd out the name of a damaged one.
-        if self.skipped[skipped.reason] <= limits.NAMES_KEPT:
+        if skipped.reason in REASONS and self.skipped[skipped.reason] <= limits.NAMES_KEPT:
             self.skipped_names.append(skipped)
 
     def counts(self) -> Iterator[tuple[str, int]]:
         yield gettext("Conversations added"), self.conversations
+        if self.copies:
+            yield gettext("Of those, private copies"), self.copies
         yield gettext("Messages added"), self.messages
         if self.already_here:
             yield gettext("Messages that were here already"), self.already_here
         for kind, count in self.left_out.items():
             yield str(OMISSIONS[kind]) % FIGURES, count
-        if self.skipped:
-            yield gettext("Conversations or files skipped"), sum(self.skipped.values())
+        if others := self.skipped.get(Reason.OTHER_OWNER, 0):
+            yield gettext("Other people's chats and share links' snapshots left out"), others
+        if skipped := sum(self.skipped.values()) - others:
+            yield gettext("Conversations or files skipped"), skipped
+
+    def notes(self) -> Iterator[str]:
+        if self.copies:
+            yield gettext(
+                "A conversation that you have shared or handed over gets no new messages. "
+                "It was imported again, whole, as a copy that only you can see. Its title ends in “(copy)”."
+            )

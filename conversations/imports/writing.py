@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from conversations import access, events
+from conversations.imports.destination import is_private
 from conversations.imports.pieces import Piece, Target
 from conversations.imports.summary import Reason, Skipped, Summary
 from conversations.models import Conversation, Member, Message
@@ -19,28 +20,33 @@ def write(piece: Piece, user: User, summary: Summary) -> None:
     if target.is_here:
         summary.already_here += len(piece.messages)
         return
-    access.lock_conversation(target.pk)
-    if member := user.memberships.filter(conversation=target.pk).exclude(role=Member.Role.VIEWER).first():
-        _extend(member, piece, summary)
-    elif not piece.is_first:
-        return  # it was skipped, or has been deleted since
-    elif reason := _objection(target):
-        summary.skip(Skipped(target.title, reason))
+    if target.is_skipped:
         return
+    access.lock_conversation(target.pk)
+    if member := user.memberships.filter(conversation=target.pk).first():
+        _extend(member, piece, user, summary)
+    elif reason := _objection(piece):
+        _skip(target, reason, summary)
     else:
         _create(piece, user, summary)
-    if piece.is_first:
+    if piece.is_first and not target.is_skipped:
         summary.leave_out(target.chat.left_out)
 
 
-def _objection(target: Target) -> Reason | None:
-    if Conversation.objects.filter(pk=target.pk).exists():
-        return Reason.READ_ONLY
+def _objection(piece: Piece) -> Reason | None:
+    target = piece.target
     if target.chat.temporary:
         return Reason.TEMPORARY
     if settings.RETENTION_DAYS and target.ended < timezone.now() - timedelta(days=settings.RETENTION_DAYS):
         return Reason.EXPIRED
+    if not piece.is_first or Conversation.objects.filter(pk=target.pk).exists():
+        return Reason.INTERRUPTED
     return None
+
+
+def _skip(target: Target, reason: Reason, summary: Summary) -> None:
+    target.is_skipped = True
+    summary.skip(Skipped(target.title, reason))
 
 
 def _create(piece: Piece, user: User, summary: Summary) -> None:
@@ -53,18 +59,23 @@ def _create(piece: Piece, user: User, summary: Summary) -> None:
     member.pinned, member.archived = chat.pinned, chat.archived
     _append(member, piece.messages, target, after=0)
     summary.conversations += 1
+    if target.is_copy:
+        summary.copies += 1
     summary.messages += len(piece.messages)
 
 
-def _extend(member: Member, piece: Piece, summary: Summary) -> None:
+def _extend(member: Member, piece: Piece, user: User, summary: Summary) -> None:
     own = {message.pk for message in piece.messages}
     parents = {message.parent_id for message in piece.messages if message.parent_id}
     known = set(Message.with_tasks.filter(pk__in=own | parents).values_list("pk", flat=True))
     new = [message for message in piece.messages if message.pk not in known]
     summary.already_here += len(piece.messages) - len(new)
-    summary.messages += len(new)
     if not new:
         return
+    if not is_private(member.conversation_id, user):  # it was when it was chosen, before the lock
+        _skip(piece.target, Reason.INTERRUPTED, summary)
+        return
+    summary.messages += len(new)
     for message in new:
         if message.parent_id not in known and message.parent_id not in own:  # erased meanwhile
             message.parent_id = None

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterator
 
 from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import (
@@ -9,13 +10,17 @@ from conversations.imports.formats.fields import (
     parents_by_child,
     record,
     records,
+    records_at,
     text,
+    text_at,
 )
 from conversations.imports.summary import Omission
 
 # Private-use characters enclose a citation or a widget: its kind, then its arguments.
 WIDGET = re.compile("\ue200([^\ue200\ue201]*)\ue201|[\ue200-\ue206]")
 ENTITY = re.compile('entity\ue202\\["[^"]*",\\s*"([^"]*)"')
+# The older mark of a citation, such as 【2:0†source】. Code is matched too, so that a mark in it stays.
+CODE_OR_MARK = re.compile(r"(```.*?(?:```|\Z)|`[^`\n]*`)|【[^【】†\n]*†[^【】\n]*】", re.DOTALL)
 CONTEXT = ("user_editable_context", "model_editable_context")
 
 
@@ -71,7 +76,7 @@ def _read_content(node: Node, content: Record) -> None:
 
 
 def _without_widgets(words: str) -> str:
-    return WIDGET.sub(_shown, words)
+    return CODE_OR_MARK.sub(r"\1", WIDGET.sub(_shown, words))
 
 
 def _shown(widget: re.Match[str]) -> str:
@@ -81,8 +86,15 @@ def _shown(widget: re.Match[str]) -> str:
 
 def _read_sources(node: Node, metadata: Record) -> None:
     references = records(metadata.get("content_references"))
-    pages = [
-        page for each in references for page in (each, *items(each.get("items"))) if isinstance(page, dict)
-    ]
-    for url, title in {text(page.get("url")): text(page.get("title")) for page in pages}.items():
-        node.cite(url, title)
+    pages = [page for reference in references for page in _pages_of(reference)]
+    titles = {url: text_at(page, "title") for page in pages if (url := text_at(page, "url"))}
+    for citation in records_at(metadata, "citations"):
+        source = text_at(citation, "metadata", "url") or text_at(citation, "metadata", "name")
+        titles[source] = titles.get(source) or text_at(citation, "metadata", "title")
+    node.cite_all(titles)
+
+
+def _pages_of(reference: Record) -> Iterator[Record]:
+    for page in (reference, *records_at(reference, "items"), *records_at(reference, "sources")):
+        yield page
+        yield from records_at(page, "supporting_websites")

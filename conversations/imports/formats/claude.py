@@ -1,10 +1,12 @@
+import re
 from collections.abc import Iterator
 
 from conversations.imports.chat import Chat, Node, gathered
-from conversations.imports.formats.fields import Record, items, moment, record, records, text
+from conversations.imports.formats.fields import Record, items, moment, record, records, text, text_at
 from conversations.imports.summary import Omission
 
 OMITTED = {"tool_use": Omission.TOOL, "tool_result": Omission.TOOL, "image": Omission.FILE}
+PASTED = re.compile(r"paste(-\d+)?\.txt")
 
 
 def recognises(item: Record) -> bool:
@@ -39,8 +41,18 @@ def _node(key: str, parent: str, message: Record) -> Node:
             _read_block(node, block)
         if not node.parts and not node.left_out:  # otherwise it repeats the blocks
             node.say(text(message.get("text")))
-        node.omit(Omission.FILE, len(items(message.get("attachments")) + items(message.get("files"))))
+        _read_files(node, message)
     return node
+
+
+def _read_files(node: Node, message: Record) -> None:
+    """A long paste is an attachment too. An attachment comes with its text, and may be among the `files`."""
+    names = set()
+    for attachment in items(message.get("attachments")):
+        names.add(name := text_at(attachment, "file_name"))
+        node.attach(text_at(attachment, "extracted_content"), "" if PASTED.fullmatch(name) else name)
+    others = [file for file in items(message.get("files")) if text_at(file, "file_name") not in names]
+    node.omit(Omission.FILE, len(others))
 
 
 def _read_block(node: Node, block: Record) -> None:

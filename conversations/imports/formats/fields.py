@@ -36,6 +36,19 @@ def records(value: object) -> list[Record]:
     return [record(item) for item in items(value) if item]
 
 
+def text_at(value: object, *path: str) -> str:
+    """For a detail that a conversation can do without, so no shape counts as damage."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return clean_text(value) if isinstance(value, str) else ""
+
+
+def records_at(value: Record, key: str) -> list[Record]:
+    """As forgiving as `text_at`."""
+    found = value.get(key)
+    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+
+
 def moment(value: Any) -> datetime | None:
     """From ISO 8601, or from seconds, milliseconds or finer since 1970."""
     with contextlib.suppress(TypeError, ValueError, OverflowError):

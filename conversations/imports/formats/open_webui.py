@@ -1,7 +1,7 @@
 import html
 import re
 
-from conversations.imports.chat import Chat, Node, gathered
+from conversations.imports.chat import WEB_ADDRESS, Chat, Node, gathered
 from conversations.imports.formats.fields import (
     Record,
     items,
@@ -10,7 +10,9 @@ from conversations.imports.formats.fields import (
     parents_by_child,
     record,
     records,
+    records_at,
     text,
+    text_at,
 )
 from conversations.imports.summary import Omission
 
@@ -21,6 +23,7 @@ DETAILS = re.compile(
     re.DOTALL,
 )
 QUOTE_MARK = re.compile("^> ?", re.MULTILINE)
+PASTED = "Pasted_Text_"
 
 
 def recognises(item: Record) -> bool:
@@ -63,8 +66,32 @@ def _node(key: str, parent: str, message: Record) -> Node:
             _read_output(node, entry)
         if not any(part["type"] == "text" for part in node.parts):
             _read_content(node, _words(message.get("content")))
-        node.omit(Omission.FILE, len(items(message.get("files"))))
+        for file in items(message.get("files")):
+            _read_file(node, file)
+        _read_sources(node, message)
     return node
+
+
+def _read_file(node: Node, file: object) -> None:
+    """Only a long paste is kept. Of a document the model got passages, and the whole may fit no context."""
+    if text_at(file, "name").startswith(PASTED):
+        node.attach(text_at(file, "file", "data", "content"))
+    else:
+        node.omit(Omission.FILE)
+
+
+def _read_sources(node: Node, message: Record) -> None:
+    titles = {}
+    for source in records_at(message, "sources") or records_at(message, "citations"):
+        for passage in records_at(source, "metadata") or [{}]:
+            addresses = (
+                text_at(passage, "source"),
+                text_at(passage, "url"),
+                text_at(source, "source", "url"),
+            )
+            url = next(filter(WEB_ADDRESS.fullmatch, addresses), addresses[0])
+            titles[url] = text_at(passage, "title")
+    node.cite_all(titles)
 
 
 def _read_output(node: Node, entry: Record) -> None:

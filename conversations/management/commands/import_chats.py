@@ -16,14 +16,20 @@ class Command(InstallationCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the user's name, e-mail address or id")
         parser.add_argument("file", type=Path, help="the export's ZIP file, or the JSON file inside it")
+        parser.add_argument(
+            "--owner",
+            default="",
+            metavar="ID",
+            help="from an export of several people's chats, take those of the user with this id there",
+        )
 
-    def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, file: Path, owner: str, **options: Any) -> None:
         user, progress = find_user(name), Progress()
         try:
             with file.expanduser().open("rb") as export:
                 if not export.seekable():
                     raise CommandError("An export cannot be read from a pipe. Save it as a file first.")
-                import_chats(user, export, progress, lambda: self._show(progress))
+                import_chats(user, export, progress, lambda: self._show(progress), owner.strip())
         except Refused as refusal:
             raise CommandError(refusal.message) from None
         finally:
@@ -42,5 +48,6 @@ class Command(InstallationCommand):
     def _report(self, summary: Summary) -> None:
         lines = [f"{label}: {count:,}" for label, count in summary.counts()]
         lines += [f"  {skipped.name!r}: {skipped.explanation}" for skipped in summary.skipped_names]
+        lines += summary.notes()
         encoding = self.stdout.encoding or "utf-8"  # which may lack a title's characters
         self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))

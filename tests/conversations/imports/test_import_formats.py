@@ -5,6 +5,7 @@ import json
 import pytest
 
 from assistant.history.replies import steps_of
+from conversations.imports import limits
 from conversations.imports.chat import Chat
 from conversations.imports.reading import Reader
 from conversations.imports.summary import Refused, Skipped
@@ -93,7 +94,65 @@ def test_chatgpts_hidden_messages_tools_images_and_citation_marks_are_left_out()
 
     assert texts(chat) == [["[A file that was not imported]"], ["Ask Ada.", "https://example.org/a"]]
     assert [node.parent for node in chat.nodes] == ["", "q"]
-    assert chat.left_out == {"instructions": 1, "files": 1, "tool_calls": 2}
+    assert chat.left_out == {"instructions": 1, "files": 1, "tool_calls": 2, "citations": 1}
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("Tart【4:1†source】【7†L6-L9】.", "Tart."),
+        ("【注意】Tart【11†(Orchard)】", "【注意】Tart"),
+        ("Strip `【1†a】` or\n```\n【2†b】\n```【3†c】", "Strip `【1†a】` or\n```\n【2†b】\n```"),
+    ],
+)
+def test_chatgpts_older_citations_become_sources(written, kept):
+    conversation = chatgpt([("q", None, "user", "【1†mine】", ""), ("a", "q", "assistant", written, "")])
+    page = {"metadata": {"url": "https://example.org/q", "title": "Q"}}
+    citations = [page, page, {"metadata": {"type": "file", "name": "a.pdf"}}, {"invalid_reason": "?"}]
+    conversation["mapping"]["a"]["message"]["metadata"] = {"citations": citations}
+
+    assert texts(chat := read(conversation)) == [["【1†mine】"], [kept, "https://example.org/q"]]
+    assert chat.left_out == {"citations": 2}
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "content", "kept", "files_left_out"),
+    [
+        ("", "paste.txt", "Peel them.", "Peel them.", 1),
+        ("Shorten", "", "Peel them.", "Shorten\n\nPeel them.", 1),
+        ("Shorten", "jam.docx", "Peel them.", "Shorten\n\njam.docx:\n\nPeel them.", 1),
+        ("Shorten", "scan.pdf", "", "Shorten", 2),
+        ("Shorten", "book.txt", "x" * 100, "Shorten", 2),
+    ],
+)
+def test_the_text_of_claudes_attachments_is_kept_if_it_fits(
+    ada, monkeypatch, typed, name, content, kept, files_left_out
+):
+    monkeypatch.setattr(limits, "MESSAGE_CHARACTERS", 100)
+    conversation = claude([("q", None, "user", typed, "")])
+    conversation["chat_messages"][0] |= {
+        "attachments": [{"file_name": name, "extracted_content": content}],
+        "files": [{"file_name": name}, {"file_name": "photo.png"}],
+    }
+
+    assert bring(ada, encoded(conversation)).left_out == {"files": files_left_out}
+    assert held_by(ada)["Quinces"][0] == kept
+
+
+def test_open_webuis_pasted_text_and_web_sources_are_kept():
+    messages = (conversation := open_webui())["chat"]["history"]["messages"]
+    file = {"data": {"content": "Peel them."}}
+    messages["q"]["files"] = [{"name": name, "file": file} for name in ("Pasted_Text_1.txt", "book.pdf")]
+    messages["b"]["sources"] = [
+        {"metadata": [{"source": "https://example.org/a"}, {"source": "book.pdf"}]},
+        {"source": {"url": "https://example.org/b"}},
+    ]
+
+    question, _, reply = texts(chat := read(conversation))
+
+    assert question == ["What is a quince?", "Peel them."]
+    assert reply == ["A tree.", "https://example.org/a", "https://example.org/b"]
+    assert chat.left_out == {"files": 1, "citations": 1}
 
 
 def test_an_old_claude_export_has_only_texts_in_a_row():

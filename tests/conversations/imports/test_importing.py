@@ -4,8 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import User
-from conversations.actions import hand_over, remove_member, share
-from conversations.imports.summary import Refused, Skipped
+from conversations.imports.summary import Refused
 from conversations.models import text_of
 from tests.conversations.imports.exports import (
     PRODUCTS,
@@ -75,17 +74,6 @@ def test_nothing_slips_in_behind_a_restriction_or_an_erasure(ada, change):
         bring(ada, encoded(chatgpt(chain(500))), lambda: User.objects.update(**change))
 
     assert ada.messages.count() == 20
-
-
-def test_a_conversation_that_was_given_away_is_not_written_in(ada, bob):
-    bring(ada, encoded(chatgpt()))
-    share(ada, conversation := ada.memberships.get().conversation_id, "bob", "editor")
-    hand_over(ada, conversation, "bob")
-    remove_member(bob, conversation, ada.pk)
-
-    summary = bring(ada, encoded(chatgpt(GROWN)))
-
-    assert (summary.messages, summary.skipped_names) == (0, [Skipped("Quinces", "read_only")])
 
 
 def test_what_retention_would_delete_at_once_is_skipped(ada, settings):

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from accounts.models import User
 from conversations.imports.chat import ROLES, Chat
+from conversations.imports.destination import Destination
 from conversations.imports.formats import chatgpt, claude, open_webui, steadychat
 from conversations.imports.pieces import pieces_of
 from conversations.imports.reading import Reader
@@ -51,7 +52,7 @@ def _check_tree(chat):
 
 
 def _check_rows(chat, user):
-    for piece in pieces_of(chat, user):
+    for piece in pieces_of(chat, Destination(uuid.UUID(int=1), is_copy=True), user):
         assert_storable(
             [piece.target.title, *([row.parts, row.metadata, row.text_key] for row in piece.messages)]
         )
