@@ -11,8 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations.api.base import View
-from conversations.attachments import actions, limits
-from conversations.attachments.serving import file_response
+from conversations.attachments import actions, limits, names
+from conversations.attachments.serving import bytes_response, file_response
+from conversations.attachments.shared_copy import open_shared_copy
 from conversations.attachments.upload import upload
 from conversations.fields import TextField
 from conversations.models import Attachment
@@ -42,6 +43,16 @@ def _described(attachment: Attachment) -> dict[str, Any]:
     return fields | {"url": actions.url_of(attachment)}
 
 
+def _headers(name: str, *, inline: bool) -> dict[str, str]:
+    return INERT | {"Content-Disposition": str(content_disposition_header(not inline, name))}
+
+
+def _shared_image(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
+    copy = open_shared_copy(attachment, reader)
+    headers = _headers(names.for_image(attachment.name, copy.media_type), inline=True)
+    return bytes_response(lambda: copy.file, copy.size, copy.media_type, headers)
+
+
 class AttachmentList(View):
     parser_classes = [Unread]
 
@@ -58,11 +69,10 @@ class AttachmentList(View):
 class AttachmentDetail(View):
     def get(self, request: Request, attachment: UUID) -> StreamingHttpResponse:
         found = actions.visible_attachment(self.user, attachment)
-        disposition = content_disposition_header(not found.is_image, found.name)
         try:
-            return file_response(
-                found.file, found.media_type, INERT | {"Content-Disposition": str(disposition)}
-            )
+            if found.is_image and found.user_id != self.user.pk:
+                return _shared_image(found, self.user.pk)
+            return file_response(found.file, found.media_type, _headers(found.name, inline=found.is_image))
         except FileNotFoundError:
             raise NotFound("This file is missing from the server's storage.") from None
 

@@ -23,6 +23,10 @@ def picture_name(file: str) -> str:
     return f"{file}.picture"
 
 
+def shared_copy_name(file: str) -> str:
+    return f"{file}.shared"
+
+
 def discard(instance: Attachment, **_: Any) -> None:
     """Receives `post_delete`. The note commits with the deletion, and stays until the file is gone."""
     note = DiscardedFile.objects.create(name=str(instance.file.name))
@@ -39,6 +43,7 @@ def _delete(note: DiscardedFile) -> None:
     try:
         if note.name and not Attachment.objects.filter(file=note.name).exists():
             default_storage.delete(picture_name(note.name))
+            default_storage.delete(shared_copy_name(note.name))
             default_storage.delete(note.name)
         DiscardedFile.objects.filter(pk=note.pk).delete()
     except Exception as error:  # each kind of storage has errors of its own

@@ -16,6 +16,8 @@ PIXELS = 120_000_000
 PICTURE_EDGE = 2000
 PICTURE_BYTES = 3 * MIB
 
+SHARED_COPY_BYTES = 2 * FILE_BYTES  # past this, other members get the model's picture
+
 READ_SECONDS = 60
 READ_MEMORY_BYTES = 1024 * MIB
 READERS = 3  # at once in a process, and one of them for any one user

@@ -28,11 +28,20 @@ _turns_lock = threading.Lock()
 
 def read(file: IO[bytes], user: UUID) -> Content:
     """Blocks its thread. The file must be one on disk."""
+    return _ask(file, user)
+
+
+def copy_image(file: IO[bytes], user: UUID) -> Content:
+    """Like `read`, but the picture is the whole image in its own format, without metadata."""
+    return _ask(file, user, "image_copy")
+
+
+def _ask(file: IO[bytes], user: UUID, reader: str = "") -> Content:
     file.seek(0)
     with _turns_lock:
         turn = _turns.setdefault(user, threading.Semaphore())
     with _holding(turn), _holding(_readers):
-        header, _, picture = _run(file).partition(b"\n")
+        header, _, picture = _run(file, reader).partition(b"\n")
     answer = json.loads(header)
     if "code" in answer:
         raise refusals.Refused(**answer)
@@ -49,10 +58,10 @@ def _holding(place: threading.Semaphore) -> Iterator[None]:
         place.release()
 
 
-def _run(file: IO[bytes]) -> bytes:
+def _run(file: IO[bytes], reader: str) -> bytes:
     try:
         return subprocess.check_output(
-            [*COMMAND, str(limits.READ_SECONDS), str(limits.READ_MEMORY_BYTES)],
+            [*COMMAND, str(limits.READ_SECONDS), str(limits.READ_MEMORY_BYTES), reader],
             stdin=file,
             stderr=subprocess.DEVNULL,  # a library's warning may quote the file
             cwd=ROOT,

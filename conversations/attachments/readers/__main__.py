@@ -12,9 +12,10 @@ from streams.text import clean_text
 
 
 def main() -> None:
-    _confine(*map(int, sys.argv[1:]))
+    seconds, memory, reader = sys.argv[1:]
+    _confine(int(seconds), int(memory))
     try:
-        content = read(sys.stdin.buffer.read())
+        content = read(sys.stdin.buffer.read(), reader)
     except refusals.Refused as refusal:
         answer, picture = refusal.as_json(), b""
     else:

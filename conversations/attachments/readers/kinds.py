@@ -19,9 +19,10 @@ PDF = re.compile(
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read(data: bytes) -> Content:
+def read(data: bytes, reader: str = "") -> Content:
+    """`reader` names a module here, in place of the one for the file's kind."""
     try:
-        content: Content = importlib.import_module(f"{__package__}.{_kind(data)}").read(data)
+        content: Content = importlib.import_module(f"{__package__}.{reader or _kind(data)}").read(data)
     except (refusals.Refused, ImportError):
         raise
     except MemoryError:

@@ -186,12 +186,15 @@ def bucket(settings):
     s3.stop()
 
 
-def test_files_in_a_bucket_are_served_exported_and_deleted(api, ada, bucket):
+def test_files_in_a_bucket_are_served_exported_and_deleted(api, ada, bob, bucket):
     file = upload(api, content := samples.image("PNG"), "a.png")
     message = send(ada, api.conversation(), file)
 
     assert len(list(bucket.objects.all())) == 2
     assert body_of(api.request("GET", file["url"])) == content
     assert export_of(ada).read(f"files/{file['id']}-a.png") == content
+    api.share(message.conversation_id, bob, "viewer")
+    drawn, stored = (body_of(Client(bob).request("GET", file["url"])) for _ in range(2))
+    assert (drawn[:4], stored, len(list(bucket.objects.all()))) == (b"\x89PNG", drawn, 3)
     delete_conversation(api, message)
     assert list(bucket.objects.all()) == []

@@ -112,10 +112,10 @@ def test_a_small_file_that_needs_too_much_memory_is_refused(api, monkeypatch):
 def test_a_slow_file_holds_no_connection_and_makes_only_its_own_user_wait(api, bob, monkeypatch):
     other, run, go_on, connections = Client(bob), reading._run, threading.Event(), []
 
-    def run_the_first_slowly(file):
+    def run_the_first_slowly(*arguments):
         connections.append(connection.connection)
         assert len(connections) > 1 or go_on.wait(PATIENCE)
-        return run(file)
+        return run(*arguments)
 
     def upload_elsewhere():
         file = upload(api)

@@ -1,0 +1,77 @@
+"""An image as everyone but its uploader gets it: without the place, the time or anything else that it notes.
+
+The copy is made when it is first asked for, so an image that nobody else opens costs nothing more. It is
+stored after a line with its media type and size, which tells a whole copy from one that is half written.
+"""
+
+import contextlib
+import io
+import shutil
+import tempfile
+from dataclasses import dataclass
+from typing import IO
+from uuid import UUID
+
+import structlog
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from conversations.attachments import actions, discarding, reading, refusals
+from conversations.models import Attachment
+from streams.database import release_connection
+
+logger = structlog.get_logger(__name__)
+
+HEADER_BYTES = 100
+
+
+@dataclass(frozen=True)
+class SharedCopy:
+    file: IO[bytes]  # open, at the start of the image
+    media_type: str
+    size: int
+
+
+def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
+    """Blocks its thread. Raises `FileNotFoundError` if the image is missing from the storage."""
+    release_connection()
+    name = discarding.shared_copy_name(str(attachment.file.name))
+    if found := _open(name):
+        return found
+    media_type, image = _draw(attachment, reader)
+    try:
+        _store(name, f"{media_type} {len(image)}\n".encode() + image)
+    except Exception as error:  # each kind of storage has errors of its own, and the reader can do without
+        logger.warning("shared_copy_not_stored", attachment=str(attachment.pk), error=type(error).__name__)
+    if not Attachment.objects.filter(file=attachment.file.name).exists():  # it was deleted meanwhile
+        discarding.discard(attachment)
+    release_connection()
+    return SharedCopy(io.BytesIO(image), media_type, len(image))
+
+
+def _open(name: str) -> SharedCopy | None:
+    with contextlib.suppress(FileNotFoundError, ValueError), contextlib.ExitStack() as closing:
+        stored = closing.enter_context(default_storage.open(name))
+        header = stored.readline(HEADER_BYTES)
+        media_type, size = header.decode().split()
+        if stored.size == len(header) + int(size):
+            closing.pop_all()
+            return SharedCopy(stored, media_type, int(size))
+    return None
+
+
+def _draw(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
+    with default_storage.open(str(attachment.file.name)) as original, tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(original, file)
+        try:
+            copy = reading.copy_image(file, reader)
+        except refusals.Refused:  # too large to draw again, or broken after its first frame
+            return actions.picture_of(attachment)
+    return copy.media_type, copy.picture
+
+
+def _store(name: str, content: bytes) -> None:
+    default_storage.delete(name)
+    saved = default_storage.save(name, ContentFile(content))
+    if saved != name:  # several members open a new photo at once, and another took the name
+        default_storage.delete(saved)
