@@ -33,11 +33,17 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
         "tcp_user_timeout": 15_000,
         "keepalives_idle": 5,
         "keepalives_interval": 2,
-        # A frozen process must not keep its locks for longer than its leases.
-        # And compiling a query takes longer than any of ours runs.
-        "options": f"-c idle_in_transaction_session_timeout={lease_seconds * 800:.0f} -c jit=off",
     }
-    return config | {"ENGINE": "chatproject.postgresql", "OPTIONS": ours | config.get("OPTIONS", {})}
+    server_settings = {
+        # A frozen process must not keep its locks for longer than its leases.
+        "idle_in_transaction_session_timeout": f"{lease_seconds * 800:.0f}",
+        "jit": "off",  # compiling a query takes longer than any of ours runs
+    }
+    return config | {
+        "ENGINE": "chatproject.postgresql",
+        "OPTIONS": ours | config.get("OPTIONS", {}),
+        "SERVER_SETTINGS": server_settings,
+    }
 
 
 def file_storage(home: Path) -> dict[str, Any]:

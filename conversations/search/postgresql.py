@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models.expressions import RawSQL
 
 from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
+from streams.postgresql import run_with_lock_timeout, try_advisory_lock
 
 # A tsvector holds 1 MB, scopes included. A longer key has the one term LONG, and is always a candidate.
 KEY_BYTES = 150_000
@@ -52,15 +53,14 @@ class PostgresqlIndex(Index):
         return False  # PostgreSQL alters a table in place
 
     def purge(self) -> bool:
-        if run("SELECT pg_try_advisory_lock(hashtext(%s))", self.name) != [(True,)]:
-            return False
-        try:
-            if marks := [number for (number,) in run(f"SELECT number FROM {self.name}_stale")]:
+        if not run(f"SELECT 1 FROM {self.name}_stale LIMIT 1"):
+            return True
+        [(key,)] = run("SELECT hashtext(%s)", self.name)
+        with try_advisory_lock(key) as is_held:
+            if is_held and (marks := [number for (number,) in run(f"SELECT number FROM {self.name}_stale")]):
                 self._rebuild()
                 run(f"DELETE FROM {self.name}_stale WHERE number = ANY(%s)", marks)
-        finally:
-            run("SELECT pg_advisory_unlock(hashtext(%s))", self.name)
-        return True
+        return is_held
 
     def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:
         source, scopes = self.source, [scope_of(author) for author in authors]
@@ -74,10 +74,13 @@ class PostgresqlIndex(Index):
 
     def _rebuild(self) -> None:
         """A vacuum takes dead rows out of a GIN index, but never their terms."""
-        run(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
-        try:
-            for interrupted in ("ccnew", "ccold"):
-                run(f"DROP INDEX CONCURRENTLY IF EXISTS {self.name}_{interrupted}")
-            run(f"REINDEX INDEX CONCURRENTLY {self.name}")
-        finally:
-            run("RESET lock_timeout")
+        # These run outside a transaction, where a pooler's session may have any search path.
+        [(schema,)] = run(
+            "SELECT relnamespace::regnamespace FROM pg_class WHERE oid = %s::regclass", self.name
+        )
+        index = f"{schema}.{self.name}"
+        for interrupted in ("ccnew", "ccold"):
+            run_with_lock_timeout(
+                f"DROP INDEX CONCURRENTLY IF EXISTS {index}_{interrupted}", PATIENCE_SECONDS
+            )
+        run_with_lock_timeout(f"REINDEX INDEX CONCURRENTLY {index}", PATIENCE_SECONDS)

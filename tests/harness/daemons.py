@@ -1,9 +1,10 @@
-"""A PostgreSQL and a Redis of one's own, on loopback."""
+"""A PostgreSQL, a PgBouncer and a Redis of one's own, on loopback."""
 
 import contextlib
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -13,6 +14,8 @@ import redis
 
 from tests.harness.ports import free_port
 from tests.harness.waiting import eventually
+
+PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
 def postgres_programs():
@@ -117,3 +120,36 @@ class Postgres(Daemon):
         self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self.options)
         is_ready = [self.programs / "pg_isready", "-q", "-U", "steadychat", "-d", "postgres", *address]
         eventually(lambda: subprocess.run(is_ready).returncode == 0)
+
+
+class PgBouncer(Daemon):
+    """With its defaults, but for the addresses, the user and the given settings."""
+
+    def __init__(self, postgres, user, **settings):
+        super().__init__()
+        self.postgres, self.user, self.settings = postgres, user, settings
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="steadychat-pgbouncer-"))
+        self.folder.chmod(0o755)
+        own = {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": ""}
+        own |= {"auth_type": "trust", "auth_file": "users.txt"}
+        lines = ["[databases]", f"* = host=127.0.0.1 port={self.postgres.port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in (own | self.settings).items()]
+        (self.folder / "pgbouncer.ini").write_text("\n".join(lines))
+        (self.folder / "users.txt").write_text(f'"{self.user}" ""\n')
+        return super().__enter__()
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+        self.process = subprocess.Popen([PGBOUNCER, "--quiet", "pgbouncer.ini"], cwd=self.folder, user=user)
+        eventually(self._answers)
+
+    def _answers(self):
+        assert self.process.poll() is None
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True

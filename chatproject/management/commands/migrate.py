@@ -1,4 +1,5 @@
 import contextlib
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,8 +9,10 @@ from filelock import FileLock
 
 from accounts import secret_key
 from accounts.schema import is_migrated
+from streams.postgresql import try_advisory_lock
 
 MIGRATION_LOCK = 0x5712EA46
+RETRY_SECONDS = 0.25
 
 
 class Command(migrate.Command):
@@ -30,11 +33,11 @@ def _lock() -> Iterator[None]:
         with FileLock(f"{connection.settings_dict['NAME']}.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        cursor.execute("SET idle_in_transaction_session_timeout = 0")
-        try:
-            yield
-        finally:
-            cursor.execute("RESET idle_in_transaction_session_timeout")
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    # Those who wait hold nothing meanwhile, or they could take all of a pooler's connections.
+    while True:
+        with try_advisory_lock(MIGRATION_LOCK) as is_held:
+            if is_held:
+                with connection.overriding(idle_in_transaction_session_timeout="0"):  # type: ignore[attr-defined]
+                    yield
+                return
+        time.sleep(RETRY_SECONDS)
