@@ -6,31 +6,23 @@ Needs llama-server on the PATH. Exits with 1 on any mismatch.
 import asyncio
 import contextlib
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-import aiohttp
 import openai
 
-from assistant.providers.base import Options, ProviderError
-from assistant.providers.events import Finish, TextDelta, TokenCount
+from assistant.providers.base import ProviderError
 from assistant.providers.local.download import download, find_cached
-from assistant.providers.openai_chat import OpenAIChat
-from assistant.providers.prompt import PromptMessage, Request
 from benchmarks.llama_cpp.model import write_gguf
-from tests.harness.ports import free_port
+from benchmarks.llama_cpp.server import CONTEXT, MODEL, PATIENCE_SECONDS, Server, asking, serving
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
-MODEL, KEY, CONTEXT = "smol", "the-key", 2048
 CAPITAL = "What is the capital of France? Answer in one sentence."
 STORY = "Write a long story about a lighthouse keeper."
-PATIENCE_SECONDS = 120
 
 
 class Mismatch(Exception):
@@ -40,53 +32,6 @@ class Mismatch(Exception):
 def expect(got: object, wanted: object) -> None:
     if got != wanted:
         raise Mismatch(f"{got!r} is not {wanted!r}")
-
-
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    reason: str | None
-    tokens: TokenCount | None
-
-
-@dataclass(frozen=True)
-class Server:
-    root: str
-    key: str = KEY
-
-    def adapter(self, limit: int | None = None) -> OpenAIChat:
-        access = Options(base_url=f"{self.root}/v1", api_key=self.key, temperature=0, max_output_tokens=limit)
-        return OpenAIChat(MODEL, access)
-
-    def sdk(self) -> openai.AsyncOpenAI:
-        return openai.AsyncOpenAI(base_url=f"{self.root}/v1", api_key=self.key, max_retries=0)
-
-    async def ask_adapter(self, question: str, limit: int = 40) -> Answer:
-        events = [event async for event in self.adapter(limit).stream(asking(question))]
-        return Answer(
-            "".join(event.text for event in events if isinstance(event, TextDelta)),
-            next((event.reason for event in events if isinstance(event, Finish)), None),
-            next((event for event in reversed(events) if isinstance(event, TokenCount)), None),
-        )
-
-    async def ask_sdk(self, question: str, limit: int = 40) -> Answer:
-        async with self.sdk() as sdk:
-            reply = await sdk.chat.completions.create(
-                model=MODEL, messages=[{"role": "user", "content": question}], temperature=0, max_tokens=limit
-            )
-        tokens = reply.usage and TokenCount(reply.usage.prompt_tokens, reply.usage.completion_tokens)
-        return Answer(reply.choices[0].message.content or "", reply.choices[0].finish_reason, tokens)
-
-    async def get(self, path: str) -> Any:
-        headers = {"Authorization": f"Bearer {self.key}"}
-        async with aiohttp.request(
-            "GET", self.root + path, headers=headers, raise_for_status=True
-        ) as response:
-            return await response.json()
-
-
-def asking(question: str) -> Request:
-    return Request((PromptMessage("user", question),))
 
 
 async def text_and_usage(server: Server) -> object:
@@ -147,36 +92,6 @@ async def list_models(server: Server) -> object:
 
 
 CHECKS = [text_and_usage, length_cut_off, wrong_key, context_too_long, stop, list_models]
-
-
-@contextlib.asynccontextmanager
-async def serving(model: Path) -> AsyncIterator[Server]:
-    port = free_port()
-    process = await asyncio.create_subprocess_exec(
-        *("llama-server", "--model", model, "--alias", MODEL, "--api-key", KEY, "--ctx-size", str(CONTEXT)),
-        *("--host", "127.0.0.1", "--port", str(port), "--parallel", "1", "--threads", "1", "--slots"),
-        "--no-cache-prompt",  # a cached prompt can round differently, and so change the answer
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    try:
-        server = Server(f"http://127.0.0.1:{port}")
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await until_healthy(server, process)
-        yield server
-    finally:
-        if process.returncode is None:
-            process.kill()
-        await process.wait()
-
-
-async def until_healthy(server: Server, process: asyncio.subprocess.Process) -> None:
-    while process.returncode is None:
-        with contextlib.suppress(aiohttp.ClientError):
-            await server.get("/health")
-            return
-        await asyncio.sleep(0.1)
-    raise RuntimeError(f"llama-server exited with {process.returncode}.")
 
 
 async def holds(check: Callable[[Server], Awaitable[object]], server: Server) -> bool:
