@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
 
+from assistant.tools.mcp.spellings import is_turned_off, respelled
+
 MOST_SERVERS = 32
 MOST_SECONDS = 3600
 MESSAGE_BYTES = 16 * 2**20
@@ -19,17 +21,19 @@ class Server(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
     """Keys that it does not know are ignored, since other programs read the same file."""
 
     name: str = ""
-    type: Literal["stdio", "http", "streamable-http", "streamableHttp"] | None = None
-    disabled: bool = False
+    type: str = ""  # only "sse" matters: otherwise `command` or `url` tells the transport
+    disabled: bool = False  # such an entry is never read, but a value like "yes" must not pass unseen
 
     command: str = ""
     args: tuple[str, ...] = ()
-    env: dict[str, str | int] = {}
+    env: dict[str, str] = {}
     cwd: str | None = None
 
     url: str = ""
     headers: dict[str, str] = {}
 
+    include_tools: tuple[str, ...] = (EVERY_TOOL,)
+    disabled_tools: tuple[str, ...] = ()
     approval: Literal["always", "never"] = "always"
     without_approval: tuple[str, ...] = ()
     safe_to_repeat: tuple[str, ...] = ()
@@ -41,6 +45,9 @@ class Server(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
         """Without the rest, which holds secrets."""
         return f"Server({self.name!r})"
 
+    def offers(self, tool: str) -> bool:
+        return tool not in self.disabled_tools and not {tool, EVERY_TOOL}.isdisjoint(self.include_tools)
+
     def needs_approval(self, tool: str) -> bool:
         return self.approval != "never" and {tool, EVERY_TOOL}.isdisjoint(self.without_approval)
 
@@ -50,10 +57,9 @@ class Server(msgspec.Struct, frozen=True, kw_only=True, rename="camel"):
 
 def read_servers(text: str) -> list[Server]:
     try:
-        servers = [_server(name, entry) for name, entry in _entries(text).items()] if text else []
+        return [_server(name, entry) for name, entry in _entries(text).items()] if text else []
     except ValueError as error:
         raise ImproperlyConfigured(f"STEADYCHAT_MCP_CONFIG {error}.") from None
-    return [server for server in servers if not server.disabled]
 
 
 def _entries(text: str) -> dict[str, object]:
@@ -63,8 +69,10 @@ def _entries(text: str) -> dict[str, object]:
         raise ValueError(f"is not valid JSON at line {error.lineno}, column {error.colno}") from None
     except RecursionError:
         raise ValueError("is nested too deeply") from None
-    if not isinstance(whole, dict) or not isinstance(entries := whole.get("mcpServers"), dict):
+    entries = whole.get("mcpServers", whole.get("servers")) if isinstance(whole, dict) else None  # VS Code's
+    if not isinstance(entries, dict):
         raise ValueError('must have the form {"mcpServers": {NAME: {...}}}')
+    entries = {name: entry for name, entry in entries.items() if not is_turned_off(entry)}
     if len(entries) > MOST_SERVERS:
         raise ValueError(f"names over {MOST_SERVERS} servers")
     return entries
@@ -72,7 +80,8 @@ def _entries(text: str) -> dict[str, object]:
 
 def _server(name: str, entry: object) -> Server:
     try:
-        server = msgspec.structs.replace(msgspec.convert(entry, Server), name=name)
+        fields = respelled(msgspec.convert(entry, dict))
+        server = msgspec.convert(fields | {"name": name}, Server)
         _check(server)
     except (ValueError, msgspec.ValidationError) as error:
         raise ValueError(f"has a wrong entry for {name[:64]!r}: {error}") from None

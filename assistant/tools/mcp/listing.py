@@ -18,7 +18,15 @@ class Listed:
     name: str  # as the server has it
     description: str
     parameters: dict[str, Any]
-    check: Callable[[Arguments], None]  # blocks
+    validate: Callable[[Arguments], None]
+    own_names: dict[str, str]  # the server's name for each argument that the model knows by another
+
+    def check(self, arguments: Arguments) -> None:
+        """Blocks."""
+        self.validate(self.for_server(arguments))
+
+    def for_server(self, arguments: Arguments) -> Arguments:
+        return {self.own_names.get(name, name): value for name, value in arguments.items()}
 
 
 @dataclass(frozen=True)

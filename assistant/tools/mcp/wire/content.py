@@ -10,8 +10,8 @@ from assistant.tools.base import Result
 
 def result_of(answer: types.CallToolResult) -> Result:
     texts = [_text_of(block) for block in answer.content]
-    has_text = any(isinstance(block, types.TextContent) and block.text for block in answer.content)
-    if answer.structured_content is not None and not has_text:  # otherwise the text repeats it
+    said = [block.text for block in answer.content if isinstance(block, types.TextContent) and block.text]
+    if answer.structured_content is not None and not _repeats(answer.structured_content, said):
         texts.append(json.dumps(answer.structured_content, ensure_ascii=False))
     links = [block for block in answer.content if isinstance(block, types.ResourceLink)]
     return Result(
@@ -19,6 +19,24 @@ def result_of(answer: types.CallToolResult) -> Result:
         failed=bool(answer.is_error),
         sources=tuple(dict.fromkeys(Citation(link.title or link.name, link.uri) for link in links)),
     )
+
+
+def _repeats(structured: object, texts: list[str]) -> bool:
+    """The SDKs wrap a plain value as {"result": value}, and give each item of a list a text of its own."""
+    if texts and not structured:
+        return True
+    values = [structured]
+    if isinstance(structured, dict) and len(structured) == 1:
+        values += structured.values()
+    parsed = [_parsed(text) for text in texts]
+    return bool(texts) and any(value in [*texts, *parsed, texts, parsed] for value in values)
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _text_of(block: types.ContentBlock) -> str:

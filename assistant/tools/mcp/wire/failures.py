@@ -22,9 +22,10 @@ def of_server(error: BaseException, server: Server, status: int) -> Unusable:
 def _reason(error: BaseException, server: Server, status: int) -> str:
     if isinstance(error, TimeoutError):
         return f"It did not answer within {server.start_seconds:g} seconds."
-    if isinstance(error.__cause__, LinkLocal):
+    cause = error if isinstance(error, NEVER_SENT) else error.__cause__  # over SSE it comes unwrapped
+    if isinstance(cause, LinkLocal):
         return "Its address is link-local, which is not allowed."
-    if isinstance(error.__cause__, NEVER_SENT):
+    if isinstance(cause, NEVER_SENT):
         return "It could not be reached. Check its address and its certificate."
     if isinstance(error, ConnectionClosedError) and server.command:
         return "Its process ended. Run its command by hand to see why."

@@ -1,4 +1,4 @@
-"""A server that is reached over streamable HTTP, under the rules that hold for providers."""
+"""A server that is reached over streamable HTTP or the older SSE, under the rules that hold for providers."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import httpx2
+from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from assistant.providers.http import is_link_local
@@ -27,6 +28,8 @@ async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
         if response.request.method == "POST":
             statuses[:] = [response.status_code]
             response.stream = _Bounded(response.stream)
+        elif server.type == "sse":  # there, a GET comes first
+            statuses[:] = [response.status_code]
 
     client = await asyncio.to_thread(  # it reads the system's certificates
         httpx2.AsyncClient,
@@ -36,6 +39,12 @@ async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
         max_redirects=0,
         event_hooks={"request": [_sending], "response": [received]},
     )
+    if server.type == "sse":
+        async with sse_client(
+            server.url, httpx_client_factory=lambda *_, **__: client, max_sse_event_size=MESSAGE_BYTES
+        ) as streams:
+            yield streams
+        return
     async with (
         client,
         streamable_http_client(

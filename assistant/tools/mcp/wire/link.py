@@ -16,6 +16,7 @@ from assistant.tools.base import Arguments, Result
 from assistant.tools.mcp.config import Server
 from assistant.tools.mcp.listing import MOST_TOOLS, Listing
 from assistant.tools.mcp.wire import content, failures, http, stdio
+from assistant.tools.mcp.wire.mending import mend_tool_list
 from assistant.tools.mcp.wire.vetting import vet
 
 KEY_IN_META = "steadychat/idempotencyKey"
@@ -36,6 +37,7 @@ class Link:
             client_info=types.Implementation(name="steadychat", version="1"),
             message_handler=self._hear,
             validate_tool_results=False,  # that would run the server's schema on the loop
+            middleware=[mend_tool_list],
             cache=None,
         )
 
@@ -51,7 +53,7 @@ class Link:
         cursor = None
         for _ in range(MOST_TOOLS + 1):
             page = await self.client.list_tools(cursor=cursor)
-            tools += page.tools
+            tools += [tool for tool in page.tools if self._server.offers(tool.name)]
             if not (cursor := page.next_cursor) or len(tools) > MOST_TOOLS:
                 break
         return tools[: MOST_TOOLS + 1]
@@ -59,6 +61,8 @@ class Link:
     async def call(self, tool: str, arguments: Arguments, key: UUID) -> Result:
         """Through the session, since the client's own method sends some calls a second time."""
         meta: Any = {KEY_IN_META: str(key)}
+        if listed := next((each for each in self.listing.tools if each.name == tool), None):
+            arguments = listed.for_server(arguments)
         try:
             return content.result_of(await self.client.session.call_tool(tool, arguments, meta=meta))
         except Exception as error:

@@ -40,12 +40,11 @@ async def _relay(output: Any, send: Any, ended: asyncio.Event) -> None:
 
 
 def _parameters(server: Server) -> StdioServerParameters:
-    environment = {name: str(value) for name, value in server.env.items()}
     folder = Path(server.cwd or ".").expanduser().absolute()
     if not folder.is_dir():
         raise Unusable("Its working folder does not exist.")
     command = str(folder / Path(server.command).expanduser()) if "/" in server.command else server.command
-    if not shutil.which(command, path=environment.get("PATH")):
+    if not shutil.which(command, path=server.env.get("PATH")):
         raise Unusable("Its command was not found, or cannot be run.")
     arguments = ["-I", "-S", TETHER, str(MESSAGE_BYTES), command, *server.args]
-    return StdioServerParameters(command=sys.executable, args=arguments, env=environment, cwd=folder)
+    return StdioServerParameters(command=sys.executable, args=arguments, env=server.env, cwd=folder)

@@ -1,15 +1,18 @@
-"""Leaves out the tools over which a provider would refuse the whole request. Annotations are never read."""
+"""Rewrites or leaves out each tool over which a provider would refuse the whole request."""
 
 import json
 
 import mcp_types as types
-from jsonschema import SchemaError
+from jsonschema import Draft202012Validator, SchemaError
 
 from assistant.tools.mcp.listing import MOST_TOOLS, Listed, Listing
+from assistant.tools.mcp.wire.mending import BEYOND_MENDING
+from assistant.tools.mcp.wire.portable_schema import portable
 from assistant.tools.mcp.wire.schema import Schema
 
 SCHEMA_BYTES = 64 * 2**10
 DESCRIPTION_CHARACTERS = 8000
+NOT_VALID = "its schema is not valid"
 
 
 def vet(tools: list[types.Tool]) -> Listing:
@@ -25,12 +28,21 @@ def vet(tools: list[types.Tool]) -> Listing:
 
 
 def _listed(tool: types.Tool) -> Listed:
-    parameters = {"type": "object", "properties": {}} | tool.input_schema
+    if BEYOND_MENDING in (tool.meta or {}):
+        raise ValueError(NOT_VALID)
     try:
-        if len(json.dumps(parameters)) > SCHEMA_BYTES:
-            raise ValueError(f"its schema is over {SCHEMA_BYTES // 2**10} KiB")
-        schema = Schema(parameters)
+        _check_size(tool.input_schema)
+        schema = Schema(tool.input_schema)
+        offered = portable(tool.input_schema)
+        _check_size(offered.parameters)
+        Draft202012Validator.check_schema(offered.parameters, format_checker=None)  # type: ignore[arg-type]
     except (SchemaError, RecursionError, TypeError, AttributeError):
-        raise ValueError("its schema is not valid") from None
-    description = (tool.description or tool.title or "")[:DESCRIPTION_CHARACTERS]
-    return Listed(tool.name, description, parameters, schema.check)
+        raise ValueError(NOT_VALID) from None
+    paragraphs = filter(None, [tool.description or tool.title, *offered.choices])
+    description = "\n\n".join(paragraphs)[:DESCRIPTION_CHARACTERS]
+    return Listed(tool.name, description, offered.parameters, schema.check, offered.own_names)
+
+
+def _check_size(schema: object) -> None:
+    if len(json.dumps(schema)) > SCHEMA_BYTES:
+        raise ValueError(f"its schema is over {SCHEMA_BYTES // 2**10} KiB")

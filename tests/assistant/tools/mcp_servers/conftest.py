@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from contextvars import ContextVar
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -27,7 +28,11 @@ class Plain:
 
     def offer(self, *names, **schemas):
         schemas = {name: {} for name in names} | schemas
-        tools = [{"name": name, "inputSchema": {"type": "object"} | each} for name, each in schemas.items()]
+        self.list(
+            [{"name": name, "inputSchema": {"type": "object"} | each} for name, each in schemas.items()]
+        )
+
+    def list(self, tools):
         (draft := self.folder / "draft").write_text(json.dumps(tools))
         draft.replace(self.folder / "tools.json")
 
@@ -51,18 +56,32 @@ def sdk_stdio():
     return {"command": sys.executable, "args": [str(HERE / "sdk_server.py")]}
 
 
-@pytest.fixture
-def sdk_http(sdk_stdio):
+@contextmanager
+def listening(sdk_stdio, transport):
     def listens():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    with subprocess.Popen([sys.executable, *sdk_stdio["args"], str(port := free_port())]) as process:
+    with subprocess.Popen(
+        [sys.executable, *sdk_stdio["args"], str(port := free_port()), transport]
+    ) as process:
         try:
             eventually(listens)
-            yield {"url": f"http://127.0.0.1:{port}/mcp"}
+            yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
+
+
+@pytest.fixture
+def sdk_http(sdk_stdio):
+    with listening(sdk_stdio, "streamable-http") as address:
+        yield {"url": f"{address}/mcp"}
+
+
+@pytest.fixture
+def sdk_sse(sdk_stdio):
+    with listening(sdk_stdio, "sse") as address:
+        yield {"type": "sse", "url": f"{address}/sse"}
 
 
 @pytest.fixture
@@ -71,11 +90,14 @@ def refuser():
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
             server.seen.add((self.path, self.headers["Authorization"]))
             self.send_response(server.status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
+
+        def do_GET(self):
+            self.do_POST()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.status, server.seen, server.url = 401, set(), f"http://127.0.0.1:{server.server_port}/mcp"

@@ -30,7 +30,7 @@ def call(name, arguments):
     if name == "hang":
         time.sleep(600)
     say(method="notifications/tools/list_changed")
-    text = json.dumps(dict(os.environ)) if name == "environment" else name
+    text = {"environment": json.dumps(dict(os.environ)), "mirror": json.dumps(arguments)}.get(name, name)
     return arguments.get("result", {"content": [{"type": "text", "text": text}]})
 
 

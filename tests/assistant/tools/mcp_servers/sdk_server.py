@@ -1,4 +1,4 @@
-"""A server made with the official package: over HTTP if it is given a port, and otherwise over stdio."""
+"""A server made with the official package: over stdio, unless it is given a port and a transport."""
 
 import asyncio
 import os
@@ -37,6 +37,6 @@ async def grow(context: Context) -> str:
 
 
 if sys.argv[1:]:
-    server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+    server.run(sys.argv[2], host="127.0.0.1", port=int(sys.argv[1]))
 else:
     server.run()

@@ -68,6 +68,20 @@ def test_nothing_is_sent_to_an_address_that_counts_as_link_local(row, refuser, m
     assert not refuser.seen
 
 
+@pytest.mark.parametrize(("status", "said"), [(401, "Check its key"), (307, "a redirect")])
+def test_the_same_rules_hold_over_sse(configure, refuser, monkeypatch, status, said):
+    configure(s={"type": "sse", "url": refuser.url, "headers": {"Authorization": "key"}})
+    refuser.status = status
+
+    assert said in inspection.problems()[0]
+    assert refuser.seen == {("/mcp", "key")}
+
+    refuser.seen.clear()
+    monkeypatch.setattr("assistant.tools.mcp.wire.http.is_link_local", lambda host: host == "127.0.0.1")
+    assert "link-local" in inspection.problems()[0]
+    assert not refuser.seen
+
+
 def test_the_servers_of_the_file_are_tested_too(browser, plain, configure):
     configure(p=plain.entry)
 

@@ -44,7 +44,7 @@ def data_of(message, kind):
     return [part["data"] for part in message["parts"] if part["type"] == f"data-{kind}"]
 
 
-@pytest.mark.parametrize("transport", ["sdk_stdio", "sdk_http"])
+@pytest.mark.parametrize("transport", ["sdk_stdio", "sdk_http", "sdk_sse"])
 def test_the_life_of_a_server(transport, request, configure, client, provider, use, offered, tmp_path):
     configure(s=request.getfixturevalue(transport) | {"withoutApproval": ["grow", "crash"]})
 
@@ -112,6 +112,31 @@ def test_odd_names_on_several_pages_each_reach_their_tool_and_changes_are_seen(
     assert use(*[(name, {}) for name in public]) == names
     eventually(lambda: offered() == ["p__other"], 20)
     assert len(plain.pids) == 1
+
+
+def test_odd_tools_are_usable_and_a_broken_one_costs_only_itself(plain, configure, use, offered, provider):
+    either = [{"properties": {name: {"type": "string"}}, "required": [name]} for name in ("id", "$filter")]
+    plain.list(
+        [
+            {"name": "mirror", "inputSchema": {"anyOf": either}, "outputSchema": {"$id": "no type"}},
+            {"name": "bare", "description": None, "icons": 1},
+            {
+                "name": "empty",
+                "inputSchema": {"type": ["object", "null"], "properties": [], "required": None},
+            },
+            {"name": "broken", "inputSchema": {"type": "object", "properties": {"a": "string"}}},
+            {"name": "no_object", "inputSchema": {"type": "string"}},
+            {"name": "off", "inputSchema": {"type": "object"}},
+            {"title": "No name"},
+        ]
+    )
+    configure(p=plain.entry | FREE | {"disabledTools": ["off"]})
+
+    assert offered() == ["p__mirror", "p__bare", "p__empty"]
+    assert "anyOf" not in json.dumps(provider.calls[0].body["tools"][-3:])
+    renamed, neither = use(("p__mirror", {"_filter": "new"}), ("p__mirror", {}))
+    assert json.loads(renamed) == {"$filter": "new"}
+    assert neither.startswith("Bad arguments")
 
 
 def test_a_schema_fetches_nothing_and_its_pattern_cannot_hang(plain, configure, use, provider):
