@@ -39,6 +39,22 @@ def test_maths_is_typeset_within_the_csp_and_what_cannot_be_stays_text(chat, ask
     expect(chat.answers.locator("a, img, [id]")).to_have_count(0)
 
 
+def test_long_formulas_and_list_numbers_stay_on_a_phone_and_no_sign_is_lost(chat, ask):
+    chat.page.set_viewport_size({"width": 390, "height": 844})
+    terms = " + ".join(f"a_{{{number}}}" for number in range(30))
+
+    ask().answer(rf"So ${terms}$ and $\frac{{{terms}}}{{2}}$." + "\n\n$5% + 7$ &copy; &notes;\n\n2031. Then")
+
+    expect(chat.answers.locator("math")).to_have_count(3)
+    expect(chat.answers.locator("> p").last).to_have_text("5%+7 © &notes;")
+    expect(chat.answers.locator("li")).to_have_attribute("value", "2031")
+    page = chat.answers.bounding_box()
+    assert chat.answers.evaluate("(answer) => answer.scrollWidth") <= page["width"] + 2
+    assert chat.answers.locator("li").bounding_box()["x"] - page["x"] > 40
+    overflows = "(formulas) => formulas.map((one) => one.scrollWidth > one.clientWidth)"
+    assert chat.answers.locator(".maths").evaluate_all(overflows) == [False, True, False]
+
+
 def test_maths_and_code_can_still_be_read_when_their_scripts_do_not_come(chat, ask):
     chat.page.route("**/chunks/*", lambda route: route.abort())
 

@@ -1,5 +1,6 @@
 import type { Links, Token } from "marked";
 import { lexBlocks, Memory } from "./lexer.ts";
+import { withoutStandIns } from "./stand-ins.ts";
 import { withoutBareMarks } from "./unfinished.ts";
 
 // What follows can still change the last block, and join it to the one before (as a list's next item).
@@ -16,7 +17,7 @@ export class Blocks {
   private finishedLinks: Links = {};
 
   read(source: string, growing: boolean): Token[] {
-    const whole = source.replace(/\r\n?/g, "\n");
+    const whole = withoutStandIns(source).replace(/\r\n?/g, "\n");
     const text = growing ? withoutBareMarks(whole) : whole;
     if (!whole.startsWith(this.lastRead) || !text.startsWith(this.finishedText)) this.forget();
     this.lastRead = whole;

@@ -1,17 +1,14 @@
-import { Image } from "lucide-preact";
 import type { Links, MarkedToken, Token } from "marked";
 import { type ComponentChild, createContext, h } from "preact";
 import { useContext, useMemo } from "preact/hooks";
-import { t } from "../i18n.ts";
+import { decodeEntities } from "./entities.ts";
+import type { FootnoteToken } from "./footnote-syntax.ts";
 import { lexInline } from "./lexer.ts";
+import { renderLink } from "./link.tsx";
 import { Maths } from "./maths.tsx";
 import type { MathsToken } from "./maths-syntax.ts";
 import { proseCut, usePieces } from "./pieces.ts";
 import { mend } from "./unfinished.ts";
-
-const SAFE_ADDRESS = /^(https?:\/\/|mailto:)/i;
-const ENTITY = /&#?\w+;/g;
-const LINE_BREAK = /^<br\s*\/?>$/i;
 
 export const LinksContext = createContext<Links>({});
 
@@ -36,7 +33,7 @@ function renderAll(tokens: Token[]) {
 
 /** Tokens become elements directly. Raw HTML stays text, so what a model writes cannot become markup. */
 function renderToken(any: Token): ComponentChild {
-  const token = any as MarkedToken | MathsToken;
+  const token = any as MarkedToken | MathsToken | FootnoteToken;
   switch (token.type) {
     case "strong":
     case "em":
@@ -49,36 +46,16 @@ function renderToken(any: Token): ComponentChild {
     case "maths":
       return <Maths {...token} />;
     case "link":
-      return renderLink(token.href, renderAll(token.tokens));
     case "image":
-      // Loading it would let a model send the conversation to any host, inside the address.
-      return renderLink(token.href, [<Image key="icon" />, token.text || t("Image")]);
-    case "html":
-      // Markdown has no other way to break a line in a table cell.
-      return LINE_BREAK.test(token.text) ? <br /> : token.text;
+      return renderLink(token, renderAll(token.tokens));
+    case "footnote-reference":
+      return <sup>[{token.label}]</sup>;
     case "text":
       return decodeEntities(token.text);
+    case "html":
     case "escape":
       return token.text;
     default:
       return null;
   }
-}
-
-function renderLink(address: string, label: ComponentChild) {
-  if (!SAFE_ADDRESS.test(address)) return label;
-  return (
-    <a href={address} title={address} target="_blank" rel="noopener noreferrer nofollow">
-      {label}
-    </a>
-  );
-}
-
-/** Only the entities reach the browser's parser, and all at once, since each call makes a document. */
-function decodeEntities(text: string): string {
-  const entities = text.match(ENTITY);
-  if (!entities) return text;
-  const { body } = new DOMParser().parseFromString(entities.map((one) => `<p>${one}`).join(""), "text/html");
-  const decoded = [...body.children].map(({ textContent }) => textContent);
-  return text.replace(ENTITY, (entity) => decoded.shift() ?? entity);
 }

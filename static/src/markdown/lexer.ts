@@ -1,11 +1,19 @@
-import { Lexer, type Links, Marked, type Token, Tokenizer } from "marked";
+import { Lexer, type Links, Marked, type Token, Tokenizer, type Tokens } from "marked";
 import { ListBeginnings, TableBeginnings } from "./beginnings.ts";
+import { footnote, footnoteReference } from "./footnote-syntax.ts";
+import { bareLink, InlineTokenizer, SAFE_ADDRESS } from "./inline-syntax.ts";
 import { blockMaths, inlineMaths, OPENING_LINE, unfinishedBlockMaths } from "./maths-syntax.ts";
+import { hidePlainMarks, reveal } from "./stand-ins.ts";
+import { cellText, hideInnerBars } from "./table-cells.ts";
 
 const DEEPEST = 10;
 const SPARE_LEAVES = 1000;
+const COMPARISON = /^>(?:=|[$€£]?\d)/;
+const SPACED_COMPARISON = /^> [$€£]?\d/;
+const TEXT_FIELDS = ["raw", "text", "href", "title", "label"];
 
-const extensions = [inlineMaths, blockMaths, unfinishedBlockMaths];
+// Of two that match, the later one wins.
+const extensions = [inlineMaths, bareLink, footnoteReference, unfinishedBlockMaths, blockMaths, footnote];
 const OPTIONS = new Marked({ gfm: true, breaks: true, extensions }).defaults;
 
 /** What one lexing of a growing text leaves for the next. */
@@ -25,9 +33,16 @@ export function lexBlocks(text: string, memory = new Memory()): { blocks: Token[
 }
 
 export function lexInline(text: string, links: Links): Token[] {
-  const lexer = new BoundedLexer(text, new Tokenizer());
+  const lexer = new BoundedLexer(text, new InlineTokenizer(text));
   Object.assign(lexer.tokens.links, links);
-  return lexer.inlineTokens(text);
+  const tokens = lexer.inlineTokens(hidePlainMarks(text));
+  tokens.forEach(revealMarks);
+  return tokens;
+}
+
+function revealMarks(token: Tokens.Generic): void {
+  for (const field of TEXT_FIELDS) token[field] &&= reveal(token[field]);
+  token.tokens?.forEach(revealMarks);
 }
 
 /** What would take unbounded time or stack is left as it was written. */
@@ -40,7 +55,7 @@ class BoundedLexer extends Lexer {
     this.leavesLeft = SPARE_LEAVES + text.length / 2;
   }
 
-  override blockTokens<Tokens extends Token[]>(text: string, tokens: Tokens, clipped?: boolean): Tokens {
+  override blockTokens<List extends Token[]>(text: string, tokens: List, clipped?: boolean): List {
     if (this.depth < DEEPEST) this.deeper(() => super.blockTokens(text, tokens, clipped));
     else tokens.push(verbatim(text, true));
     return tokens;
@@ -83,11 +98,31 @@ class BlockTokenizer extends Tokenizer {
 
   override table(source: string) {
     const { leavesLeft } = this.lexer;
-    const table = this.memory.tables.read(source, (rest) => super.table(rest));
+    const table = this.memory.tables.read(source, (rest) => this.tableWithWholeCells(rest));
     // Remembered cells count as well, or each paint could add as many again.
     const spent = leavesLeft - this.lexer.leavesLeft;
     if (table) this.lexer.spend((table.rows.length + 1) * table.header.length - spent);
     return table;
+  }
+
+  private tableWithWholeCells(source: string) {
+    const lines = this.rules.block.table.exec(source)?.[0];
+    const table = lines && super.table(hideInnerBars(lines));
+    if (!table) return undefined;
+    for (const cell of [table.header, ...table.rows].flat()) cell.text = cellText(cell.text);
+    return { ...table, raw: source.slice(0, table.raw.length) };
+  }
+
+  /** ">= 18" and the item "- > 25 kg" compare, and would lose their sign as quotes. */
+  override blockquote(source: string) {
+    const compares = COMPARISON.test(source) || (!this.lexer.state.top && SPACED_COMPARISON.test(source));
+    return compares ? undefined : super.blockquote(source);
+  }
+
+  /** "[Ann]: Hello" is a line of dialogue. */
+  override def(source: string) {
+    const definition = super.def(source);
+    return definition && SAFE_ADDRESS.test(definition.href) ? definition : undefined;
   }
 
   /** A lone `=` in a formula does not underline the sentence that leads up to it. */

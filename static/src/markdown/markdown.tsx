@@ -6,7 +6,7 @@ import { LinksContext } from "./inline.tsx";
 export function Markdown({ text, growing }: { text: string; growing: boolean }) {
   const blocks = useMemo(() => new Blocks(), []);
   return useMemo(() => {
-    const children = renderBlocks(blocks.read(text, growing), growing, "auto");
+    const children = renderBlocks(blocks.read(text, growing), growing);
     return (
       <div class="markdown">
         <LinksContext value={blocks.links}>{children}</LinksContext>

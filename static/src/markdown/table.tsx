@@ -2,17 +2,18 @@ import type { Tokens } from "marked";
 import { type ComponentChild, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { columnWidths } from "./column-widths.ts";
+import { directionOf } from "./direction.ts";
 import { GROUP_SIZE, Groups } from "./groups.tsx";
 import { Inline } from "./inline.tsx";
 
 type Cells = Tokens.TableCell[];
 
-export function Table({ table: { header, rows }, growing }: { table: Tokens.Table; growing: boolean }) {
+export function Table({ table: { header, rows, raw }, growing }: { table: Tokens.Table; growing: boolean }) {
   const isLong = rows.length > GROUP_SIZE;
   const layout = isLong && { class: "long", style: columnWidths([header, ...rows.slice(0, GROUP_SIZE)]) };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table has to scroll by keyboard too
-    <div class="table-scroller" tabIndex={0} dir="auto">
+    <div class="table-scroller" tabIndex={0} dir={directionOf(raw)}>
       <table {...layout}>
         <thead>{renderRow(header, false, 0)}</thead>
         <Groups

@@ -5,6 +5,8 @@ const LARGEST_SIZE: [em: number, pt: number] = [10, 100];
 // A few macros can expand to millions of symbols, and a column count is taken at its word.
 const UNBOUNDED =
   /\\(?:[egx]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-z])|at\*?\}\s*\{(?!\d\d?\})/;
+// To TeX it starts a comment, which would hide the rest of "5% + x".
+const PERCENT = /(?<!\\)%/g;
 const DEEPEST = 60;
 
 interface TemmlNode {
@@ -17,7 +19,12 @@ interface TemmlNode {
 export function typeset(tex: string, displayMode: boolean): Node | null {
   if (tex.length > LONGEST_TEX || UNBOUNDED.test(tex)) return null;
   try {
-    const tree = temml.__renderToMathMLTree(tex, { displayMode, throwOnError: true, maxSize: LARGEST_SIZE });
+    const tree = temml.__renderToMathMLTree(tex.replace(PERCENT, "\\%"), {
+      displayMode,
+      wrap: "tex",
+      throwOnError: true,
+      maxSize: LARGEST_SIZE,
+    });
     tame(tree, 0);
     return tree.toNode();
   } catch {

@@ -1,19 +1,20 @@
 // What a growing text holds back or closes, so that its marks never show raw.
 import remend from "remend";
-import { FORMULA } from "./maths-syntax.ts";
+import { CJK } from "./scripts.ts";
+import { spansOf } from "./spans.ts";
+import { hidePlainMarks, reveal } from "./stand-ins.ts";
 
 const BARE_MARKS = /^(?:[\s#>*+=_`~|:-]|\d{1,9}[.)]|\[[ x]?\]?)*(?:\d{1,9})?$/;
 const LONGEST_BARE_MARKS = 1000;
 const TABLE_WITHOUT_RULE = /(?:^|\n)\|.*$/;
-const DANGLING_MARKS = /(?:(?<![^\s(])[*_~`]{1,3}|!?\[|\\)$/;
-const LABEL_WITHOUT_ADDRESS = /!?\[([^[\]]*)\]$/;
+const DANGLING_MARKS = /(?:(?<![^\s(])[*_~`]{1,3}|!?\[\d*|\[\^[^\s\]]*|\\)$/;
+const LABEL_WITHOUT_ADDRESS = /!?\[(?!\^|\d+\])([^[\]]*)\]$/;
 const UNFINISHED_IMAGE = /!(?=\[[^[\]]*(?:\]\([^()]*)?$)/;
+// What may become `\begin{align}` or `\boxed`.
+const UNFINISHED_COMMAND = /(?<!\S)\\b[a-z]*(?:\{[a-zA-Z]*\*?)?$/;
 
-const CODE = "(?<code>`+)[^]*?(?:\\k<code>|$)";
-const OPENING = String.raw`(?<opening>\$\$|\\[([](?!\w*\\\])|\$(?!\s))`;
-const SPANS = new RegExp(String.raw`${CODE}|(?<formula>${FORMULA})|${OPENING}|\\.`, "g");
-const SIGN_OF_PROSE = /^[^\\^_{=]*[\s,][\p{L}]{3}|\n|\$|.{200}/u;
-const STAND_IN = "\ue000";
+const SIGN_OF_PROSE = new RegExp(String.raw`^[^\\^_{=]*(?:[\s,]\p{L}{3}|[${CJK}])`, "u");
+const TOO_LATE_TO_CLOSE = /^\{|\n|\$|.{200}/;
 
 /** Drops a last line that is only marks so far: it may yet be a bullet, a heading, a fence or a table's rule. */
 export function withoutBareMarks(text: string): string {
@@ -25,34 +26,29 @@ export function withoutBareMarks(text: string): string {
 
 /** Closes the marks that the text of a paragraph, item or cell has opened so far. */
 export function mend(text: string): string {
-  const { prose, formulas } = setFormulasAside(text.trimEnd().replace(TABLE_WITHOUT_RULE, ""));
-  const settled = prose
+  const written = withoutOpenFormula(text.trimEnd().replace(TABLE_WITHOUT_RULE, ""));
+  const settled = hidePlainMarks(written.replace(UNFINISHED_COMMAND, ""))
     .replace(DANGLING_MARKS, "")
     .replace(LABEL_WITHOUT_ADDRESS, "$1")
     .replace(UNFINISHED_IMAGE, "")
     .trimEnd();
-  const closed = remend(settled, { linkMode: "text-only", katex: false, htmlTags: false });
-  return closed.replaceAll(STAND_IN, () => formulas.shift() ?? STAND_IN);
+  return reveal(
+    remend(settled, { linkMode: "text-only", katex: false, htmlTags: false, singleTilde: false }),
+  );
 }
 
-/** TeX is full of what would pass for open marks. An unfinished formula is dropped. */
-function setFormulasAside(text: string): { prose: string; formulas: string[] } {
-  const formulas = [];
-  let prose = "";
-  let done = 0;
-  for (const { groups, index } of text.matchAll(SPANS)) {
-    if (groups?.formula) {
-      formulas.push(groups.formula);
-      prose += text.slice(done, index) + STAND_IN;
-      done = index + groups.formula.length;
-    } else if (groups?.opening && mayBecomeFormula(groups.opening, text.slice(index + 1))) {
-      return { prose: prose + text.slice(done, index), formulas };
-    }
+function withoutOpenFormula(text: string): string {
+  // With its code closed, so that the dollar in "`echo $PA" opens nothing.
+  const isInCode = text.split("`").length % 2 === 0;
+  for (const { kind, start, raw } of spansOf(isInCode ? `${text}\`` : text)) {
+    if (kind === "opening" && mayBecomeFormula(raw, text.slice(start + raw.length)))
+      return text.slice(0, start);
   }
-  return { prose: prose + text.slice(done), formulas };
+  return text;
 }
 
 /** A price waits only until the next word. */
 function mayBecomeFormula(opening: string, rest: string): boolean {
-  return opening !== "$" || !SIGN_OF_PROSE.test(rest);
+  if (opening === "$") return !SIGN_OF_PROSE.test(rest) && !TOO_LATE_TO_CLOSE.test(rest);
+  return opening !== "$$" || rest.startsWith("\n") || !SIGN_OF_PROSE.test(rest);
 }
