@@ -4,14 +4,22 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from accounts import counters
 from accounts.models import User
+from accounts.passwords.checking import find_account
 from accounts.sso import confirmation
 
 
 class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": _(
+            "The username, address or password is not correct, "
+            "or the account is locked for a few minutes after too many tries."
+        )
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
@@ -19,13 +27,17 @@ class AccountAdapter(DefaultAccountAdapter):
         """Every password is checked here."""
         if settings.SSO_ONLY:
             raise ValidationError(_("Passwords are turned off on this server."))
-        # allauth leaves letter case to the database, and SQLite knows only ASCII's.
-        if user := User.objects.named(credentials.get("username", "")).first():
-            credentials["username"] = user.username
         uncount = counters.count_password(request)
-        if owner := super().authenticate(request, **credentials):
+        self.pre_authenticate(request, **credentials)  # counts against what was typed, account or not
+        if owner := find_account(request, credentials["username"], credentials["password"]):
+            self._rollback_login_failed_rl_usage()
             uncount()
         return owner
+
+    def set_password(self, user: User, password: str) -> None:
+        """allauth saves every field, which would undo a deactivation that came while it was hashing."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         """allauth's own has the Host header in it, so each spelling of that would bring more guesses."""

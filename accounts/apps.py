@@ -6,4 +6,4 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        import accounts.signals  # noqa: F401 - connects its receivers
+        from accounts import revocation, signals  # noqa: F401 - connects their receivers

@@ -16,12 +16,22 @@ def disguise(key: str, prefix: str, version: int) -> str:
     return f"{prefix}:{salted_hmac('accounts.counters', f'{version}:{key}', algorithm='sha256').hexdigest()}"
 
 
-def password_key(username: str) -> str:
-    return f"password:{username_key(username)}"
+def password_key(login: str) -> str:
+    return f"password:{username_key(login)}"
+
+
+def _account_key(user: User) -> str:
+    return f"account:{user.pk}"
+
+
+def count_guess(request: HttpRequest, user: User) -> Callable[[], None] | None:
+    """Counts against the account, whatever was typed. Returns the undoing, or None if it is locked."""
+    attempt = consume(request, app="allauth.account", action="login_failed", key=_account_key(user))
+    return attempt.rollback if attempt else None
 
 
 def count_password(request: HttpRequest) -> Callable[[], None]:
-    """Counts against the address before the check, so that guesses made at once do. Returns the undoing."""
+    """Counts against the IP address before the check, so that parallel guesses do. Returns the undoing."""
     if attempt := consume(request, app="allauth.account", action="wrong_password"):
         undo: Callable[[], None] = attempt.rollback
         return undo
@@ -35,10 +45,22 @@ def may_mail(request: HttpRequest, address: str) -> bool:
     )
 
 
+def may_mail_confirmation(request: HttpRequest, user: User) -> bool:
+    return bool(ratelimit.consume(request, action="confirmation_mail", user=user))
+
+
+def lift_lockout(user: User) -> None:
+    """Wrong two-factor codes stay counted, or whoever can reset the password could go on guessing them."""
+    logins = filter(None, (user.username, user.email, user.unconfirmed_email))
+    for key in (_account_key(user), *map(password_key, logins)):
+        ratelimit.clear(HttpRequest(), action="login_failed", key=key)
+
+
 def forget(user: User) -> None:
     """Drops the counts that are about this user, and nobody else's."""
+    lift_lockout(user)
     for action, key in (
-        ("login_failed", password_key(user.username)),
+        ("confirmation_mail", None),
         ("login_failed", f"mfa-auth-user-{user.pk}"),
         ("reset_mail", user.email.casefold()),
         ("reauthenticate", None),

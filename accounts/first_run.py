@@ -1,4 +1,4 @@
-"""The link that makes the first account. It works until an account exists, and never after."""
+"""The link that makes the first administrator. It works until there is one, and never after."""
 
 from django.db import transaction
 from django.http import Http404
@@ -9,7 +9,12 @@ from accounts.models import Installation, User
 
 
 def is_pending() -> bool:
+    """Whether there has never been an account of any kind."""
     return not Installation.objects.filter(has_had_accounts=True).exists()
+
+
+def link_works() -> bool:
+    return not Installation.objects.filter(has_had_administrator=True).exists()
 
 
 def path() -> str:
@@ -28,7 +33,7 @@ def _key() -> str:
 @transaction.atomic
 def create_admin(user: User) -> User:
     Installation.load()
-    if not Installation.objects.filter(has_had_accounts=False).update(has_had_accounts=True):
+    if not Installation.objects.filter(has_had_administrator=False).update(has_had_administrator=True):
         raise Http404
     user.is_staff = user.is_superuser = True
     user.save()

@@ -14,3 +14,8 @@ def address_of(request: HttpRequest, page: str) -> str:
 def secret_link(request: HttpRequest, page: str, key: str) -> str:
     """The key goes in the query, which logs leave out."""
     return f"{address_of(request, page)}?{urlencode({'key': key})}"
+
+
+def hours() -> int:
+    """How long a signed link works."""
+    return int(settings.PASSWORD_RESET_TIMEOUT // 3600)

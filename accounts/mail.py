@@ -1,3 +1,5 @@
+from threading import Thread
+
 import structlog
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -23,3 +25,7 @@ def send(message: EmailMessage) -> bool:
     except (OSError, ValueError) as error:
         logger.error("mail_not_sent", error=type(error).__name__)  # its text may hold the address
         return False
+
+
+def send_in_background(message: EmailMessage) -> None:
+    Thread(target=send, args=[message]).start()

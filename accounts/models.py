@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 # Only `privacy` changes these. Saving a stale copy of a user leaves them as they are.
 PRIVACY_FLAGS = ("legal_hold", "restricted", "being_erased")
+ADDRESS_CHARACTERS = 254
 
 
 class UserManager(auth.UserManager["User"]):
@@ -25,6 +26,7 @@ class UserManager(auth.UserManager["User"]):
         return self.named(username or "").get()
 
     def has_address(self, email: str) -> bool:
+        """An unconfirmed one does not count."""
         return bool(email) and self.filter(email__iexact=email).exists()
 
     def preserved(self) -> models.QuerySet["User"]:
@@ -53,6 +55,8 @@ class User(auth.AbstractUser):
     restricted = models.BooleanField(default=False, editable=False)
     being_erased = models.BooleanField(default=False, editable=False)
     notice_seen_at = models.DateTimeField(null=True, editable=False)
+    unconfirmed_email = models.EmailField(_("unconfirmed address"), blank=True, editable=False)
+    access_ended_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -66,11 +70,14 @@ class User(auth.AbstractUser):
         with transaction.atomic():
             if self._state.adding:
                 Installation.objects.update_or_create(pk=1, defaults={"has_had_accounts": True})
-            elif User.objects.select_for_update(no_key=True).filter(pk=self.pk, being_erased=False):
-                names = {field.name for field in self._meta.concrete_fields} - {"id", *PRIVACY_FLAGS}
+            if self.is_superuser:
+                Installation.objects.filter(has_had_administrator=False).update(has_had_administrator=True)
+            if not self._state.adding:
+                if not User.objects.select_for_update(no_key=True).filter(pk=self.pk, being_erased=False):
+                    return  # a request that outlasts the user's erasure must not bring them back
+                names = {field.name for field in self._meta.concrete_fields}
+                names -= {"id", "access_ended_at", *PRIVACY_FLAGS}
                 kwargs["update_fields"] = kwargs.get("update_fields") or names
-            else:
-                return  # a request that outlasts the user's erasure must not bring them back
             super().save(*args, **kwargs)
 
     @property
@@ -89,6 +96,7 @@ class Installation(models.Model):
     """The one row that describes the installation itself."""
 
     has_had_accounts = models.BooleanField(default=False)
+    has_had_administrator = models.BooleanField(default=False)
     secret_key_fingerprint = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:

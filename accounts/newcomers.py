@@ -1,26 +1,43 @@
 """What the first-run link and an invitation have in common."""
 
 from allauth.account.utils import perform_login
+from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import BaseUserCreationForm
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import ADDRESS_CHARACTERS, User
 
 
-class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+class FirstAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+    """The operator fills this in, so its address counts as confirmed."""
+
     class Meta:
         model = User
         fields = ("username", "email")
 
-    def clean_email(self) -> str:
-        """People are looked up by their address, which nobody has verified."""
-        address: str = self.cleaned_data["email"]
-        if User.objects.has_address(address):
-            raise ValidationError(_("Another account has this address."))
-        return address
+
+class InvitedAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
+    email = forms.EmailField(label=_("E-mail address"), max_length=ADDRESS_CHARACTERS, required=False)
+    field_order = ("username", "email")
+
+    class Meta:
+        model = User
+        fields = ("username",)
+        help_texts = {"username": _("Letters, digits and . + - _ only.")}
+
+    def clean_username(self) -> str:
+        """Commands take a name or an address, so such a name could stand in for someone's address."""
+        name: str = self.cleaned_data["username"]
+        if "@" in name:
+            raise forms.ValidationError(_("Choose a name without @. You can sign in with your address too."))
+        return name
+
+    def save(self, commit: bool = True) -> User:
+        self.instance.unconfirmed_email = self.cleaned_data.get("email", "")
+        user: User = super().save(commit)
+        return user
 
 
 def wants_sso(request: HttpRequest) -> bool:

@@ -4,12 +4,15 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from accounts import pages
+from accounts.addresses import pages as addresses
 from accounts.invitations import pages as invitations
 from accounts.passwords import pages as passwords
 from accounts.sso import pages as sso
 
 urlpatterns = [
     path("", include("accounts.tokens.urls")),
+    path("settings/email/", addresses.change, name="settings-address"),
+    path("settings/email/confirm/", addresses.confirm, name="confirm-address"),
     path("accounts/first-run/", pages.first_account, name="first-run"),
     path("accounts/invitation/", invitations.accept, name="invitation"),
     path("accounts/login/", allauth.login, name="account_login"),

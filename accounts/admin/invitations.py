@@ -10,13 +10,15 @@ from django.utils.translation import gettext_lazy as _
 from accounts import mail
 from accounts.invitations import actions
 from accounts.links import secret_link
-from accounts.models import Invitation
+from accounts.models import ADDRESS_CHARACTERS, Invitation
 from accounts.shown_once import redirect_with_secret, render_with_secret
 from accounts.signed_in import user_of
 
 
 class InvitationForm(forms.Form):
-    email = forms.EmailField(label=_("E-mail address (optional)"), max_length=254, required=False)
+    email = forms.EmailField(
+        label=_("E-mail address (optional)"), max_length=ADDRESS_CHARACTERS, required=False
+    )
     send = forms.BooleanField(label=_("Send the link to that address"), required=False, initial=True)
     days = forms.IntegerField(
         label=_("Days until it expires"), min_value=1, max_value=actions.MOST_DAYS, initial=actions.USUAL_DAYS

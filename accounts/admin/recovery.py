@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from accounts import two_factor
+from accounts.links import hours
 from accounts.models import User
 from accounts.passwords import resets
 from accounts.shown_once import redirect_with_secret, render_with_secret
@@ -31,7 +32,7 @@ def recover(request: HttpRequest, pk: UUID) -> HttpResponse:
         raise PermissionDenied
     if "link" in request.POST and not settings.SSO_ONLY:
         _record(request, user, "Made a password reset link.")
-        return redirect_with_secret(request, resets.link_for(request, user))
+        return redirect_with_secret(request, resets.link_for(request, user, maker=user_of(request)))
     if "two_factor" in request.POST and two_factor.turn_off(user):
         _record(request, user, "Turned off two-factor codes.")
         messages.success(request, _("Two-factor codes are off."))
@@ -41,7 +42,7 @@ def recover(request: HttpRequest, pk: UUID) -> HttpResponse:
         "subtitle": user,
         "person": user,
     }
-    context = {"hours": resets.hours(), "two_factor": two_factor.is_on(user)}
+    context = {"hours": hours(), "two_factor": two_factor.is_on(user)}
     return render_with_secret(request, "admin/accounts/recover.html", frame | context)
 
 

@@ -1,5 +1,6 @@
 """Only superusers hand out power, whichever permissions other staff have."""
 
+from copy import deepcopy
 from typing import Any
 
 from django.conf import settings
@@ -9,11 +10,21 @@ from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
 
 from accounts.admin import recovery
 from accounts.models import Token, User
 
 POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
+HELP = {
+    "unconfirmed_email": _(
+        "The user entered this. If you know that it is theirs, copy it into the field above."
+    ),
+    "is_active": _(
+        "Untick this to shut the user out. Their sign-ins, API tokens, invitations and reset links "
+        "end for good, even if you tick it again."
+    ),
+}
 
 
 class TokenInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -32,14 +43,27 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> Any:
         """Whoever changes an address can have a reset link sent to it."""
+        always = (*self.readonly_fields, "unconfirmed_email")
         if request.user.is_superuser:
-            return self.readonly_fields
-        guards_address = obj and obj != request.user and not recovery.may_recover(request, obj)
-        return (*self.readonly_fields, *POWERS, *(["email"] if guards_address else []))
+            return always
+        guards_address = obj and not recovery.may_recover(request, obj)
+        return (*always, *POWERS, *(["email"] if guards_address else []))
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
-        (title, first), *others = fieldsets = super().get_fieldsets(request, obj)
-        return [(title, {**first, "fields": ["username"]}), *others] if settings.SSO_ONLY else fieldsets
+        fieldsets: Any = deepcopy(super().get_fieldsets(request, obj))
+        if settings.SSO_ONLY:
+            fieldsets[0][1]["fields"] = ["username"]
+        if obj and obj.unconfirmed_email:
+            fieldsets[1][1]["fields"] += ("unconfirmed_email",)
+        return fieldsets
+
+    def get_form(self, *args: Any, **kwargs: Any) -> Any:
+        return super().get_form(*args, help_texts=HELP, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        if "email" in form.changed_data:
+            obj.unconfirmed_email = ""
+        super().save_model(request, obj, form, change)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(recovery.recover)

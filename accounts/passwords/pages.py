@@ -63,7 +63,7 @@ def choose_password(request: HttpRequest) -> HttpResponse:
     if user := resets.owner_of(key := request.GET.get("key", "")):
         form = SetPasswordForm(user, request.POST if request.method == "POST" else None)
         if not form.is_valid():
-            return render(request, "accounts/choose_password.html", {"form": form, "name": user.username})
+            return render(request, "accounts/choose_password.html", {"form": form, "owner": user})
         if resets.choose_password(key, form):
             messages.success(request, _("Your password is changed. Sign in with it."))
             return redirect("account_login")

@@ -1,40 +1,49 @@
-"""A reset link is signed, not stored. It dies when its user's password, address or rights change."""
+"""A reset link is signed, not stored. It dies when its user's password, address or rights change.
 
-from threading import Thread
+One that a member of staff made also dies when their own access ends, or their rights change.
+"""
+
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm, SetPasswordForm
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.http import HttpRequest
 
 from accounts import mail
-from accounts.links import secret_link
+from accounts.links import hours, secret_link
 from accounts.models import User
 
 
 class _Keys(PasswordResetTokenGenerator):
+    def __init__(self, maker: User | None) -> None:
+        super().__init__()
+        self.maker = maker
+
     def _make_hash_value(self, user: User, timestamp: int) -> str:
-        rights = (user.is_staff, user.is_superuser, sorted(user.get_all_permissions()))
-        return f"{super()._make_hash_value(user, timestamp)}{rights}"
+        maker = f"{self.maker.pk}{self.maker.is_active}{_access_of(self.maker)}" if self.maker else ""
+        return f"{super()._make_hash_value(user, timestamp)}{_access_of(user)}{maker}"
 
 
-def hours() -> int:
-    return int(settings.PASSWORD_RESET_TIMEOUT // 3600)
+def _access_of(user: User) -> str:
+    rights = (user.is_staff, user.is_superuser, sorted(user.get_all_permissions()))
+    return f"{rights}{user.access_ended_at or ''}"
 
 
-def link_for(request: HttpRequest, user: User) -> str:
-    return secret_link(request, "choose-password", f"{user.pk.hex}.{_Keys().make_token(user)}")
+def link_for(request: HttpRequest, user: User, maker: User | None = None) -> str:
+    key = f"{user.pk.hex}.{_Keys(maker).make_token(user)}"
+    return secret_link(request, "choose-password", f"{key}.{maker.pk.hex}" if maker else key)
 
 
 def owner_of(key: str) -> User | None:
-    pk, _, signature = key.partition(".")
+    pk, _, rest = key.partition(".")
+    signature, _, maker_pk = rest.partition(".")
     try:
-        user = User.objects.filter(pk=UUID(pk), is_active=True).first()
-    except ValueError:
+        user = User.objects.get(pk=UUID(pk), is_active=True)
+        maker = User.objects.get(pk=UUID(maker_pk)) if maker_pk else None
+    except (ValueError, User.DoesNotExist):
         return None
-    return user if _Keys().check_token(user, signature) else None
+    return user if _Keys(maker).check_token(user, signature) else None
 
 
 def mail_links(request: HttpRequest, address: str) -> None:
@@ -44,7 +53,7 @@ def mail_links(request: HttpRequest, address: str) -> None:
         message = mail.compose(
             "reset", user.email, name=user.username, link=link_for(request, user), hours=hours()
         )
-        Thread(target=mail.send, args=[message]).start()
+        mail.send_in_background(message)
 
 
 @transaction.atomic

@@ -17,7 +17,9 @@ MOST_DAYS = 3650
 @transaction.atomic
 def make_token(user: User, name: str, days: int | None) -> tuple[Token, str]:
     """Returns it with its secret. Without `days` it never expires."""
-    if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_active=True):
+    # A request that began before a password reset must not leave a token after it.
+    unchanged = User.objects.filter(pk=user.pk, is_active=True, access_ended_at=user.access_ended_at)
+    if not unchanged.select_for_update(no_key=True):
         raise PermissionDenied
     if user.tokens.count() >= MOST_TOKENS:
         problem = _("An account can have %(most)d tokens. Revoke one first.")

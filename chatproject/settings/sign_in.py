@@ -19,6 +19,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_FORMS = {"login": "accounts.passwords.forms.SignInForm"}
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_METHODS = ("password", "mfa")
@@ -29,6 +30,7 @@ ACCOUNT_RATE_LIMITS = {
     "two_factor": "30/m/ip",
     "reset_password": "20/m/ip",
     "reset_mail": "3/15m/key",
+    "confirmation_mail": "5/15m/user",
 }
 ALLAUTH_TRUSTED_PROXY_COUNT = env.count("STEADYCHAT_PROXIES", 0, least=0)
 PASSWORD_RESET_TIMEOUT = 24 * 3600

@@ -13,10 +13,10 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
+from accounts.reauthentication import View
 from accounts.signed_in import user_of
 from privacy.audit import Actor
 from privacy.models import Door
-from privacy.pages.access import View
 
 
 def actor_of(request: HttpRequest) -> Actor:

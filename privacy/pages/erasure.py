@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
 from privacy.audit import Actor
 from privacy.erasure.account import check_erasable, erase_user
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
 from privacy.models import Door, Erasure
-from privacy.pages.access import after_signing_in_again
 from privacy.pages.confirmation import TypedConfirmation, itemise
 
 logger = structlog.get_logger(__name__)

@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
+from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
 from privacy.audit import Actor
 from privacy.export.queue import KEPT_DAYS
 from privacy.models import Door
 from privacy.pages import delivery
-from privacy.pages.access import after_signing_in_again
 
 
 @after_signing_in_again("settings-export")

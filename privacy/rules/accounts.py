@@ -163,6 +163,7 @@ RULES = [
         exported=(
             *("id", "username", "first_name", "last_name", "email", "is_active", "is_staff", "is_superuser"),
             *("date_joined", "last_login", "legal_hold", "restricted", "being_erased", "notice_seen_at"),
+            *("unconfirmed_email", "access_ended_at"),
         ),
         withheld={"password": SECRET, "username_key": "It is the user name in lower case."},
         erase=_delete_account,

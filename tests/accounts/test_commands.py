@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from accounts import credentials, first_run
+from accounts import credentials
 from accounts.models import User
 from tests.conftest import PASSWORD
 
@@ -20,11 +20,11 @@ def run(monkeypatch, capsys):
     return run
 
 
-def test_a_new_user_has_no_password_and_no_powers_and_ends_the_first_run(run):
-    run("add_user", "grace")
+def test_a_new_user_has_no_password_and_no_powers_and_a_missing_administrator_is_named(run):
+    assert "no administrator yet" in run("add_user", "grace")
 
     user = User.objects.get()
-    assert not any([user.has_usable_password(), user.is_staff, user.is_superuser, first_run.is_pending()])
+    assert not any([user.has_usable_password(), user.is_staff, user.is_superuser])
 
 
 def test_add_user_takes_an_address_powers_and_a_password(run):

@@ -61,13 +61,16 @@ def test_an_erasure_takes_the_users_own_counts_and_no_others(transactional_db, a
         browser.post("/accounts/password/forgot/", {"email": user.email})
         next_mail()
         browser.force_login(user)
+        browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
+        browser.post("/settings/email/", {"email": "new@example.org"})
+        next_mail()
         browser.post("/accounts/reauthenticate/", {"password": "a guess"})
         browser.post("/accounts/password/change/", {"oldpassword": PASSWORD})
 
     blunder(bob)
     others = counts()
     blunder(ada)
-    assert len(counts() - others) == 5
+    assert len(counts() - others) == 7
 
     erase_user(ada.pk, COMMAND)
 

@@ -7,6 +7,8 @@ import requests
 
 from accounts import first_run
 from accounts.models import User
+from chatproject.doctor.findings import Fine, Note, Problem
+from chatproject.management.commands.doctor import CHECKS
 from tests.conftest import PASSWORD
 from tests.harness.waiting import PATIENCE
 
@@ -42,7 +44,7 @@ def test_the_key_differs_between_installations_and_no_page_gives_it_away(client,
 @pytest.mark.parametrize("mistake", [form(password="password"), form("a\x00b"), form("")])
 def test_a_mistake_in_the_form_does_not_use_the_link_up(client, mistake):
     assert client.post(first_run.path(), mistake).context["form"].errors
-    assert first_run.is_pending()
+    assert first_run.link_works()
 
 
 def test_the_link_works_once(client):
@@ -53,8 +55,43 @@ def test_the_link_works_once(client):
     assert User.objects.get().username == "grace"
 
 
-def test_the_link_stays_dead_after_the_last_account_is_gone(client, ada):
-    ada.delete()
+def test_an_ordinary_account_does_not_use_the_link_up(client, ada):
+    client.post(first_run.path(), form())
+
+    assert User.objects.get(is_superuser=True).username == "grace"
+
+
+def test_an_administrator_appointed_in_another_way_does(ada):
+    ada.is_superuser = True
+    ada.save()
+
+    assert not first_run.link_works()
+
+
+ADMIN = {"is_staff": True, "is_superuser": True}
+
+
+@pytest.mark.parametrize(
+    ("account", "kind", "advice"),
+    [
+        (None, Note, "open the link"),
+        ({}, Problem, "open the link"),
+        (ADMIN | {"password": "!"}, Problem, "changepassword grace"),
+        (ADMIN | {"is_active": False}, Problem, "add_user NAME --admin"),
+        (ADMIN, Fine, "can sign in"),
+    ],
+)
+def test_doctor_says_how_to_get_an_administrator(make_user, account, kind, advice):
+    if account is not None:
+        make_user("grace", **account)
+
+    (finding,) = CHECKS["Accounts"]()
+
+    assert (type(finding), advice in finding.text) == (kind, True)
+
+
+def test_the_link_stays_dead_after_the_last_administrator_is_gone(client, root):
+    root.delete()
 
     client.post(first_run.path(), form())
 

@@ -118,13 +118,19 @@ def test_one_into_groups_ends_when_its_maker_is_no_longer_a_superuser(client, ro
     assert [page.status_code for page in pages] == [200, 404]
 
 
-def test_a_newcomer_cannot_claim_anothers_address(client, root, ada):
-    form = {"username": "eve", "email": ada.email.upper(), "password1": PASSWORD, "password2": PASSWORD}
+def test_a_newcomers_own_address_waits_to_be_confirmed_even_if_it_is_taken(client, root, ada, next_mail):
+    form = {"username": "eve", "email": ada.email, "password1": PASSWORD, "password2": PASSWORD}
 
-    page = client.post(f"/accounts/invitation/?key={actions.invite(root, '', 1)[1]}", form)
+    client.post(f"/accounts/invitation/?key={actions.invite(root, '', 1)[1]}", form)
 
-    assert "Another account has this address." in page.text
-    assert not User.objects.named("eve").exists()
+    assert (who(client), User.objects.get(email=ada.email)) == ("eve", ada)
+    assert User.objects.get(unconfirmed_email=next_mail()["To"]).username == "eve"
+
+
+def test_a_newcomer_cannot_take_an_address_as_a_name(client, root):
+    link = f"/accounts/invitation/?key={actions.invite(root, '', 1)[1]}"
+
+    assert "without @" in join(client, link, "ada@example.org").text
 
 
 def test_an_invitation_to_a_taken_address_does_not_pass_it_on(client, root, ada):

@@ -5,7 +5,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 from django.core.exceptions import ImproperlyConfigured
 
-from accounts.models import User
+from accounts.models import Token, User
 from chatproject.environment.sign_in import MailServer, mail_server
 from tests.accounts.ways_in import CODE, sign_in, turn_on_codes, who
 
@@ -22,12 +22,14 @@ def recover(browser, user):
 
 def test_a_mailed_link_leads_to_the_public_url_works_once_and_signs_browsers_out(client, ada, next_mail):
     (other := type(client)()).force_login(ada)
+    Token.issue(ada, "A script")
     client.post(FORGOT, {"email": "ADA@example.org"}, headers={"Host": "localhost:1234"})
     link = re.search(r"https://chat\.example\.org/\S+", next_mail().get_content())[0]
 
     choose(client, link)
 
     assert (who(client), who(other), choose(client, link).status_code) == ("", "", 404)
+    assert not Token.objects.exists()
     sign_in(client, password=NEW)
     assert who(client) == "ada"
 

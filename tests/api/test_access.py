@@ -44,16 +44,17 @@ TABLE = {
         getUsage listTokens createToken chat resumeChat listChatMessages
         socket:/ws/ socket:leave socket:ping
         / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
-        /settings/import/ /settings/export/ /settings/delete/
+        /settings/email/ /settings/import/ /settings/export/ /settings/delete/
         /accounts/password/change/ /accounts/reauthenticate/ /accounts/two-factor/
         /accounts/two-factor/totp/activate/ /accounts/two-factor/recovery-codes/generate/""",
     signed_in(ELSEWHERE): """
         /settings/tokens/{token}/revoke/ /accounts/two-factor/authenticate/
         /accounts/two-factor/reauthenticate/""",
-    # Nobody here has a second factor, and no identity provider is set up.
+    # Nobody here has a second factor or an address to confirm, and no identity provider is set up.
     signed_in(404): """
         /accounts/two-factor/recovery-codes/ /accounts/two-factor/recovery-codes/download/
-        /accounts/two-factor/totp/deactivate/ /accounts/sso/confirm/ /accounts/sso/connection/""",
+        /accounts/two-factor/totp/deactivate/ /accounts/sso/confirm/ /accounts/sso/connection/
+        /settings/email/confirm/""",
     anyone(YES): """
         /api/schema/ /api/docs/ /shared/{token}/ /healthz /readyz /accounts/inactive/
         /accounts/password/forgot/""",

@@ -25,6 +25,11 @@ def deactivate(user):
     user.save()
 
 
+def reset_password(user):
+    user.set_password("another long phrase")
+    user.save()
+
+
 def test_each_way_of_losing_access_ends_that_persons_streams_only(server, provider, ada, make_user):
     owner = Client(ada, server)
     reply = owner.send()
@@ -33,6 +38,7 @@ def test_each_way_of_losing_access_ends_that_persons_streams_only(server, provid
     removed, leaving, deactivated, revoked, signed_out = (
         Client(make_user(name), server) for name in ("removed", "leaving", "deactivated", "revoked", "gone")
     )
+    reset = Client(make_user("reset"), server)
     (browser := Browser()).force_login(signed_out.user)
     signed_out.headers = {"Cookie": f"sessionid={browser.session.session_key}", "Origin": server.url}
 
@@ -45,6 +51,7 @@ def test_each_way_of_losing_access_ends_that_persons_streams_only(server, provid
             (removed, lambda: remove(removed, by=ada), expect_silenced),
             (leaving, lambda: remove(leaving, by=leaving.user), expect_silenced),
             (deactivated, lambda: deactivate(deactivated.user), expect_closed),
+            (reset, lambda: reset_password(reset.user), expect_closed),
             (revoked, revoked.user.tokens.all().delete, expect_closed),
             (signed_out, lambda: browser.post("/accounts/logout/"), expect_closed),
         ):

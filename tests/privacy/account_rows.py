@@ -7,9 +7,13 @@ from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.utils import timezone
 
 from accounts.invitations.actions import invite
+from accounts.models import User
 
 
 def fill_ways_in(user, colleague, mark):
+    User.objects.filter(pk=user.pk).update(
+        unconfirmed_email=f"{mark('unconfirmed')}@example.org", access_ended_at=timezone.now()
+    )
     user.tokens.update(expires_at=timezone.now() + timedelta(days=1))
     invite(colleague, user.email.upper(), 1, user.groups.all())
     invite(user, "colleague@example.org", 1)

@@ -6,6 +6,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 
+from accounts import administrators
 from accounts.management.base import InstallationCommand
 from accounts.models import User
 
@@ -32,6 +33,8 @@ class Command(InstallationCommand):
             raise CommandError(f"{field}: {problems[0]}") from None
         user.save()
         self.stdout.write(f"Created {user.username}.")
+        if missing := administrators.what_is_missing():
+            self.stdout.write(missing)
 
 
 def _read_password(user: User) -> str:

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 from django.db import connection
 
-from accounts import first_run
+from accounts import administrators, first_run
 from chatproject import first_migration, process, servers
 from chatproject.servers.listening import listen
 
@@ -41,9 +41,10 @@ class Command(BaseCommand):
             settings.PUBLIC_URL or f"http://{'127.0.0.1' if host == '127.0.0.1' else 'localhost'}:{port}"
         )
         self.stdout.write(f"{settings.SITE_NAME} is at {address}/")
-        if first_run.is_pending():
-            self.stdout.write(
-                f"Open this link to make the first account:\n\n    {address}{first_run.path()}\n\n"
-            )
+        if first_run.link_works():
+            link = address + first_run.path()
+            self.stdout.write(f"Open this link to make the administrator's account:\n\n    {link}\n\n")
+        elif missing := administrators.what_is_missing():
+            self.stdout.write(missing)
         self.stdout.flush()
         connection.close()

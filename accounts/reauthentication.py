@@ -1,4 +1,4 @@
-"""These pages know only the session's cookie, so an API token opens none of them."""
+"""Pages that ask for the password again. They know only the session's cookie, so no API token opens them."""
 
 from collections.abc import Callable
 from functools import wraps
