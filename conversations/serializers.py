@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, F
 from rest_framework import serializers
 
 from accounts.models import User
@@ -56,31 +56,41 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
     temporary = serializers.BooleanField(source="conversation.temporary")
     created_at = serializers.DateTimeField(source="conversation.created_at")
     activity = serializers.SerializerMethodField()
+    running = serializers.SerializerMethodField()
     shared = serializers.SerializerMethodField()
 
     class Meta:
         model = Member
         fields = (
             *("id", "title", "temporary", "model", "created_at", "updated_at", "activity", "shared"),
-            *("role", "current", "pinned", "archived", "unread"),
+            *("role", "current", "pinned", "archived", "unread", "running"),
         )
 
     @classmethod
     def of(cls, members: Sequence[Member]) -> list[dict[str, Any]]:
         ids = [member.conversation_id for member in members]
         sizes = Member.objects.filter(conversation__in=ids).values_list("conversation").annotate(Count("pk"))
-        live = StreamSession.objects.unfinished().filter(lane__in=map(str, ids)).values_list("lane", "status")
-        statuses: dict[str, set[str]] = {}
-        for lane, status in live:
-            statuses.setdefault(lane, set()).add(status)
-        return list(cls(members, many=True, context={"sizes": dict(sizes), "statuses": statuses}).data)
+        sessions = StreamSession.objects.unfinished().filter(lane__in=map(str, ids))
+        in_turn = sessions.order_by(F("started_at").asc(nulls_last=True), "created_at", "pk")
+        lanes: dict[str, list[Any]] = {}
+        for session in in_turn.values("lane", "status", "pk", "user", "user__username"):
+            lanes.setdefault(session["lane"], []).append(session)
+        return list(cls(members, many=True, context={"sizes": dict(sizes), "lanes": lanes}).data)
 
     def get_title(self, member: Member) -> str:
         return member.conversation.title_for(member.user_id)
 
     def get_activity(self, member: Member) -> str | None:
-        statuses = self.context["statuses"].get(member.conversation.lane)
+        statuses = {session["status"] for session in self.context["lanes"].get(member.conversation.lane, [])}
         return ("waiting" if Status.WAITING in statuses else "replying") if statuses else None
+
+    def get_running(self, member: Member) -> dict[str, Any] | None:
+        """The reply whose turn it is, on any branch. The conversation's other unfinished ones wait for it."""
+        sessions = self.context["lanes"].get(member.conversation.lane)
+        if not sessions:
+            return None
+        first = sessions[0]
+        return {"id": first["pk"], "author": {"id": first["user"], "username": first["user__username"]}}
 
     def get_shared(self, member: Member) -> bool:
         return bool(self.context["sizes"].get(member.conversation_id, 0) > 1)
@@ -104,6 +114,16 @@ class ConversationFilter(serializers.Serializer[None]):
 class MessageFilter(serializers.Serializer[None]):
     start = IdField(default=None)
     forks = serializers.BooleanField(default=False)
+
+
+class BranchFilter(serializers.Serializer[None]):
+    end = IdField(default=None)
+    through = IdField(default=None)
+
+    def validate(self, wanted: dict[str, Any]) -> dict[str, Any]:
+        if wanted["end"] and wanted["through"]:
+            raise serializers.ValidationError("Give either end or through.")
+        return wanted
 
 
 class NewConversation(serializers.Serializer[None]):

@@ -29,7 +29,7 @@ def staff(outcome):
 TABLE = {
     MEMBERS: """
         getConversation listMembers listMessages getMessage readReply getSummary downloadAttachment
-        downloadConversation /c/{conversation}/ socket:join socket:event""",
+        listBranch downloadConversation /c/{conversation}/ socket:join socket:event""",
     WRITERS: "updateConversation sendMessage regenerateReply",
     OWNER: """
         deleteConversation addMember removeMember handOver listLinks createLink revokeLink stopReply
@@ -57,7 +57,7 @@ TABLE = {
         /settings/email/confirm/""",
     anyone(YES): """
         /api/schema/ /api/docs/ /shared/{token}/ /healthz /readyz /accounts/inactive/
-        /accounts/password/forgot/""",
+        /accounts/password/forgot/ /accounts/closed/""",
     anyone(ELSEWHERE): "/accounts/first-run/ /admin/password_change/",
     # Each needs a key that nobody here has, or a setting.
     anyone(404): """

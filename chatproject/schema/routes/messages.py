@@ -1,11 +1,13 @@
 from drf_spectacular.utils import OpenApiParameter
+from rest_framework.serializers import ListField, UUIDField
 
 from assistant.serializers import Answer, NewMessage, NewReply
 from chatproject.schema.route import CURSOR, EVENTS, Route, list_of
-from chatproject.schema.shapes.messages import Message, Regenerated, Sent, Summary
-from conversations.serializers import MessageFilter
+from chatproject.schema.shapes.messages import BranchMessage, Message, Regenerated, Sent, Summary
+from conversations.serializers import BranchFilter, MessageFilter
 
 MESSAGES = list_of(Message)
+CHILDREN = ListField(child=UUIDField(), help_text="What follows the newest message here, oldest first.")
 ACCEPTED = {202: {"type": "object"}}
 ASKING = {429: "`too_many` unfinished replies, or you are `over_budget`."}
 READING = {410: "`gone`: the frames have been pruned. Read the message.", 429: "`too_many` connections."}
@@ -20,10 +22,18 @@ ROUTES = {
         {200: MESSAGES},
         query=[MessageFilter, CURSOR],
     ),
+    "GET /api/conversations/{conversation}/branch/": Route(
+        "listBranch",
+        "The messages of one branch, newest first, each with its versions. The branch ends in your current "
+        "message, or in `end`. With `through`, it goes on from that message by the newest way at each fork.",
+        {200: list_of(BranchMessage, children=CHILDREN)},
+        query=[BranchFilter],
+    ),
     "POST /api/conversations/{conversation}/messages/": Route(
         "sendMessage",
         "Send a message, and queue its reply. It needs `text` or `attachments`. It goes after your current "
-        "message unless you give a `parent`; null starts a new root. `time_budget` is in seconds. "
+        "message unless you give a `parent`; null starts a new root. With `after`, it goes at the end of "
+        "the branch through that message. `time_budget` is in seconds. "
         "With the same `id` again, the answer is 200 and the same pair. For the owner and editors.",
         {201: Sent, 200: Sent},
         takes=NewMessage,

@@ -4,8 +4,10 @@ from rest_framework.serializers import (
     IntegerField,
     ListField,
     URLField,
+    UUIDField,
 )
 
+from chatproject.schema.shapes.base import Shape
 from conversations import serializers
 from conversations.links.api import LinkSerializer
 from conversations.search.api import HitSerializer
@@ -20,10 +22,18 @@ class Hit(HitSerializer):
     )
 
 
+class Running(Shape):
+    """The reply whose turn it is, on any branch. Other unfinished ones wait for it."""
+
+    id = UUIDField()
+    author = serializers.PersonSerializer()
+
+
 class Conversation(serializers.ConversationSerializer):
     """A conversation as you see it. `current`, `pinned`, `archived` and `unread` are yours alone."""
 
     activity = ChoiceField(["replying", "waiting"], allow_null=True)  # type: ignore[assignment]
+    running = Running(allow_null=True)  # type: ignore[assignment]
     hits = Hit(many=True, help_text="In a search: its three newest.")
     more_hits = BooleanField()
     sometimes = ("hits", "more_hits")

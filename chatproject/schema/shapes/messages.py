@@ -5,6 +5,7 @@ from rest_framework.serializers import (
     DictField,
     IntegerField,
     ListField,
+    UUIDField,
 )
 
 from assistant.limits import Limit
@@ -41,6 +42,15 @@ class Message(serializers.MessageSerializer):
 
     class Meta(serializers.MessageSerializer.Meta):
         fields = (*serializers.MessageSerializer.Meta.fields, "cursor")  # type: ignore[assignment]
+
+
+class BranchMessage(Message):
+    versions = ListField(
+        child=UUIDField(), help_text="The messages with its parent, itself too, oldest first."
+    )
+
+    class Meta(Message.Meta):
+        fields = (*Message.Meta.fields, "versions")  # type: ignore[assignment]
 
 
 class Regenerated(Shape):
