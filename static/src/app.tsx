@@ -5,6 +5,7 @@ import { goToSignIn } from "./server/session.ts";
 import { Socket } from "./server/socket.ts";
 import { Store } from "./store/store.ts";
 import { AppContext, type Boot } from "./ui/context.ts";
+import { guardAgainstDoubleClicks } from "./ui/double-click.ts";
 import { startRouter } from "./ui/router.ts";
 import { Shell } from "./ui/shell.tsx";
 
@@ -29,7 +30,9 @@ function reconnect(): void {
 addEventListener("online", reconnect);
 addEventListener("offline", () => socket.drop());
 document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+addEventListener("storage", () => store.outbox.catchUp());
 
+guardAgainstDoubleClicks();
 startRouter(store);
 socket.connect();
 render(

@@ -36,10 +36,10 @@ def browser():
 
 
 @contextlib.contextmanager
-def own_page(browser):
+def own_page(browser, **device):
     """With cookies and storage of its own. A script error or a CSP violation, in any tab, fails the test."""
     errors = []
-    with browser.new_context() as context:
+    with browser.new_context(**device) as context:
         context.add_init_script(RAISE_ON_CSP_VIOLATION)
         context.on("weberror", lambda report: errors.append(report.error))
         yield context.new_page()
@@ -71,6 +71,13 @@ def sign_in_apart(browser):
     """For a second person, at a browser of their own."""
     with contextlib.ExitStack() as pages:
         yield lambda server, user: sign_in_on(pages.enter_context(own_page(browser)), server, user)
+
+
+@pytest.fixture
+def touch_chat(browser, server, ada):
+    """The chat on a phone's touch screen."""
+    with own_page(browser, viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True) as page:
+        yield sign_in_on(page, server, ada)
 
 
 @pytest.fixture

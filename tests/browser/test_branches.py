@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
+from benchmarks.page.history import add_conversation
 from tests.browser.axe import audit
+from tests.harness.client import Client
 
 
 def test_an_edit_makes_a_branch_and_the_model_sees_that_branch_alone(chat, ask, provider, page):
@@ -81,3 +84,51 @@ def test_members_see_who_wrote_what_and_keep_their_own_place(
 
     his.button("Next version").click()
     his.expect_finished("Oak.")
+
+
+def test_stepping_keeps_the_arrows_in_place_and_an_open_edit(chat, server, ada, phone, provider, page):
+    conversation = str(add_conversation(ada.username, length=60, current=60).pk)
+    phone.send("A new beginning", conversation, parent=None)
+    provider.next_call().answer("Yes.")
+    page.goto(f"{server.url}/c/{conversation}/")
+    chat.expect_finished("Yes.")
+    arrows = chat.main.locator(".versions")
+    top = arrows.bounding_box()["y"]
+
+    chat.button("Previous version").click()
+    expect(chat.questions).to_have_count(30)
+    assert arrows.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+    chat.edit("What does step 1 do?")
+    chat.editor.fill("Half an edit")
+    chat.button("Next version").click()
+    expect(chat.main).to_contain_text("You have an unfinished edit")
+    expect(chat.button("Edit message")).to_be_disabled()
+    chat.button("Show").click()
+    expect(chat.editor).to_have_value("Half an edit")
+
+
+def test_a_reply_says_what_it_waits_for_on_another_branch(chat, ask, provider, phone, server, bob, page):
+    ask("Name a fruit").answer("Pear.")
+    chat.expect_finished("Pear.")
+    phone.share(conversation := page.url.split("/")[-2], bob, "editor")
+    Client(bob, server).send("Its colour?", conversation)
+    provider.next_call().say("Gre")
+    expect(chat.answers.last).to_have_text("Gre")
+
+    chat.button("Regenerate").click()
+    expect(chat.main).to_contain_text("Queued behind a reply to bob on another branch.")
+    audit(page)
+    chat.button("Show").click()
+    expect(chat.answers).to_have_text(["Pear.", "Gre"])
+    chat.button("Next version").click()
+    expect(chat.main).to_contain_text("Queued behind a reply to bob")
+    chat.button("Stop").click()
+    (call := provider.next_call()).say("Plum.")
+    expect(chat.answers).to_have_text(["Plum."])
+
+    chat.send("Never mind")
+    chat.button("Cancel").click()
+    expect(chat.main.get_by_text("Cancelled, so the model will not see this.")).to_have_count(1)
+    call.answer(" Or fig.")
+    chat.expect_finished("Plum. Or fig.")

@@ -25,7 +25,7 @@ test.each([
   await tab.catchUp();
 
   expect(tab.texts).toEqual(texts);
-  expect(tab.store.tree.value?.childrenOf(parent).map(({ id }) => id)).toEqual([original, "m4"]);
+  expect(tab.store.tree.value?.versionsOf({ parent })).toEqual([original, "m4"]);
 });
 
 test("an edit made offline shows in place, survives a reload, and its follow-up follows it", async () => {
@@ -85,4 +85,15 @@ test("an open edit survives a reload, and goes with its conversation", async () 
 
   await store.deleteConversation("c");
   expect(Object.keys(tab.storage)).toEqual([]);
+});
+
+test("an open edit stays while the user steps to another branch, and no other can replace it", async () => {
+  const { edits } = tab.store;
+  edits.begin("c", server.message("m2"), { text: "half a", files: [] });
+
+  await tab.store.regenerate("m1");
+  expect([edits.hiddenIn("c")?.id, edits.isBusyIn("c")]).toEqual(["m2", true]);
+
+  await tab.stepTo("m1");
+  expect([edits.hiddenIn("c"), edits.drafts.get("c").text]).toEqual([undefined, "half a"]);
 });

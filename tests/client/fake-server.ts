@@ -5,13 +5,14 @@ import type { Api } from "../../static/src/server/api.ts";
 import { RequestError, UNREACHABLE } from "../../static/src/server/errors.ts";
 import {
   type Attachment,
+  type BranchPage,
+  type BranchQuery,
   type Command,
   type Conversation,
   type Delivery,
   isFinished,
   type Message,
   type NewMessage,
-  type Page,
   type ServerEvent,
   type Status,
 } from "../../static/src/server/types.ts";
@@ -48,7 +49,7 @@ export class FakeServer {
       this.answer(() => this.startConversation(`for-${key}`, temporary)),
     changeConversation: (id, changes) => this.answer(() => this.change(id, changes)),
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
-    messages: (conversation, start, next) => this.answer(() => this.page(conversation, start, next)),
+    branch: (conversation, query) => this.answer(() => this.page(conversation, query)),
     message: (id) => this.answer(() => this.message(id)),
     send: (conversation, { id, text, model, ...more }) =>
       this.answer(() => {
@@ -77,6 +78,7 @@ export class FakeServer {
       temporary,
       role: "owner",
       current: null,
+      running: null,
       updated_at: "2026-01-01",
       ...flags,
     } as const;
@@ -87,7 +89,8 @@ export class FakeServer {
   ask(conversation: string, text: string, client_id: string | null = null, more: Partial<NewMessage> = {}) {
     const earlier = client_id && this.messages.find((message) => message.client_id === client_id);
     if (earlier) return { message: earlier, reply: found(this.messages[earlier.position + 1]) };
-    const { parent = found(this.conversations.get(conversation)).current, attachments = [] } = more;
+    const { current } = found(this.conversations.get(conversation));
+    const { after, parent = after ? this.newestLeafBelow(after) : current, attachments = [] } = more;
     const files = attachments.map((id) => {
       const { name, media_type, url } = found(this.attachments.get(id));
       return { type: "file" as const, filename: name, mediaType: media_type, url };
@@ -204,18 +207,31 @@ export class FakeServer {
 
   private change(id: string, changes: Partial<Conversation>): Conversation {
     this.wire.push({ type: "event", event: "conversation.changed", conversation: id });
-    return Object.assign(found(this.conversations.get(id)), changes);
+    const reply = this.messages.find((one) => one.conversation === id && !isFinished(one));
+    const running = reply ? { id: reply.id, author: reply.author } : null;
+    return Object.assign(found(this.conversations.get(id)), changes, { running });
   }
 
-  private page(conversation: string, start: string | null, next: string | null): Page<Message> {
-    const before = Number(next ?? Number.POSITIVE_INFINITY);
-    const isListed = ({ parent }: Message) =>
-      !start || !parent || this.message(parent).position <= this.message(start).position;
-    const older = this.messages.filter(
-      (one) => one.conversation === conversation && !one.caller && one.position < before && isListed(one),
-    );
-    const results = older.slice(-PAGE_SIZE).reverse();
-    return { results, next: older.length > PAGE_SIZE ? String(results.at(-1)?.position) : null };
+  private page(conversation: string, query: BranchQuery): BranchPage {
+    const { current } = found(this.conversations.get(conversation));
+    const end = "through" in query ? this.newestLeafBelow(query.through) : (query.end ?? current);
+    const childrenOf = (parent: string | null) =>
+      this.messages
+        .filter((one) => one.conversation === conversation && !one.caller && one.parent === parent)
+        .map(({ id }) => id);
+    const results = [];
+    let next = end;
+    while (next && results.length < PAGE_SIZE) {
+      const message = this.message(next);
+      results.push({ ...message, versions: childrenOf(message.parent) });
+      next = message.parent;
+    }
+    return { results, next, children: childrenOf(end) };
+  }
+
+  private newestLeafBelow(id: string): string {
+    const child = this.messages.findLast(({ parent }) => parent === id);
+    return child ? this.newestLeafBelow(child.id) : this.message(id).id;
   }
 
   private log(reply: string): Frame[] {

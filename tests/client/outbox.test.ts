@@ -105,3 +105,95 @@ test("a refused message holds up no other, and can be taken back to the composer
   expect(stored()).toEqual(["fine"]);
   expect([tab.texts, tab.store.drafts.get("c").text]).toEqual([["fine", ""], "refused"]);
 });
+
+const overBudget = () => Promise.reject(new RequestError("Over budget.", 429, 1000, "over_budget"));
+
+function problems({ store }: Tab) {
+  return store.unsent.value.map(({ problem }) => problem?.temporary === false && problem.message);
+}
+
+test.each([
+  new RequestError("Over budget.", 429, 1000, "over_budget"),
+  new RequestError("Try tomorrow.", 429, 86_400_000),
+  new RequestError("Too long.", 400),
+])("a message refused with $message is not sent by time, a reconnect or a reload", async (refusal) => {
+  server.network = () => Promise.reject(refusal);
+  tab.store.outbox.add("c", "hello");
+  await answers();
+
+  server.network = reliable;
+  tab.store.connected();
+  const reloaded = await new Tab(server, tab.storage).open("c");
+  await vi.runAllTimersAsync();
+
+  expect([stored(), problems(reloaded)]).toEqual([[], [refusal.message]]);
+});
+
+test.each([
+  ["stays there", () => {}, ["Over budget."]],
+  ["is taken back", () => tab.store.unsent.value.map((unsent) => tab.store.takeBack(unsent)), []],
+])("a second tab does not send a message that the first had refused, and that %s", async (_, act, left) => {
+  server.network = unreachable;
+  tab.store.outbox.add("c", "hello");
+  const second = await new Tab(server, tab.storage).open("c");
+  server.network = overBudget;
+  tab.store.outbox.flush();
+  await answers();
+  act();
+
+  server.network = reliable;
+  await vi.runAllTimersAsync();
+
+  expect([stored(), problems(second)]).toEqual([[], left]);
+});
+
+test("a refused first message is not sent when the next one creates the chat", async () => {
+  tab.store.open(null);
+  server.network = overBudget;
+  tab.store.outbox.add(null, "refused");
+  await answers();
+  server.network = reliable;
+  tab.store.outbox.add(null, "fine");
+  await answers();
+
+  await new Tab(server, tab.storage).open("c");
+
+  expect(stored()).toEqual(["fine"]);
+});
+
+test("a refusal that does not fit in storage leaves no copy there to be sent", async () => {
+  server.network = overBudget;
+  tab.store.outbox.add("c", "hello");
+  vi.spyOn(Object.getPrototypeOf(tab.storage), "setItem").mockImplementation(() => {
+    throw new Error("Storage is full.");
+  });
+  await answers();
+  tab.store.outbox.catchUp();
+
+  expect([Object.keys(tab.storage), problems(tab)]).toEqual([[], ["Over budget."]]);
+});
+
+test("a message that release 0.1.0 left in storage is shown, and not sent", async () => {
+  const old = { id: "x", conversation: "c", text: "hello", files: [], order: 1, temporary: false };
+  tab.storage.setItem("steadychat:1:unsent:x", JSON.stringify(old));
+
+  const upgraded = await new Tab(server, tab.storage).open("c");
+
+  expect([stored(), upgraded.texts]).toEqual([[], ["hello"]]);
+});
+
+test("messages written offline go below what was on screen, wherever another device has stepped", async () => {
+  server.exchange("c", "a");
+  await tab.catchUp();
+  server.network = unreachable;
+  tab.store.outbox.add("c", "first");
+  tab.store.outbox.add("c", "second");
+  await answers();
+  server.ask("c", "edited", null, { parent: null });
+
+  server.network = reliable;
+  const reloaded = await new Tab(server, tab.storage).open("c");
+  await reloaded.store.tree.value?.loadEarlier();
+
+  expect(reloaded.texts).toEqual(["a", "A", "first", "", "second", ""]);
+});

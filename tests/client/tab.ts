@@ -1,6 +1,7 @@
 import { vi } from "vitest";
 import type { Message } from "../../static/src/server/types.ts";
 import { Store } from "../../static/src/store/store.ts";
+import type { Tree } from "../../static/src/store/tree.ts";
 import type { FakeServer } from "./fake-server.ts";
 
 /** A store wired to a fake server. It needs fake timers. */
@@ -41,6 +42,15 @@ export class Tab {
     }
   }
 
+  async stepTo(version: string): Promise<void> {
+    await this.store.branches.moveTo(this.store.tree.value as Tree, version);
+  }
+
+  /** For each message on screen, how many versions it has. */
+  get versions(): number[] {
+    return this.messages.map((message) => this.store.tree.value?.versionsOf(message).length ?? 0);
+  }
+
   get messages(): Message[] {
     return this.store.branch.value.map((node) => node.message.value);
   }
@@ -60,7 +70,7 @@ export async function answers(): Promise<void> {
   await vi.advanceTimersByTimeAsync(0);
 }
 
-function memoryStorage(): Storage {
+export function memoryStorage(): Storage {
   const storage = Object.create({
     setItem: (key: string, value: string) => Object.assign(storage, { [key]: value }),
     removeItem: (key: string) => delete storage[key],

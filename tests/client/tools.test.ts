@@ -51,7 +51,7 @@ test("a fetch from before the answer does not make the reply wait again", async 
   await server.api.answer(reply, { id: "a", approved: true });
   await tab.catchUp();
 
-  tab.store.tree.value?.add([stale]);
+  tab.store.tree.value?.add(stale);
 
   expect(tab.messages[1]?.status).toBe("streaming");
 });

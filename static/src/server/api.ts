@@ -2,6 +2,8 @@ import { refusal, unreachable } from "./errors.ts";
 import { csrfToken } from "./session.ts";
 import type {
   Answer,
+  BranchPage,
+  BranchQuery,
   Conversation,
   ConversationChanges,
   Filter,
@@ -23,8 +25,8 @@ export const api = {
   changeConversation: (id: string, changes: ConversationChanges) =>
     request<Conversation>("PATCH", `/api/conversations/${id}/`, changes),
   deleteConversation: (id: string) => request<void>("DELETE", `/api/conversations/${id}/`),
-  messages: (conversation: string, start: string | null, next: string | null) =>
-    request<Page<Message>>("GET", next ?? `/api/conversations/${conversation}/messages/${startingAt(start)}`),
+  branch: (conversation: string, query: BranchQuery) =>
+    request<BranchPage>("GET", `/api/conversations/${conversation}/branch/?${withoutNulls(query)}`),
   message: (id: string) => request<Message>("GET", `/api/messages/${id}/`),
   send: (conversation: string, body: NewMessage) =>
     request<{ message: Message; reply: Message }>(
@@ -56,12 +58,27 @@ function parametersOf({ query, archived }: Filter): URLSearchParams {
   return new URLSearchParams(query ? { q: query } : { archived: String(archived) });
 }
 
-/** The forks are the newer versions of what is listed, which the version switcher counts. */
-function startingAt(message: string | null): string {
-  return message ? `?start=${message}&forks=true` : "";
+function withoutNulls(query: object): URLSearchParams {
+  return new URLSearchParams(Object.entries(query).filter(([, value]) => value !== null));
 }
 
-export async function request<Result>(method: string, url: string, body?: object): Promise<Result> {
+/** The latest POST or DELETE to each address, until it is answered. */
+const underway = new Map<string, { content: string; answer: Promise<unknown> }>();
+
+/** Whoever presses a button again while the server is slow gets the first press's answer, and acts once. */
+export function request<Result>(method: string, url: string, body?: object): Promise<Result> {
+  if (method !== "POST" && method !== "DELETE") return requestNow(method, url, body);
+  const content = JSON.stringify([method, body]);
+  const earlier = underway.get(url);
+  if (earlier?.content === content) return earlier.answer as Promise<Result>;
+  const answer: Promise<Result> = requestNow<Result>(method, url, body).finally(() => {
+    if (underway.get(url)?.answer === answer) underway.delete(url);
+  });
+  underway.set(url, { content, answer });
+  return answer;
+}
+
+async function requestNow<Result>(method: string, url: string, body?: object): Promise<Result> {
   const { response, json } = await exchange(method, url, body).catch(() => {
     throw unreachable();
   });

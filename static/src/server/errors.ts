@@ -2,6 +2,7 @@ import { t } from "../i18n.ts";
 import { goToSignIn } from "./session.ts";
 
 export const UNREACHABLE = 0;
+const LONGEST_WAIT_MS = 120_000;
 
 /** What stands beside a message or a file that has not reached the server. */
 export type Problem = Pick<RequestError, "message" | "temporary">;
@@ -18,8 +19,8 @@ export class RequestError extends Error {
 
   /** Whether the same request may succeed later. After a 401 it can, once the user has signed in again. */
   get temporary(): boolean {
-    // A budget can take weeks to reset, and nobody expects a message to go out then.
-    if (this.code === "over_budget") return false;
+    // A budget can take weeks to reset and a proxy's quota hours. Nobody expects a message to go out then.
+    if (this.code === "over_budget" || this.retryAfterMs > LONGEST_WAIT_MS) return false;
     return [UNREACHABLE, 401, 408, 429].includes(this.status) || this.status >= 500;
   }
 }

@@ -16,6 +16,8 @@ export interface Conversation {
   archived: boolean;
   unread: boolean;
   activity: "replying" | "waiting" | null;
+  /** The reply whose turn it is, on any branch. */
+  running: Pick<Message, "id" | "author"> | null;
   shared: boolean;
   temporary: boolean;
   /** The one that a send last named. Empty means the user's default. */
@@ -38,8 +40,10 @@ export interface NewMessage {
   id: string;
   text: string;
   model?: string;
-  /** Left out, it is the end of the current branch. */
+  /** Set for an edit. */
   parent?: string | null;
+  /** The last message that the writer saw. With neither, it goes at the end of the current branch. */
+  after?: string;
   attachments: string[];
 }
 
@@ -116,6 +120,14 @@ export interface Answer {
 export interface Page<Item> {
   results: Item[];
   next: string | null;
+}
+
+/** A branch, by its last message (`null` is the user's current one) or by any message on it. */
+export type BranchQuery = { end: string | null } | { through: string };
+
+export interface BranchPage extends Page<Message & { versions: string[] }> {
+  /** The messages that follow the newest one here. */
+  children: string[];
 }
 
 export type Command = { type: "join"; stream: string; cursor: number } | { type: "leave"; stream: string };

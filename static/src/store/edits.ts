@@ -21,9 +21,15 @@ export class Edits {
     return this.originals.get(conversation);
   }
 
-  /** Whether an edit is open on screen, or on its way. */
+  /** The original of an open edit, if it is on another branch or an earlier page. */
+  hiddenIn(conversation: string): Original | undefined {
+    const original = this.in(conversation);
+    return this.isOnScreen(original) ? undefined : original;
+  }
+
+  /** Whether an edit is open, or on its way. Beginning another would discard one that is not on screen. */
   isBusyIn(conversation: string): boolean {
-    return this.isOnScreen(this.in(conversation)) || replacedBy(this.outbox.of(conversation)).length > 0;
+    return !!this.in(conversation) || replacedBy(this.outbox.of(conversation)).length > 0;
   }
 
   begin(conversation: string, { id, parent }: Original, draft: Draft): void {

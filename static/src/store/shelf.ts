@@ -14,13 +14,17 @@ export class Shelf<Value> {
     }
   }
 
-  /** Each value has a key of its own, so that tabs do not overwrite each other's. `null` removes it. */
-  write(key: string, value: Value | null): void {
+  /**
+   * Each value has a key of its own, so that tabs do not overwrite each other's. `null` removes it.
+   * Tells whether it worked. If not, the caller still has the value in memory.
+   */
+  write(key: string, value: Value | null): boolean {
     try {
       if (value === null) this.storage().removeItem(this.prefix + key);
       else this.storage().setItem(this.prefix + key, JSON.stringify(value));
+      return true;
     } catch {
-      // The caller still has the value in memory.
+      return false;
     }
   }
 

@@ -13,17 +13,18 @@ import {
   type OfferedModels,
   type ServerEvent,
 } from "../server/types.ts";
+import { Branches } from "./branches.ts";
+import { prefixOf } from "./closed-accounts.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
 import { beforeEdits, Edits, outdatedBy } from "./edits.ts";
 import { Kept } from "./kept.ts";
 import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
-import { type Courier, Outbox, type Unsent } from "./outbox.ts";
+import { type Courier, isSendable, Outbox, type Unsent } from "./outbox.ts";
 import { Shelf } from "./shelf.ts";
 import { SubAgents } from "./sub-agents.ts";
 import { Sync } from "./sync.ts";
-import type { Tree, TreeNode } from "./tree.ts";
 
 interface Surroundings {
   api: Api;
@@ -38,6 +39,7 @@ interface Surroundings {
 /** All that the tab knows, kept in step with the server. It outlives every view. */
 export class Store implements SocketListener, Courier {
   readonly conversations: Conversations;
+  readonly branches: Branches;
   readonly outbox: Outbox;
   readonly drafts: Drafts;
   readonly edits: Edits;
@@ -58,18 +60,35 @@ export class Store implements SocketListener, Courier {
     return this.outbox.of(this.tree.value?.id ?? null).filter(({ id }) => !stored.has(id));
   });
 
+  /** Those of them that have not been refused. */
+  readonly sending = computed(() => this.unsent.value.filter(isSendable));
+
   /** The stored messages on screen. */
   readonly branch = computed(() => beforeEdits(this.tree.value?.branch.value ?? [], this.unsent.value));
+
+  readonly firstUnfinished = computed(
+    () => this.tree.value?.branch.value.find(({ message }) => !isFinished(message.value))?.message.value,
+  );
+
+  /** The reply whose turn it is, if it is not on screen. Those on screen wait for it. */
+  readonly hiddenReply = computed(() => {
+    const tree = this.tree.value;
+    const { running, current = null } = this.conversation.value ?? {};
+    if (!running || !tree?.has(current) || tree.branch.value.some(({ id }) => id === running.id)) return;
+    // The socket tells of an ending and a start sooner than the conversation is fetched again.
+    const hasEnded = isFinished(tree.get(running.id) ?? { status: "streaming" });
+    const hasNextStarted = (this.firstUnfinished.value?.status ?? "queued") !== "queued";
+    return hasEnded || hasNextStarted ? undefined : running;
+  });
 
   private readonly api: Api;
   private readonly user: string;
   private readonly messages: Messages;
   private readonly shelf: Shelf<unknown>;
   private readonly sync: Sync;
-  private readonly regenerating = new Set<string>();
 
   constructor({ api, send, storage, user, models, limits }: Surroundings) {
-    const prefix = `steadychat:${user}:`;
+    const prefix = prefixOf(user);
     const keep = <Value>(kind: string) =>
       new Kept(new Shelf<Value>(`${prefix}${kind}:`, storage), (id) => this.isTemporary(id));
     this.api = api;
@@ -81,10 +100,15 @@ export class Store implements SocketListener, Courier {
     this.sync = new Sync(api, this.conversations, this.messages, (id) => this.discard(id));
     this.connection = this.sync.connection;
     this.tree = this.sync.tree;
+    this.branches = new Branches(this.conversations, keep("seen"));
     this.drafts = new Drafts(keep("message"), api, limits);
     this.models = new Models(models, keep("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
     this.edits = new Edits(keep("original"), new Drafts(keep("edit"), api, limits), this.outbox, this.branch);
+    effect(() => {
+      const tree = this.tree.value;
+      if (tree?.branch.value) untracked(() => this.branches.remember(tree));
+    });
     effect(() => {
       if (this.temporary.value) untracked(() => this.unshelveDraft());
     });
@@ -100,16 +124,22 @@ export class Store implements SocketListener, Courier {
 
   /** The reply that runs now in the conversation on screen, if this user may stop it. */
   get stoppable(): string | undefined {
-    const running = this.tree.value?.branch.value.find(({ message }) => !isFinished(message.value));
-    return running && this.mayStop(running.message.value) ? running.id : undefined;
+    const [hidden, shown] = [this.hiddenReply.value, this.firstUnfinished.value];
+    // An owner who sees nothing waiting would not expect Stop to end another member's reply.
+    if (hidden && (shown ? this.mayStop(hidden) : this.isMine(hidden))) return hidden.id;
+    return shown && this.mayStop(shown) ? shown.id : undefined;
   }
 
   get mayWrite(): boolean {
     return this.conversation.value?.role !== "viewer";
   }
 
-  mayStop({ author }: Message): boolean {
-    return author.id === this.user || this.conversation.value?.role === "owner";
+  isMine({ author }: Pick<Message, "author">): boolean {
+    return author.id === this.user;
+  }
+
+  mayStop(reply: Pick<Message, "author">): boolean {
+    return this.isMine(reply) || this.conversation.value?.role === "owner";
   }
 
   stop(reply: string): Promise<void> {
@@ -134,18 +164,8 @@ export class Store implements SocketListener, Courier {
   }
 
   async regenerate(id: string, model = this.pickedModel(this.tree.value?.id ?? null)): Promise<void> {
-    if (this.regenerating.has(id)) return; // a double click would pay for two
-    this.regenerating.add(id);
-    try {
-      const { reply } = await this.api.regenerate(id, model);
-      await this.sync.showNewReply(reply, [reply]);
-    } finally {
-      this.regenerating.delete(id);
-    }
-  }
-
-  async showVersion(tree: Tree, version: TreeNode): Promise<void> {
-    await this.conversations.change(tree.id, { current: await tree.leafBelow(version) });
+    const { reply } = await this.api.regenerate(id, model);
+    await this.sync.showNewReply(reply, [reply]);
   }
 
   async deleteConversation(id: string): Promise<void> {
@@ -191,6 +211,11 @@ export class Store implements SocketListener, Courier {
     return this.models.pickedIn(conversation);
   }
 
+  endOf(conversation: string | null): Pick<Unsent, "after" | "follows"> {
+    if (conversation !== (this.tree.value?.id ?? null)) return { after: null };
+    return { after: this.branch.value.at(-1)?.id ?? null, follows: this.sending.value.at(-1)?.id };
+  }
+
   createConversation(key: string, temporary: boolean): Promise<string> {
     return this.conversations.create(key, temporary);
   }
@@ -203,12 +228,13 @@ export class Store implements SocketListener, Courier {
     this.sync.openCreated(id);
   }
 
-  async deliver(conversation: string, body: NewMessage): Promise<void> {
+  async deliver(conversation: string, body: NewMessage): Promise<string> {
     const { message, reply } = await this.api.send(conversation, body);
     if (body.model) this.models.sent(conversation, body.model);
     const left = body.parent === undefined ? [] : (this.sync.loadedTree(conversation)?.branch.value ?? []);
     for (const { id } of outdatedBy(message, left)) this.sync.inBackground(this.stop(id));
     await this.sync.showNewReply(reply, [message, reply]);
+    return reply.id;
   }
 
   private reload(): void {
@@ -225,6 +251,7 @@ export class Store implements SocketListener, Courier {
     this.subAgents.closeAllIn(conversation);
     this.drafts.discard(conversation);
     this.edits.cancel(conversation);
+    this.branches.forget(conversation);
     this.models.forget(conversation);
     for (const unsent of this.outbox.of(conversation)) this.outbox.remove(unsent.id);
   }

@@ -32,7 +32,7 @@ export class Sync {
   /** For a conversation that this tab has just created, and so knows to be empty. */
   openCreated(id: string): void {
     this.tree.value = this.treeOf(id);
-    this.tree.value.state.value = "ready";
+    this.tree.value.startEmpty();
   }
 
   loadedTree(id: string): Tree | undefined {
@@ -63,10 +63,11 @@ export class Sync {
 
   async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
     const tree = this.trees.get(reply.conversation);
-    if (tree && !tree.has(created[0].parent)) await tree.load(created[0].parent);
+    if (tree && !tree.hasPlaceFor(created[0])) await tree.load(reply.id);
     batch(() => {
-      tree?.add(created);
-      this.conversations.mirror(reply.conversation, { current: reply.id });
+      for (const message of created) if (tree?.hasPlaceFor(message)) tree.add(message);
+      // The reply that was running may have been stopped for this one. The refresh tells.
+      this.conversations.mirror(reply.conversation, { current: reply.id, running: null });
     });
     this.inBackground(this.refresh(reply.conversation));
   }
@@ -93,12 +94,14 @@ export class Sync {
   private messageCreated(message: Announced): void {
     const tree = this.trees.get(message.conversation);
     if (!tree) return;
-    if (message.parts === null || !tree.has(message.parent)) {
+    if (message.parts === null || !tree.hasPlaceFor(message)) {
+      // One that came without its parts may be a new version of a message on an earlier page.
+      if (tree.hasPlaceFor(message)) this.inBackground(tree.load(message.id));
       this.inBackground(this.refresh(tree.id, { messages: true }));
       return;
     }
     batch(() => {
-      tree.add([message]);
+      tree.add(message);
       if (this.conversations.get(tree.id)?.current !== message.parent) return;
       this.conversations.mirror(tree.id, { current: message.id });
     });

@@ -1,6 +1,6 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Api } from "../server/api.ts";
-import type { Message, Page } from "../server/types.ts";
+import type { BranchPage, BranchQuery, Message } from "../server/types.ts";
 import type { Messages } from "./messages.ts";
 
 /** A message's place in the tree. It is kept apart so that a frame repaints one reply, not the branch. */
@@ -11,6 +11,8 @@ export interface TreeNode extends Pick<Message, "id" | "parent" | "position" | "
 /** The loaded messages of one conversation, and the branch of them that the user reads. */
 export class Tree {
   private readonly nodes = signal<ReadonlyMap<string, TreeNode>>(new Map());
+  /** The ids below each parent, loaded or not, oldest first. A parent is here only if all of them are known. */
+  private readonly children = signal<ReadonlyMap<string | null, string[]>>(new Map());
   private leaf: string | null = null;
   private clock = 0;
   /** An answer that was asked for before this may hold messages that have since been erased. */
@@ -27,18 +29,10 @@ export class Tree {
     return this.pathTo(this.leaf);
   });
 
-  private readonly children = computed(() => {
-    const children = new Map<string | null, TreeNode[]>();
-    for (const node of [...this.nodes.value.values()].sort((a, b) => a.position - b.position)) {
-      children.set(node.parent, [...(children.get(node.parent) ?? []), node]);
-    }
-    return children;
-  });
-
   constructor(
     readonly id: string,
     private readonly current: () => string | null,
-    private readonly api: Pick<Api, "message" | "messages">,
+    private readonly api: Pick<Api, "message" | "branch">,
     private readonly messages: Messages,
   ) {}
 
@@ -47,62 +41,43 @@ export class Tree {
     return id === null || this.nodes.value.has(id);
   }
 
-  add(messages: Message[]): void {
-    batch(() => {
-      const nodes = new Map(this.nodes.peek());
-      for (const fetched of messages) {
-        const { id, parent, position, client_id } = fetched;
-        nodes.set(id, { id, parent, position, client_id, message: this.messages.receive(fetched) });
-      }
-      this.nodes.value = nodes;
-    });
-  }
-
-  /** Fetches the page that starts at a message, however far back that is. */
-  async load(start = this.current()): Promise<void> {
-    await this.addIfTrusted(this.fetchPageAt(start));
-  }
-
-  /** Fetches the branch again as far back as it is shown, then drops all else. Nothing blinks. */
-  async reload(): Promise<void> {
-    const asked = ++this.clock;
-    const known = [...this.nodes.peek().keys()];
-    const shown = this.branch.peek()[0]?.position ?? this.wanted;
-    const fetched = await this.fetchBranchBackTo(Math.min(shown, this.wanted));
-    if (asked < this.trustedFrom) return;
-    this.trustedFrom = asked;
-    batch(() => {
-      this.remove(known.filter((id) => !fetched.has(id)));
-      this.add([...fetched.values()]);
-      this.becomeReady();
-    });
-    // The user may have changed branches meanwhile.
-    const stopsShort = this.hasEarlier && (this.branch.peek()[0]?.position ?? 0) > this.wanted;
-    if (stopsShort || !this.has(this.current())) await this.loadBackTo(this.wanted);
+  get(id: string): Message | undefined {
+    return this.nodes.value.get(id)?.message.value;
   }
 
   /** Does not add it, since it may belong to another conversation. */
   async find(id: string): Promise<Message> {
-    return this.nodes.peek().get(id)?.message.peek() ?? this.api.message(id);
+    return this.get(id) ?? this.api.message(id);
   }
 
-  /** Loads the branch as far back as a message, and tells whether that message is on it. */
-  async reach({ id, position }: Message): Promise<boolean> {
-    this.wanted = position;
-    const shown = this.branch.peek();
-    if (shown.at(-1)?.id === this.current() && shown.some((node) => node.id === id)) return true;
-    const parents = new Map((await this.loadBackTo(position)).map((one) => [one.id, one.parent]));
-    let step = this.current();
-    while (step !== null && step !== id) step = parents.get(step) ?? null;
-    return step === id;
+  /** The ids of the messages with this one's parent, oldest first. */
+  versionsOf({ parent }: Pick<Message, "parent">): string[] {
+    return this.children.value.get(parent) ?? [];
   }
 
-  clear(): void {
-    this.trustedFrom = ++this.clock;
+  /** Whether a new message can be added as it is. If not, only its page can tell its versions. */
+  hasPlaceFor({ parent }: Pick<Message, "parent">): boolean {
+    return this.children.value.has(parent);
+  }
+
+  /** For a message that has just been written, and so has nothing below it. */
+  add(message: Message): void {
     batch(() => {
-      this.remove([...this.nodes.peek().keys()]);
-      this.state.value = "loading";
+      this.putNodes([message]);
+      this.putChildren([
+        [message.parent, [...this.versionsOf(message), message.id]],
+        [message.id, []],
+      ]);
     });
+  }
+
+  startEmpty(): void {
+    this.putPages([{ results: [], children: [], next: null }]);
+  }
+
+  /** Fetches the page of a branch that ends in a message. */
+  async load(end = this.current()): Promise<void> {
+    await this.loadPages({ end }, () => true);
   }
 
   get hasEarlier(): boolean {
@@ -113,78 +88,100 @@ export class Tree {
     await this.load(this.branch.value[0]?.parent);
   }
 
-  /** The messages with this parent, oldest first. */
-  childrenOf(parent: string | null): TreeNode[] {
-    return this.children.value.get(parent) ?? [];
+  /** Loads the branch through `below`, as far back as a message on it, and returns where that branch ends. */
+  async loadBranchFrom(message: string, below: string): Promise<string> {
+    const fetched = await this.loadPages({ through: below }, ({ id }) => id === message);
+    return fetched[0]?.id ?? below;
   }
 
-  /** Where the branch through this message ends, taking the newest way at each fork. */
-  async leafBelow({ id, position }: Pick<TreeNode, "id" | "position">): Promise<string> {
-    // Any newer message may be on that way, and those past the current one need not be loaded.
-    const newer = await this.addIfTrusted(this.fetchUntil(null, (message) => message.position <= position));
-    const newestChild = new Map(newer.toReversed().map((one) => [one.parent, one.id]));
-    let leaf = id;
-    for (let next = newestChild.get(id); next; next = newestChild.get(leaf)) leaf = next;
-    return leaf;
+  /** Loads the user's branch as far back as a message, and tells whether that message is on it. */
+  async reach({ id, position }: Message): Promise<boolean> {
+    this.wanted = position;
+    const shown = this.branch.peek();
+    if (shown.at(-1)?.id === this.current() && shown.some((node) => node.id === id)) return true;
+    return (await this.loadBackTo(position)).some((message) => message.id === id);
   }
 
-  private loadBackTo(position: number): Promise<Message[]> {
-    return this.addIfTrusted(this.fetchBranchBackTo(position).then((fetched) => [...fetched.values()]));
+  /** Fetches the branch again as far back as it is shown, then drops all else. Nothing blinks. */
+  async reload(): Promise<void> {
+    const asked = ++this.clock;
+    const known = new Set([...this.nodes.peek().keys(), ...[...this.children.peek().values()].flat()]);
+    const start = Math.min(this.branch.peek()[0]?.position ?? this.wanted, this.wanted);
+    const pages = await this.fetchPages({ end: this.current() }, ({ position }) => position <= start);
+    if (asked < this.trustedFrom) return;
+    this.trustedFrom = asked;
+    for (const { id } of messagesOf(pages)) known.delete(id);
+    batch(() => {
+      this.remove(known);
+      this.putPages(pages);
+    });
+    // The user may have changed branches meanwhile.
+    const stopsShort = this.hasEarlier && (this.branch.peek()[0]?.position ?? 0) > this.wanted;
+    if (stopsShort || !this.has(this.current())) await this.loadBackTo(this.wanted);
   }
 
-  private becomeReady(): void {
-    if (this.state.value === "loading") this.state.value = "ready";
+  clear(): void {
+    this.trustedFrom = ++this.clock;
+    batch(() => {
+      this.remove(new Set(this.nodes.peek().keys()));
+      this.children.value = new Map();
+      this.state.value = "loading";
+    });
   }
 
-  private remove(ids: string[]): void {
+  private loadBackTo(start: number): Promise<Message[]> {
+    return this.loadPages({ end: this.current() }, ({ position }) => position <= start);
+  }
+
+  private async loadPages(query: BranchQuery, isFarEnough: (message: Message) => boolean) {
+    const asked = ++this.clock;
+    const pages = await this.fetchPages(query, isFarEnough);
+    if (asked >= this.trustedFrom) this.putPages(pages);
+    return messagesOf(pages);
+  }
+
+  private async fetchPages(query: BranchQuery, isFarEnough: (message: Message) => boolean) {
+    let page = await this.api.branch(this.id, query);
+    const pages = [page];
+    while (page.next && !page.results.some(isFarEnough)) {
+      page = await this.api.branch(this.id, { end: page.results.at(-1)?.parent ?? null });
+      pages.push(page);
+    }
+    return pages;
+  }
+
+  private putPages(pages: BranchPage[]): void {
+    batch(() => {
+      this.putNodes(messagesOf(pages));
+      this.putChildren(pages.map(({ results, children }) => [results[0]?.id ?? null, children]));
+      this.putChildren(messagesOf(pages).map(({ parent, versions }) => [parent, versions]));
+      if (this.state.peek() === "loading") this.state.value = "ready";
+    });
+  }
+
+  private putNodes(messages: Message[]): void {
     const nodes = new Map(this.nodes.peek());
-    for (const id of ids) {
-      nodes.delete(id);
-      this.messages.forget(id);
+    for (const fetched of messages) {
+      const { id, parent, position, client_id } = fetched;
+      nodes.set(id, { id, parent, position, client_id, message: this.messages.receive(fetched) });
     }
     this.nodes.value = nodes;
   }
 
-  private async addIfTrusted(fetching: Promise<Message[]>): Promise<Message[]> {
-    const asked = ++this.clock;
-    const fetched = await fetching;
-    if (asked < this.trustedFrom) return fetched;
-    batch(() => {
-      this.add(fetched);
-      this.becomeReady();
-    });
-    return fetched;
+  /** What is known stays, since a page may be older than an event that overtook it. */
+  private putChildren(lists: [string | null, string[]][]): void {
+    const children = new Map(this.children.peek());
+    for (const [parent, ids] of lists) {
+      children.set(parent, [...new Set([...ids, ...(children.get(parent) ?? [])])]);
+    }
+    this.children.value = children;
   }
 
-  /** Goes from parent to parent, and so skips the pages that hold only other branches. */
-  private async fetchBranchBackTo(position: number): Promise<Map<string, Message>> {
-    const fetched = new Map<string, Message>();
-    let id = this.current();
-    do {
-      if (id === null || !fetched.has(id))
-        for (const one of await this.fetchPageAt(id)) fetched.set(one.id, one);
-      const message = fetched.get(id ?? "");
-      id = message && message.position > position ? message.parent : null;
-    } while (id !== null);
-    return fetched;
-  }
-
-  private fetchPageAt(start: string | null): Promise<Message[]> {
-    return this.fetchUntil(start, ({ id }) => start === null || id === start);
-  }
-
-  private async fetchUntil(
-    start: string | null,
-    isFarEnough: (message: Message) => boolean,
-  ): Promise<Message[]> {
-    const results: Message[] = [];
-    let next: string | null = null;
-    do {
-      const page: Page<Message> = await this.api.messages(this.id, start, next);
-      results.push(...page.results);
-      next = page.next;
-    } while (next && !results.some(isFarEnough));
-    return results;
+  private remove(gone: Set<string>): void {
+    for (const id of gone) this.messages.forget(id);
+    this.nodes.value = new Map([...this.nodes.peek()].filter(([id]) => !gone.has(id)));
+    const kept = [...this.children.peek()].filter(([parent]) => parent !== null && !gone.has(parent));
+    this.children.value = new Map(kept.map(([parent, ids]) => [parent, ids.filter((id) => !gone.has(id))]));
   }
 
   private pathTo(leaf: string | null): TreeNode[] {
@@ -193,4 +190,8 @@ export class Tree {
     for (let node = find(leaf); node; node = find(node.parent)) path.push(node);
     return path.reverse();
   }
+}
+
+function messagesOf(pages: BranchPage[]): BranchPage["results"] {
+  return pages.flatMap(({ results }) => results);
 }

@@ -6,6 +6,7 @@ import { useApp } from "./context.ts";
 import { FileDrop } from "./file-drop.tsx";
 import { Link } from "./link.tsx";
 import { ModelNote } from "./model-note.tsx";
+import { OffScreen } from "./off-screen.tsx";
 import { TemporaryNote } from "./temporary.tsx";
 import { Transcript } from "./transcript.tsx";
 import { Trouble } from "./trouble.tsx";
@@ -28,6 +29,7 @@ export function ConversationView() {
       <div class="dock column">
         <Trouble />
         <ConnectionBanner />
+        <OffScreen />
         <TemporaryNote />
         {store.mayWrite ? (
           <Composer />

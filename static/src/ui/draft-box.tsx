@@ -6,6 +6,7 @@ import type { Drafts } from "../store/drafts.ts";
 import { isImage } from "../store/files.ts";
 import { useApp } from "./context.ts";
 import { DraftFiles } from "./draft-files.tsx";
+import { isTouchScreen } from "./focus.ts";
 import { IconButton } from "./icon-button.tsx";
 import { Note } from "./note.tsx";
 
@@ -36,6 +37,8 @@ export function DraftBox({ id, label, drafts, onSend, onEscape, controls }: Prop
     if (event.shiftKey || event.isComposing || event.keyCode === IME_KEY_CODE) return;
     if (event.key === "Escape") onEscape?.();
     if (event.key !== "Enter") return;
+    // A phone's keyboard has no Shift+Enter, so there Enter starts a new line and the button sends.
+    if (isTouchScreen() && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     send?.();
   }
@@ -64,7 +67,7 @@ export function DraftBox({ id, label, drafts, onSend, onEscape, controls }: Prop
         dir="auto"
         aria-label={label}
         placeholder={t("Write a message")}
-        enterkeyhint="send"
+        enterkeyhint={isTouchScreen() ? "enter" : "send"}
         value={text}
         onInput={(event) => drafts.change(conversation, { text: event.currentTarget.value })}
         onKeyDown={onKeyDown}

@@ -16,9 +16,13 @@ export function focusOnceShown(id: string): void {
   requestAnimationFrame(() => document.getElementById(id)?.focus());
 }
 
+export function isTouchScreen(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
 /** For when writing is only the likely next step: on a touch screen, a keyboard would cover the page. */
 export function offerComposer(): void {
-  if (!matchMedia("(pointer: coarse)").matches) focusComposer();
+  if (!isTouchScreen()) focusComposer();
 }
 
 /** For a button that goes away with what it starts, and would drop the focus. */

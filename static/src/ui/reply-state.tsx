@@ -1,10 +1,11 @@
+import { useComputed } from "@preact/signals";
 import { CircleAlert, CircleStop, Clock, Flag, Link2, Scissors, ShieldAlert } from "lucide-preact";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
-import type { TreeNode } from "../store/tree.ts";
 import { useApp } from "./context.ts";
 import { offerComposer, thenWrite } from "./focus.ts";
 import { Note } from "./note.tsx";
+import { showAction } from "./off-screen.tsx";
 import { showActivity } from "./parts.tsx";
 import { Withheld } from "./withheld.tsx";
 
@@ -38,12 +39,24 @@ function Limit({ reply: { metadata } }: Props) {
 
 function Underway({ reply }: Props) {
   const { store } = useApp();
+  const isBehindAnother = useComputed(() => store.firstUnfinished.value?.id).value !== reply.id;
   if (showActivity(reply.parts)) return null;
-  if (reply.status === "queued" && !reply.caller && isBehindAnother(reply, store.branch.value)) {
-    const cancel = { label: t("Cancel"), run: () => thenWrite(store.stop(reply.id)) };
+  const isQueued = reply.status === "queued" && !reply.caller;
+  const cancel = store.mayStop(reply) && { label: t("Cancel"), run: () => thenWrite(store.stop(reply.id)) };
+  if (isQueued && isBehindAnother) {
     return (
-      <Note icon={Clock} action={store.mayStop(reply) && cancel}>
+      <Note icon={Clock} action={cancel}>
         {t("Queued behind the reply above.")}
+      </Note>
+    );
+  }
+  const hidden = store.hiddenReply.value;
+  if (isQueued && hidden) {
+    return (
+      <Note icon={Clock} action={showAction(store, hidden.id)} otherAction={cancel}>
+        {store.isMine(hidden)
+          ? t("Queued behind your reply on another branch.")
+          : t("Queued behind a reply to {name} on another branch.", { name: hidden.author.username })}
       </Note>
     );
   }
@@ -57,7 +70,7 @@ function Underway({ reply }: Props) {
 
 function Ending({ reply }: Props) {
   const { store } = useApp();
-  const isLast = store.branch.value.at(-1)?.id === reply.id;
+  const isLast = store.branch.value.at(-1)?.id === reply.id && store.sending.value.length === 0;
   const retry = store.mayWrite &&
     !reply.caller && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
   const carryOn = store.mayWrite && isLast && { label: t("Continue"), run: askToContinue };
@@ -102,8 +115,4 @@ function Ending({ reply }: Props) {
     );
   }
   return null;
-}
-
-function isBehindAnother(reply: Message, branch: TreeNode[]): boolean {
-  return branch.some((node) => node.position < reply.position && !isFinished(node.message.value));
 }

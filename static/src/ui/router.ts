@@ -1,5 +1,4 @@
 import { batch, computed, effect, signal } from "@preact/signals";
-import { reveal } from "../store/reveal.ts";
 import type { Store } from "../store/store.ts";
 import { offerComposer } from "./focus.ts";
 import type { Mark } from "./mark.ts";
@@ -21,7 +20,7 @@ export function startRouter(store: Store): void {
   openAddress();
   addEventListener("popstate", openAddress);
   // Whoever writes or leaves has moved on, and a reload should not take them back.
-  const hasMovedOn = computed(() => !store.tree.value || store.unsent.value.length > 0);
+  const hasMovedOn = computed(() => !store.tree.value || store.sending.value.length > 0);
   hasMovedOn.subscribe((has) => {
     if (has) marked.value = undefined;
   });
@@ -44,5 +43,5 @@ function open(store: Store, conversation: string | null, mark?: Mark): void {
   });
   const tree = store.tree.value;
   const isWanted = () => marked.value?.message === mark?.message;
-  if (tree && mark) void attempt(reveal(store.conversations, tree, mark.message, isWanted));
+  if (tree && mark) void attempt(store.branches.reveal(tree, mark.message, isWanted));
 }

@@ -11,14 +11,16 @@ import { marked } from "./router.ts";
 import { attempt } from "./trouble.tsx";
 import { useFollow } from "./use-follow.ts";
 import { UnsentMessage, UserMessage } from "./user-message.tsx";
+import { useSteadyArrows } from "./versions.tsx";
 
 export function Transcript({ tree }: { tree: Tree | null }) {
   const { store } = useApp();
   const unsent = store.unsent.value;
   const branch = store.branch.value;
-  const follow = useFollow({ first: branch[0]?.id, justSent: unsent.at(-1)?.id });
+  const follow = useFollow({ first: branch[0]?.id, last: branch.at(-1)?.id, justSent: unsent.at(-1)?.id });
   const mark = marked.value;
   useKeptFocus();
+  useSteadyArrows(branch, follow.scrollBy);
   useMark(tree, follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
   return (
     <div class="transcript">

@@ -8,7 +8,7 @@ const ROUNDING_PX = 2;
  * Keeps a scroller at its bottom as it grows, for as long as the reader leaves it there.
  * When `first` changes, messages were added above and the reader keeps their place.
  */
-export function useFollow({ first, justSent }: { first?: string; justSent?: string }) {
+export function useFollow({ first, last, justSent }: { first?: string; last?: string; justSent?: string }) {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useSignal(true);
   const seen = useRef({ top: 0, height: 0 });
@@ -30,6 +30,23 @@ export function useFollow({ first, justSent }: { first?: string; justSent?: stri
   function goToLatest() {
     resume();
     scroller.current?.focus({ preventScroll: true });
+  }
+
+  /** Moves the view as if the reader had, so that it follows only if this leaves it at the bottom. */
+  function scrollBy(pixels: number) {
+    const element = scroller.current;
+    if (!element) return;
+    const top = element.scrollTop + pixels;
+    // A short branch would not reach that far, so it gets blank space below it until `last` changes.
+    setLeastHeight(`${Math.floor(top + element.clientHeight)}px`);
+    element.scrollTop = top;
+    following.value = element.scrollHeight - element.scrollTop - element.clientHeight < ROUNDING_PX;
+    adjust();
+  }
+
+  function setLeastHeight(height: string) {
+    const content = scroller.current?.firstElementChild;
+    if (content instanceof HTMLElement) content.style.minHeight = height;
   }
 
   function onScroll() {
@@ -56,10 +73,11 @@ export function useFollow({ first, justSent }: { first?: string; justSent?: stri
       toggles.disconnect();
     };
   }, []);
+  useLayoutEffect(() => setLeastHeight(""), [last]);
   useLayoutEffect(() => adjust((scroller.current?.scrollHeight ?? 0) - seen.current.height), [first]);
   useLayoutEffect(() => {
     if (justSent) resume();
   }, [justSent]);
 
-  return { scroller, onScroll, goToLatest, isFollowing: following.value };
+  return { scroller, onScroll, goToLatest, scrollBy, isFollowing: following.value };
 }

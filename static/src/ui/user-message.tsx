@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { CircleAlert, Clock, Pencil } from "lucide-preact";
+import { CircleAlert, Clock, EyeOff, Pencil } from "lucide-preact";
 import { t } from "../i18n.ts";
 import type { Message } from "../server/types.ts";
 import type { Draft } from "../store/drafts.ts";
@@ -28,6 +28,7 @@ export function UserMessage({ message }: { message: Message }) {
     <article class="user-message" aria-label={name}>
       {isNamed && <span class="author">{name}</span>}
       {message.metadata.withheld ? <Withheld /> : <Content {...content} />}
+      <LeftOut message={message} />
       <div class="message-actions">
         {content.text && <CopyButton text={content.text} label={t("Copy message")} />}
         {mayEdit && <EditButton message={message} content={content} />}
@@ -35,6 +36,21 @@ export function UserMessage({ message }: { message: Message }) {
       </div>
     </article>
   );
+}
+
+/** Says so if every reply to a message was stopped before it started, which is when it names its model. */
+function LeftOut({ message }: { message: Message }) {
+  const { store } = useApp();
+  const isLeftOut = useComputed(() => {
+    const tree = store.tree.value;
+    const replies = tree?.versionsOf({ parent: message.id }).map((id) => tree.get(id)) ?? [];
+    return replies.length > 0 && replies.every((reply) => reply && neverStarted(reply));
+  }).value;
+  return isLeftOut ? <Note icon={EyeOff}>{t("Cancelled, so the model will not see this.")}</Note> : null;
+}
+
+function neverStarted({ status, metadata, parts }: Message): boolean {
+  return status === "canceled" && parts.length === 0 && !metadata.model && !metadata.withheld;
 }
 
 function EditButton({ message, content }: { message: Message; content: Draft }) {

@@ -9,10 +9,7 @@ export function Links({ conversation }: { conversation: Conversation }) {
   const sharing = sharingOf(conversation.id);
   const { value: links, problem, change } = useRemote(conversation, sharing.links);
   const [made, setMade] = useState<{ id: string; url: string }>();
-  function create({ detail: clicks }: MouseEvent) {
-    // A double click would leave a link whose address nobody has seen.
-    if (clicks < 2) change(sharing.createLink().then(setMade));
-  }
+  const create = () => change(sharing.createLink().then(setMade));
   function revoke(id: string) {
     change(sharing.revokeLink(id).then(() => setMade((shown) => (shown?.id === id ? undefined : shown))));
   }

@@ -44,10 +44,6 @@ function Arguments({ call }: { call: Call }) {
 
 function Choice({ answer }: { answer(choice: Omit<Answer, "id">): void }) {
   const [reason, setReason] = useState("");
-  function allow(event: MouseEvent) {
-    // The second half of a double click could land on another request, which has moved under the pointer.
-    if (event.detail <= 1) answer({ approved: true });
-  }
   function deny(event: Event) {
     event.preventDefault();
     answer({ approved: false, reason });
@@ -66,7 +62,7 @@ function Choice({ answer }: { answer(choice: Omit<Answer, "id">): void }) {
       <button type="submit" class="button">
         {t("Deny")}
       </button>
-      <button type="button" class="button primary" onClick={allow}>
+      <button type="button" class="button primary" onClick={() => answer({ approved: true })}>
         {t("Allow")}
       </button>
     </form>
