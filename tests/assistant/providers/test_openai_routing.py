@@ -16,11 +16,14 @@ CHAT, RESPONSES = "/v1/chat/completions", "/v1/responses"
 CALLS_SEARCH = (200, wire(stream([call("{}")])))
 
 
-def rejection(param):
-    return 400, json.dumps({"error": {"message": "Not with this model.", "param": param}}).encode()
+def rejection(param, message="Not with this model."):
+    return 400, json.dumps({"error": {"message": message, "param": param}}).encode()
 
 
-NO_TOOLS_HERE = rejection("reasoning_effort")
+NO_TOOLS_HERE = rejection(
+    "reasoning_effort",
+    "Function tools with reasoning_effort are not supported for m in /v1/chat/completions.",
+)
 
 
 async def ask(provider, *answers, **options):
