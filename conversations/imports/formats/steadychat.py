@@ -14,7 +14,8 @@ def recognises(item: Record) -> bool:
 
 def refuse_newer(item: Record) -> None:
     """For any object of a file: a personal export names its version in a manifest, apart from its rows."""
-    if item.get("format") in (FORMAT, EXPORT_FORMAT) and str(item.get("version") or VERSION) != str(VERSION):
+    version = item.get("version") or VERSION
+    if item.get("format") in (FORMAT, EXPORT_FORMAT) and version not in (VERSION, str(VERSION)):
         raise Refused(
             "unsupported", "This file is from a newer Steadychat. This server has to be upgraded first."
         )

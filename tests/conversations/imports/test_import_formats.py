@@ -194,6 +194,7 @@ def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(tran
 
 
 def test_a_download_of_a_later_version_is_refused():
+    assert read(steadychat() | {"version": 1.0}).title == "Quinces"
     with pytest.raises(Refused, match="newer Steadychat"):
         read(steadychat() | {"version": 2})
 
