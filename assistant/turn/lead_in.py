@@ -1,0 +1,76 @@
+"""What a model writes before it goes on with an answer, and that is no part of the answer."""
+
+import re
+
+from assistant.turn.overlap import Undecided
+from assistant.turn.seam import FENCE, Ending
+
+# A preamble begins with one of the first, has one of the second, and has no word but these three kinds.
+OPENERS = (
+    "sure certainly okay ok of absolutely sorry apologies my here i let continuing continued resuming picking"
+)
+ABOUT_GOING_ON = "continuing continuation continued continue resuming rest off interruption"
+FILLERS = (
+    "course s is ll will m am me apologize for about that the it we from where left was got cut up pick "
+    "with answer response text code list table story previous last there now"
+)
+PREAMBLE_WORDS = f"{OPENERS} {ABOUT_GOING_ON} {FILLERS}".split()
+PREAMBLE_END = re.compile(r"(?:[:.!…]+[)\]*_]*|[)\]][*_]*)(?:\s+|$)|\n\s*")
+LONGEST_PREAMBLE = 200
+ELLIPSIS = re.compile(r"\s*(?:\.{3,}|…+) ?")
+TABLE_HEAD = re.compile(r"\s*(\|.*)\n[-|: ]+\n")
+
+
+def without_preamble(text: str, *, may_grow: bool) -> str:
+    """Such as "Sure, continuing:". Its words are from a short list, so it cannot say anything else."""
+    words = []
+    end = len(text)
+    for word in re.finditer(r"[^\W_]+|`", text[:LONGEST_PREAMBLE]):
+        allowed = PREAMBLE_WORDS if words else OPENERS.split()
+        is_growing = may_grow and word.end() == len(text)
+        if is_growing and any(each.startswith(word[0].lower()) for each in allowed):
+            raise Undecided
+        if word[0].lower() not in allowed or not (words or word[0][0].isupper() or word.start()):
+            end = word.start()
+            break
+        words.append(word)
+    else:
+        if may_grow and len(text) < LONGEST_PREAMBLE:
+            raise Undecided
+    about = next((word for word in reversed(words) if word[0].lower() in ABOUT_GOING_ON.split()), None)
+    stop = about and PREAMBLE_END.search(text[: end + 1], about.end())
+    return text[stop.end() :] if stop else text
+
+
+def without_assent(text: str) -> str:
+    """A bare "Sure!" may belong to the answer, so this is only for finding a repeat behind it."""
+    assent = re.match(r"\s*(?:Sure|Certainly|Okay|Of course)[,.!]\s*", text)
+    return text[assent.end() :] if assent else text
+
+
+def without_ellipsis(text: str) -> str:
+    return text[ellipsis.end() :] if (ellipsis := ELLIPSIS.match(text)) else text
+
+
+def without_reopening(ending: Ending, text: str, *, may_grow: bool) -> str:
+    """Leaves out the fence or the table's head, if the answer is still inside that block."""
+    start = text.lstrip()
+    if ending.fence and start[:1] == ending.fence["marks"][0]:
+        line, _, code = start.partition("\n")
+        if may_grow and not code:
+            raise Undecided
+        fence = FENCE.match(line) if len(line.split()) == 1 else None
+        # A bare fence closes the block, unless code follows at once and the block too has no label.
+        is_like_the_first = not ending.fence["label"].strip() and code[:1].strip("\n")
+        return code if fence and (fence["label"].strip() or is_like_the_first) else text
+    table = ending.said.rpartition("\n\n")[2]
+    if not ending.fence and start[:1] == "|" and "|" in table:
+        if may_grow and start.count("\n") < 2 and _cells(start.partition("\n")[0]) in _cells(table):
+            raise Undecided
+        head = TABLE_HEAD.match(start)
+        return start[head.end() :] if head and _cells(head[1]) in _cells(table) else text
+    return text
+
+
+def _cells(row: str) -> str:
+    return "".join(row.split())
