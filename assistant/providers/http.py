@@ -29,6 +29,11 @@ CLUES = {
     aiohttp.ClientProxyConnectionError: "the proxy does not answer",
 }
 ADVICE = "Try again, or tell an administrator."
+PODMAN_HOST = ipaddress.ip_address("169.254.1.2")  # host.containers.internal, in a rootless container
+
+
+class LinkLocal(OSError):
+    pass
 
 
 class Translator(Protocol):
@@ -112,15 +117,23 @@ async def _open(
             allow_redirects=False,
         )
     except (aiohttp.ClientError, OSError) as error:
-        clue = next((f" ({words})" for kind, words in CLUES.items() if isinstance(error, kind)), "")
-        message = f"The model's server at {url.host} could not be reached{clue}. {ADVICE}"
-        never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
-        raise (Unreachable if never_sent else ProviderError)("provider_unreachable", message) from None
+        raise connection_failure(error, url.host or "") from None
     except ValueError:  # such as a line break in the key, or a password in the URL beside it
         raise Unreachable("provider_settings", MESSAGES["provider_settings"]) from None
     if response.status != 200:
         raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
     return response
+
+
+def connection_failure(error: Exception, host: str) -> ProviderError:
+    if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, LinkLocal):
+        reason = "has a link-local address, which is refused because cloud metadata services use those"
+        advice = "An administrator has to give it another address."
+        return Unreachable("provider_settings", f"The model's server at {host} {reason}. {advice}")
+    clue = next((f" ({words})" for kind, words in CLUES.items() if isinstance(error, kind)), "")
+    message = f"The model's server at {host} could not be reached{clue}. {ADVICE}"
+    never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
+    return (Unreachable if never_sent else ProviderError)("provider_unreachable", message)
 
 
 def _proxy(url: URL) -> str | None:
@@ -165,10 +178,12 @@ def _socket(address_info: aiohttp.AddrInfoType) -> socket.socket:
     """Sees the address after it is resolved, so that no name can lead to a cloud's metadata service."""
     family, kind, protocol, _, address = address_info
     if is_link_local(str(address[0])):
-        raise OSError("link-local address")
+        raise LinkLocal
     return socket.socket(family, kind, protocol)
 
 
 def is_link_local(host: str) -> bool:
+    """Podman's address for its host does not count: it is as local as any other address of that host."""
     address = ipaddress.ip_address(host)
-    return (getattr(address, "ipv4_mapped", None) or address).is_link_local
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_link_local and address != PODMAN_HOST

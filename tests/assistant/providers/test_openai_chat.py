@@ -4,13 +4,13 @@ import asyncio
 import json
 
 import pytest
-from aiohttp import web
+from aiohttp import ClientConnectorError, web
 from aiohttp.test_utils import TestServer as Server
 
 from assistant.providers import http
 from assistant.providers.base import Options, ProviderError
 from assistant.providers.events import Finish, TextDelta, TokenCount
-from assistant.providers.http import is_link_local
+from assistant.providers.http import LinkLocal, connection_failure, is_link_local
 from assistant.providers.openai_chat import OpenAIChat
 from assistant.providers.openai_chat.keepsakes import keep
 from assistant.providers.prompt import PromptMessage, Reasoning, Request, ToolCall
@@ -254,3 +254,15 @@ async def test_the_environments_proxy_is_used_except_where_it_says_not_to(ask, p
 def test_link_local_addresses_are_recognised_in_every_spelling():
     assert all(map(is_link_local, ["169.254.0.1", "::ffff:169.254.0.1", "fe80::1", "fe80::1%1"]))
     assert not any(map(is_link_local, ["127.0.0.1", "::1", "10.0.0.1", "192.0.2.1", "::ffff:10.0.0.1"]))
+
+
+def test_podmans_host_is_the_one_link_local_address_that_is_allowed():
+    assert not any(map(is_link_local, ["169.254.1.2", "::ffff:169.254.1.2"]))
+    assert all(map(is_link_local, ["169.254.1.1", "169.254.1.3", "169.254.169.254", "169.254.170.2"]))
+
+
+def test_a_refused_address_is_explained_and_not_tried_again():
+    failure = connection_failure(ClientConnectorError(None, LinkLocal()), "llm.example")
+
+    assert "llm.example has a link-local address" in failure.message
+    assert not failure.is_transient
