@@ -5,7 +5,7 @@ import contextlib
 import ipaddress
 import socket
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -19,6 +19,8 @@ from assistant.providers.events import Event
 from assistant.providers.failures import EXPLANATION_BYTES, MESSAGES, Malformed, refused
 from assistant.providers.sse import EVENT_BYTES, Payloads
 from streams.text import clean_text
+
+T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
@@ -75,19 +77,28 @@ def bearer(api_key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {api_key}"} if api_key else {}
 
 
-async def model_names(url: URL, headers: Mapping[str, str]) -> list[str]:
+async def fetch(url: URL, headers: Mapping[str, str], shape: type[T], body: Any = None) -> T:
+    """One JSON document. It is asked for with a POST if there is a `body`."""
     async with _session() as session:
-        body = await _read_up_to(await _open(session, url, headers, None), EVENT_BYTES)
-    return sorted({clean_text(model.id) for model in decode(body, Models).data or ()})
+        answer = await _read_up_to(await _open(session, url, headers, body), EVENT_BYTES)
+    return decode(answer, shape)
+
+
+async def model_names(url: URL, headers: Mapping[str, str]) -> list[str]:
+    models = await fetch(url, headers, Models)
+    return sorted({clean_text(model.id) for model in models.data or ()})
 
 
 async def post(
-    url: URL, headers: Mapping[str, str], body: Any, translator: Translator
+    url: URL,
+    headers: Mapping[str, str],
+    body: Any,
+    translator: Translator,
+    framing: type[Payloads] = Payloads,
 ) -> AsyncGenerator[Event, None]:
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
-    async with _session() as session:
-        response = await _open(session, url, headers, body)
-        payloads, deadline = Payloads(), None
+    async with _session() as session, await _open(session, url, headers, body) as response:
+        payloads, deadline = framing(), None
         with trickle.gathering(response) as gather:
             while not translator.done and (chunk := await _read_before(deadline, response)):
                 for payload in payloads.feed(chunk):  # a comment is none, so keep-alives move no deadline

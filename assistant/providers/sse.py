@@ -55,6 +55,9 @@ class Payloads:
         if lines and self._pending:
             lines[0], self._pending = bytes(self._pending) + lines[0], bytearray()
         self._pending += rest
+        return self._payloads_in(lines)
+
+    def _payloads_in(self, lines: list[bytes]) -> list[bytes]:
         payloads = []
         for line in lines:
             if line.startswith(b"data:"):
@@ -67,3 +70,14 @@ class Payloads:
             elif line.startswith(b"error: {"):  # a field of its own, from older llama.cpp servers
                 payloads.append(b'{"error":' + line[6:] + b"}")
         return payloads
+
+
+class JsonLines(Payloads):
+    """Reads one JSON document from each line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_plain = False
+
+    def _payloads_in(self, lines: list[bytes]) -> list[bytes]:
+        return [line for line in lines if line]

@@ -66,6 +66,7 @@ class Chunk(Struct):
     kind: Any = field(default=None, name="object")
     choices: list[Choice] | None = None
     usage: Any = None
+    system_fingerprint: Any = None
     citations: Any = None
     x_groq: Any = None  # may hold why Groq ended the stream early
     error: Any = None

@@ -3,6 +3,7 @@ from collections.abc import AsyncGenerator
 from assistant.providers import http
 from assistant.providers.base import Json, Options, Provider
 from assistant.providers.events import Event
+from assistant.providers.openai_chat.ollama import FINGERPRINT, Ollama
 from assistant.providers.openai_chat.request import body_of, reworded
 from assistant.providers.openai_chat.translator import ChatTranslator
 from assistant.providers.openai_routing import stream_routed
@@ -21,12 +22,27 @@ class OpenAIChat(Provider):
     def _ask(self, request: Request, options: Options) -> AsyncGenerator[Event, None]:
         return until_accepted(self._post, body_of(request, self.model, options), reworded)
 
-    def _post(self, body: Json) -> AsyncGenerator[Event, None]:
+    async def _post(self, body: Json) -> AsyncGenerator[Event, None]:
         url = http.address(self.options.base_url, "chat/completions")
         translator = ChatTranslator(
             self.model, starts_in_reasoning=self.options.starts_in_reasoning, has_tools="tools" in body
         )
-        return http.post(url, http.bearer(self.options.api_key), body, translator)
+        ollama = Ollama(self.model, self.options)
+        if ollama.is_expected and await ollama.is_there():
+            events = ollama.stream(body)
+        else:
+            events = http.post(url, http.bearer(self.options.api_key), body, translator)
+        try:
+            first = await anext(events, None)
+            if translator.fingerprint == FINGERPRINT and await ollama.is_there():
+                await events.aclose()  # this answer may be to a prompt that was cut
+                events = ollama.stream(body)
+            elif first is not None:
+                yield first
+            async for event in events:
+                yield event
+        finally:
+            await events.aclose()
 
     async def list_models(self) -> list[str]:
         url = http.address(self.options.base_url, "models")

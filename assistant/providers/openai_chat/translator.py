@@ -16,7 +16,7 @@ from assistant.providers.events import (
     TokenCount,
 )
 from assistant.providers.failures import refusal
-from assistant.providers.openai_chat.chunks import Block, CallPiece, Choice, Delta, parse
+from assistant.providers.openai_chat.chunks import Block, CallPiece, Choice, Chunk, Delta, parse
 from assistant.providers.openai_chat.thoughts import Thought
 from assistant.providers.openai_chat.tool_calls import ToolCalls
 from assistant.providers.think_tags import ThinkTags
@@ -58,6 +58,7 @@ class ChatTranslator:
         self, model: str = "", *, starts_in_reasoning: bool = False, has_tools: bool = False
     ) -> None:
         self.done = False
+        self.fingerprint: object = None
         self._has_tools = has_tools
         self._think_tags = ThinkTags(already_open=starts_in_reasoning)
         self._thought = Thought(model)
@@ -76,7 +77,8 @@ class ChatTranslator:
         self.done = self.done or payload == b"[DONE]"
         if self.done or not payload:
             return
-        chunk = parse(payload)
+        chunk = self._parse(payload)
+        self.fingerprint = self.fingerprint or chunk.system_fingerprint
         choice = chunk.choices[0] if chunk.choices else None
         if choice and (delta := choice.delta or choice.message):
             yield from self._read_delta(delta)
@@ -95,6 +97,9 @@ class ChatTranslator:
         yield from self._calls.close(whole=self.finished and self._reason not in CUT_SHORT)
         if self.finished:  # held until now, since the usage comes after it
             yield Finish(self._final_reason())
+
+    def _parse(self, payload: bytes) -> Chunk:
+        return parse(payload)
 
     def _read_delta(self, delta: Delta) -> Iterator[Event]:
         if self._has_tools:
