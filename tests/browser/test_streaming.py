@@ -93,7 +93,7 @@ def test_finished_blocks_keep_their_nodes_and_a_selection_to_the_very_end(chat, 
     call.answer(".\n\n[later]: https://example.org\n")
 
     expect(chat.button("Regenerate")).to_be_visible()
-    expect(chat.answers.get_by_role("link")).to_have_text("a link")
+    expect(chat.answers.get_by_role("link")).to_have_text(["a link", "later", "https://example.org"])
     assert chat.page.evaluate("nodes.filter((node) => !node.isConnected).length") == 0
     assert chat.page.evaluate("getSelection().toString()").strip() == "return 'this'"
 
