@@ -7,14 +7,18 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 from rest_framework.exceptions import PermissionDenied, ValidationError
 
 from accounts.models import User
 from assistant import approvals, budgets, catalog
-from assistant.history.questions import check_readable
+from assistant.finished_steps import finished_steps, opening_frames
+from assistant.history.questions import Question, check_readable
+from assistant.offers import Offer
+from assistant.providers.prompt import Request
 from conversations import access, events, titles, tree
 from conversations.attachments import actions as attachments
-from conversations.models import Attachment, Conversation, Member, Message
+from conversations.models import Attachment, Conversation, Member, Message, text_of
 from streams import actions as streams
 from streams.models import StreamSession
 
@@ -38,27 +42,30 @@ def send_message(
     *,
     client_id: object = "",
     parent: UUID | Parent | None = Parent.CURRENT,
+    replaces: UUID | None = None,
     model: str | None = None,
     files: Sequence[UUID] = (),
     time_budget: float | None = None,
 ) -> Sent:
+    """`replaces` is the message that this is an edit of."""
     member = access.lock(user, conversation)
     access.require_writer(member)
     if client_id and (earlier := _sent_before(member, str(client_id))):
         return earlier
     start = _find_parent(member, parent)
     approvals.deny_pending(member)
-    offer = catalog.choose(user, model, member.conversation.model)
+    if replaces:
+        _stop_own_replies_below(member, replaces)
+    offer = catalog.choose(user.pk, model, member.model_reference)
     attached = attachments.claim(user, files)
-    check_readable(text, attached, offer)
+    _check_question(user, text, attached, offer)
     parts = [*map(attachments.part_of, attached), *([{"type": "text", "text": text}] if text.strip() else [])]
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
     attachments.attach(message, attached)
     Message.session.related.set_cached_value(message, None)  # it has none, so showing it need not ask
     if not member.conversation.title:
         titles.title_after(member.conversation, message)
-    if model:
-        Conversation.objects.filter(pk=conversation).update(model=offer.id)
+    _keep_pick(member, offer, was_named=bool(model))
     reply = _queue_reply(
         member, message.pk, offer, moving_from=start, time_budget=time_budget, position=message.position + 1
     )
@@ -72,7 +79,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     member = access.lock(user, old.conversation_id)
     access.require_writer(member)
     old = access.visible_message(user, message)  # as it is now that we hold the lock
-    question = Message.objects.filter(children=old, role=Message.Role.USER).only("author").first()
+    question = Message.objects.filter(children=old, role=Message.Role.USER).defer("text_key").first()
     if old.role != Message.Role.ASSISTANT or question is None:
         raise ValidationError("Only a reply to a message can be regenerated.")
     if question.author.restricted:
@@ -81,11 +88,42 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
         access.require_may_stop(member, old)
         streams.fence(live)
     approvals.deny_pending(member)
-    offer = catalog.choose(user, model, member.conversation.model)
-    check_readable("", list(Attachment.objects.filter(message=question)), offer)
+    _stop_own_replies_below(member, old.pk)
+    offer = catalog.choose(user.pk, model, member.model_reference)
+    _check_question(user, text_of(question.parts), list(Attachment.objects.filter(message=question)), offer)
+    steps = finished_steps(old, offer)
+    if steps and old.author_id != user.pk:
+        raise PermissionDenied(
+            "This reply had used tools, so only whoever asked for it can retry it. Write a message instead."
+        )
     reply = _queue_reply(member, question.pk, offer, moving_from=old.pk, time_budget=old.time_budget)
+    if steps:
+        streams.begin_with(reply.pk, opening_frames(reply.pk, offer, steps))
     events.messages_created(reply)
     return reply
+
+
+def _check_question(user: User, text: str, files: Sequence[Attachment], offer: Offer) -> None:
+    """Refuses what cannot be answered whatever the history is, while the sender still has their draft."""
+    check_readable(text, files, offer)
+    budgets.check_affordable(user.pk, offer, Request((Question(text, files).outline(),)))
+
+
+def _stop_own_replies_below(member: Member, message: UUID) -> None:
+    """They go out of sight with that message, and the new reply would wait for them."""
+    own = StreamSession.objects.unfinished().filter(lane=member.conversation.lane, user=member.user_id)
+    replies = Message.objects.filter(pk__in=own.values("pk")).only("pk")
+    streams.fence(own.filter(pk__in=[reply.pk for reply in replies if tree.is_below(reply, message)]))
+
+
+def _keep_pick(member: Member, offer: Offer, *, was_named: bool) -> None:
+    """Members who have no model here yet get this one too, since the history has gone to it already."""
+    if member.model_reference != offer.reference:
+        member.conversation.members.filter(Q(pk=member.pk) | Q(model_reference="")).update(
+            model_reference=offer.reference
+        )
+    if was_named and member.conversation.model != offer.id:
+        Conversation.objects.filter(pk=member.conversation_id).update(model=offer.id)
 
 
 def _sent_before(member: Member, client_id: str) -> Sent | None:
@@ -108,10 +146,9 @@ def _find_parent(member: Member, parent: UUID | Parent | None) -> UUID | None:
 
 
 def _queue_reply(
-    member: Member, parent: UUID, offer: catalog.Offer, *, moving_from: UUID | None, **fields: Any
+    member: Member, parent: UUID, offer: Offer, *, moving_from: UUID | None, **fields: Any
 ) -> Message:
     reply = tree.append(member, Message.Role.ASSISTANT, parent, model=offer.reference, **fields)
-    budgets.reserve(reply, offer)
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)
     return reply

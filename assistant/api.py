@@ -21,7 +21,7 @@ class MessageList(messages.MessageList):
 class Models(View):
     def get(self, request: Request) -> Response:
         return Response(
-            {"results": [offer.as_json() for offer in catalog.offers_for(self.user)], "next": None}
+            {"results": [offer.as_json() for offer in catalog.offers_for(self.user.pk)], "next": None}
         )
 
 

@@ -1,15 +1,21 @@
 """Answers to the calls that wait for a person. The log is their only record."""
 
+from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models.functions import Now
+from django.utils.crypto import salted_hmac
 from rest_framework.exceptions import APIException, NotFound, PermissionDenied
 
 from accounts.models import User
+from assistant import catalog
+from assistant.offers import Offer
 from assistant.tools.frames import response_frame
+from assistant.tools.mcp import pool
+from assistant.tools.mcp.listing import prefix_of
 from conversations import access, events
 from conversations.models import Member
 from streams import actions as streams
@@ -17,8 +23,11 @@ from streams import log, pausing
 from streams.conf import hook
 from streams.ending import Ending, end
 from streams.errors import StreamError
-from streams.fold import Part
+from streams.fold import Fold, Part
+from streams.fold_tools import awaits_result
 from streams.models import SessionQuerySet, Status, StreamSession
+
+SCOPE = "approvalScope"  # in a reply's metadata
 
 
 class Answered(APIException):
@@ -56,16 +65,53 @@ def deny_pending(member: Member) -> None:
     streams.fence(_waiting().filter(lane=member.conversation.lane, user=member.user_id))
 
 
+def scope_of(offer: Offer, parts: list[Part]) -> str:
+    """A digest of where an approval sends things: the servers of the reply's tools, and that of its model."""
+    called = {part.get("toolName", "") for part in parts}
+    servers = [
+        (server.name, server.url, server.command, server.args)
+        for server, _ in pool.configured()
+        if any(name.startswith(prefix_of(server.name)) for name in called)
+    ]
+    model = (offer.provider.name, offer.provider.options.base_url, offer.provider.model)
+    return salted_hmac(SCOPE, repr((model, servers)), algorithm="sha256").hexdigest()[:16]
+
+
+def check_scope(offer: Offer, fold: Fold) -> None:
+    """Whoever approves has agreed to the servers as they were when they were asked."""
+    is_pending = any("approval" in part and awaits_result(part) for part in fold.parts)
+    if is_pending and SCOPE in fold.metadata and fold.metadata[SCOPE] != scope_of(offer, fold.parts):
+        raise StreamError(
+            "approval_withdrawn",
+            "The server of the model or of a tool was changed while this waited for approval, "
+            "so the call was not made.",
+        )
+
+
+def withdraw_outdated(users: Collection[UUID]) -> None:
+    """Ends these users' waiting replies whose model they may no longer use, or whose servers have changed."""
+    for stream, user, model in _waiting().values_list("pk", "user", "message__model"):
+        if user in users:
+            try:
+                check_scope(catalog.find(model, user), log.fold(stream))
+            except StreamError as error:
+                _fail(_waiting(), stream, error)
+
+
 def expire() -> None:
     """A worker's job."""
     hours = settings.APPROVAL_HOURS
     overdue = _waiting().filter(paused_at__lt=Now() - timedelta(hours=hours))
     expired = StreamError("approval_expired", f"Nobody answered the request for approval in {hours:g} hours.")
     for stream in overdue.ids():
-        with transaction.atomic():
-            hook("lock_owner")(stream)
-            if overdue.filter(pk=stream).exists():  # it was not answered meanwhile
-                end(stream, Ending.failed(expired))
+        _fail(overdue, stream, expired)
+
+
+@transaction.atomic
+def _fail(among: SessionQuerySet, stream: UUID, error: StreamError) -> None:
+    hook("lock_owner")(stream)
+    if among.filter(pk=stream).exists():  # it was not answered meanwhile
+        end(stream, Ending.failed(error))
 
 
 def _waiting() -> SessionQuerySet:

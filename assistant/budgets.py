@@ -1,27 +1,27 @@
-"""What a user may spend in a calendar month, in UTC."""
+"""What a user may spend in a calendar month, in UTC. Each call reserves its cost before it is made."""
 
+import math
+import string
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from django.db import transaction
 from django.db.models import Sum
-from django.db.models.functions import Length
 from django.utils import timezone
 
 from accounts.models import User
-from assistant import usage
-from assistant.catalog import Offer
-from assistant.instructions.prompt import system_prompt
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
-from assistant.providers.prompt import size_of
-from conversations import tree
-from conversations.models import Attachment, Message
-from streams.errors import TooMany
-from streams.models import StreamSession
+from assistant.offers import Offer
+from assistant.providers.prompt import IMAGE_SIZE, Request
+from streams.errors import StreamError, TooMany
 
-USUAL_OUTPUT_TOKENS = 32_000  # for a model with no limit of its own; the most that an adapter asks for
+SHORTEST_ANSWER_TOKENS = 256  # a call that cannot pay for this much is not made
+USUAL_ANSWER_TOKENS = 32_000  # reserved for a model that has no limit of its own
+LONGEST_ANSWER_TOKENS = 128_000  # no model writes more, so whoever can pay for this needs no limit
+
+_WORDS = (string.ascii_letters + " ").encode()
+_NOT_ASCII = bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,27 @@ class Standing:
     currency: str
     resets_at: datetime
 
+    @property
+    def left(self) -> int:
+        return (self.budget or 0) - self.spent
+
 
 class OverBudget(TooMany):
-    def __init__(self, standing: Standing) -> None:
-        limit = standing.budget or 0
-        budget = f"Your monthly budget of {as_money(limit)} {standing.currency}"
+    def __init__(self, standing: Standing, needed: int) -> None:
+        budget = f"Your monthly budget of {as_money(standing.budget or 0)} {standing.currency}"
         resets = f"It resets on {standing.resets_at:%Y-%m-%d} at 00:00 UTC."
-        if standing.spent < limit:
+        if standing.left >= needed:
             super().__init__(f"{budget} is taken up by replies under way. Try again when they end. {resets}")
         else:
-            super().__init__(f"{budget} is used up. {resets}")
+            short = f"has {as_money(standing.left)} left, and this would cost about {as_money(needed)}"
+            super().__init__(f"{budget} {short if standing.left > 0 else 'is used up'}. {resets}")
             self.retry_after = (standing.resets_at - timezone.now()).total_seconds()
         self.code = "over_budget"
+
+
+class RanOut(StreamError):
+    def __init__(self) -> None:
+        super().__init__("over_budget", "The answer was cut off here, to keep it within your monthly budget.")
 
 
 def as_money(billionths: int) -> str:
@@ -59,78 +68,81 @@ def month_of(moment: datetime) -> tuple[datetime, datetime]:
     return start, (start + timedelta(days=32)).replace(day=1)
 
 
+def limit_of(user: UUID, defaults: Defaults | None = None) -> int | None:
+    own = Budget.objects.filter(user=user).first()
+    budget = own.monthly if own else (defaults or Defaults.load()).monthly_budget
+    return None if budget is None else int(budget * BILLION)
+
+
 def standing_of(user: UUID) -> Standing:
-    defaults, own = Defaults.load(), Budget.objects.filter(user=user).first()
-    budget = own.monthly if own else defaults.monthly_budget
+    defaults = Defaults.load()
     start, end = month_of(timezone.now())
     # In this order, an ending that falls between the two is counted twice rather than not at all.
     reserved = Reservation.objects.filter(user=user).aggregate(total=Sum("amount"))["total"]
     spent = Usage.objects.filter(user=user, created_at__gte=start).aggregate(total=Sum("cost"))["total"]
-    limit = None if budget is None else int(budget * BILLION)
-    return Standing(limit, int(spent or 0), int(reserved or 0), defaults.currency, end)
+    return Standing(limit_of(user, defaults), int(spent or 0), int(reserved or 0), defaults.currency, end)
 
 
-def can_spend(user: UUID, offer: Offer) -> bool:
-    if offer.is_free:
-        return True
-    standing = standing_of(user)
-    return standing.budget is None or standing.spent < standing.budget
+def check_affordable(user: UUID, offer: Offer, request: Request) -> None:
+    """For a quick refusal. What replies under way have reserved may be free again by the time of the call."""
+    if offer.costs_money and limit_of(user) is not None:
+        standing, needed = standing_of(user), _least(offer, most_tokens(request))
+        if standing.left < needed:
+            raise OverBudget(standing, needed)
 
 
-def check_left(user: UUID, offer: Offer) -> None:
-    if not can_spend(user, offer):
-        raise OverBudget(standing_of(user))
+def lock(user: UUID) -> None:
+    """Makes the user's calls reserve one at a time, so that no two spend the same remainder."""
+    User.objects.select_for_update(no_key=True).filter(pk=user).first()
 
 
-def reserve(reply: Message, offer: Offer, *, size: int = 0, lent: int = 0) -> None:
-    """Sets aside what the reply may cost, or all that remains. The caller holds the user's lock."""
-    if offer.is_free:
-        return
-    standing = standing_of(reply.author_id)
-    if standing.budget is None:
-        return
-    remaining = standing.budget - standing.spent - standing.reserved + lent
-    if remaining <= 0:
-        raise OverBudget(standing)
-    Reservation.objects.create(
-        reply=reply.pk, user_id=reply.author_id, amount=min(_most(reply, offer, size), remaining)
-    )
+def reserve(key: UUID, user: UUID, offer: Offer, request: Request) -> int | None:
+    """Sets aside what a call may cost, in place of what this key had. Take `lock` first.
 
-
-@transaction.atomic
-def renew(reply: Message, offer: Offer, size: int) -> None:
-    """Reserves for a later step of a reply whose parts, tools' results included, have this `size`.
-
-    A sub-agent may use what its callers hold, since they wait for it.
+    Returns the most tokens that the answer may have, if the budget cannot pay for the model's longest.
     """
-    User.objects.select_for_update(no_key=True).filter(pk=reply.author_id).first()
-    if StreamSession.objects.unfinished().filter(pk=reply.pk).locked().exists():  # or nothing would free it
-        release(reply.pk)
-        callers = Reservation.objects.filter(reply__in=tree.callers_of(reply))
-        reserve(reply, offer, size=size, lent=int(callers.aggregate(total=Sum("amount", default=0))["total"]))
+    assert offer.prices
+    release(key)
+    standing, prompt = standing_of(user), most_tokens(request)
+    available = standing.left - standing.reserved
+    if available < (needed := _least(offer, prompt)):
+        raise OverBudget(standing, needed)
+    own_limit = offer.provider.options.max_output_tokens
+    answer = own_limit or USUAL_ANSWER_TOKENS
+    is_plenty = offer.prices.most(prompt, own_limit or LONGEST_ANSWER_TOKENS) <= available
+    if not is_plenty:
+        for_answer = available - offer.prices.most(prompt, 0)
+        answer = min(answer, for_answer // offer.prices.most(0, 1))
+    Reservation.objects.create(reply=key, user_id=user, amount=offer.prices.most(prompt, answer))
+    return None if is_plenty else answer
 
 
-def _most(reply: Message, offer: Offer, size: int) -> int:
-    prompt = _conversation_tokens(reply) + usage.estimate(size + size_of(system_prompt(reply, offer)[0]))
-    output = offer.provider.options.max_output_tokens or USUAL_OUTPUT_TOKENS
-    return offer.prices.cost(min(prompt, offer.context_tokens or prompt), output)
+def _least(offer: Offer, prompt_tokens: int) -> int:
+    assert offer.prices
+    answer = min(offer.provider.options.max_output_tokens or SHORTEST_ANSWER_TOKENS, SHORTEST_ANSWER_TOKENS)
+    return offer.prices.most(prompt_tokens, answer)
 
 
-def _conversation_tokens(reply: Message) -> int:
-    """What a model was last sent of it, and what has been said since, so that no send reads it all."""
-    messages = reply.conversation.messages.exclude(pk=reply.pk)  # whose own steps are in `size`
-    calls = messages.filter(calls__input_tokens__gt=0).order_by("-position", "-calls__input_tokens")
-    position, sent = calls.values_list("position", "calls__input_tokens").first() or (1, 0)
-    since = messages.filter(position__gte=position)
-    said = since.aggregate(size=Sum(Length("text_key"), default=0))["size"]
-    files = Attachment.objects.filter(message__in=since).aggregate(size=Sum(Length("text"), default=0))
-    return int(sent + usage.estimate(said + files["size"]))
+def most_tokens(request: Request) -> int:
+    """A cautious estimate. Prose takes four bytes a token, but a table of figures can take one."""
+    texts = [request.prefill, *(f"{tool.name}{tool.description}{tool.parameters}" for tool in request.tools)]
+    for message in request.messages:
+        texts += [message.text, *(thought.text for thought in message.reasoning)]
+        texts += [f"{call.input}{call.result}" for call in message.tool_calls]
+    data = "".join(texts).encode(errors="replace")
+    not_words = data.translate(None, _WORDS)
+    signs = len(not_words.translate(None, _NOT_ASCII))
+    images = sum(len(message.images) for message in request.messages)
+    words = len(data) - len(not_words) + images * IMAGE_SIZE
+    return math.ceil(words / 4 + (len(not_words) - signs) / 3 + signs)
 
 
-def release(reply: UUID) -> None:
-    Reservation.objects.filter(reply=reply).delete()
+def release(key: UUID) -> None:
+    Reservation.objects.filter(reply=key).delete()
 
 
 def release_orphans() -> None:
-    """A worker's job, for reservations whose reply is gone, or ended without settling."""
-    Reservation.objects.exclude(reply__in=StreamSession.objects.unfinished().values("pk")).delete()
+    """A worker's job, for reservations whose call is over, or whose reply was deleted."""
+    unsettled = Usage.objects.filter(cost=None)
+    of_replies = unsettled.filter(reply__isnull=False, reply__session__ended_at=None).values("reply")
+    Reservation.objects.exclude(reply__in=of_replies).exclude(reply__in=unsettled.values("pk")).delete()

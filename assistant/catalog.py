@@ -1,75 +1,37 @@
-"""The models on offer: those in the admin, the one in the settings, and the assistants saved on them."""
+"""Which models and assistants a user may ask. One that is gone is refused, and never replaced by another."""
 
-import math
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from typing import Any
+from collections import Counter
+from dataclasses import replace
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q
-from django.utils.module_loading import import_string
-from rest_framework.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import User
+from assistant import budgets
 from assistant.instructions.access import visible_assistants
-from assistant.models import BILLION, ChatModel, Defaults, Endpoint, SavedAssistant
-from assistant.providers.base import Options, Provider, ProviderError
-
-IN_ADMIN = "admin"  # in place of a protocol, in the reference to a ChatModel
-ASSISTANT = "assistant"  # likewise; the assistant's key follows, and then its model's reference
-
-
-@dataclass(frozen=True)
-class Prices:
-    """For a million tokens."""
-
-    input: Decimal = Decimal(0)
-    output: Decimal = Decimal(0)
-
-    def cost(self, input_tokens: int, output_tokens: int) -> int:
-        return math.ceil((self.input * input_tokens + self.output * output_tokens) * BILLION / 10**6)
+from assistant.models import ChatModel, Defaults, SavedAssistant
+from assistant.offers import ASSISTANT, IN_ADMIN, Offer, check_key, default_row, from_settings, offer_of
+from conversations.models import model_key
+from streams.errors import StreamError
 
 
-@dataclass(frozen=True, kw_only=True)
-class Offer:
-    id: str  # what clients call it; never a path of the server
-    reference: str  # what a reply stores, which no renaming can point at another provider
-    label: str
-    provider: Provider
-    prices: Prices = Prices()
-    context_tokens: int | None = None
-    sees_images: bool = False
-    calls_tools: bool = False
-    assistant: UUID | None = None  # whose instructions come with the model
-
-    @property
-    def is_free(self) -> bool:
-        return self.prices == Prices()
-
-    @property
-    def prompt_tokens(self) -> int | None:
-        """What the context leaves once the answer has its room. None if nobody has said how large it is."""
-        if not self.context_tokens:
-            return None
-        answer = self.provider.options.max_output_tokens or self.context_tokens // 4
-        return self.context_tokens - min(answer, self.context_tokens // 2)
-
-    def as_json(self) -> dict[str, object]:
-        abilities = {"sees_images": self.sees_images, "calls_tools": self.calls_tools}
-        kind = {"embedded": self.provider.name == "local", "assistant": self.assistant is not None}
-        return {"id": self.id, "label": self.label, **kind, **abilities}
+class Withdrawn(StreamError):
+    def __init__(self, message: str = "This model is not on offer to you any more. Pick another.") -> None:
+        super().__init__("unknown_model", message)
 
 
-def offers_for(user: User) -> list[Offer]:
+def offers_for(user: UUID) -> list[Offer]:
     """The user's models, and then the assistants that run on one of those."""
     models = models_for(user)
-    saved = visible_assistants(user.pk).only("name", "model").order_by("created_at")
-    return models + [
-        replace(_with_assistant(model, assistant.pk), label=assistant.name)
-        for assistant in sorted(saved, key=lambda each: each.name.casefold())
-        if (model := model_of(assistant, models))
+    saved = visible_assistants(user).select_related("owner").defer("instructions").order_by("created_at")
+    assistants = [
+        replace(
+            model.with_assistant(each.pk), label=each.name, detail=f"{each.owner.username} · {model.label}"
+        )
+        for each in sorted(saved, key=lambda each: each.name.casefold())
+        if (model := model_of(each, models))
     ]
+    return models + _numbered(assistants)
 
 
 def model_of(assistant: SavedAssistant, models: list[Offer]) -> Offer | None:
@@ -77,102 +39,107 @@ def model_of(assistant: SavedAssistant, models: list[Offer]) -> Offer | None:
     return next((model for model in models if assistant.model in ("", model.reference)), None)
 
 
-def models_for(user: User) -> list[Offer]:
-    """Never empty. The first is the user's default."""
-    allowed = ChatModel.objects.filter(Q(for_everyone=True) | Q(groups__in=user.groups.all()), enabled=True)
-    models = list(allowed.select_related("endpoint").distinct())
-    default = Defaults.load().default_model_id if models else None
-    models.sort(key=lambda model: (model.pk != default, str(model)))
-    offers = [_from_admin(model) for model in models]
-    fallback = _from_settings(settings.MODEL)
-    if offers and (not settings.MODEL_IS_SET or fallback.id in [offer.id for offer in offers]):
-        return offers
-    return [*offers, fallback] if default in [model.pk for model in models] else [fallback, *offers]
+def models_for(user: UUID) -> list[Offer]:
+    """The first is the user's default. There may be none."""
+    rows = list(
+        _rows(user).filter(Q(endpoint__isnull=False, is_allowed=True) | Q(pk=model_key(settings.MODEL)))
+    )
+    defaults = Defaults.load()
+    models = [row for row in rows if row.endpoint]
+    models.sort(key=str)
+    configured = next((row for row in rows if not row.endpoint), None) or default_row(settings.MODEL)
+    is_default = configured.pk == defaults.default_model_id
+    if _is_allowed(configured) and (is_default or _is_wanted_beside(models, configured)):
+        models.insert(0, configured)
+    models.sort(key=lambda model: model.pk != defaults.default_model_id)
+    offers = [offer_of(model) for model in models]
+    if any(offer.prices is None for offer in offers) and budgets.limit_of(user, defaults) is not None:
+        offers = [offer for offer in offers if offer.prices is not None]
+    return _named_in_full(offers)
 
 
-def choose(user: User, wanted: str | None, usual: str = "") -> Offer:
-    """The `wanted` model. Without one, the `usual` one if this user may have it, or else their default."""
-    offers = offers_for(user) if (wanted or usual).startswith(f"{ASSISTANT}:") else models_for(user)
-    for offer in offers:
-        if (wanted or usual) in (offer.id, offer.reference):
-            return offer
+def _is_wanted_beside(models: list[ChatModel], configured: ChatModel) -> bool:
+    """The embedded model gives way to any other, and the configured one to its namesake in the admin."""
+    if settings.MODEL_IS_SET:
+        return str(configured) not in map(str, models)
+    return not models
+
+
+def choose(user: UUID, wanted: str | None, usual: str = "") -> Offer:
+    """The model with the `wanted` key or id. Without one, that with the `usual` reference, or the default."""
     if wanted:
-        raise ValidationError({"model": "This model is not on offer to you. Pick another."})
-    return offers[0]
+        # Most sends name a model, and need not load the assistants.
+        if offer := _named(wanted, models_for(user)) or _named(wanted, offers_for(user)):
+            return offer
+        raise Withdrawn("This model is not on offer to you. Pick another.")
+    offers = offers_for(user) if usual.startswith(f"{ASSISTANT}:") else models_for(user)
+    if not offers:
+        raise Withdrawn("No model is on offer to you. An administrator has to enable one, with its prices.")
+    for offer in offers:
+        if usual in ("", offer.reference):
+            return offer
+    raise Withdrawn("The model of this conversation is not on offer to you any more. Pick another.")
 
 
-def find(reference: str) -> Offer:
-    kind, _, key = reference.partition(":")
+def _named(name: str, offers: list[Offer]) -> Offer | None:
+    return next((offer for offer in offers if name in (offer.key, offer.id)), None)
+
+
+def find(reference: str, user: UUID) -> Offer:
+    """The model of a reply that was asked for earlier, if the user may still use it."""
+    kind, _, rest = reference.partition(":")
     if kind == ASSISTANT:
-        assistant, _, underlying = key.partition(":")
-        return _with_assistant(find(underlying), UUID(assistant))
+        assistant, _, underlying = rest.partition(":")
+        if not visible_assistants(user).filter(pk=assistant).exists():
+            raise Withdrawn("This assistant is no longer on offer. Pick another, or a model.")
+        return find(underlying, user).with_assistant(UUID(assistant))
     if kind != IN_ADMIN and kind in settings.PROVIDERS:
-        return _from_settings(reference)
-    model = (
-        ChatModel.objects.select_related("endpoint").filter(pk=key, enabled=True).first()
-        if kind == IN_ADMIN
-        else None
-    )
-    if model is None:
-        raise ProviderError("unknown_model", "This model is no longer on offer. Pick another.")
-    check_key(model.endpoint)
-    return _from_admin(model)
+        # It need not be this worker's STEADYCHAT_MODEL: a deploy may have changed that in mid-reply.
+        row = _rows(user).filter(pk=model_key(reference)).first() or default_row(reference)
+        offer = from_settings(reference, row)
+    elif kind == IN_ADMIN and (found := _rows(user).filter(pk=rest).first()) and found.endpoint:
+        check_key(found.endpoint)
+        row, offer = found, offer_of(found)
+    else:
+        raise Withdrawn
+    if not _is_allowed(row) or (offer.prices is None and budgets.limit_of(user) is not None):
+        raise Withdrawn
+    return offer
 
 
-def check_key(endpoint: Endpoint) -> None:
-    if endpoint.api_key is None:
-        message = (
-            "The provider's key was stored under another secret key. An administrator has to enter it again."
-        )
-        raise ProviderError("provider_settings", message)
+def configured() -> ChatModel:
+    """The model in STEADYCHAT_MODEL, or else the embedded one."""
+    return ChatModel.objects.filter(pk=model_key(settings.MODEL)).first() or default_row(settings.MODEL)
 
 
-def connect(endpoint: Endpoint, model: str = "", **options: Any) -> Provider:
-    access = Options(base_url=endpoint.base_url, api_key=endpoint.api_key or "", **options)
-    return _provider(endpoint.protocol, model, access)
+def unpriced() -> list[str]:
+    """The ids of the enabled models that users with a budget are not offered."""
+    rows = [*ChatModel.objects.filter(endpoint__isnull=False).select_related("endpoint"), configured()]
+    return sorted(str(row) for row in rows if row.enabled and offer_of(row).prices is None)
 
 
-def _provider(protocol: str, model: str, options: Options) -> Provider:
-    provider: Provider = import_string(settings.PROVIDERS[protocol])(model, options)
-    return provider
+def _rows(user: UUID) -> QuerySet[ChatModel]:
+    in_group = ChatModel.groups.through.objects.filter(chatmodel=OuterRef("pk"), group__user=user)
+    is_allowed = Q(enabled=True) & (Q(for_everyone=True) | Q(Exists(in_group)))
+    return ChatModel.objects.select_related("endpoint").annotate(is_allowed=is_allowed)
 
 
-def _with_assistant(model: Offer, assistant: UUID) -> Offer:
-    name = f"{ASSISTANT}:{assistant}"
-    return replace(model, id=name, reference=f"{name}:{model.reference}", assistant=assistant)
+def _is_allowed(row: ChatModel) -> bool:
+    """A default row, which nobody has saved, is for everyone."""
+    return bool(getattr(row, "is_allowed", True))
 
 
-def _from_settings(reference: str) -> Offer:
-    protocol, _, model = reference.partition(":")
-    access: dict[str, Any] = settings.PROVIDER_ACCESS.get(protocol, {})
-    provider = _provider(protocol, model, Options(**access))
-    return Offer(
-        id=f"{protocol}:{provider.label}",
-        reference=reference,
-        label=provider.label,
-        provider=provider,
-        sees_images=provider.sees_images,
-        calls_tools=provider.calls_tools,
-    )
+def _named_in_full(models: list[Offer]) -> list[Offer]:
+    """Where the provider's name does not tell two models with one label apart, their ids do."""
+    counts = Counter((model.label, model.detail) for model in models)
+    return [replace(each, detail=each.id) if counts[each.label, each.detail] > 1 else each for each in models]
 
 
-def _from_admin(model: ChatModel) -> Offer:
-    provider = connect(
-        model.endpoint,
-        model.name,
-        temperature=model.temperature,
-        reasoning_effort=model.reasoning_effort or None,
-        max_output_tokens=model.max_output_tokens,
-        prefill=model.prefill,
-        starts_in_reasoning=model.starts_in_reasoning,
-    )
-    return Offer(
-        id=str(model),
-        reference=f"{IN_ADMIN}:{model.pk}",
-        label=model.label or model.name,
-        provider=provider,
-        prices=Prices(model.input_price, model.output_price),
-        context_tokens=model.context_tokens,
-        sees_images=model.sees_images,
-        calls_tools=model.calls_tools,
-    )
+def _numbered(assistants: list[Offer]) -> list[Offer]:
+    seen: Counter[tuple[str, str]] = Counter()
+    numbered = []
+    for each in assistants:
+        seen[each.label, each.detail] += 1
+        number = seen[each.label, each.detail]
+        numbered.append(replace(each, detail=f"{each.detail} ({number})") if number > 1 else each)
+    return numbered

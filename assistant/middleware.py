@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 
-from assistant.catalog import Offer
-from assistant.reply_log import ReplyLog
+from assistant.offers import Offer
+from assistant.reply_log import ReplyLog, notice_frame
 from assistant.tools.base import Tool
 from conversations.models import Message, text_of
 from streams import database
@@ -30,7 +30,7 @@ class Preparation:
 
     async def notice(self, name: str, text: str) -> None:
         """A note in the reply, which no model sees. A later one of the same name replaces it."""
-        await self._log.emit([{"type": "data-notice", "id": name, "data": {"text": text}}])
+        await self._log.emit([notice_frame(name, text)])
 
     async def question(self) -> str:
         """The text of the message that is being answered. Empty for a sub-agent."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
@@ -17,6 +18,7 @@ from streams.models import StreamSession
 
 BILLION = 10**9
 INSTRUCTIONS_CHARACTERS = 20_000
+FOR_EVERYONE = "Ticking a group below turns this off, so that only the ticked groups may use it."
 TOOL_NAMES = "Tools' names as the server has them, with spaces between, or * for all."
 
 
@@ -69,6 +71,8 @@ class Endpoint(Keyed):
 
 
 class ChatModel(models.Model):
+    """A provider's model. One without a provider is the one in STEADYCHAT_MODEL, and its name is that."""
+
     class Effort(models.TextChoices):
         NONE = "none"
         MINIMAL = "minimal"
@@ -78,12 +82,12 @@ class ChatModel(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     endpoint = models.ForeignKey(
-        Endpoint, models.CASCADE, verbose_name="provider", related_name="chat_models"
+        Endpoint, models.CASCADE, null=True, verbose_name="provider", related_name="chat_models"
     )
     name = models.CharField(max_length=200, help_text="As the provider knows it.")
     label = models.CharField(max_length=100, blank=True, help_text="What users see, if not its name.")
     enabled = models.BooleanField(default=True)
-    for_everyone = models.BooleanField(default=True, help_text="Otherwise only for the groups below.")
+    for_everyone = models.BooleanField(default=True, help_text=FOR_EVERYONE)
     groups = models.ManyToManyField(Group, blank=True, related_name="+")
 
     context_tokens = models.PositiveIntegerField(
@@ -93,8 +97,21 @@ class ChatModel(models.Model):
         help_text="Older messages are summarised as a conversation nears this.",
     )
     max_output_tokens = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(16)])
+    free = models.BooleanField(
+        default=False, db_default=False, help_text="It costs nothing, so no budget limits it."
+    )
     input_price = money_field("For a million tokens.")
     output_price = money_field("For a million tokens.")
+    cache_read_price = money_field(
+        "For a million tokens from the provider's prompt cache. "
+        "Empty for the input price, or a tenth of it with the Anthropic protocol.",
+        optional=True,
+    )
+    cache_write_price = money_field(
+        "For a million tokens that go into that cache. "
+        "Empty for the input price, or a quarter more with the Anthropic protocol.",
+        optional=True,
+    )
 
     sees_images = models.BooleanField(default=False)
     calls_tools = models.BooleanField(default=False)
@@ -113,7 +130,18 @@ class ChatModel(models.Model):
         constraints = [models.UniqueConstraint(name="one_model_per_name", fields=["endpoint", "name"])]
 
     def __str__(self) -> str:
-        return f"{self.endpoint}:{self.name}"
+        return f"{self.endpoint}:{self.name}" if self.endpoint else self.name
+
+    def clean(self) -> None:
+        """Also checks the name, since a form without the provider's field leaves that constraint out."""
+        namesakes = ChatModel.objects.filter(endpoint=self.endpoint_id, name=self.name).exclude(pk=self.pk)
+        if self.endpoint_id and not self._state.adding and namesakes.exists():
+            raise ValidationError("This provider has a model of that name already.")
+        prices = (self.input_price, self.output_price)
+        if self.free and any(prices):
+            raise ValidationError("A free model has no prices. Set them to 0, or untick “Free”.")
+        if any(prices) and not all(prices):
+            raise ValidationError("Enter both the input price and the output price.")
 
 
 class Defaults(SingleRow):
@@ -179,9 +207,9 @@ class Budget(models.Model):
 
 
 class Reservation(models.Model):
-    """Part of a budget that an unfinished reply may still spend."""
+    """Part of a budget that a call under way may still spend."""
 
-    reply = models.UUIDField(primary_key=True)
+    reply = models.UUIDField(primary_key=True, help_text="For a title or a summary, the call's own id.")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     amount = models.PositiveBigIntegerField()
 
@@ -196,22 +224,27 @@ class Usage(models.Model):
         REPLY = "reply"
         TITLE = "title"
         SUMMARY = "summary"
+        TEST = "test"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False, related_name="+")
     purpose = models.CharField(max_length=7, choices=Purpose, default=Purpose.REPLY)
     reply = models.ForeignKey(Message, models.SET_NULL, null=True, blank=True, related_name="calls")
     bytes_before = models.PositiveIntegerField(default=0, help_text="How much of the reply there was.")
-    provider = models.CharField(max_length=50)
+    provider = models.CharField(max_length=300)
     model = models.CharField(max_length=500)
     host = models.CharField(
         max_length=300, blank=True, help_text="Who got the prompt; empty for this server."
     )
     input_tokens = models.PositiveBigIntegerField()
     output_tokens = models.PositiveBigIntegerField(default=0)
+    cache_read_tokens = models.PositiveBigIntegerField(db_default=0, default=0, help_text="Of the input.")
+    cache_write_tokens = models.PositiveBigIntegerField(db_default=0, default=0, help_text="Of the input.")
     estimated = models.BooleanField(default=True)
     input_price = money_field("For a million tokens, at the time.")
     output_price = money_field("For a million tokens, at the time.")
+    cache_read_price = money_field("Likewise. Empty for the input price.", optional=True)
+    cache_write_price = money_field("Likewise. Empty for the input price.", optional=True)
     cost = models.PositiveBigIntegerField(null=True, blank=True, help_text="Empty until it is settled.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -225,6 +258,25 @@ class Usage(models.Model):
 
     def __str__(self) -> str:
         return f"Call {self.pk}"
+
+
+class ProviderFailure(models.Model):
+    """A call that failed or hung. It leads to no user, and holds none of the provider's own words."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    endpoint = models.ForeignKey(Endpoint, models.CASCADE, null=True, related_name="failures")
+    provider = models.CharField(max_length=300)
+    model = models.CharField(max_length=500)
+    code = models.CharField(max_length=100)
+    cause = models.TextField(blank=True)
+    created_at = models.DateTimeField("time", default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name = "failed call"
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return f"Failed call {self.pk}"
 
 
 class LiveReply(StreamSession):
@@ -244,7 +296,7 @@ class McpServer(Keyed):
     name = models.SlugField(unique=True, max_length=30, help_text="Models know its tools as NAME__TOOL.")
     url = models.CharField("URL", max_length=500)
     enabled = models.BooleanField(default=True)
-    for_everyone = models.BooleanField(default=True, help_text="Otherwise only for the groups below.")
+    for_everyone = models.BooleanField(default=True, help_text=FOR_EVERYONE)
     groups = models.ManyToManyField(Group, blank=True, related_name="+")
 
     without_approval = models.CharField(max_length=4000, blank=True, help_text=TOOL_NAMES)
@@ -294,7 +346,7 @@ class Disclosure(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     call = models.UUIDField(help_text="No key, since this must outlast the erasure of whoever asked.")
-    provider = models.CharField(max_length=50)
+    provider = models.CharField(max_length=300)
     model = models.CharField(max_length=500)
     host = models.CharField(max_length=300, blank=True)
     created_at = models.DateTimeField(default=timezone.now)

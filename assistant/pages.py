@@ -27,7 +27,7 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
         raise Http404
     boot = {
         "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
-        "models": [offer.as_json() for offer in catalog.offers_for(user)],
+        "models": [offer.as_json() for offer in catalog.offers_for(user.pk)],
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
         "limits": {

@@ -2,7 +2,9 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Iterable
+from uuid import UUID
 
+from assistant.offers import Offer
 from assistant.providers.base import ShowProgress
 from conversations.models import Message
 from streams.fold import Fold, Frame, Part
@@ -10,6 +12,16 @@ from streams.pump import Pump
 
 STEP_START = {"type": "step-start"}
 CUT_OFF = "The connection broke before this call was whole."
+
+
+def start_frame(reply: UUID, offer: Offer) -> Frame:
+    served_by = {"provider": offer.provider_name, "model": offer.provider.label}
+    return {"type": "start", "messageId": str(reply), "messageMetadata": served_by}
+
+
+def notice_frame(name: str, text: str) -> Frame:
+    """A note for the reader, which no model sees. A later one of the same name replaces it."""
+    return {"type": "data-notice", "id": name, "data": {"text": text}}
 
 
 class ReplyLog:

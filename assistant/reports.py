@@ -1,7 +1,7 @@
 """The ledger, added up. A call counts once it is settled, on the day in UTC when it began."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
@@ -16,6 +16,7 @@ from assistant.models import BILLION, Usage
 DAY = timedelta(days=1)
 RESTRICTED = "(restricted accounts)"  # no username has brackets
 SHOWN_USER = Case(When(user__restricted=True, then=Value(RESTRICTED)), default=F("user__username"))
+NO_PROVIDER = Value("")
 
 
 def exact(billionths: int) -> str:
@@ -50,6 +51,7 @@ class Line:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: int = 0
+    provider: str = field(default="", kw_only=True)  # of a model, since two may have models of one name
 
     @property
     def tokens(self) -> int:
@@ -85,20 +87,22 @@ def by_user(calls: QuerySet[Usage]) -> list[Line]:
 
 
 def by_model(calls: QuerySet[Usage]) -> list[Line]:
-    return _lines(calls, F("model"))
+    return _lines(calls, F("model"), F("provider"))
 
 
-def _lines(calls: QuerySet[Usage], name: Expression | F) -> list[Line]:
+def _lines(
+    calls: QuerySet[Usage], name: Expression | F, provider: Expression | F = NO_PROVIDER
+) -> list[Line]:
     """The dearest first."""
-    sums = calls.values(name=name).annotate(
+    sums = calls.values(name=name, source=provider).annotate(
         all=Count("pk"),
         guessed=Count("pk", filter=Q(estimated=True)),
         read=Sum("input_tokens"),
         written=Sum("output_tokens"),
         spent=Sum("cost"),
     )
-    rows = sums.values_list("name", "all", "guessed", "read", "written", "spent")
-    lines = [Line(str(label), *map(int, figures)) for label, *figures in rows]
+    rows = sums.values_list("name", "source", "all", "guessed", "read", "written", "spent")
+    lines = [Line(str(label), *map(int, figures), provider=source) for label, source, *figures in rows]
     return sorted(lines, key=lambda line: (-line.cost, -line.tokens, line.name))
 
 
@@ -137,7 +141,9 @@ class Statement:
             "reserved": exact(standing.reserved),
             "resets_at": standing.resets_at,
             "total": self.total.as_json(),
-            "models": [{"model": line.name} | line.as_json() for line in self.models],
+            "models": [
+                {"model": line.name, "provider": line.provider} | line.as_json() for line in self.models
+            ],
         }
 
 

@@ -36,6 +36,7 @@ class NewMessage(NewReply):
     id = IdField(required=False, source="client_id")
     time_budget = serializers.FloatField(min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False)
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
+    replaces = IdField(required=False)
 
     def validate_text(self, text: str) -> str:
         # As it was sent: the character that replaces a NUL takes three bytes.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Set
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -10,8 +11,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from assistant.catalog import Offer, Prices
+from assistant import budgets
 from assistant.models import Disclosure, Usage
+from assistant.offers import Offer
+from assistant.prices import FREE, Prices
 from assistant.providers.events import TokenCount
 from assistant.providers.prompt import Request, size_of
 from streams.models import StreamSession
@@ -36,8 +39,8 @@ def open_call(
     call: UUID, user: UUID, offer: Offer, request: Request, authors: Set[UUID], **fields: Any
 ) -> None:
     """Safe to repeat. `authors` are those whose words the request holds."""
-    recipient = {"provider": offer.provider.name, "model": offer.provider.label, "host": offer.provider.host}
-    prices = {"input_price": offer.prices.input, "output_price": offer.prices.output}
+    recipient = {"provider": offer.provider_name, "model": offer.provider.label, "host": offer.provider.host}
+    prices = {f"{name}_price": price for name, price in asdict(offer.prices or FREE).items()}
     row = Usage(pk=call, user_id=user, input_tokens=estimate(request.size), **recipient, **prices, **fields)
     Usage.objects.bulk_create([row], ignore_conflicts=True)
     others = User.objects.filter(pk__in=authors - {user}).values_list("pk", flat=True)
@@ -48,14 +51,16 @@ def open_call(
 @transaction.atomic
 def forget_call(call: UUID) -> None:
     """It never left, so it cost nothing and told nobody anything."""
-    Usage.objects.filter(pk=call, cost=None).delete()
+    for row in Usage.objects.filter(pk=call, cost=None):
+        budgets.release(row.reply_id or row.pk)
+        row.delete()
     Disclosure.objects.filter(call=call).delete()
 
 
 def count_call(call: UUID, count: TokenCount, *, exact: bool) -> None:
     """A count that comes after the settlement, from a worker that was fenced, changes nothing."""
-    counted = {"input_tokens": count.input, "output_tokens": count.output, "estimated": not exact}
-    Usage.objects.filter(pk=call, cost=None).update(**counted)
+    counted = {f"{name}_tokens": tokens for name, tokens in asdict(count).items()}
+    Usage.objects.filter(pk=call, cost=None).update(**counted, estimated=not exact)
 
 
 @transaction.atomic
@@ -69,8 +74,12 @@ def _settle(row: Usage, size: int) -> None:
     if row.cost is None:
         if row.estimated:
             row.output_tokens = max(row.output_tokens, estimate(size))
-        row.cost = Prices(row.input_price, row.output_price).cost(row.input_tokens, row.output_tokens)
+        prices = Prices(row.input_price, row.output_price, row.cache_read_price, row.cache_write_price)
+        count = TokenCount(row.input_tokens, row.output_tokens, row.cache_read_tokens, row.cache_write_tokens)
+        row.cost = prices.cost(count)
         row.save()
+        if prices.input or prices.output:
+            budgets.release(row.reply_id or row.pk)
 
 
 @transaction.atomic(savepoint=False)

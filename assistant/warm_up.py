@@ -1,8 +1,8 @@
 import structlog
 from django.conf import settings
 
-from assistant import catalog
 from assistant.models import ChatModel
+from assistant.offers import default_row, offer_of
 from assistant.providers.base import ProviderError
 from assistant.tools.mcp import pool
 from streams import database
@@ -13,10 +13,10 @@ logger = structlog.get_logger(__name__)
 async def warm_up() -> None:
     """Starts MCP servers and the model's download with the worker, so that a question seldom waits."""
     await pool.connect()
-    for_everyone = ChatModel.objects.filter(enabled=True, for_everyone=True)
+    for_everyone = ChatModel.objects.filter(enabled=True, for_everyone=True, endpoint__isnull=False)
     if settings.MODEL_IS_SET or not await database.reads.insist(for_everyone.exists):
         try:
-            await catalog.find(settings.MODEL).provider.prepare(_nobody_waits)
+            await offer_of(default_row(settings.MODEL)).provider.prepare(_nobody_waits)
         except ProviderError as error:
             logger.warning("model_not_ready", reason=error.message)
 

@@ -101,8 +101,9 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
         raise ValidationError({"username": "You own this conversation already."})
     if not owner.conversation.members.filter(user=guest).exists():
         _admit_one_more(owner.conversation)
+    like_owner = {"current_id": owner.current_id, "model_reference": owner.model_reference}
     member, _ = owner.conversation.members.update_or_create(
-        user=guest, defaults={"role": role}, create_defaults={"role": role, "current_id": owner.current_id}
+        user=guest, defaults={"role": role}, create_defaults={"role": role, **like_owner}
     )
     if role == Member.Role.VIEWER:
         _stop_replies_of(guest.pk, owner.conversation)

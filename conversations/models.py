@@ -63,6 +63,9 @@ class Member(models.Model):
 
     # The end of their branch. Whatever deletes a message moves this first.
     current = models.ForeignKey("Message", models.DO_NOTHING, null=True, blank=True, related_name="+")
+    model_reference = models.CharField(
+        max_length=500, blank=True, db_default="", default="", help_text="Where their next message goes."
+    )
     pinned = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     unread = models.BooleanField(default=False)
@@ -80,6 +83,10 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.role} of {self.conversation_id}"
+
+    @property
+    def model_key(self) -> uuid.UUID | None:
+        return model_key(self.model_reference) if self.model_reference else None
 
 
 class InTree(models.Manager["Message"]):
@@ -262,6 +269,11 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+
+def model_key(reference: str) -> uuid.UUID:
+    """What clients see of a model's reference, which may hold a path of the server."""
+    return uuid.uuid5(uuid.NAMESPACE_URL, reference)
 
 
 def is_withheld(author: User, reader: uuid.UUID | None) -> bool:

@@ -66,6 +66,10 @@ def move_on(member: Member, start: UUID | None, end: Message) -> None:
     )
 
 
+def is_below(message: Message, ancestor: UUID) -> bool:
+    return branch_to(message, back_to=[ancestor])[:1] == [ancestor]
+
+
 def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     """Deletes messages. Whatever hung from one of them moves up to its nearest ancestor that stays."""
     if not doomed:

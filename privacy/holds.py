@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
+from assistant.catalog_changes import assistants_changed
 from conversations import events
 from conversations.models import Conversation
 from privacy.audit import Action, Actor
@@ -24,6 +25,7 @@ def set_restriction(user: UUID, actor: Actor, *, on: bool) -> None:
     if on:
         streams.fence(StreamSession.objects.filter(user=user))
     access_changed()
+    assistants_changed(user)
     shared = Conversation.objects.filter(took_part(user), members__user__in=User.objects.exclude(pk=user))
     for conversation in shared.values_list("pk", flat=True).distinct():
         events.messages_changed(conversation)

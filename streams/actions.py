@@ -1,5 +1,6 @@
 """What a project does to streams from its own transactions: open, stop and fence them."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -8,11 +9,13 @@ import structlog
 from django.db import connection, transaction
 from django.db.models import Count, Q
 
-from streams import database, precompiled
+from streams import database, log, precompiled
+from streams.batch import encode, pack
 from streams.bus import bus
 from streams.conf import hook, options
 from streams.ending import Ending, end
 from streams.errors import DiskFull, TooMany, Unavailable
+from streams.fold import Frame
 from streams.models import SessionQuerySet, Status, StreamSession
 from streams.notices import WorkChanged
 
@@ -27,6 +30,11 @@ def open_session(message: UUID, user: Any, lane: str) -> StreamSession:
     bus.publish_on_commit(WorkChanged())
     transaction.on_commit(partial(logger.info, "stream_queued", stream=str(message)))
     return StreamSession.objects.create(message_id=message, user_id=user, lane=lane)
+
+
+def begin_with(stream: UUID, frames: Iterable[Frame]) -> None:
+    """Gives a stream its first frames, in the transaction that opens it. Its producer goes on from them."""
+    log.append(stream, tuple(pack(0, map(encode, frames))), Status.QUEUED)
 
 
 def open_child(message: UUID, user: Any, *, parent: UUID) -> None:

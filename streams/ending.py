@@ -66,7 +66,8 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
         messages = StreamSession._meta.get_field("message").related_model._base_manager
         messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
     metrics.ENDINGS.labels(ending.status.value).inc()
-    logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor)
+    cause = {"code": ending.error["code"]} if ending.error else {}
+    logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor, **cause)
     return True
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from asgiref.sync import async_to_sync
 
-from assistant import catalog
+from assistant import offers
 from assistant.models import ChatModel, Endpoint
 from assistant.providers.base import Provider, ProviderError
 from streams.database import release_connection
@@ -16,9 +16,9 @@ NAME_LENGTH = ChatModel._meta.get_field("name").max_length or 0
 
 
 def offered_by(endpoint: Endpoint) -> list[str]:
-    catalog.check_key(endpoint)
+    offers.check_key(endpoint)
     release_connection()
-    return _usable(async_to_sync(_ask)(catalog.connect(endpoint)))
+    return _usable(async_to_sync(_ask)(offers.connect(endpoint)))
 
 
 async def _ask(provider: Provider) -> list[str]:
@@ -42,7 +42,7 @@ def new_among(names: Iterable[str], endpoint: Endpoint) -> list[str]:
 
 
 def add(names: Iterable[str], endpoint: Endpoint) -> list[ChatModel]:
-    """Disabled, since a model that has no prices yet is outside every budget."""
+    """Disabled, so that nobody uses one before it has prices."""
     outcomes = [
         endpoint.chat_models.get_or_create(name=name, defaults={"enabled": False}) for name in _usable(names)
     ]

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
+from assistant.admin.audience import AudienceForm, audience
 from assistant.admin.keyed import KeyedAdmin
 from assistant.admin.keyed_form import CLEARS_KEY, KeyedForm
 from assistant.admin.layout import page
@@ -25,7 +26,7 @@ ABOUT_TRUST = (
 )
 
 
-class McpServerForm(KeyedForm):
+class McpServerForm(AudienceForm, KeyedForm):
     url_field = "url"
     clean_url = KeyedForm.checked_url
 
@@ -63,7 +64,7 @@ def try_servers(request: HttpRequest, pk: UUID | None = None) -> HttpResponse:
 class McpServerAdmin(KeyedAdmin):
     form = McpServerForm
     for_superusers = ("url", *TRUST)
-    list_display = ("name", "url", "key", "enabled", "for_everyone")
+    list_display = ("name", "url", "key", "enabled", audience)
     ordering = ("name",)
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 

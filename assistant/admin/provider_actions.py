@@ -13,10 +13,12 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from assistant.admin import discovery
+from assistant.admin import discovery, trial
 from assistant.admin.layout import page
 from assistant.models import ChatModel, Endpoint
 from assistant.providers.base import ProviderError
+
+MOST_TRIED = 10
 
 Action = Callable[[HttpRequest, Endpoint], HttpResponse]
 
@@ -40,15 +42,24 @@ def button(*permissions: str) -> Callable[[Action], Callable[..., HttpResponse]]
 
 
 def welcome(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
-    messages.success(request, "The provider was added. Now test the connection and discover its models.")
+    messages.success(request, "The provider was added. Now discover its models, and then test them.")
     return _back_to(endpoint)
 
 
 @button()
 def test_connection(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
-    messages.success(
-        request, f"The connection works. The provider lists {_models(discovery.offered_by(endpoint))}."
-    )
+    known = endpoint.chat_models.order_by("name")
+    models = list(known.filter(enabled=True)[:MOST_TRIED]) or list(known[:1])
+    if models:
+        trial.try_models(request, models)
+    else:
+        listed = _models(discovery.offered_by(endpoint))
+        advice = "Add one and test again, since only a call shows that the key works."
+        messages.warning(request, f"The provider lists {listed}, but none was called. {advice}")
+    if known.filter(enabled=True).count() > MOST_TRIED:
+        messages.warning(
+            request, f"Only the first {MOST_TRIED} were tried. Test the others on their own pages."
+        )
     return _back_to(endpoint)
 
 
@@ -70,7 +81,9 @@ def add_models(request: HttpRequest, endpoint: Endpoint) -> HttpResponse:
         return _back_to(endpoint)
     for model in added:
         admin.site.get_model_admin(ChatModel).log_addition(request, model, [{"added": {}}])
-    messages.success(request, f"Added {_models(added)}. Set the prices and tick “Enabled” to offer a model.")
+    messages.success(
+        request, f"Added {_models(added)}. To offer one, enter its prices or tick “Free”, and tick “Enabled”."
+    )
     return redirect(
         reverse("admin:assistant_chatmodel_changelist", query={"endpoint__id__exact": str(endpoint.pk)})
     )

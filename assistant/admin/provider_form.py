@@ -1,10 +1,10 @@
 from django import forms
 
 from assistant.admin.keyed_form import CLEARS_KEY, KeyedForm
-from assistant.catalog import ASSISTANT, IN_ADMIN
 from assistant.models import Endpoint
+from assistant.offers import ASSISTANT, EMBEDDED, IN_ADMIN
 
-RESERVED_NAMES = (IN_ADMIN, ASSISTANT, "local")
+RESERVED_NAMES = (IN_ADMIN, ASSISTANT, EMBEDDED)
 
 
 class ProviderForm(KeyedForm):

@@ -5,10 +5,10 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from assistant.admin import provider_actions
+from assistant.admin import health, provider_actions
 from assistant.admin.keyed import KeyedAdmin
 from assistant.admin.provider_form import ProviderForm
-from assistant.models import Endpoint
+from assistant.models import Endpoint, ProviderFailure
 
 DESTINATION = ("protocol", "base_url")
 
@@ -17,7 +17,7 @@ DESTINATION = ("protocol", "base_url")
 class ProviderAdmin(KeyedAdmin):
     form = ProviderForm
     for_superusers = DESTINATION
-    list_display = ("name", *DESTINATION, "key", "model_count")
+    list_display = ("name", *DESTINATION, "key", "model_count", "recent_failures")
     search_fields = ordering = ("name",)
 
     def get_urls(self) -> list[URLPattern]:
@@ -34,6 +34,16 @@ class ProviderAdmin(KeyedAdmin):
     def get_fields(self, request: HttpRequest, obj: Endpoint | None = None) -> Any:
         return ("name", *DESTINATION, *self.key_fields(request, obj))
 
+    def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
+        if endpoint := kwargs.get("obj"):
+            context["health"] = health.of(endpoint, endpoint.name)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Its failed calls go with it, and that takes no permission of its own."""
+        deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, lacking - {ProviderFailure._meta.verbose_name}, protected
+
     def response_add(
         self, request: HttpRequest, obj: Endpoint, post_url_continue: Any = None
     ) -> HttpResponse:
@@ -45,3 +55,7 @@ class ProviderAdmin(KeyedAdmin):
     @admin.display(description="models", ordering="model_count")
     def model_count(self, endpoint: Any) -> int:
         return int(endpoint.model_count)
+
+    @admin.display(description="failed calls in 24 hours")
+    def recent_failures(self, endpoint: Endpoint) -> int:
+        return health.of(endpoint, endpoint.name).recent_count

@@ -15,7 +15,8 @@ from streams.database import reads
 PAGE_ROWS = 1000
 TEXTS = ("purpose", "provider", "host", "model")
 COUNTS = ("input_tokens", "output_tokens", "estimated")
-HEADER = ("time_utc", "user", *TEXTS, *COUNTS, "cost", "currency")
+CACHED = ("cache_read_tokens", "cache_write_tokens")
+HEADER = ("time_utc", "user", *TEXTS, *COUNTS, "cost", "currency", *CACHED)
 # Some spreadsheets split cells at a semicolon or a tab, and read the full-width signs as the plain ones.
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
@@ -36,7 +37,9 @@ def _page(period: Period, after: Call | None) -> list[Call]:
     if after:
         moment = after["created_at"]
         calls = calls.filter(Q(created_at__gt=moment) | Q(id__gt=after["id"]), created_at__gte=moment)
-    return list(calls.values("id", "created_at", *TEXTS, *COUNTS, "cost", name=SHOWN_USER)[:PAGE_ROWS])
+    return list(
+        calls.values("id", "created_at", *TEXTS, *COUNTS, *CACHED, "cost", name=SHOWN_USER)[:PAGE_ROWS]
+    )
 
 
 def _row(call: Call, currency: str) -> Sequence[object]:
@@ -46,6 +49,7 @@ def _row(call: Call, currency: str) -> Sequence[object]:
         *(int(call[column]) for column in COUNTS),
         exact(call["cost"]),
         _inert(currency),
+        *(call[column] for column in CACHED),
     )
 
 

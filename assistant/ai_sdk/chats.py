@@ -40,13 +40,14 @@ class Chat:
         with files.stored(self._user, question.files) as attachments, transaction.atomic():
             create_conversation(self._user, key=self._key)
             is_new_edit = editing and not self._is_retry(question, attachments)
-            parent = self._make_way_for_edit(question) if is_new_edit else self._parent_of(question)
+            old = self._make_way_for_edit(question) if is_new_edit else None
             sent = actions.send_message(
                 self._user,
                 self.conversation,
                 question.text,
                 client_id=question.id,
-                parent=parent,
+                parent=old.parent_id if old else self._parent_of(question),
+                replaces=old.pk if old else None,
                 model=model,
                 files=attachments,
             )
@@ -99,12 +100,11 @@ class Chat:
                 )
         return False
 
-    def _make_way_for_edit(self, question: Question) -> UUID | actions.Parent | None:
-        """The client keeps the id for the new text, so it passes to the new message. Returns its parent."""
-        if (old := self._find(question.id)) is None:
-            return self._parent_of(question)
-        self._messages().filter(pk=old.pk, author=self._user).update(client_id="")
-        return old.parent_id
+    def _make_way_for_edit(self, question: Question) -> Message | None:
+        """The client keeps the id for the new text, so it passes to the new message. Returns the old one."""
+        if old := self._find(question.id):
+            self._messages().filter(pk=old.pk, author=self._user).update(client_id="")
+        return old
 
     def _find(self, name: str) -> Message | None:
         messages = self._messages().only("role", "parent")

@@ -3,25 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
 from uuid import UUID
 
 from django.db.models import F
 
-from assistant.catalog import Offer
+from assistant.history import refusals
 from assistant.history.questions import Question, ration_images
 from assistant.history.replies import steps_of
 from assistant.models import ToolRun
+from assistant.offers import Offer
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage
 from conversations import summaries
 from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of
 from streams.fold import Part
-from streams.models import StreamSession
-
-REFUSALS = ("context_too_long", "prompt_filtered")
-REFUSED_RESULT = "[The call was made, but its result is left out, since the provider refused to read it.]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +40,13 @@ class Branch:
     asked: Said  # the message that is being answered, which is among them even if the summary covers it
 
 
-def branch_of(reply: Message, offer: Offer, own_parts: Sequence[Part]) -> Branch:
+def branch_of(
+    reply: Message, offer: Offer, own_parts: Sequence[Part], *, earlier_images: bool = True
+) -> Branch:
     summary, ids = summaries.since_latest(reply)
-    said = list(_brief(reply) if reply.caller_id else _said(_usable(ids[:-1]), reply, offer))
+    said = list(
+        _brief(reply) if reply.caller_id else _said(ids[:-1], reply, offer, earlier_images=earlier_images)
+    )
     asked = next((each for each in reversed(said) if each.question), None)
     if asked is None:
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
@@ -65,46 +65,27 @@ def _brief(reply: Message) -> Iterator[Said]:
         yield Said(reply, question.outline(), 0, question)
 
 
-def _usable(ids: list[UUID]) -> list[Message]:
+def _said(ids: list[UUID], reply: Message, offer: Offer, *, earlier_images: bool) -> Iterator[Said]:
     rows = Message.objects.annotate(withheld=F("author__restricted")).defer("text_key", "metadata")
     found = rows.in_bulk(ids)
-    messages = _without_refused([found[pk] for pk in ids if pk in found])
-    return [message for message in messages if not found[message.pk].withheld]
-
-
-def _without_refused(messages: list[Message]) -> list[Message]:
-    """What the provider would not take would fail every later turn as well: a question, or tools' results."""
-    suspects = {each.pk: each for each in messages if _has_calls(each) or not text_of(each.parts)}
-    failed = StreamSession.objects.filter(pk__in=suspects, error__code__in=REFUSALS)
-    refused = set()
-    for reply in map(suspects.__getitem__, failed.values_list("pk", flat=True)):
-        if _has_calls(reply):
-            _blank_last_results(reply.parts)
-        else:
-            refused.add(reply.parent_id)
-    return [message for message in messages if message.pk not in refused]
-
-
-def _has_calls(message: Message) -> bool:
-    return any("toolCallId" in part for part in message.parts)
-
-
-def _blank_last_results(parts: list[Part]) -> None:
-    since_last_call = dropwhile(lambda part: "toolCallId" not in part, reversed(parts))
-    for part in takewhile(lambda part: part["type"] != "step-start", since_last_call):
-        part.update({name: REFUSED_RESULT for name in ("output", "errorText") if name in part})
-
-
-def _said(messages: list[Message], reply: Message, offer: Offer) -> Iterator[Said]:
-    files = _files_of(messages)
+    messages: list[Message] = [found[pk] for pk in ids if pk in found]
+    left_out = refusals.screen(messages, reply.model)
+    messages = [each for each in messages if not found[each.pk].withheld and each.pk not in left_out.canceled]
     asked = [message for message in messages if message.role == Message.Role.USER]
-    questions = {message.pk: Question(text_of(message.parts), files[message.pk]) for message in asked}
-    ration_images(list(questions.values()), offer)
+    files = _files_of([message for message in asked if message.pk not in left_out.refused])
+    questions = {message.pk: _question(message, files[message.pk], left_out) for message in asked}
+    ration_images(list(questions.values()), offer, earlier=earlier_images)
     for message in messages:
         if question := questions.get(message.pk):
             yield Said(message, question.outline(), question=question)
         else:
             yield from _steps(message, message.parts, with_thoughts=message.model == reply.model)
+
+
+def _question(message: Message, files: list[Attachment], left_out: refusals.LeftOut) -> Question:
+    if code := left_out.refused.get(message.pk):
+        return Question(refusals.stand_in(message, code), (), was_refused=True)
+    return Question(text_of(message.parts), files)
 
 
 def _steps(message: Message, parts: Sequence[Part], *, with_thoughts: bool) -> list[Said]:

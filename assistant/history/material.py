@@ -6,11 +6,9 @@ from itertools import groupby
 from uuid import UUID
 
 from assistant import usage
-from assistant.catalog import Offer
 from assistant.history.branch import Branch, Said, branch_of
 from assistant.instructions.prompt import system_prompt
-from assistant.providers.base import ProviderError
-from assistant.providers.failures import MESSAGES
+from assistant.offers import Offer
 from assistant.providers.prompt import PromptMessage, Tool
 from conversations.models import Message
 from streams.fold import Part
@@ -40,40 +38,75 @@ class History:
     messages: tuple[PromptMessage, ...]
     authors: frozenset[UUID]
     omitted: int = 0  # how many of the oldest did not fit
+    lacks_summary: bool = False  # it did not fit either
+    refused: int = 0  # how many questions are left out because this model refused them
+    unseen_images: int = 0
+    size: int = 0
 
 
 class Material:
     """All that a model would be told if there were room. Making it reads the database."""
 
-    def __init__(self, reply: Message, offer: Offer, additions: Additions = NO_ADDITIONS) -> None:
-        self.branch: Branch = branch_of(reply, offer, additions.own_parts)
+    def __init__(
+        self,
+        reply: Message,
+        offer: Offer,
+        additions: Additions = NO_ADDITIONS,
+        *,
+        earlier_images: bool = True,
+    ) -> None:
+        self.branch: Branch = branch_of(reply, offer, additions.own_parts, earlier_images=earlier_images)
         instructions, self._authors = system_prompt(reply, offer)
         system = [instructions, SUB_AGENT if reply.caller_id else "", *additions.notes]
         self._opening = _unless_empty(PromptMessage("system", "\n\n".join(filter(None, system))))
-        if summary := self.branch.summary:
-            self._opening.append(PromptMessage("user", SUMMARY.format(summary.text)))
-            self._authors |= set(map(UUID, summary.authors))
+        summary = self.branch.summary
+        self._summary = [PromptMessage("user", SUMMARY.format(summary.text))] if summary else []
         self._closing = _unless_empty(PromptMessage("user", additions.last_word))
-        around = [*self._opening, *self._closing, *(said.outline for said in self.branch.said)]
+        around = [
+            *self._opening,
+            *self._summary,
+            *self._closing,
+            *(said.outline for said in self.branch.said),
+        ]
         self.size = sum(message.size for message in around) + sum(tool.size for tool in additions.tools)
-        self._room = offer.prompt_tokens
 
-    def fit(self) -> History:
-        """Reads the images' files."""
-        start = self._first_that_fits()
-        omitted, kept = self.branch.said[:start], self.branch.said[start:]
-        messages = _alternating([*self._opening, *(said.whole() for said in kept), *self._closing])
+    @property
+    def has_earlier_images(self) -> bool:
+        earlier = (said for said in self.branch.said if said is not self.branch.asked)
+        return any(said.outline.images for said in earlier)
+
+    def fit(self, room_tokens: int | None) -> History:
+        """Leaves out the oldest until the rest fits, but never the question. Reads the images' files."""
+        start, size = self._first_that_fits(room_tokens)
+        omitted, kept = count_messages(self.branch.said[:start]), self.branch.said[start:]
         authors = self._authors | {said.message.author_id for said in kept}
-        return History(messages, frozenset(authors), count_messages(omitted))
+        summary = self._summary
+        if stored := self.branch.summary:
+            if room_tokens and usage.estimate(size) > room_tokens:  # it was made for a model that reads more
+                size -= summary[0].size
+                summary = []
+            else:
+                authors |= set(map(UUID, stored.authors))
+        questions = [said.question for said in kept if said.question]
+        return History(
+            _alternating([*self._opening, *summary, *(said.whole() for said in kept), *self._closing]),
+            frozenset(authors),
+            omitted,
+            lacks_summary=summary != self._summary,
+            refused=sum(question.was_refused for question in questions),
+            unseen_images=sum(question.unseen_images for question in questions),
+            size=size,
+        )
 
-    def _first_that_fits(self) -> int:
-        """What is kept begins with a user's message."""
-        size = self.size
+    def _first_that_fits(self, room_tokens: int | None) -> tuple[int, int]:
+        """Its index, and the size from there on. What is kept begins with a user's message."""
+        index, size = 0, self.size
         for index, said in enumerate(self.branch.said):
-            if not self._room or (usage.estimate(size) <= self._room and (not index or said.question)):
-                return index
+            fits = not room_tokens or usage.estimate(size) <= room_tokens
+            if said is self.branch.asked or (fits and (not index or said.question)):
+                break
             size -= said.outline.size
-        raise ProviderError("context_too_long", MESSAGES["context_too_long"])
+        return index, size
 
 
 def count_messages(said: Sequence[Said]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant import usage
-from assistant.catalog import Offer
+from assistant.offers import Offer
 from assistant.providers.prompt import Image, PromptMessage
 from conversations.attachments.actions import picture_of
 from conversations.models import Attachment
@@ -16,10 +16,15 @@ IMAGE_BYTES_PER_PROMPT = 20 * 2**20  # as Base64, within the 32 MB that Anthropi
 
 
 class Question:
-    def __init__(self, text: str, files: Sequence[Attachment]) -> None:
+    def __init__(self, text: str, files: Sequence[Attachment], *, was_refused: bool = False) -> None:
         self._text = text
         self._files = files
-        self.images = [file for file in files if file.is_image]
+        self.was_refused = was_refused  # so the text only stands in for it
+        self.images = [file for file in files if file.is_image]  # those that the model is shown
+
+    @property
+    def unseen_images(self) -> int:
+        return sum(file.is_image for file in self._files) - len(self.images)
 
     def outline(self) -> PromptMessage:
         """Without the bytes of its images, which is enough to tell its size."""
@@ -38,7 +43,7 @@ def _quote(file: Attachment, *, shown: bool) -> str:
     return f"[Attached image: {name}]" if shown else f"[An image that you cannot see was attached: {name}]"
 
 
-def ration_images(questions: Sequence[Question], offer: Offer) -> None:
+def ration_images(questions: Sequence[Question], offer: Offer, *, earlier: bool = True) -> None:
     """The latest are shown, and those being asked about whatever they weigh. The model is told of others."""
     left, room = IMAGES_PER_PROMPT if offer.sees_images else 0, IMAGE_BYTES_PER_PROMPT
     for question in reversed(questions):
@@ -51,6 +56,7 @@ def ration_images(questions: Sequence[Question], offer: Offer) -> None:
             elif size is not None:
                 left = 0
         question.images = shown
+        left = left if earlier else 0
 
 
 def _stored_size(image: Attachment) -> int | None:

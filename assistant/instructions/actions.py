@@ -80,8 +80,8 @@ def _as_stored(user: User, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _reference(user: User, model: str) -> str:
-    for offer in catalog.models_for(user):
-        if offer.id == model:
+    for offer in catalog.models_for(user.pk):
+        if model in (offer.key, offer.id):
             return offer.reference
     raise ValidationError({"model": _("This model is not on offer to you. Pick another.")})
 

@@ -62,7 +62,10 @@ class AssistantForm(ActionForm):
 
     def __init__(self, reader: Reader, data: Any, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
-        models = [(model.id, model.label) for model in reader.models]
+        models = [(model.key, f"{model.label} ({model.detail})") for model in reader.models]
+        if (saved := self.initial.get("model")) and saved not in dict(models):
+            # Without this entry, saving any other change would move the assistant to the default model.
+            models.insert(0, (saved, str(_("A model that is not on offer to you any more"))))
         groups = [(name, name) for name in reader.groups.values()]
         self.fields["model"].widget.choices = [("", _("The default of whoever uses it")), *models]
         self.fields["group"].widget.choices = [("", _("Nobody")), *groups]

@@ -69,7 +69,7 @@ def assistant_detail(request: HttpRequest, user: User, assistant: UUID) -> HttpR
     described = reader.describe(access.visible_assistant(user.pk, assistant))
     if not described["mine"]:
         return render(request, "settings/assistant_shared.html", {"assistant": described})
-    form = AssistantForm(reader, _posted(request), described)
+    form = AssistantForm(reader, _posted(request), described | {"model": described["model_key"]})
     if form.submit(actions.update_assistant, user, assistant):
         return _back_to_list(request, _("The assistant is saved."))
     return render(request, "settings/assistant_form.html", {"form": form, "assistant": described})

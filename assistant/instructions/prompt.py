@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from assistant import usage
-from assistant.catalog import Offer
 from assistant.instructions.access import visible_assistants
 from assistant.models import Defaults, Preferences
+from assistant.offers import Offer
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import size_of
 from conversations.models import Member, Message

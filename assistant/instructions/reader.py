@@ -5,13 +5,14 @@ from typing import Any
 from accounts.models import User
 from assistant import catalog
 from assistant.models import SavedAssistant
+from conversations.models import model_key
 from conversations.serializers import PersonSerializer
 
 
 class Reader:
     def __init__(self, user: User) -> None:
         self.user = user
-        self.models = catalog.models_for(user)
+        self.models = catalog.models_for(user.pk)
         self.groups = dict(user.groups.order_by("name").values_list("pk", "name"))
 
     def describe(self, assistant: SavedAssistant) -> dict[str, Any]:
@@ -22,6 +23,7 @@ class Reader:
             "name": assistant.name,
             "instructions": assistant.instructions,
             "model": model.id if model and assistant.model else None,
+            "model_key": str(model_key(assistant.model)) if assistant.model else None,
             "model_label": model.label if model else None,
             "available": model is not None,
             "group": self.groups.get(assistant.group_id) if assistant.group_id else None,

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from types import TracebackType
 
-from assistant.catalog import Offer
+from assistant.offers import Offer
 from assistant.providers import prompt
 from assistant.reply_log import CUT_OFF, ReplyLog
 from assistant.tools import closing, frames

@@ -7,11 +7,10 @@ import structlog
 from django.conf import settings
 from django.db import transaction
 
-from assistant import budgets
-from assistant.catalog import Offer
+from assistant.metering.side_call import SideCall
 from assistant.models import Usage
+from assistant.offers import Offer
 from assistant.providers.prompt import PromptMessage, Request
-from assistant.turn.side_call import SideCall
 from assistant.turn.title_answer import ANSWER_CHARACTERS, title_in
 from conversations import access, events, titles
 from conversations.models import Message, text_of
@@ -46,7 +45,7 @@ def start(reply: Message, offer: Offer) -> None:
 
 async def _name(reply: Message, offer: Offer) -> None:
     try:
-        if question := await database.reads.run(_worth_asking, reply, offer):
+        if question := await database.reads.run(_worth_asking, reply):
             async with asyncio.timeout(PATIENCE_SECONDS):
                 title = title_in(await _ask(reply.author_id, offer, text_of(question.parts)))
             if title:
@@ -57,10 +56,10 @@ async def _name(reply: Message, offer: Offer) -> None:
         logger.exception("no_title", stream=str(reply.pk))
 
 
-def _worth_asking(reply: Message, offer: Offer) -> Message | None:
+def _worth_asking(reply: Message) -> Message | None:
     question = _untitled_question(reply)
     has_words = question and text_of(question.parts).strip()  # files alone keep their names as the title
-    return question if has_words and budgets.can_spend(reply.author_id, offer) else None
+    return question if has_words else None
 
 
 def _untitled_question(reply: Message) -> Message | None:

@@ -6,18 +6,18 @@ from uuid import UUID, uuid4
 
 import structlog
 
-from assistant import budgets, usage
-from assistant.catalog import Offer
+from assistant import usage
 from assistant.history.branch import Branch, Said
 from assistant.history.material import count_messages
+from assistant.history.refusals import TOO_LONG
+from assistant.metering.side_call import SideCall
 from assistant.models import Usage
+from assistant.offers import Offer
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import PromptMessage, Request, size_of
 from assistant.reply_log import ReplyLog
-from assistant.turn.side_call import SideCall
 from conversations import tree
 from conversations.models import Message, Summary
-from streams import database
 
 logger = structlog.get_logger(__name__)
 
@@ -47,21 +47,25 @@ class Compaction:
         inherited = map(UUID, branch.summary.authors if branch.summary else ())
         self._authors = {*inherited, *(said.message.author_id for said in self._older)}
 
-    async def run(self) -> bool:
-        """Returns whether there is a new summary. Without one, the oldest messages are left out instead."""
+    async def run(self) -> None:
+        """If no summary can be made, the oldest messages are left out instead.
+
+        Raises only if the model finds a piece too long, since the room is then smaller than we were told.
+        """
         if not self._older:
-            return False
+            return
         async with self._log.progress("summary") as show:
             await show("Summarising the earlier messages", None)
             try:
                 text = await self._summarise()
             except ProviderError as error:
+                if error.code == TOO_LONG:
+                    raise
                 logger.warning("no_summary", stream=str(self._log.reply.pk), code=error.code)
-                return False
+                return
         if covered := await self._log.pump.guarded(self._store, uuid4(), text):
             data = {"through": str(self._older[-1].message.pk), "messages": covered}
             await self._log.emit([{"type": "data-summary", "id": "summary", "data": data}])
-        return bool(covered)
 
     def _choose(self) -> list[Said]:
         """The question itself always goes to the model whole, so summarising it frees nothing."""
@@ -75,8 +79,10 @@ class Compaction:
         size, user = int(min(SUMMARY * self._room, SUMMARY_BYTES)), self._log.reply.author_id
         side_call = SideCall(Usage.Purpose.SUMMARY, most_tokens=size, most_characters=size)
         text = self._branch.summary.text if self._branch.summary else ""
-        for piece in await self._pieces():
-            await database.reads.insist(budgets.check_left, user, self._offer)
+        pieces = await self._pieces()
+        if size_of(text) > size:  # it was made for a model that reads more
+            text, pieces = "", [*_cut(text, int(PIECE * self._room)), *pieces]
+        for piece in pieces:
             ask = ASK.format(words=size // 10, earlier=text and EARLIER.format(text), piece=piece)
             answer = await side_call.ask(
                 user, self._offer, Request((PromptMessage("user", ask),)), self._authors
@@ -95,7 +101,7 @@ class Compaction:
         if left_out := self._older[: len(self._older) - len(read)]:
             await self._log.note_omitted(count_messages(left_out))
         if not read:
-            raise ProviderError("context_too_long", "It is too long even to summarise.")
+            raise ProviderError("no_summary", "It is too long even to summarise.")
         return list(_cut("\n\n".join(reversed(read)), size))
 
     def _store(self, pk: UUID, text: str) -> int:

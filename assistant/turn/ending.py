@@ -1,6 +1,6 @@
 from typing import Any
 
-from assistant import budgets, usage
+from assistant import usage
 from conversations.replies import reply_ended
 from streams.models import StreamSession
 
@@ -9,5 +9,4 @@ def on_end(session: StreamSession, parts: list[dict[str, Any]]) -> dict[str, Any
     """Runs in the finishing transaction, however the reply ended. Returns the last of its metadata."""
     if not session.parent_id:
         reply_ended(session.pk, parts)
-    budgets.release(session.pk)
     return {"usage": usage.settle_reply(session.pk, parts)}

@@ -5,10 +5,9 @@ import contextlib
 
 from django.conf import settings
 
-from assistant import budgets, catalog, middleware, usage
-from assistant.history.replies import steps_of
+from assistant import approvals, catalog, middleware, usage
 from assistant.limits import PARTIAL_HEADING, Limit, grace_after
-from assistant.reply_log import ReplyLog
+from assistant.reply_log import ReplyLog, start_frame
 from assistant.tools import closing
 from assistant.tools.toolbox import Toolbox
 from assistant.turn import auto_title
@@ -35,22 +34,24 @@ class Turn:
         """Reads the database."""
         self.reply = Message.with_tasks.get(pk=pump.stream)
         self.is_first = Message.objects.filter(children=self.reply, parent=None).exists()
-        self.offer = catalog.find(self.reply.model)
+        self.offer = catalog.find(self.reply.model, self.reply.author_id)
         self.log = ReplyLog(pump, self.reply)
         self.toolbox = Toolbox(self.log, self.offer)
         self._notes: list[str] | None = None
 
     async def run(self) -> Frame | Pause:
-        await (self.log.refresh() if self.log.pump.claim.length else self._start())
+        await (self._resume() if self.log.pump.claim.length else self._start())
         # A worker may have died between the provider's finish and the ending.
         reason = self.log.metadata.get("finishReason") or await self._answer()
         return reason if isinstance(reason, Pause) else {"type": "finish", "finishReason": reason}
 
     async def _start(self) -> None:
-        served_by = {"provider": self.offer.provider.name, "model": self.offer.provider.label}
-        await self.log.emit(
-            [{"type": "start", "messageId": str(self.reply.pk), "messageMetadata": served_by}]
-        )
+        await self.log.emit([start_frame(self.reply.pk, self.offer)])
+
+    async def _resume(self) -> None:
+        await self.log.refresh()
+        await self._settle_cut_off_call()
+        await database.reads.insist(approvals.check_scope, self.offer, self.log.fold)
 
     async def _answer(self) -> str | Pause:
         budget = self.reply.time_budget or settings.TIME_BUDGET_SECONDS
@@ -72,17 +73,20 @@ class Turn:
         await self.log.first_step()
         while "limit" not in self.log.metadata:
             if self.log.calls:
-                await self._settle_usage()
                 if requests := await self.toolbox.settle_calls():
-                    return Pause(requests)
+                    return await self._pause(requests)
                 await self.log.next_step(**self._limit_reached())
                 continue
-            await self._reserve()
             outcome = await Step(self.log, self.offer, notes, self.toolbox.descriptions).run()
             if not outcome.has_calls:
                 return await self._finish(outcome.finish.reason)
             await self.log.refresh()
         return await self._conclude()
+
+    async def _pause(self, requests: list[Frame]) -> Pause:
+        scope = await database.reads.insist(approvals.scope_of, self.offer, self.log.parts)
+        await self.log.note(**{approvals.SCOPE: scope})
+        return Pause(requests)
 
     def _limit_reached(self) -> dict[str, Limit]:
         if self.toolbox.is_exhausted:
@@ -96,25 +100,19 @@ class Turn:
             self._notes = preparation.notes
         return self._notes
 
-    async def _settle_usage(self) -> None:
-        """Now and not only at the end, so that the next step and any sub-agent find it spent."""
+    async def _settle_cut_off_call(self) -> None:
+        """Now and not only at the end, so that the next call finds it spent."""
         await database.writes.insist(usage.settle_reply, self.reply.pk, self.log.parts)
-
-    async def _reserve(self) -> None:
-        """The send reserved for a reply's first step. Later ones, and sub-agents, spend more."""
-        if (self.log.step_count > 1 or self.reply.caller_id) and not self.offer.is_free:
-            size = sum(step.size for step in steps_of(self.log.parts, with_thoughts=True))
-            await database.writes.insist(budgets.renew, self.reply, self.offer, size)
 
     async def _stop_softly(self) -> None:
         await self.log.refresh()
+        await self._settle_cut_off_call()
         await self.log.clear_progress()
         await self.log.emit(await self.log.pump.guarded(closing.give_up, self.reply.pk, self.log.parts))
         await self.log.next_step(limit=Limit.TIME)
 
     async def _conclude(self) -> str:
         limit, notes = Limit(self.log.metadata["limit"]), await self._prepare()
-        await self._reserve()
         outcome = await Step(self.log, self.offer, notes, last_word=limit.instruction).run()
         await self.log.refresh()
         if not text_of(self.log.step).strip():

@@ -10,13 +10,6 @@ MOST_CALLS = 10  # for one reply, however much each of them adds
 LONGEST_WAIT_SECONDS = 60
 
 
-class Dropped(ProviderError):
-    is_transient = True
-
-    def __init__(self) -> None:
-        super().__init__("truncated", "The connection to the model broke before it had finished.")
-
-
 class Retries:
     def __init__(self) -> None:
         self._calls = 0

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Iterator
+from datetime import timedelta
 from urllib.request import getproxies
 
 from django.conf import settings
 from django.db import connection
+from django.db.models import Count
+from django.utils import timezone
 
-from assistant import catalog
-from assistant.models import Endpoint
+from assistant import catalog, offers
+from assistant.models import Budget, Defaults, Endpoint, ProviderFailure
 from assistant.providers.base import Provider, ProviderError
 from assistant.tools.mcp import inspection
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
@@ -17,7 +20,7 @@ PROVIDER_SECONDS = 10
 
 
 def check_configured_model() -> Iterator[Finding]:
-    provider = catalog.find(settings.MODEL).provider
+    provider = offers.offer_of(offers.default_row(settings.MODEL)).provider
     if provider.name == "local":
         yield Note(f"The embedded model, {provider.label}, is not tried here: `steadychat ask` does that.")
         return
@@ -26,9 +29,24 @@ def check_configured_model() -> Iterator[Finding]:
 
 
 def check_providers() -> Iterator[Finding]:
+    yield from _unpriced_models()
+    yield from _recent_failures()
     endpoints = list(Endpoint.objects.filter(chat_models__enabled=True).distinct().order_by("name"))
     connection.close()
     yield from asyncio.run(_ask_all(endpoints)) or [Fine("None in the admin has an enabled model.")]
+
+
+def _unpriced_models() -> Iterator[Finding]:
+    has_budgets = Defaults.load().monthly_budget is not None or Budget.objects.exclude(monthly=None).exists()
+    if has_budgets and (names := catalog.unpriced()):
+        advice = "In the admin, under Models, enter their prices or mark them as free."
+        yield Note(f"Users who have a budget are not offered {', '.join(names)}. {advice}")
+
+
+def _recent_failures() -> Iterator[Finding]:
+    recent = ProviderFailure.objects.filter(created_at__gte=timezone.now() - timedelta(hours=1))
+    for provider, count in recent.values_list("provider").annotate(Count("pk")).order_by("provider"):
+        yield Note(f"{provider}: Calls that failed or hung in the last hour: {count}. The admin lists them.")
 
 
 async def _ask_all(endpoints: list[Endpoint]) -> list[Finding]:
@@ -37,10 +55,10 @@ async def _ask_all(endpoints: list[Endpoint]) -> list[Finding]:
 
 async def _ask_endpoint(endpoint: Endpoint) -> Finding:
     try:
-        catalog.check_key(endpoint)
+        offers.check_key(endpoint)
     except ProviderError as error:
         return Problem(f"{endpoint}: {error.message}")
-    return await _ask(catalog.connect(endpoint), endpoint.name, "its URL and key in the admin")
+    return await _ask(offers.connect(endpoint), endpoint.name, "its URL and key in the admin")
 
 
 async def _ask(provider: Provider, name: str, where: str) -> Finding:

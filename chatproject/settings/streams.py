@@ -18,6 +18,7 @@ STREAMS: dict[str, Any] = {
         "accounts.housekeeping.clear_expired": 3600,
         "assistant.approvals.expire": 30,
         "assistant.budgets.release_orphans": 60,
+        "assistant.metering.failures.forget_old": 3600,
         "assistant.usage.settle_abandoned": 60,
         "conversations.search.upkeep.purge_indexes": 600,
         "conversations.attachments.discarding.delete_discarded": 60,

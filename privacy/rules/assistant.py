@@ -8,6 +8,7 @@ from assistant.models import (
     Endpoint,
     McpServer,
     Preferences,
+    ProviderFailure,
     Reservation,
     SavedAssistant,
     ToolRun,
@@ -30,6 +31,7 @@ RULES = [
         exported=(
             *("id", "user", "purpose", "reply", "bytes_before", "provider", "model", "host", "created_at"),
             *("input_tokens", "output_tokens", "estimated", "input_price", "output_price", "cost"),
+            *("cache_read_tokens", "cache_write_tokens", "cache_read_price", "cache_write_price"),
         ),
     ),
     Personal(
@@ -85,5 +87,8 @@ RULES = [
     Impersonal(model=McpServer.groups.through, reason="Which groups may use a tool server."),
     Impersonal(model=ChatModel, reason="A model's settings and prices."),
     Impersonal(model=ChatModel.groups.through, reason="Which groups may use a model."),
+    Impersonal(
+        model=ProviderFailure, reason="Which model failed when, and why. It leads to no user or reply."
+    ),
     Impersonal(model=Defaults, reason="The operator's settings for everyone."),
 ]

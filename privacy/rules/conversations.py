@@ -74,6 +74,9 @@ RULES = [
             *("id", "conversation", "user", "role", "joined_at"),
             *("current", "pinned", "archived", "unread", "updated_at"),
         ),
+        withheld={
+            "model_reference": "The server's own name for a model. Each reply says which one wrote it."
+        },
         erase=withdraw,
         erasure="Deleted. What they owned passes to another member.",
     ),

@@ -153,7 +153,7 @@ def test_a_button_needs_a_post_and_the_permission(client, clerk, press, endpoint
 def test_a_connection_is_tested_with_the_stored_key(press, provider):
     page = press("test", lambda call: call.list_models("small", "large")).text
 
-    assert "The connection works. The provider lists 2 models." in page
+    assert "The provider lists 2 models, but none was called." in page
     [call] = provider.calls
     assert (call.path, call.headers["Authorization"]) == ("/v1/models", f"Bearer {KEY}")
 

@@ -1,17 +1,16 @@
-import uuid
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from django.utils import timezone
 
-from assistant import budgets, usage
-from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
+from assistant import budgets
+from assistant.models import BILLION, Budget, Defaults, Usage
 from conversations.models import Message
 from tests.assistant.offers import add_model
-from tests.harness.client import Client, error_of
+from tests.harness.client import Client, error_of, text_of
+from tests.harness.waiting import eventually
 
 CENT = BILLION // 100
 
@@ -23,19 +22,19 @@ def priced(db, provider):
     return add_model(url=provider.url, input_price=1000, output_price=10_000, max_output_tokens=60)
 
 
-def try_to_send(client, model="house:big"):
+def try_to_send(client, model="house:big", text="Why?"):
     path = f"/api/conversations/{client.conversation()}/messages/"
-    return client.request("POST", path, {"text": "Why?", "model": model})
+    return client.request("POST", path, {"text": text, "model": model})
 
 
 def spend(user, cost, **fields):
     return Usage.objects.create(user=user, input_tokens=1, cost=cost, **fields)
 
 
-def test_a_send_reserves_and_the_ending_settles_once_at_the_prices_of_the_call(priced, server, provider, ada):
+def test_a_call_reserves_and_is_settled_once_at_the_prices_of_the_call(priced, server, provider, ada):
     client = Client(ada, server)
     reply, call = try_to_send(client).json()["reply"], provider.next_call()
-    assert budgets.standing_of(ada.pk).reserved == 60 * CENT + CENT // 10
+    assert budgets.standing_of(ada.pk).reserved == 60 * CENT + 2 * CENT // 10
     priced.output_price = 0
     priced.save()
 
@@ -58,10 +57,13 @@ def test_over_budget_a_send_is_refused_with_the_day_that_it_resets_and_stores_no
     assert (error_of(refused), Message.objects.count()) == ((429, "over_budget"), 0)
     assert f"1.00 USD is used up. It resets on {resets:%Y-%m}-01" in refused.json()["error"]["message"]
     assert int(refused["Retry-After"]) == pytest.approx((resets - timezone.now()).total_seconds(), abs=60)
-    assert try_to_send(Client(ada), "openai:scripted").status_code == 201  # which costs nothing
+    assert (
+        try_to_send(Client(ada), str(add_model("gift", priced.endpoint.base_url, free=True))).status_code
+        == 201
+    )
 
 
-@pytest.mark.parametrize(("own", "status"), [(Decimal("1.01"), 201), (None, 201), (Decimal("0.5"), 429)])
+@pytest.mark.parametrize(("own", "status"), [(Decimal("1.61"), 201), (None, 201), (Decimal("0.5"), 429)])
 def test_a_users_own_budget_replaces_the_default(priced, ada, own, status):
     spend(ada, BILLION)
     Budget.objects.create(user=ada, monthly=own)
@@ -76,38 +78,65 @@ def test_last_months_spending_and_other_peoples_do_not_count(priced, ada, bob):
     assert try_to_send(Client(ada)).status_code == 201
 
 
-def test_concurrent_sends_cannot_all_spend_the_same_remainder(priced, site, ada):
-    clients = [Client(ada, site.serve("--no-worker")) for _ in range(2)] * 4
+def test_concurrent_calls_cannot_all_spend_the_same_remainder(priced, site, provider, ada):
+    clients = [Client(ada, site.serve()) for _ in range(2)] * 4
 
     with ThreadPoolExecutor(8) as pool:
-        answers = Counter(response.status_code for response in pool.map(try_to_send, clients))
+        replies = [response.json()["reply"] for response in pool.map(try_to_send, clients)]
 
-    assert (answers, budgets.standing_of(ada.pk).reserved) == ({201: 2, 429: 6}, BILLION)
-    assert "replies under way" in try_to_send(clients[0]).json()["error"]["message"]
+    def refused():
+        return [error for reply in replies if (error := clients[0].message(reply)["error"])]
 
-
-def test_the_sweeps_free_and_settle_only_what_no_live_reply_will(priced, ada):
-    live = try_to_send(Client(ada)).json()["reply"]["id"]
-    Reservation.objects.create(reply=uuid.uuid4(), user=ada, amount=1)
-    old = {"input_price": 1000, "created_at": timezone.now() - timedelta(hours=1)}
-    orphan, running = spend(ada, None, **old), spend(ada, None, reply_id=live, **old)
-
-    budgets.release_orphans()
-    usage.settle_abandoned()
-
-    assert str(Reservation.objects.get().reply) == live
-    assert dict(Usage.objects.values_list("pk", "cost")) == {orphan.pk: CENT // 10, running.pk: None}
+    eventually(lambda: len(refused()) + len(provider.calls) == 8)
+    assert (len(provider.calls), budgets.standing_of(ada.pk).reserved <= BILLION) == (1, True)
+    assert all("replies under way" in error["message"] for error in refused())
 
 
-def test_the_last_month_of_a_year_ends_in_the_next():
-    start, end = budgets.month_of(datetime(2026, 12, 31, 23, 59, tzinfo=UTC))
+def test_a_message_that_costs_more_than_is_left_is_refused_and_stores_nothing(priced, ada):
+    refused = try_to_send(Client(ada), text="word" * 2000)
 
-    assert (start, end) == (datetime(2026, 12, 1, tzinfo=UTC), datetime(2027, 1, 1, tzinfo=UTC))
+    assert (error_of(refused), Message.objects.count()) == ((429, "over_budget"), 0)
+    assert "has 1.00 left, and this would cost about 2.60" in refused.json()["error"]["message"]
 
 
-def test_money_shows_cents_and_what_matters_below_them():
-    assert [budgets.as_money(each) for each in (0, 15 * BILLION // 10, 1_230_000)] == [
-        "0.00",
-        "1.50",
-        "0.0012",
-    ]
+def test_a_history_that_costs_more_than_is_left_is_not_sent(priced, engine, provider, ada):
+    client = Client(ada)
+    first = client.send("word" * 2000, model=str(add_model("gift", provider.url, free=True)))
+    provider.next_call().answer("Read.")
+    client.ended(first)
+
+    second = client.ended(client.send("And?", first["conversation"], model="house:big"))
+
+    assert (second["error"]["code"], len(provider.calls), Usage.objects.count()) == ("over_budget", 1, 1)
+
+
+@pytest.fixture
+def cut_short(priced, engine, provider, ada):
+    """A reply whose model has no limit of its own, and whose budget pays for 999 tokens of answer."""
+    priced.max_output_tokens, priced.input_price, priced.output_price = None, 100, 1000
+    priced.save()
+    return Client(ada).send("Why?", model="house:big")
+
+
+def test_the_provider_is_told_how_long_an_answer_the_budget_pays_for(cut_short, provider, ada):
+    (call := provider.next_call()).say("Because")
+    call.finish("length", tokens=(2, 999))
+
+    message = Client(ada).ended(cut_short)
+    assert (call.body["max_tokens"], text_of(message), message["error"]["code"]) == (
+        999,
+        "Because",
+        "over_budget",
+    )
+    assert budgets.standing_of(ada.pk).spent <= BILLION
+
+
+def test_a_provider_that_refuses_that_limit_is_hung_up_on_when_it_is_reached(cut_short, provider, ada):
+    provider.next_call().refuse(400, "max_tokens is too large")
+    call = provider.next_call()
+    for _ in range(20):
+        call.say("word" * 100)
+
+    message = Client(ada).ended(cut_short)
+    assert ("max_tokens" in call.body, message["error"]["code"]) == (False, "over_budget")
+    assert (text_of(message), eventually(call.was_hung_up_on)) == ("word" * 1000, True)

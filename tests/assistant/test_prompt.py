@@ -34,7 +34,8 @@ def history_after(user, *replies, model=None, last="Next?"):
     for number, parts in enumerate(replies):
         Message.objects.filter(pk=send_message(user, conversation, f"Q{number}").reply.pk).update(parts=parts)
     reply = send_message(user, conversation, last, model=model).reply
-    return Material(reply, catalog.find(reply.model)).fit()
+    offer = catalog.find(reply.model, user.pk)
+    return Material(reply, offer).fit(offer.prompt_tokens)
 
 
 @pytest.mark.parametrize(
@@ -84,17 +85,27 @@ def test_the_oldest_turns_that_do_not_fit_are_left_out_and_counted(ada):
     history = history_after(ada, [text("a" * 2000)], [text("b" * 2000)], model="house:big")
 
     assert ([message.text[:2] for message in history.messages], history.omitted) == (["Q1", "bb", "Ne"], 2)
-    with pytest.raises(ProviderError, match="too long"):
-        history_after(ada, model="house:big", last="c" * 4000)
 
 
 @pytest.mark.parametrize(
-    ("code", "sent"), [("prompt_filtered", "Reworded"), ("stalled", "First\n\nReworded")]
+    ("code", "first", "sent"),
+    [
+        ("prompt_filtered", "First", "[A message is left out here, since a content filter blocked it.]"),
+        (
+            "context_too_long",
+            "x" * 1000,
+            "[A message was too long for you, so some or all of it is left out here.]",
+        ),
+        ("context_too_long", "It was the history that was too long", "It was the history that was too long"),
+        ("stalled", "First", "First"),
+    ],
 )
-def test_a_message_that_the_provider_would_not_take_does_not_fail_the_next(ada, code, sent):
+def test_a_message_that_a_model_would_not_take_is_kept_from_it_but_not_from_others(ada, code, first, sent):
+    add_model()
     conversation = create_conversation(ada)[0].conversation_id
-    end(send_message(ada, conversation, "First").reply.pk, Ending.failed(ProviderError(code, "No.")))
+    end(send_message(ada, conversation, first).reply.pk, Ending.failed(ProviderError(code, "No.")))
 
-    reply = send_message(ada, conversation, "Reworded").reply
-
-    assert Material(reply, catalog.find(reply.model)).fit().messages == (PromptMessage("user", sent),)
+    for model, text in ((None, sent), ("house:big", first)):
+        reply = send_message(ada, conversation, "Next", model=model).reply
+        history = Material(reply, catalog.find(reply.model, ada.pk)).fit(None)
+        assert (history.messages[0].text.split("\n\n")[0], history.refused) == (text, text != first)

@@ -56,7 +56,7 @@ def refusal(owner, conversation):
 def told(reply):
     """The text and the images. No reply has run, so the questions are joined into one message."""
     stored = Message.objects.get(pk=reply["id"])
-    (message,) = Material(stored, catalog.find(stored.model)).fit().messages
+    (message,) = Material(stored, catalog.find(stored.model, stored.author_id)).fit(None).messages
     return message.text, [each.data.decode() for each in message.images]
 
 
@@ -150,4 +150,4 @@ def test_files_keep_the_order_of_their_message(send, image):
 def test_no_model_is_asked_to_name_files_alone(owner, document, text, asked):
     reply = Message.objects.get(pk=owner.send(text, attachments=[document("a.txt", "A")])["id"])
 
-    assert bool(auto_title._worth_asking(reply, catalog.find(reply.model))) == asked
+    assert bool(auto_title._worth_asking(reply)) == asked

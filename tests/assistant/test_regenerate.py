@@ -40,7 +40,7 @@ def test_an_unfinished_reply_is_stopped_but_only_by_someone_who_may_stop_it(owne
 def test_a_refused_regeneration_does_not_stop_the_old_reply(owner):
     old = owner.send()
 
-    assert error_of(regenerate(owner, old, model="openai:another")) == (400, "bad_request")
+    assert error_of(regenerate(owner, old, model="openai:another")) == (400, "unknown_model")
     assert owner.message(old)["status"] == "queued"
 
 
@@ -54,3 +54,25 @@ def test_nor_can_a_reply_whose_question_was_erased(owner, conversation):
     tree.remove(Conversation.objects.get(), [uuid.UUID(orphan["parent"])])
 
     assert error_of(regenerate(owner, orphan)) == (400, "bad_request")
+
+
+def test_the_askers_replies_further_down_are_stopped_and_no_others(owner, editor, conversation):
+    first, second = owner.send("First?", conversation), owner.send("Second?", conversation)
+    third, his = owner.send("Third?", conversation), editor.send("Mine?", conversation)
+    aside = owner.send("Elsewhere?", conversation, parent=first["id"])
+    owner.stop(second)
+
+    regenerate(owner, second)
+
+    statuses = [owner.message(reply)["status"] for reply in (first, third, his, aside)]
+    assert statuses == ["queued", "canceled", "queued", "queued"]
+
+
+def test_an_edit_stops_them_too_if_it_says_what_it_replaces(owner, conversation):
+    old = owner.send("First?", conversation)
+
+    owner.send("Beside?", conversation, parent=None)
+    assert owner.message(old)["status"] == "queued"
+
+    owner.send("Instead?", conversation, parent=None, replaces=old["parent"])
+    assert owner.message(old)["status"] == "canceled"

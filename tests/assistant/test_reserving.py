@@ -8,14 +8,15 @@ from decimal import Decimal
 import pytest
 from django.db import transaction
 
-from assistant import budgets, catalog
+from assistant import budgets
 from assistant.budgets import OverBudget, Standing
-from assistant.catalog import Prices
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
+from assistant.offers import offer_of
+from assistant.prices import FREE, Prices
+from assistant.providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
 from conversations import tree
 from conversations.actions import create_conversation
-from conversations.models import Attachment, Message
-from streams.actions import open_child, open_session
+from streams.actions import open_session
 from streams.ending import Ending, end
 from tests.assistant.offers import add_model
 from tests.privacy.locks import HELD, lock_on
@@ -33,23 +34,15 @@ def in_february(monkeypatch, db):
 
 @pytest.fixture
 def offer():
-    """Only what goes in costs anything."""
-    return catalog.find(f"admin:{add_model(input_price=1).pk}")
+    return offer_of(add_model(input_price=1, output_price=2))
 
 
-@pytest.fixture
-def member(ada):
-    return create_conversation(ada)[0]
+def asking(tokens):
+    return Request((PromptMessage("user", "word" * tokens),))
 
 
-def say(member, tokens=0, role="user"):
-    (message := tree.append(member, role, None)).text_key = "word" * tokens
-    message.save()
-    return message
-
-
-def attach(message, tokens):
-    Attachment.objects.create(user=message.author, message=message, size=1, text="word" * tokens)
+def leave(user, tokens):
+    spend(user, BILLION - tokens * TOKEN)
 
 
 def spend(user, cost, **fields):
@@ -60,11 +53,10 @@ def set_aside(user, amount, reply=None):
     return Reservation.objects.create(user=user, reply=reply or uuid.uuid4(), amount=amount)
 
 
-def reserved(member, offer):
-    budgets.reserve(reply := say(member, role="assistant"), offer)
-    return (
-        Reservation.objects.filter(reply=reply.pk, user=member.user).values_list("amount", flat=True).first()
-    )
+def reserve(user, offer, tokens=100):
+    """Returns the limit on the answer, and what was reserved, in tokens of input."""
+    limit = budgets.reserve(key := uuid.uuid4(), user.pk, offer, asking(tokens))
+    return limit, Reservation.objects.get(reply=key, user=user).amount / TOKEN
 
 
 def test_a_standing_counts_the_users_own_from_the_first_moment_of_the_month(ada, bob):
@@ -94,141 +86,122 @@ def test_money_shows_cents_and_what_matters_below_them(shown):
     assert budgets.as_money(int(Decimal(shown) * BILLION) + 1) == shown
 
 
-def test_a_reply_reserves_its_conversation_with_files_and_instructions_and_nobody_elses(member, offer, bob):
-    attach(say(create_conversation(bob)[0], 5000), 5000)
-    assert reserved(member, offer) == 0
-
-    say(member, 1)
-    assert reserved(member, offer) == TOKEN
-
-    attach(say(member, 20), 300)
-    Defaults.objects.update(system_prompt="éé" * 4000)
-
-    assert reserved(member, offer) == 4321 * TOKEN
-    assert reserved(member, replace(offer, context_tokens=100)) == 100 * TOKEN
+@pytest.mark.parametrize(
+    ("text", "tokens"), [("", 0), ("Some plain words", 4), ("12.5,80\n", 8), ("日本語", 3), ("a\ud800", 2)]
+)
+def test_figures_and_signs_are_taken_for_more_tokens_than_words(text, tokens):
+    assert budgets.most_tokens(Request((PromptMessage("user", text),))) == tokens
 
 
-@pytest.mark.parametrize("last", [[500, 700, 600, 0], [1]])
-def test_what_a_model_was_last_sent_stands_for_all_that_came_before(member, offer, ada, last):
-    attach(say(member, 9000), 9000)
-    for calls in ([8000], last, [0]):  # a call that was turned away counts nothing
-        reply = say(member, 10, "assistant")
-        for tokens in calls:
-            spend(ada, 0, reply=reply, input_tokens=tokens)
-    attach(say(member, 1), 2)
+def test_all_that_a_request_holds_is_counted():
+    step = PromptMessage(
+        "assistant", "1", (Image("image/png", b""),), (Reasoning("22"),), (ToolCall("c", "t", {}, "333"),)
+    )
 
-    assert reserved(member, offer) == (max(last) + 10 + 10 + 1 + 2) * TOKEN
+    request = Request((step,), prefill="4444", tools=(Tool("5", "66", {}),))
+
+    assert budgets.most_tokens(request) == 1 + 1600 + 2 + (2 + 3) + 4 + (1 + 2 + 2)
 
 
-@pytest.mark.parametrize(("limit", "tokens"), [(60, 60), (None, 32_000)])
-def test_a_reply_reserves_all_that_its_model_may_write(member, limit, tokens):
-    offer = catalog.find(f"admin:{add_model(output_price=1, max_output_tokens=limit).pk}")
+@pytest.mark.parametrize(
+    ("own_limit", "left", "expected"),
+    [
+        (None, 256_100, (None, 64_100)),
+        (None, 256_099, (32_000, 64_100)),
+        (None, 1101, (500, 1100)),
+        (None, 612, (256, 612)),
+        (1000, 2100, (None, 2100)),
+        (1000, 2099, (999, 2098)),
+        (60, 220, (None, 220)),
+    ],
+)
+def test_an_answer_is_limited_to_what_is_left_after_its_prompt(ada, offer, own_limit, left, expected):
+    leave(ada, left)
 
-    assert reserved(member, offer) == tokens * TOKEN
+    assert reserve(ada, offer.with_options(max_output_tokens=own_limit)) == expected
 
 
-def test_the_last_of_a_budget_goes_to_one_reply_and_the_next_is_told_to_wait_for_it(member, offer, ada):
-    say(member, 100)
-    spend(ada, BILLION - 8)
-    set_aside(ada, 7)
+def test_a_prompt_is_reserved_for_as_if_it_all_went_into_the_cache(ada, offer):
+    assert reserve(ada, replace(offer, prices=Prices(Decimal(1), cache_write=Decimal(3)))) == (None, 300)
 
-    assert reserved(member, offer) == 1
+
+def test_a_call_that_costs_more_than_is_left_is_refused_until_the_budget_resets(ada, offer):
+    leave(ada, 10_000)
+    budgets.check_affordable(ada.pk, offer, asking(9488))
+
+    for attempt in (reserve, lambda *_: budgets.check_affordable(ada.pk, offer, asking(9489))):
+        with pytest.raises(OverBudget) as refused:
+            attempt(ada, offer, 9489)
+        short = "has 0.01 left, and this would cost about 0.01"
+        assert refused.value.message == f"Your monthly budget of 1.00 EUR {short}. {RESETS}"
+        assert (refused.value.code, refused.value.retry_after) == ("over_budget", 100)
+
+
+@pytest.mark.parametrize("monthly", [0, 2])
+def test_a_used_up_budget_says_so(offer, ada, monthly):
+    Budget.objects.create(user=ada, monthly=monthly)
+    spend(ada, monthly * BILLION)
+
     with pytest.raises(OverBudget) as refused:
-        reserved(member, offer)
+        reserve(ada, offer)
+
+    assert refused.value.message == f"Your monthly budget of {monthly}.00 EUR is used up. {RESETS}"
+
+
+def test_the_last_of_a_budget_goes_to_one_call_and_the_next_is_told_to_wait_for_it(offer, ada):
+    leave(ada, 612)
+    reserve(ada, offer)
+
+    with pytest.raises(OverBudget) as refused:
+        reserve(ada, offer)
 
     waiting = "is taken up by replies under way. Try again when they end."
     assert refused.value.message == f"Your monthly budget of 1.00 EUR {waiting} {RESETS}"
     assert refused.value.retry_after is None
-    budgets.check_left(ada.pk, offer)  # those replies may go on
+    budgets.check_affordable(ada.pk, offer, asking(100))  # a queued reply may find it free again
 
 
-@pytest.mark.parametrize("monthly", [0, 2])
-def test_a_used_up_budget_starts_no_reply_and_no_further_step_until_it_resets(member, offer, ada, monthly):
-    Budget.objects.create(user=ada, monthly=monthly)
-    spend(ada, monthly * BILLION)
+def test_reserving_again_replaces_what_the_key_had_and_nothing_else(offer, ada):
+    leave(ada, 1112)
+    mine, other = set_aside(ada, 600 * TOKEN).pk, set_aside(ada, 500 * TOKEN).pk
 
-    for attempt in (lambda: reserved(member, offer), lambda: budgets.check_left(ada.pk, offer)):
-        with pytest.raises(OverBudget) as refused:
-            attempt()
-        assert refused.value.message == f"Your monthly budget of {monthly}.00 EUR is used up. {RESETS}"
-        assert (refused.value.code, refused.value.retry_after) == ("over_budget", 100)
+    budgets.reserve(mine, ada.pk, offer, asking(100))
+
+    assert dict(Reservation.objects.values_list("pk", "amount")) == {mine: 612 * TOKEN, other: 500 * TOKEN}
 
 
-def test_a_free_model_and_a_user_without_a_limit_are_outside_budgets(member, offer, ada):
-    def outside(offer):
-        return (reserved(member, offer), budgets.can_spend(ada.pk, offer)) == (None, True)
-
-    spend(ada, BILLION)
-    assert outside(replace(offer, prices=Prices()))
+def test_a_free_model_and_a_user_without_a_limit_are_outside_budgets(offer, ada):
+    spend(ada, 2 * BILLION)
+    budgets.check_affordable(ada.pk, replace(offer, prices=FREE), asking(1))
+    with pytest.raises(OverBudget):
+        budgets.check_affordable(ada.pk, offer, asking(1))
 
     Budget.objects.create(user=ada, monthly=None)
-    assert outside(offer)
+
+    budgets.check_affordable(ada.pk, offer, asking(1))
 
 
-def test_a_reservation_lasts_as_long_as_its_reply_runs(member, ada):
-    live, ended, unsettled = (
-        open_session(say(member, role="assistant").pk, ada.pk, "lane").pk for _ in range(3)
+def test_a_sweep_keeps_only_the_reservations_of_calls_under_way(ada):
+    member = create_conversation(ada)[0]
+    live, between_calls, ended = (
+        open_session(tree.append(member, "assistant", None).pk, ada.pk, "lane").pk for _ in range(3)
     )
-    end(unsettled, Ending.canceled())
-    for reply in (live, ended, unsettled, gone := uuid.uuid4()):
-        set_aside(ada, 1, reply)
-
     end(ended, Ending.canceled())
-    assert set(Reservation.objects.values_list("pk", flat=True)) == {live, unsettled, gone}
+    spend(ada, None, id=(aside := uuid.uuid4()))
+    for reply, cost in ((live, None), (between_calls, 1), (ended, None)):
+        spend(ada, cost, reply_id=reply)
+    for key in (live, between_calls, ended, aside, uuid.uuid4()):
+        set_aside(ada, 1, key)
 
     budgets.release_orphans()
-    assert Reservation.objects.get().pk == live
 
-
-def running(member):
-    open_session((reply := say(member, role="assistant")).pk, member.user_id, "lane")
-    return reply
-
-
-def amounts():
-    return dict(Reservation.objects.values_list("pk", "amount"))
-
-
-def test_a_later_step_reserves_afresh_unless_its_reply_has_ended(member, offer, ada):
-    say(member, 100)
-    reply, ended = running(member), running(member)
-    end(ended.pk, Ending.canceled())
-    spend(ada, BILLION - 8)
-    set_aside(ada, 3, reply.pk)
-
-    for each in (ended, reply):
-        budgets.renew(each, offer, 0)
-
-    assert amounts() == {reply.pk: 8}
-
-
-def test_a_later_step_also_reserves_once_for_what_its_reply_holds_by_now(member, offer, ada):
-    say(member, 100)
-    spend(ada, 0, reply=(reply := running(member)), input_tokens=100 + 3000)
-
-    budgets.renew(reply, offer, 4 * 5000)
-
-    assert amounts() == {reply.pk: 5100 * TOKEN}
-
-
-def test_a_sub_agent_may_use_what_its_caller_holds_and_nobody_elses(member, offer, ada):
-    say(member, 100)
-    tree.append_task(caller := running(member), task := uuid.uuid4())
-    open_child(task, ada.pk, parent=caller.pk)
-    spend(ada, BILLION - 10)
-    set_aside(ada, 3, caller.pk)
-    set_aside(ada, 5)
-
-    budgets.renew(Message.with_tasks.get(pk=task), offer, 0)
-
-    assert amounts()[task] == 10 - 5
+    assert set(Reservation.objects.values_list("pk", flat=True)) == {live, aside}
 
 
 @pytest.mark.postgres
-def test_a_later_step_holds_off_the_users_sends_and_its_own_ending(transactional_db, bob, ada, offer):
-    hers, his = (running(create_conversation(user)[0]) for user in (ada, bob))
-    for reply in (hers, his):
+def test_reserving_holds_off_the_users_other_calls(transactional_db, bob, ada):
+    for user in (ada, bob):
         with transaction.atomic():
-            budgets.renew(reply, replace(offer, prices=Prices()), 0)
+            budgets.lock(user.pk)
 
-            assert [lock_on(row) for row in (reply.author, reply.session)] == [HELD, HELD]
+            assert lock_on(user) == HELD

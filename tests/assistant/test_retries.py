@@ -3,10 +3,11 @@ from email.utils import format_datetime
 
 import pytest
 
+from assistant.metering.call import Dropped
 from assistant.models import Usage
 from assistant.providers.base import ProviderError
 from assistant.providers.failures import retry_after
-from assistant.turn.retries import MOST_CALLS, Dropped, Retries
+from assistant.turn.retries import MOST_CALLS, Retries
 from tests.harness.client import Client, text_of
 from tests.harness.provider import chunk
 

@@ -83,7 +83,7 @@ def test_a_parent_from_another_conversation_is_refused(owner, conversation):
 
 
 def test_only_a_model_on_offer_can_be_asked_for(owner, conversation):
-    assert error_of(send(owner, conversation, model="local:/some/folder")) == (400, "bad_request")
+    assert error_of(send(owner, conversation, model="local:/some/folder")) == (400, "unknown_model")
     assert owner.messages(conversation) == []
     assert send(owner, conversation, model="openai:scripted").status_code == 201
 

@@ -2,14 +2,16 @@
 
 import uuid
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from assistant import catalog, usage
+from assistant import usage
 from assistant.actions import send_message
-from assistant.models import Disclosure, Usage
+from assistant.models import Disclosure, Reservation, Usage
+from assistant.offers import offer_of
 from assistant.providers.events import TokenCount
 from assistant.providers.prompt import PromptMessage, Request
 from conversations.actions import create_conversation
@@ -24,7 +26,7 @@ IN, OUT = 1000, 1_000_000  # billionths a token
 
 @pytest.fixture
 def offer(db):
-    return catalog.find(f"admin:{add_model(input_price=1, output_price=1000).pk}")
+    return offer_of(add_model(input_price=1, output_price=1000))
 
 
 @pytest.fixture
@@ -69,7 +71,7 @@ def test_a_call_is_recorded_once_and_disclosed_to_the_others_whose_words_it_hold
     call = open_call(authors, purpose="title")
     open_call(authors, call)
 
-    recipient = ("openai", "big", "127.0.0.1")
+    recipient = ("house", "big", "127.0.0.1")
     fields = ("user", "provider", "model", "host")
     assert Usage.objects.values_list("purpose", *fields).get() == ("title", ada.pk, *recipient)
     assert Disclosure.objects.values_list("call", *fields).get() == (call, bob.pk, *recipient)
@@ -99,6 +101,42 @@ def test_an_estimate_only_adds_to_a_count_that_is_not_exact(open_call, exact, si
     usage.settle_call(call, size)
 
     assert (row(call), row(other)) == ((7, output, not exact, 7 * IN + output * OUT), (10, 0, True, None))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "entered", "read", "write"),
+    [
+        ("anthropic", {}, 100, 1250),
+        ("openai", {}, 1000, 1000),
+        ("anthropic", {"cache_read_price": 0, "cache_write_price": 2}, 0, 2000),
+    ],
+)
+def test_cached_input_has_its_own_prices(ada, protocol, entered, read, write):
+    model = add_model(input_price=Decimal(1), output_price=1000, **entered)
+    model.endpoint.protocol = protocol
+    usage.open_call(call := uuid.uuid4(), ada.pk, offer_of(model), TEN_TOKENS, set())
+
+    usage.count_call(call, TokenCount(1000, 1, cache_read=900, cache_write=70), exact=True)
+    usage.settle_call(call)
+
+    assert row(call) == (1000, 1, False, 30 * IN + 900 * read + 70 * write + OUT)
+
+
+def test_a_call_that_is_settled_or_forgotten_gives_back_what_it_reserved(open_call, ada):
+    aside, unsent, of_reply, _ = calls = [
+        open_call(),
+        open_call(),
+        open_call(reply_id=(reply := claimed(ada).stream)),
+        open_call(),
+    ]
+    for key in (aside, unsent, reply, calls[-1]):
+        Reservation.objects.create(reply=key, user=ada, amount=1)
+
+    usage.settle_call(aside)
+    usage.forget_call(unsent)
+    usage.settle_call(of_reply)
+
+    assert Reservation.objects.get().pk == calls[-1]
 
 
 def test_nothing_changes_a_settled_call(open_call):

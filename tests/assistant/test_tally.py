@@ -4,11 +4,10 @@ import asyncio
 
 import pytest
 
-from assistant import usage
+from assistant.metering.tally import TokenTally
 from assistant.models import Usage
 from assistant.providers.base import ProviderError, Unreachable
 from assistant.providers.events import Finish, TextDelta, TokenCount
-from assistant.turn.token_tally import TokenTally
 
 TEXT, STOP = TextDelta("x" * 400), Finish("stop")
 
@@ -37,6 +36,5 @@ def test_a_count_is_exact_only_if_it_covers_the_output(transactional_db, ada, ev
         await tally.close(error)
 
     asyncio.run(run())
-    usage.settle_call(call, 400 * (TEXT in events))
 
     assert list(Usage.objects.values_list("input_tokens", "output_tokens", "estimated")) == rows

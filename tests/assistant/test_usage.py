@@ -9,7 +9,7 @@ def test_a_reply_records_who_served_it_and_its_count_outlives_it(server, provide
     call.finish("length", tokens=(11, 5))
 
     assert client.ended(reply)["metadata"] == {
-        "provider": "openai",
+        "provider": "127.0.0.1",
         "model": "scripted",
         "finishReason": "length",
         "usage": {"inputTokens": 11, "outputTokens": 5},

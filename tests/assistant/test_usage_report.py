@@ -150,7 +150,7 @@ def test_the_api_gives_a_user_their_own_month(client, ada, bob):
         "budget": "5.000000000",
         "reserved": "0.000000000",
         "total": total,
-        "models": [{"model": "small"} | total],
+        "models": [{"model": "small", "provider": ""} | total],
     }
     assert client.get("/api/usage/").status_code == 401
 

@@ -41,7 +41,7 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
     (claim,) = leases.claim(1, only=sent.reply.pk)
-    history = Material(sent.reply, offer := catalog.find(sent.reply.model)).fit()
+    history = Material(sent.reply, offer := catalog.find(sent.reply.model, sent.reply.author_id)).fit(None)
     request = Request(history.messages)
     usage.open_call(uuid.uuid4(), user.pk, offer, request, history.authors, reply_id=claim.stream)
     _say(claim, answer)

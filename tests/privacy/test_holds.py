@@ -94,7 +94,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
 
     seen = [client.messages(conversation), client.listing("/api/conversations/")]
 
-    assert "Quokka" not in str([seen, Material(later, catalog.find(later.model)).fit()])
+    assert "Quokka" not in str([seen, Material(later, catalog.find(later.model, later.author_id)).fit(None)])
     assert seen[0][0]["metadata"] == {"withheld": True}
     assert client.listing("/api/conversations/?q=quokka") == []
     assert client.request("POST", f"/api/messages/{restricted.reply.pk}/regenerate/").status_code == 403
@@ -103,7 +103,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
     holds.set_restriction(ada.pk, COMMAND, on=False)
     assert (
         text_of(client.messages(conversation)[0])
-        == Material(later, catalog.find(later.model)).fit().messages[0].text
+        == Material(later, catalog.find(later.model, later.author_id)).fit(None).messages[0].text
         == "Quokka?"
     )
 

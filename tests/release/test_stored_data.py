@@ -57,6 +57,13 @@ def assert_serves_as_recorded(server, values):
     assert can_sign_in(server, **values["sign_in"])
 
 
+def corrected(row):
+    """0.1.0 recorded a call's protocol as its provider. A migration gives it its name or its host."""
+    if row.get("provider") != "openai":
+        return row
+    return row | {"provider": "house" if row["model"] == "big" else row["host"]}
+
+
 def branches(messages):
     texts = {message["id"]: text_of(message) for message in messages}
     return sorted((each["role"], text_of(each), texts.get(each["parent"], "")) for each in messages)
@@ -70,9 +77,24 @@ def test_its_database_migrates_and_has_lost_nothing(old_site, release, values, t
     assert_serves_as_recorded(server, values)
     now = exported_data(tmp_path / "export.zip")
     for name, rows in exported_data(release / "export.zip").items():
-        assert [row for row in rows if all(any(losses(row, each)) for each in now[name])] == [], name
+        assert [
+            row for row in map(corrected, rows) if all(any(losses(row, each)) for each in now[name])
+        ] == [], name
     with connection.cursor() as new:  # they differ if a released migration was edited
         assert set(query(tmp_path / "home", LAYOUT)) == set(new.execute(LAYOUT).fetchall())
+
+
+@pytest.mark.sqlite
+def test_its_conversations_stay_with_the_models_that_they_last_used(old_site, tmp_path):
+    old_site.run("migrate").check_returncode()
+
+    kept = query(
+        tmp_path / "home",
+        """SELECT DISTINCT model_reference, reply.model FROM conversations_member member
+        JOIN conversations_message reply ON reply.id = member.current_id AND length(reply.model) > 0""",
+    )
+    assert len(kept) == 2
+    assert all(usual == latest for usual, latest in kept)
 
 
 def test_its_unfinished_replies_go_on_with_its_sealed_key(old_site, values, provider):

@@ -18,7 +18,12 @@ def test_the_owner_saves_changes_and_deletes_an_assistant(ada, research):
     saved = client.succeed("POST", LIST, POET | {"name": " A\npoet\0", "model": "house:big"})
     assert (saved["name"], saved["model"], saved["group"]) == ("A poet\ufffd", "house:big", None)
     changed = client.succeed("PATCH", path := f"{LIST}{saved['id']}/", {"group": "Research", "model": None})
-    assert changed == saved | {"group": "Research", "model": None, "model_label": "scripted"}
+    assert changed == saved | {
+        "group": "Research",
+        "model": None,
+        "model_key": None,
+        "model_label": "scripted",
+    }
     assert client.listing(LIST) == [client.get(path)] == [changed]
 
     client.succeed("DELETE", path)

@@ -1,6 +1,7 @@
 from accounts.models import User
 from assistant.instructions.actions import update_assistant
 from assistant.models import INSTRUCTIONS_CHARACTERS, Preferences, SavedAssistant
+from assistant.offers import offer_of
 from tests.assistant.offers import add_model
 
 INSTRUCTIONS = "/settings/instructions/"
@@ -59,9 +60,10 @@ def test_the_owner_is_told_when_its_model_is_withdrawn(client, critic, ada):
     model = add_model()
     update_assistant(ada, critic.pk, model="house:big")
     client.force_login(ada)
-    assert '<option value="house:big" selected>' in client.get(f"{LIST}{critic.pk}/").text
+    selected = f'<option value="{offer_of(model).key}" selected>'
+    assert f"{selected}big (house)" in client.get(f"{LIST}{critic.pk}/").text
 
     model.delete()
 
     assert "Its model is not on offer to you" in client.get(LIST).text
-    assert "Its model is no longer on offer" in client.get(f"{LIST}{critic.pk}/").text
+    assert f"{selected}A model that is not on offer" in client.get(f"{LIST}{critic.pk}/").text

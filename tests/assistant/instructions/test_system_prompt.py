@@ -8,6 +8,7 @@ from assistant.models import Defaults, Disclosure, Endpoint, Usage
 from assistant.providers.base import ProviderError
 from conversations.actions import remove_member
 from conversations.models import Message
+from streams.errors import StreamError
 from tests.assistant.offers import add_model
 from tests.assistant.test_catalog import offered
 from tests.harness.client import Client, error_of, text_of
@@ -15,7 +16,7 @@ from tests.harness.client import Client, error_of, text_of
 
 def prompt_of(reply):
     stored = Message.objects.get(pk=reply["id"])
-    return system_prompt(stored, catalog.find(stored.model))
+    return system_prompt(stored, catalog.find(stored.model, stored.author_id))
 
 
 def test_the_operator_speaks_first_then_the_assistant_then_whoever_asks(critic, ada, bob):
@@ -64,7 +65,8 @@ def test_a_conversation_remembers_its_assistant_until_that_is_deleted(critic, ad
 
     delete_assistant(ada, critic.pk)
 
-    assert prompt_of(client.send("Three", conversation))[0] == ""
+    refused = client.request("POST", f"/api/conversations/{conversation}/messages/", {"text": "Three"})
+    assert error_of(refused) == (400, "unknown_model")
 
 
 def test_an_assistant_never_grants_a_model(critic, ada, bob):
@@ -74,13 +76,22 @@ def test_an_assistant_never_grants_a_model(critic, ada, bob):
 
     *_, model, assistant = Client(ada).listing("/api/models/")
     assert not model["assistant"]
-    assert assistant == model | {"id": name, "label": "Critic", "assistant": True}
+    assert assistant == model | {
+        "id": name,
+        "key": assistant["key"],
+        "label": "Critic",
+        "detail": "ada · Big",
+        "assistant": True,
+    }
     assert offered(bob) == ["openai:scripted"]
     seen = client.get(f"/api/assistants/{critic.pk}/")
     assert (seen["available"], seen["model"], seen["model_label"]) == (False, None, None)
     path = f"/api/conversations/{client.conversation()}/messages/"
-    for wanted in name, catalog.choose(ada, name).reference:
-        assert error_of(client.request("POST", path, {"text": "Hi", "model": wanted})) == (400, "bad_request")
+    for wanted in name, assistant["key"], catalog.choose(ada.pk, name).reference:
+        assert error_of(client.request("POST", path, {"text": "Hi", "model": wanted})) == (
+            400,
+            "unknown_model",
+        )
 
 
 def test_a_reply_keeps_its_model_and_an_assistant_follows_a_renamed_provider(critic, ada):
@@ -90,8 +101,11 @@ def test_a_reply_keeps_its_model_and_an_assistant_follows_a_renamed_provider(cri
     update_assistant(ada, critic.pk, model="house:big")
     Endpoint.objects.update(name="home")
 
-    assert catalog.find(Message.objects.get(pk=reply["id"]).model).provider.model == "scripted"
-    assert catalog.choose(ada, name).provider.model == "big"
+    assert (
+        catalog.find(Message.objects.get(pk=reply["id"]).model, reply["author"]["id"]).provider.model
+        == "scripted"
+    )
+    assert catalog.choose(ada.pk, name).provider.model == "big"
 
 
 def test_a_waiting_reply_does_not_get_the_words_of_an_owner_who_was_restricted(critic, ada, bob):
@@ -100,7 +114,7 @@ def test_a_waiting_reply_does_not_get_the_words_of_an_owner_who_was_restricted(c
     User.objects.filter(pk=ada.pk).update(restricted=True)
 
     for reply in replies:
-        with pytest.raises(ProviderError, match="assistant is no longer on offer"):
+        with pytest.raises(StreamError, match="assistant is no longer on offer"):
             prompt_of(reply)
 
 

@@ -1,4 +1,4 @@
-"""Each call reserves 60 cents, or all that remains, and costs 3."""
+"""Each call reserves 60 cents, and costs 3."""
 
 import pytest
 
@@ -25,23 +25,32 @@ def reserved():
     return sorted(amount // CENT for amount in Reservation.objects.values_list("amount", flat=True))
 
 
-def test_a_later_step_reserves_from_what_is_left(send, client, provider):
-    reply = send("0.50")
+def test_a_later_step_needs_its_share_too(send, client, provider):
+    reply = send("0.62")
     provider.next_call().call_tools(("calculator", {"expression": "1 + 1"}))
-    last = provider.next_call()
 
-    assert reserved() == [47]
-    last.answer("Two.")
-    assert (client.ended(reply)["status"], reserved()) == ("complete", [])
+    assert (client.ended(reply)["error"]["code"], len(provider.calls), reserved()) == ("over_budget", 1, [])
 
 
-def test_sub_agents_may_use_their_callers_share_but_not_each_others(send, client, provider):
-    reply = send("1.00")
+def test_a_reply_that_waits_for_approval_holds_nothing(send, client, provider, notebook):
+    reply = send("0.70")
+    provider.next_call().call_tools(notebook.call("careful"))
+    client.waiting(reply)
+    assert reserved() == []
+
+    other = client.send(model="house:big")
+    provider.next_call().answer("Meanwhile.")
+
+    assert client.ended(other)["status"] == "complete"
+
+
+def test_sub_agents_cannot_use_each_others_share(send, client, provider):
+    reply = send("1.30")
     provider.next_call().call_tools(TASK, TASK, TASK)
     started = [provider.next_call(), provider.next_call()]
     eventually(lambda: any("output" in call for call in calls_of(client.message(reply))))
 
-    assert reserved() == [37, 60, 60]
+    assert reserved() == [60, 60]
     for call in started:
         call.answer("Found.")
     (last := provider.next_call()).answer("Done.")

@@ -1,14 +1,18 @@
 import asyncio
+from collections.abc import Callable
 from types import TracebackType
 
 from assistant.providers.base import ProviderError
+
+SILENT_SHARE = 0.25  # of the limit. Few people wait out all of it, so a hung call is reported sooner.
 
 
 class StallLimit:
     """Fails its block when the provider has been silent too long. It sets no timer for each token."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, on_silence: Callable[[float], None]) -> None:
         self._seconds = seconds
+        self._on_silence: Callable[[float], None] | None = on_silence
         self._loop = asyncio.get_running_loop()
         self._timeout = asyncio.timeout(None)
         self._silent_since: float | None = None
@@ -37,7 +41,11 @@ class StallLimit:
 
     def _check(self) -> None:
         now = self._loop.time()
-        deadline = (self._silent_since or now) + self._seconds
+        since = self._silent_since or now
+        if self._on_silence and since + SILENT_SHARE * self._seconds <= now:
+            self._on_silence(SILENT_SHARE * self._seconds)
+            self._on_silence = None
+        deadline = since + (SILENT_SHARE if self._on_silence else 1) * self._seconds
         if deadline <= now:
             self._timeout.reschedule(now)
         else:

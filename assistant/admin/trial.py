@@ -1,0 +1,56 @@
+"""Tests models with a real, small call. A list of models says nothing of keys, credit or tools."""
+
+import asyncio
+from collections.abc import Sequence
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from django.contrib import messages
+from django.http import HttpRequest
+
+from accounts.signed_in import user_of
+from assistant.metering.side_call import SideCall
+from assistant.models import ChatModel, Usage
+from assistant.offers import Offer, check_key, offer_of
+from assistant.providers.base import ProviderError
+from assistant.providers.prompt import PromptMessage, Request, Tool
+from streams.database import release_connection
+from streams.errors import StreamError
+
+PATIENCE_SECONDS = 30.0
+TRIAL = SideCall(Usage.Purpose.TEST, most_tokens=2048, most_characters=20)
+QUESTION = PromptMessage("user", "This is a test of the connection. Answer only: OK")
+TOOL = Tool("current_time", "Gives the time.", {"type": "object", "properties": {}})
+
+
+def try_models(request: HttpRequest, models: Sequence[ChatModel]) -> None:
+    """The calls are in the ledger of whoever tests."""
+    try:
+        for endpoint in {model.endpoint for model in models if model.endpoint}:
+            check_key(endpoint)
+    except ProviderError as error:
+        messages.error(request, error.message)
+        return
+    user, offers = user_of(request).pk, [offer_of(model) for model in models]
+    release_connection()
+    for offer, problem in zip(offers, async_to_sync(_try_all)(user, offers), strict=True):
+        if problem:
+            messages.error(request, f"The model {offer.id} failed. {problem}")
+        else:
+            messages.success(request, f"The model {offer.id} answered.")
+
+
+async def _try_all(user: UUID, offers: list[Offer]) -> list[str]:
+    return await asyncio.gather(*(_problem_with(user, offer) for offer in offers))
+
+
+async def _problem_with(user: UUID, offer: Offer) -> str:
+    request = Request((QUESTION,), tools=(TOOL,) if offer.calls_tools else ())
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await TRIAL.ask(user, offer, request, set())
+    except TimeoutError:
+        return f"It did not answer within {PATIENCE_SECONDS:g} seconds."
+    except StreamError as error:
+        return error.message
+    return ""

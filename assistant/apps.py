@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class AssistantConfig(AppConfig):
+    name = "assistant"
+
+    def ready(self) -> None:
+        from assistant import catalog_changes
+
+        catalog_changes.connect()

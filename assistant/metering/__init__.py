@@ -1,0 +1,1 @@
+"""Calls to models, whatever they are for: their ledger, their budget and their failures."""

@@ -1,0 +1,118 @@
+"""One call to a model. It is recorded before it is made, stays within the budget, and is settled once."""
+
+import asyncio
+import contextlib
+import uuid
+from collections.abc import Awaitable, Callable, Set
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+
+from assistant import budgets, usage
+from assistant.metering import failures
+from assistant.metering.stall import StallLimit
+from assistant.metering.tally import TokenTally
+from assistant.models import Usage
+from assistant.offers import Offer
+from assistant.providers.base import ProviderError, Refused
+from assistant.providers.events import Event, Finish, TokenCount
+from assistant.providers.prompt import Request
+from streams import database
+
+Handler = Callable[[Event], Awaitable[None]]
+Writer = Callable[[Callable[[], Any]], Awaitable[Any]]
+
+
+class Dropped(ProviderError):
+    is_transient = True
+
+    def __init__(self) -> None:
+        super().__init__("truncated", "The connection to the model broke before it had finished.")
+
+
+class MeteredCall:
+    def __init__(self, user: UUID, offer: Offer, request: Request, authors: Set[UUID], **ledger: Any) -> None:
+        """`authors` are those whose words the request holds, and `ledger` has further fields of its row."""
+        self._id = uuid.uuid4()
+        self._user, self._offer, self._request = user, offer, request
+        self._open = partial(usage.open_call, self._id, user, offer, request, authors, **ledger)
+        self._reply: UUID | None = ledger.get("reply_id")
+        self._tally = TokenTally(self._id)
+        self._allowance: int | None = None  # the most tokens of answer that the budget can pay for
+
+    async def run(self, handle: Handler, write: Writer = database.writes.run) -> Finish:
+        """Hands over each event. `write` commits the call's row, which a reply does behind its fence."""
+        await write(self._open)
+        if self._offer.costs_money:
+            self._allowance = await self._reserve()
+        try:
+            finish = await self._relay_within_allowance(handle)
+        except Exception as error:
+            await self._tally.close(error)
+            if isinstance(error, ProviderError):
+                await failures.report(self._offer, error, self._reply)
+            raise
+        except asyncio.CancelledError:
+            if not self._reply:  # a reply's ending settles its calls
+                await self._tally.close()
+            raise
+        await self._tally.close()
+        if finish is None:
+            await failures.report(self._offer, dropped := Dropped(), self._reply)
+            raise dropped
+        if finish.reason == "length" and self._is_limited_by_budget:
+            raise budgets.RanOut
+        return finish
+
+    async def _reserve(self) -> int | None:
+        try:
+            return await database.writes.insist(self._reserve_unless_settled)
+        except budgets.OverBudget:
+            await database.writes.insist(usage.forget_call, self._id)
+            raise
+
+    @transaction.atomic
+    def _reserve_unless_settled(self) -> int | None:
+        """A Stop may have settled the call by now, and then nothing would free the reservation."""
+        if budgets.limit_of(self._user) is None:
+            return None
+        budgets.lock(self._user)
+        if not Usage.objects.select_for_update(no_key=True).filter(pk=self._id, cost=None).exists():
+            return None
+        return budgets.reserve(self._reply or self._id, self._user, self._offer, self._request)
+
+    @property
+    def _is_limited_by_budget(self) -> bool:
+        return self._allowance not in (None, self._offer.provider.options.max_output_tokens)
+
+    async def _relay_within_allowance(self, handle: Handler) -> Finish | None:
+        if self._is_limited_by_budget:
+            try:
+                return await self._relay(self._offer.with_options(max_output_tokens=self._allowance), handle)
+            except Refused as refusal:
+                # Servers refuse a limit that is above the model's own, which we may not know.
+                if refusal.code not in ("provider_error", "context_too_long"):
+                    raise
+        return await self._relay(self._offer, handle)
+
+    async def _relay(self, offer: Offer, handle: Handler) -> Finish | None:
+        finish, stream = None, offer.provider.stream(self._request)
+        most_bytes = usage.BYTES_PER_TOKEN * (self._allowance or 0) if self._is_limited_by_budget else 0
+        on_silence = partial(failures.report_silence, self._offer, self._reply)
+        async with StallLimit(settings.STALL_SECONDS, on_silence) as stall, contextlib.aclosing(stream):
+            async for event in stream:
+                if isinstance(event, TokenCount):  # not progress: some repeat it as a keep-alive
+                    await self._tally.add(event)
+                    continue
+                stall.heard()
+                await self._tally.add(event)
+                await handle(event)
+                if isinstance(event, Finish):
+                    finish = event
+                elif most_bytes and self._tally.output_bytes > most_bytes:  # the server ignores the limit
+                    raise budgets.RanOut
+                stall.listen()
+        return finish

@@ -1,0 +1,47 @@
+"""Tells administrators of calls that failed or hung, in the log and in the admin."""
+
+import asyncio
+import contextlib
+from datetime import timedelta
+from uuid import UUID
+
+import structlog
+from django.db import IntegrityError
+from django.utils import timezone
+
+from assistant.models import Endpoint, ProviderFailure
+from assistant.offers import EMBEDDED, Offer
+from assistant.providers.base import ProviderError
+from streams import database
+from streams.errors import Unavailable
+
+logger = structlog.get_logger(__name__)
+
+KEPT_DAYS = 7
+# These word their errors themselves. An operator's own class may quote the server, and so the prompt.
+OUR_PROVIDERS = (*Endpoint.Protocol.values, EMBEDDED)
+
+_reporting: set[asyncio.Task[None]] = set()
+
+
+async def report(offer: Offer, error: ProviderError, reply: UUID | None) -> None:
+    failure = {
+        "provider": offer.provider_name,
+        "model": offer.provider.label,
+        "code": error.code[:100],
+        "cause": error.message if offer.provider.name in OUR_PROVIDERS else "",
+    }
+    logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
+    with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile
+        await database.writes.run(ProviderFailure.objects.create, endpoint_id=offer.endpoint, **failure)
+
+
+def report_silence(offer: Offer, reply: UUID | None, seconds: float) -> None:
+    error = ProviderError("silent", f"The model had sent nothing for {seconds:g} seconds. The call went on.")
+    _reporting.add(task := asyncio.create_task(report(offer, error, reply)))
+    task.add_done_callback(_reporting.discard)
+
+
+def forget_old() -> None:
+    """A worker's job."""
+    ProviderFailure.objects.filter(created_at__lt=timezone.now() - timedelta(days=KEPT_DAYS)).delete()

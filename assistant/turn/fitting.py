@@ -1,0 +1,91 @@
+"""Fits a branch to what its model can take. Often we learn that only from the model's refusals."""
+
+import asyncio
+
+from assistant import usage
+from assistant.history.material import Additions, History, Material
+from assistant.history.refusals import TOO_LONG
+from assistant.offers import Offer
+from assistant.providers.base import ProviderError
+from assistant.providers.failures import MESSAGES, Rejected
+from assistant.reply_log import ReplyLog, notice_frame
+from assistant.turn.compaction import NEAR, Compaction
+from streams import database
+
+REFUSED_SHARE = 0.6  # of a prompt that was too long, we take this much to be the room
+SMALLEST_ROOM_TOKENS = 100
+
+
+class Fitting:
+    def __init__(self, log: ReplyLog, offer: Offer, additions: Additions) -> None:
+        self._log, self._offer, self._additions = log, offer, additions
+        self._room = offer.prompt_tokens
+        self._with_earlier_images = True
+        self._has_earlier_images = False
+        self._size = 0  # of the latest history
+        self._too_long: int | None = None  # the size of the latest that was refused as too long
+
+    async def history(self) -> History:
+        """Summarises or leaves out what does not fit, and says so in the reply."""
+        material = await self._summarised()
+        history = await asyncio.to_thread(material.fit, self._room)
+        self._size, self._has_earlier_images = history.size, material.has_earlier_images
+        is_over_context = (room := self._offer.prompt_tokens) and usage.estimate(history.size) > room
+        if is_over_context or (self._too_long and history.size >= self._too_long):
+            raise ProviderError(TOO_LONG, MESSAGES[TOO_LONG])
+        await self._tell_reader(history)
+        return history
+
+    def give_way_to(self, error: ProviderError) -> None:
+        """Makes the next history one that the model may accept. Raises the error if there is none."""
+        if error.code == TOO_LONG:
+            self._too_long = self._size
+            self._shrink(usage.estimate(self._size), error)
+        elif self._has_earlier_images and (error.code == "no_vision" or isinstance(error, Rejected)):
+            self._with_earlier_images = False  # servers word this refusal in more ways than we know
+        else:
+            raise error
+
+    def _shrink(self, refused_tokens: int, error: ProviderError) -> None:
+        self._room = max(int(refused_tokens * REFUSED_SHARE), 1)
+        if error.context_tokens:
+            self._room = min(self._room, self._offer.room_in(error.context_tokens))
+
+    async def _summarised(self) -> Material:
+        material = await self._material()
+        while (
+            (room := self._room)
+            and room >= SMALLEST_ROOM_TOKENS
+            and usage.estimate(material.size) > NEAR * room
+        ):
+            try:
+                await Compaction(self._log, self._offer, material.branch, room).run()
+                return await self._material()
+            except ProviderError as error:  # even a piece of it was too long
+                self._shrink(room, error)
+                material = await self._material()
+        return material
+
+    async def _material(self) -> Material:
+        """Read for each call, since words may have been erased or restricted while we waited."""
+        return await database.reads.insist(
+            Material, self._log.reply, self._offer, self._additions, earlier_images=self._with_earlier_images
+        )
+
+    async def _tell_reader(self, history: History) -> None:
+        if history.omitted:
+            await self._log.note_omitted(history.omitted)
+        if history.lacks_summary:
+            text = "The summary of the earlier messages did not fit, so the model has not read it."
+            await self._log.emit([notice_frame("no-summary", text)])
+        if count := history.refused:
+            what = "an earlier message" if count == 1 else f"{count} earlier messages"
+            text = (
+                f"The model has not read {what}, or any files there, since its provider refused to take them."
+            )
+            await self._log.emit([notice_frame("refused-messages", text)])
+        if count := history.unseen_images:
+            what = "an image" if count == 1 else f"{count} images"
+            await self._log.emit(
+                [notice_frame("unseen-images", f"The model was not shown {what} from above.")]
+            )
