@@ -32,7 +32,9 @@ class KeyedForm(forms.ModelForm):  # type: ignore[type-arg]
         if url.user or url.password is not None:
             raise forms.ValidationError("The address cannot hold a user or a password. Use the key's field.")
         if _spells_link_local(url.raw_host):
-            raise forms.ValidationError("A link-local address is not allowed.")
+            raise forms.ValidationError(
+                "A link-local address is not allowed: cloud metadata services use those."
+            )
         return text
 
     def clean(self) -> dict[str, Any]:

@@ -14,6 +14,9 @@ class AdminWorld:
         self._world = world
         owner, tomorrow = world.client.user, timezone.now() + timedelta(days=1)
         endpoint = _create("assistant.endpoint", name="own", protocol="openai", base_url=provider.url)
+        unreachable = _create(
+            "assistant.endpoint", name="down", protocol="openai", base_url="http://127.0.0.1:9"
+        )
         world.client.waiting(world.waiting)
         self._keys = {
             "accounts/user": owner.pk,
@@ -23,8 +26,9 @@ class AdminWorld:
         }
         self._fields = {
             "accounts/invitation": {"inviter": owner, "expires_at": tomorrow},
-            "assistant/chatmodel": {"endpoint": endpoint, "name": "small"},
+            "assistant/chatmodel": {"endpoint": unreachable, "name": "small"},
             "assistant/mcpserver": {"name": "own", "url": provider.url, "enabled": False},
+            "assistant/providerfailure": {"code": "stalled"},
             "privacy/auditentry": {"action": "export", "door": "admin"},
             "privacy/erasure": {"user_id": uuid4()},
             "privacy/subjectrequest": {"kind": "access"},

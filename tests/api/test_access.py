@@ -77,6 +77,7 @@ TABLE = {
         /admin/conversations/conversation/{pk}/read/""",
     staff(ELSEWHERE): """
         /admin/assistant/endpoint/{pk}/test/ /admin/assistant/endpoint/{pk}/discover/
+        /admin/assistant/chatmodel/{pk}/test/
         /admin/assistant/endpoint/{pk}/add-models/ /admin/conversations/conversation/search/erase/""",
     staff(403): "/admin/autocomplete/",
     # The export is one that the owner asked for, which staff may not fetch.
@@ -92,6 +93,7 @@ MODELS = {
     "assistant/endpoint": (YES, YES, YES, YES),
     "assistant/livereply": (YES, 403, ELSEWHERE, 403),
     "assistant/mcpserver": (YES, YES, YES, YES),
+    "assistant/providerfailure": (YES, 403, YES, YES),
     "auth/group": (YES, YES, YES, YES),
     "conversations/conversation": (YES, 403, YES, YES),
     "conversations/linkpolicy": (YES, 403, YES, 403),

@@ -23,7 +23,8 @@ ROUTES = {
     ),
     "GET /api/attachments/{attachment}/": Route(
         "downloadAttachment",
-        "A file's bytes. For you until it is sent, and then for the members of its conversation.",
+        "A file's bytes. For you until it is sent, and then for the members of its conversation. "
+        "They get an image as a copy without its metadata.",
         {(200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text.")},
     ),
     "DELETE /api/attachments/{attachment}/": Route(

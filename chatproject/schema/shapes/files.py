@@ -46,6 +46,7 @@ class ImportSummary(Shape):
     conversations = IntegerField(help_text="How many were added.")
     messages = IntegerField()
     already_here = IntegerField(help_text="Messages that an earlier import added.")
+    copies = IntegerField(help_text="How many of the added conversations are private copies of shared ones.")
     left_out = DictField(child=IntegerField(), help_text=f"Counts by kind: {', '.join(Omission)}.")
     skipped = DictField(child=IntegerField(), help_text="Counts of conversations or files, by reason.")
     skipped_names = Skipped(many=True)

@@ -24,7 +24,7 @@ def _reason(error: BaseException, server: Server, status: int) -> str:
         return f"It did not answer within {server.start_seconds:g} seconds."
     cause = error if isinstance(error, NEVER_SENT) else error.__cause__  # over SSE it comes unwrapped
     if isinstance(cause, LinkLocal):
-        return "Its address is link-local, which is not allowed."
+        return "Its address is link-local, which is not allowed: cloud metadata services use those."
     if isinstance(cause, NEVER_SENT):
         return "It could not be reached. Check its address and its certificate."
     if isinstance(error, ConnectionClosedError) and server.command:

@@ -64,7 +64,9 @@ def test_the_test_says_what_is_wrong(browser, row, refuser, status, said):
 def test_nothing_is_sent_to_an_address_that_counts_as_link_local(row, refuser, monkeypatch):
     monkeypatch.setattr("assistant.tools.mcp.wire.http.is_link_local", lambda host: host == "127.0.0.1")
 
-    assert inspection.problems() == ["MCP server s: Its address is link-local, which is not allowed."]
+    assert inspection.problems() == [
+        "MCP server s: Its address is link-local, which is not allowed: cloud metadata services use those."
+    ]
     assert not refuser.seen
 
 
