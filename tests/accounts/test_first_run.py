@@ -1,9 +1,11 @@
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import pytest
 import requests
+from django.apps import apps
 
 from accounts import first_run
 from accounts.models import User
@@ -64,6 +66,14 @@ def test_an_ordinary_account_does_not_use_the_link_up(client, ada):
 def test_an_administrator_appointed_in_another_way_does(ada):
     ada.is_superuser = True
     ada.save()
+
+    assert not first_run.link_works()
+
+
+def test_an_upgrade_does_not_revive_a_link_that_an_ordinary_account_used_up(ada):
+    migration = import_module("accounts.migrations.0002_access_and_addresses")
+
+    migration.keep_first_run_link_closed(apps, None)
 
     assert not first_run.link_works()
 
