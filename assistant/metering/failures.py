@@ -25,21 +25,21 @@ _reporting: set[asyncio.Task[None]] = set()
 
 
 async def report(offer: Offer, error: ProviderError, reply: UUID | None) -> None:
-    failure = {
-        "provider": offer.provider_name,
-        "model": offer.provider.label,
-        "code": error.code[:100],
-        "cause": error.message if offer.provider.name in OUR_PROVIDERS else "",
-    }
-    logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
-    with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile
-        await database.writes.run(ProviderFailure.objects.create, endpoint_id=offer.endpoint, **failure)
+    cause = error.message if offer.provider.name in OUR_PROVIDERS else ""
+    await _record(offer, reply, error.code[:100], cause)
 
 
 def report_silence(offer: Offer, reply: UUID | None, seconds: float) -> None:
-    error = ProviderError("silent", f"The model had sent nothing for {seconds:g} seconds. The call went on.")
-    _reporting.add(task := asyncio.create_task(report(offer, error, reply)))
+    cause = f"The model had sent nothing for {seconds:g} seconds. The call went on."
+    _reporting.add(task := asyncio.create_task(_record(offer, reply, "silent", cause)))
     task.add_done_callback(_reporting.discard)
+
+
+async def _record(offer: Offer, reply: UUID | None, code: str, cause: str) -> None:
+    failure = {"provider": offer.provider_name, "model": offer.provider.label, "code": code, "cause": cause}
+    logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
+    with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile
+        await database.writes.run(ProviderFailure.objects.create, endpoint_id=offer.endpoint, **failure)
 
 
 def forget_old() -> None:

@@ -52,12 +52,12 @@ class Compaction:
 
         Raises only if the model finds a piece too long, since the room is then smaller than we were told.
         """
-        if not self._older:
+        if not (pieces := await self._pieces()):
             return
         async with self._log.progress("summary") as show:
             await show("Summarising the earlier messages", None)
             try:
-                text = await self._summarise()
+                text = await self._summarise(pieces)
             except ProviderError as error:
                 if error.code == TOO_LONG:
                     raise
@@ -75,11 +75,10 @@ class Compaction:
         freed = sum(said.outline.size for said in older if said is not asked)
         return older if freed > WORTHWHILE * self._room and asked.outline.size < NEAR * self._room else []
 
-    async def _summarise(self) -> str:
+    async def _summarise(self, pieces: list[str]) -> str:
         size, user = int(min(SUMMARY * self._room, SUMMARY_BYTES)), self._log.reply.author_id
         side_call = SideCall(Usage.Purpose.SUMMARY, most_tokens=size, most_characters=size)
         text = self._branch.summary.text if self._branch.summary else ""
-        pieces = await self._pieces()
         if size_of(text) > size:  # it was made for a model that reads more
             text, pieces = "", [*_cut(text, int(PIECE * self._room)), *pieces]
         for piece in pieces:
@@ -100,8 +99,6 @@ class Compaction:
             read.append(entry)
         if left_out := self._older[: len(self._older) - len(read)]:
             await self._log.note_omitted(count_messages(left_out))
-        if not read:
-            raise ProviderError("no_summary", "It is too long even to summarise.")
         return list(_cut("\n\n".join(reversed(read)), size))
 
     def _store(self, pk: UUID, text: str) -> int:

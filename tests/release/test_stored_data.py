@@ -41,7 +41,15 @@ def old_site(release, values, provider, tmp_path):
     query(home, f"UPDATE assistant_endpoint SET base_url = '{provider.url}'")
     own = {"STEADYCHAT_HOME": str(home), "OPENAI_BASE_URL": provider.url}
     with ForkingSite(tmp_path, values["environment"] | own) as site:
+        site.run("migrate").check_returncode()
+        follow_upgrade_steps(site)
         yield site
+
+
+def follow_upgrade_steps(site):
+    """Users who have a budget are offered the model in STEADYCHAT_MODEL only once it is priced or free."""
+    mark_free = "from assistant import catalog; model = catalog.configured(); model.free = True; model.save()"
+    site.run("shell", "-c", mark_free).check_returncode()
 
 
 def query(home, statement):
@@ -59,7 +67,7 @@ def assert_serves_as_recorded(server, values):
 
 def corrected(row):
     """0.1.0 recorded a call's protocol as its provider. A migration gives it its name or its host."""
-    if row.get("provider") != "openai":
+    if not isinstance(row, dict) or row.get("provider") != "openai":
         return row
     return row | {"provider": "house" if row["model"] == "big" else row["host"]}
 
@@ -86,8 +94,6 @@ def test_its_database_migrates_and_has_lost_nothing(old_site, release, values, t
 
 @pytest.mark.sqlite
 def test_its_conversations_stay_with_the_models_that_they_last_used(old_site, tmp_path):
-    old_site.run("migrate").check_returncode()
-
     kept = query(
         tmp_path / "home",
         """SELECT DISTINCT model_reference, reply.model FROM conversations_member member
@@ -122,6 +128,7 @@ def test_its_instance_archive_restores(site, release, values, settings, tmp_path
 
     done = site.run("import_instance", release / "instance.zip")
     assert done.returncode == 0, done.stderr
+    follow_upgrade_steps(site)
 
     assert_serves_as_recorded(server := site.serve("--no-worker"), values)
     assert Endpoint.objects.get().api_key == values["provider_key"]
