@@ -328,7 +328,7 @@ def test_sso_only_takes_no_password_anywhere(client, idp, settings, root, ada):
     for step in ("change", "forgot", "choose"):
         assert as_root.get(f"/accounts/password/{step}/").status_code == 404
     assert {as_root.get(f"{users}/{page}/").status_code for page in ("add", f"{ada.pk}/password")} == {403}
-    assert as_root.post(f"{users}/{ada.pk}/recover/", {"link": ""}).context["link"] is None
+    assert as_root.post(f"{users}/{ada.pk}/recover/", {"link": ""}).context["secret"] == ""
     assert "../password/" not in as_root.get(f"{users}/{ada.pk}/change/").text
 
     assert as_root.get(DELETE).url.startswith("/accounts/sso/confirm/")

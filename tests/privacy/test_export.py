@@ -98,7 +98,7 @@ def test_a_provider_is_named_only_to_those_whose_words_it_got_even_after_they_ar
     exchange(ada, conversation, "Mine", "Yours")
     settings.PROVIDER_ACCESS = {"openai": {"base_url": "http://second.example/v1"}}
     exchange(bob, conversation, "And mine", "And yours")
-    first, second = (("openai", "scripted", f"{name}.example") for name in ("first", "second"))
+    first, second = ((host, "scripted", host) for host in ("first.example", "second.example"))
     assert [providers_of(bob), providers_of(eve)] == [[second], []]
 
     delete_conversation(ada, conversation)
