@@ -7,7 +7,7 @@ from django.db import connection
 from rest_framework.exceptions import ValidationError
 
 from conversations.models import Member, Message
-from conversations.tree import branch_to
+from conversations.tree import is_below
 
 NEWEST_WAY_DOWN = """
     WITH RECURSIVE way (id, length) AS (
@@ -32,15 +32,11 @@ def newest_leaf_below(message: Message) -> UUID:
 
 def end_after(member: Member, last_seen: UUID) -> UUID:
     """Where a message goes: below the last one that its writer saw, and whatever has followed that since."""
-    seen = member.conversation.messages.filter(pk=last_seen).only("conversation", "position").first()
+    seen = member.conversation.messages.filter(pk=last_seen).only("conversation").first()
     if seen is None:
         raise ValidationError({"after": "The message that this was to follow is not in this conversation."})
-    current = member.current
-    if current and current.position >= seen.position:
-        # Positions rise along a branch, so the walk up need not go further than their difference.
-        most = current.position - seen.position + 1
-        if seen.pk in branch_to(current, back_to=[seen.pk], most=most):
-            return current.pk
+    if member.current and is_below(member.current, seen.pk):
+        return member.current.pk
     return newest_leaf_below(seen)
 
 

@@ -124,11 +124,14 @@ def test_a_reply_says_what_it_waits_for_on_another_branch(chat, ask, provider, p
     chat.button("Next version").click()
     expect(chat.main).to_contain_text("Queued behind a reply to bob")
     chat.button("Stop").click()
-    (call := provider.next_call()).say("Plum.")
+    provider.next_call().say("Plum.")
     expect(chat.answers).to_have_text(["Plum."])
 
     chat.send("Never mind")
     chat.button("Cancel").click()
-    expect(chat.main.get_by_text("Cancelled, so the model will not see this.")).to_have_count(1)
-    call.answer(" Or fig.")
-    chat.expect_finished("Plum. Or fig.")
+    expect(chat.main.get_by_text("Cancelled, so later replies will not see this.")).to_have_count(1)
+
+    chat.edit("Name a fruit")  # which stops the reply that still runs below it
+    chat.editor.press("Enter")
+    provider.next_call().answer("Fig.")
+    chat.expect_finished("Fig.")

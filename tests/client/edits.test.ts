@@ -65,18 +65,6 @@ test("a refused edit hides nothing, and goes back to its editor", async () => {
   expect([edits.in("c")?.id, edits.drafts.get("c").text, drafts.get("c").text]).toEqual(["m0", "edited", ""]);
 });
 
-test("an edit stops its author's replies on the branch that it leaves, and nobody else's", async () => {
-  const [mine, theirs] = [server.ask("c", "c").reply, server.ask("c", "d").reply];
-  theirs.author = { id: 2, username: "bob" };
-  server.say(mine.id, "So far");
-  tab = await new Tab(server).open("c");
-
-  edit("m4", "edited");
-  await answers();
-
-  expect([mine.status, theirs.status]).toEqual(["canceled", "queued"]);
-});
-
 test("an open edit survives a reload, and goes with its conversation", async () => {
   tab.store.edits.begin("c", server.message("m2"), { text: "half a", files: [] });
 

@@ -40,9 +40,10 @@ export interface NewMessage {
   id: string;
   text: string;
   model?: string;
-  /** Set for an edit. */
+  /** An edit has both of these: the original's parent, and its id. */
   parent?: string | null;
-  /** The last message that the writer saw. With neither, it goes at the end of the current branch. */
+  replaces?: string;
+  /** The last message that the writer saw. With no place given, it goes at the end of the current branch. */
   after?: string;
   attachments: string[];
 }

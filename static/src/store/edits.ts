@@ -1,5 +1,5 @@
 import { batch, type ReadonlySignal } from "@preact/signals";
-import { isFinished, type Message } from "../server/types.ts";
+import type { Message } from "../server/types.ts";
 import type { Draft, Drafts } from "./drafts.ts";
 import type { Kept } from "./kept.ts";
 import { isSendable, type Outbox, type Unsent } from "./outbox.ts";
@@ -74,11 +74,4 @@ export function beforeEdits(branch: TreeNode[], unsent: Unsent[]): TreeNode[] {
   const replaced = replacedBy(unsent);
   const fork = branch.findIndex(({ id }) => replaced.includes(id));
   return fork < 0 ? branch : branch.slice(0, fork);
-}
-
-/** The editor's own unfinished replies on the branch that an edit leaves. The new reply would wait for them. */
-export function outdatedBy(edit: Message, branch: TreeNode[]): Message[] {
-  const fork = branch.findIndex(({ id, parent }) => parent === edit.parent && id !== edit.id);
-  const left = fork < 0 ? [] : branch.slice(fork).map(({ message }) => message.value);
-  return left.filter((message) => !isFinished(message) && message.author.id === edit.author.id);
 }

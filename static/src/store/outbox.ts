@@ -32,7 +32,7 @@ export function isSendable({ problem }: Unsent): boolean {
 }
 
 function bodyOf({ id, text, model, files, replaces, after }: Unsent): NewMessage {
-  const place = replaces ? { parent: replaces.parent } : { after: after ?? undefined };
+  const place = replaces ? { parent: replaces.parent, replaces: replaces.id } : { after: after ?? undefined };
   return { id, text, model, ...place, attachments: files.map((file) => file.id) };
 }
 

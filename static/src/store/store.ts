@@ -17,7 +17,7 @@ import { Branches } from "./branches.ts";
 import { prefixOf } from "./closed-accounts.ts";
 import { Conversations } from "./conversations.ts";
 import { Drafts } from "./drafts.ts";
-import { beforeEdits, Edits, outdatedBy } from "./edits.ts";
+import { beforeEdits, Edits } from "./edits.ts";
 import { Kept } from "./kept.ts";
 import { Messages } from "./messages.ts";
 import { Models } from "./models.ts";
@@ -231,8 +231,6 @@ export class Store implements SocketListener, Courier {
   async deliver(conversation: string, body: NewMessage): Promise<string> {
     const { message, reply } = await this.api.send(conversation, body);
     if (body.model) this.models.sent(conversation, body.model);
-    const left = body.parent === undefined ? [] : (this.sync.loadedTree(conversation)?.branch.value ?? []);
-    for (const { id } of outdatedBy(message, left)) this.sync.inBackground(this.stop(id));
     await this.sync.showNewReply(reply, [message, reply]);
     return reply.id;
   }

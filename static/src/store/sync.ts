@@ -35,10 +35,6 @@ export class Sync {
     this.tree.value.startEmpty();
   }
 
-  loadedTree(id: string): Tree | undefined {
-    return this.trees.get(id);
-  }
-
   /** For when events may have been missed, those that tell of an erasure too. */
   reload(): void {
     const tree = this.tree.value;

@@ -32,8 +32,13 @@ export function Transcript({ tree }: { tree: Tree | null }) {
               {t("Show earlier messages")}
             </button>
           )}
-          {branch.map((node) => (
-            <StoredMessage key={node.id} node={node} isMarked={node.id === mark?.message} />
+          {branch.map((node, index) => (
+            <StoredMessage
+              key={node.id}
+              node={node}
+              next={branch[index + 1]}
+              isMarked={node.id === mark?.message}
+            />
           ))}
           {unsent.map((message) => (
             <UnsentMessage key={message.id} unsent={message} />
@@ -52,11 +57,11 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   );
 }
 
-function StoredMessage({ node, isMarked }: { node: TreeNode; isMarked: boolean }) {
+function StoredMessage({ node, next, isMarked }: { node: TreeNode; next?: TreeNode; isMarked: boolean }) {
   const message = node.message.value;
   return (
     <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
-      {message.role === "user" ? <UserMessage message={message} /> : <Reply reply={message} />}
+      {message.role === "user" ? <UserMessage message={message} reply={next} /> : <Reply reply={message} />}
     </div>
   );
 }

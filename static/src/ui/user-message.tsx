@@ -5,6 +5,7 @@ import type { Message } from "../server/types.ts";
 import type { Draft } from "../store/drafts.ts";
 import { filesOf } from "../store/files.ts";
 import type { Unsent } from "../store/outbox.ts";
+import type { TreeNode } from "../store/tree.ts";
 import { useAuthor } from "./author.ts";
 import { useApp } from "./context.ts";
 import { CopyButton } from "./copy-button.tsx";
@@ -17,7 +18,7 @@ import { textOf } from "./parts.tsx";
 import { Versions } from "./versions.tsx";
 import { Withheld } from "./withheld.tsx";
 
-export function UserMessage({ message }: { message: Message }) {
+export function UserMessage({ message, reply }: { message: Message; reply?: TreeNode }) {
   const { store } = useApp();
   const { isMine, isNamed } = useAuthor(message);
   const name = isMine ? t("You") : message.author.username;
@@ -28,7 +29,7 @@ export function UserMessage({ message }: { message: Message }) {
     <article class="user-message" aria-label={name}>
       {isNamed && <span class="author">{name}</span>}
       {message.metadata.withheld ? <Withheld /> : <Content {...content} />}
-      <LeftOut message={message} />
+      {reply && <LeftOut reply={reply} />}
       <div class="message-actions">
         {content.text && <CopyButton text={content.text} label={t("Copy message")} />}
         {mayEdit && <EditButton message={message} content={content} />}
@@ -38,19 +39,11 @@ export function UserMessage({ message }: { message: Message }) {
   );
 }
 
-/** Says so if every reply to a message was stopped before it started, which is when it names its model. */
-function LeftOut({ message }: { message: Message }) {
-  const { store } = useApp();
-  const isLeftOut = useComputed(() => {
-    const tree = store.tree.value;
-    const replies = tree?.versionsOf({ parent: message.id }).map((id) => tree.get(id)) ?? [];
-    return replies.length > 0 && replies.every((reply) => reply && neverStarted(reply));
-  }).value;
-  return isLeftOut ? <Note icon={EyeOff}>{t("Cancelled, so the model will not see this.")}</Note> : null;
-}
-
-function neverStarted({ status, metadata, parts }: Message): boolean {
-  return status === "canceled" && parts.length === 0 && !metadata.model && !metadata.withheld;
+/** The server leaves a message out of later prompts if its reply was stopped with nothing in it. */
+function LeftOut({ reply }: { reply: TreeNode }) {
+  const { status, parts, metadata } = reply.message.value;
+  if (status !== "canceled" || parts.length > 0 || metadata.withheld) return null;
+  return <Note icon={EyeOff}>{t("Cancelled, so later replies will not see this.")}</Note>;
 }
 
 function EditButton({ message, content }: { message: Message; content: Draft }) {
