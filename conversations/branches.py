@@ -35,8 +35,9 @@ def end_after(member: Member, last_seen: UUID) -> UUID:
     seen = member.conversation.messages.filter(pk=last_seen).only("conversation").first()
     if seen is None:
         raise ValidationError({"after": "The message that this was to follow is not in this conversation."})
-    if member.current and is_below(member.current, seen.pk):
-        return member.current.pk
+    current = member.current
+    if current and (current == seen or is_below(current, seen.pk)):
+        return current.pk
     return newest_leaf_below(seen)
 
 
