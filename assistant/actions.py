@@ -16,7 +16,7 @@ from assistant.finished_steps import finished_steps, opening_frames
 from assistant.history.questions import Question, check_readable
 from assistant.offers import Offer
 from assistant.providers.prompt import Request
-from conversations import access, events, titles, tree
+from conversations import access, branches, events, titles, tree
 from conversations.attachments import actions as attachments
 from conversations.models import Attachment, Conversation, Member, Message, text_of
 from streams import actions as streams
@@ -42,17 +42,18 @@ def send_message(
     *,
     client_id: object = "",
     parent: UUID | Parent | None = Parent.CURRENT,
+    after: UUID | None = None,
     replaces: UUID | None = None,
     model: str | None = None,
     files: Sequence[UUID] = (),
     time_budget: float | None = None,
 ) -> Sent:
-    """`replaces` is the message that this is an edit of."""
+    """`replaces` is the message that this is an edit of. `after` is the last one that the sender saw."""
     member = access.lock(user, conversation)
     access.require_writer(member)
     if client_id and (earlier := _sent_before(member, str(client_id))):
         return earlier
-    start = _find_parent(member, parent)
+    start = branches.end_after(member, after) if after else _find_parent(member, parent)
     approvals.deny_pending(member)
     if replaces:
         _stop_own_replies_below(member, replaces)

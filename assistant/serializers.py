@@ -1,5 +1,7 @@
 """What a request for a reply may hold, on our own routes and on the AI SDK's."""
 
+from uuid import UUID
+
 from rest_framework import exceptions, serializers
 
 from assistant.limits import LONGEST_BUDGET_SECONDS
@@ -37,6 +39,12 @@ class NewMessage(NewReply):
     time_budget = serializers.FloatField(min_value=0.1, max_value=LONGEST_BUDGET_SECONDS, required=False)
     parent = IdField(required=False, allow_null=True)  # type: ignore[assignment]
     replaces = IdField(required=False)
+    after = IdField(required=False)
+
+    def validate_after(self, after: UUID) -> UUID:
+        if "parent" in self.initial_data:
+            raise serializers.ValidationError("Give either parent or after.")
+        return after
 
     def validate_text(self, text: str) -> str:
         # As it was sent: the character that replaces a NUL takes three bytes.

@@ -144,6 +144,10 @@ class Message(models.Model):
         ]
         indexes = [
             models.Index(name="authors_in_conversation", fields=["conversation", "author"]),
+            # Finds the versions of a first message without reading the rest of its conversation.
+            models.Index(
+                name="first_messages", fields=["conversation", "parent"], condition=models.Q(parent=None)
+            ),
             # Partial, or SQLite would go through it to find those without a caller, which is nearly all.
             models.Index(name="tasks_of_caller", fields=["caller"], condition=models.Q(caller__isnull=False)),
         ]

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from accounts.signed_in import user_of
 
-ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo", "link")
+ALWAYS_OPEN = ("privacy-notice", "account_logout", "logo", "link", "closed-accounts")
 
 
 class NoticeFirst(MiddlewareMixin):

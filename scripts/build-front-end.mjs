@@ -44,6 +44,7 @@ const bundles = await Promise.all([
   bundle("static/src/app.tsx", "static/src/app.css", "static/src/icon.svg"),
   bundle("static/src/link-page.tsx"),
   bundle("static/src/import-page.ts"),
+  bundle("static/src/forget-closed-accounts.ts"),
 ]);
 
 function withCompressedCopies({ path, contents }) {
