@@ -53,6 +53,7 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
     id = serializers.UUIDField(source="conversation_id")
     title = serializers.SerializerMethodField()
     model = serializers.CharField(source="conversation.model")
+    model_key = serializers.UUIDField(allow_null=True, read_only=True)
     temporary = serializers.BooleanField(source="conversation.temporary")
     created_at = serializers.DateTimeField(source="conversation.created_at")
     activity = serializers.SerializerMethodField()
@@ -63,7 +64,7 @@ class ConversationSerializer(serializers.ModelSerializer[Member]):
         model = Member
         fields = (
             *("id", "title", "temporary", "model", "created_at", "updated_at", "activity", "shared"),
-            *("role", "current", "pinned", "archived", "unread", "running"),
+            *("role", "current", "pinned", "archived", "unread", "running", "model_key"),
         )
 
     @classmethod

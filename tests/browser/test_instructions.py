@@ -33,7 +33,7 @@ def test_two_people_share_an_assistant_and_keep_their_own_instructions(
     follow(page, "Back to settings", "Assistants", "New assistant")
     page.get_by_label("Name").fill("Critic")
     page.get_by_label("Instructions").fill("Find faults.")
-    page.get_by_label("Model").select_option("Big")
+    page.get_by_label("Model").select_option("Big (house)")
     page.get_by_label("Share with").select_option("Research")
     audit(page)
     chat.button("Save").click()

@@ -37,23 +37,43 @@ def test_a_pick_lasts_for_the_conversation_and_a_regeneration_picks_once(chat, a
     assert (call.body["model"], ask().body["model"]) == ("scripted", "big")
 
 
-def test_a_message_refused_for_its_budget_or_model_can_go_to_another(chat, provider, page):
+def test_a_message_refused_for_its_budget_can_go_to_a_free_model(chat, provider, page):
     Defaults.objects.update_or_create(pk=1, defaults={"monthly_budget": 0})
-    model = add_model(url=provider.url, input_price=1)
+    add_model(url=provider.url, input_price=1)
+    add_model("gift", url=provider.url, free=True)
     page.reload()
-    pick(chat, "big")
 
     chat.send("Hello?")
     expect(chat.main).to_contain_text("Not sent. Your monthly budget of 0.00 USD is used up.")
     chat.button("Edit").click()
-    model.delete()
-    chat.button("Send").click()
-    expect(chat.main).to_contain_text("This model is not on offer to you.")
-    chat.button("Edit").click()
-    pick(chat, "scripted")
+    pick(chat, "gift")
     chat.button("Send").click()
 
     assert provider.next_call().messages[-1] == ("user", "Hello?")
+
+
+def test_an_open_page_shows_that_its_model_is_withdrawn_and_sends_nothing_until_another_is_chosen(
+    chat, server, ask, provider, page, root, sign_in_apart
+):
+    model, _ = (add_model(url=provider.url, provider=name) for name in ("house", "cloud"))
+    page.reload()
+    pick(chat, "big (house)")
+    ask().answer("One")
+    expect(chat.replies).to_contain_text("One")
+
+    admin = sign_in_apart(server, root).page
+    admin.goto(f"{server.url}/admin/assistant/chatmodel/{model.pk}/change/")
+    admin.get_by_label("Enabled").uncheck()
+    admin.get_by_role("button", name="Save", exact=True).click()
+
+    expect(chat.main).to_contain_text("no longer on offer to you")
+    chat.send("Two")
+    expect(chat.button("Send")).to_be_disabled()
+    audit(page)
+    chat.button("Choose a model").click()
+    chat.button("scripted").click()
+    chat.button("Send").click()
+    assert (provider.next_call().body["model"], len(provider.calls)) == ("scripted", 2)
 
 
 def test_assistants_are_a_group_of_their_own_with_a_way_to_manage_them(chat, page, ada):

@@ -27,7 +27,7 @@ def add_a_provider(page, provider):
     save(page)
     press(page, "Test connection")
     provider.next_call().list_models("large", "small")
-    expect(page.get_by_text("The connection works.")).to_be_visible()
+    expect(page.get_by_text("The provider lists 2 models, but none was called.")).to_be_visible()
 
 
 def discover_and_price_a_model(page, provider):

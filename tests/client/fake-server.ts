@@ -12,6 +12,7 @@ import {
   type Delivery,
   isFinished,
   type Message,
+  type Model,
   type NewMessage,
   type ServerEvent,
   type Status,
@@ -34,6 +35,10 @@ export class FakeServer {
   readonly messages: Message[] = [];
   readonly attachments = new Map<string, Attachment>();
   readonly commands: Command[] = [];
+  models: Model[] = [
+    { key: "small", label: "Small", detail: "local", embedded: true, sees_images: false },
+    { key: "big", label: "Big", detail: "house", embedded: false, sees_images: true },
+  ];
   wire: (Delivery | ServerEvent)[] = [];
   /** Decides what becomes of each request. It can fail one before or after it is served, or hold its answer. */
   network: <Result>(serve: () => Result) => Promise<Result> = reliable;
@@ -50,10 +55,11 @@ export class FakeServer {
     changeConversation: (id, changes) => this.answer(() => this.change(id, changes)),
     deleteConversation: (id) => this.answer(() => void this.conversations.delete(id)),
     branch: (conversation, query) => this.answer(() => this.page(conversation, query)),
+    models: () => this.answer(() => ({ results: this.models, next: null })),
     message: (id) => this.answer(() => this.message(id)),
     send: (conversation, { id, text, model, ...more }) =>
       this.answer(() => {
-        if (model) this.change(conversation, { model });
+        if (model) this.change(conversation, { model_key: model });
         return this.ask(conversation, text, id, more);
       }),
     stop: (reply) => this.answer(() => this.end(reply, "canceled", { type: "abort" })),
@@ -74,7 +80,7 @@ export class FakeServer {
     const fresh = {
       id,
       title: "",
-      model: "",
+      model_key: null,
       temporary,
       role: "owner",
       current: null,

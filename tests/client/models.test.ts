@@ -21,19 +21,45 @@ test("a message written offline keeps its model across a later pick and a reload
   server.network = reliable;
   const reloaded = await new Tab(server, tab.storage).open("c");
 
-  expect([server.conversations.get("c")?.model, reloaded.store.model.value.id]).toEqual(["big", "small"]);
+  expect([server.conversations.get("c")?.model_key, reloaded.store.model.value?.key]).toEqual([
+    "big",
+    "small",
+  ]);
 });
 
-test("a sent pick gives way to one made elsewhere, and one not on offer means the default", async () => {
+test("a sent pick gives way to one made on another device", async () => {
   tab.store.models.pick("c", "big");
   tab.store.outbox.add("c", "hello");
   await tab.catchUp();
-  expect(tab.store.model.value.id).toBe("big");
+  expect(tab.store.model.value?.key).toBe("big");
 
-  await server.api.send("c", { id: "theirs", text: "hello", model: "only-for-others" });
+  await server.api.send("c", { id: "theirs", text: "hello", model: "small" });
   await tab.catchUp();
 
-  expect(tab.store.model.value.id).toBe("small");
+  expect(tab.store.model.value?.key).toBe("small");
+});
+
+test("a message names the model that was shown, even if the default changes before it goes out", async () => {
+  server.network = unreachable;
+  tab.store.outbox.add("c", "hello");
+  await answers();
+  server.models = server.models.toReversed();
+  server.network = reliable;
+
+  tab.store.connected();
+  await tab.catchUp();
+
+  expect([server.conversations.get("c")?.model_key, tab.store.model.value?.key]).toEqual(["small", "small"]);
+});
+
+test("a model that is withdrawn is not replaced by the default", async () => {
+  tab.store.models.pick("c", "big");
+  server.models = server.models.filter(({ key }) => key !== "big");
+
+  tab.store.hear({ type: "event", event: "models.changed" });
+  await answers();
+
+  expect([tab.store.model.value, tab.store.models.isWithdrawnIn("c")]).toEqual([undefined, true]);
 });
 
 test("a message over budget is kept, and does not go out by itself when the budget resets", async () => {

@@ -17,10 +17,7 @@ export class Tab {
       send: (command) => server.receive(command),
       storage: () => storage,
       user: "1",
-      models: [
-        { id: "small", label: "Small", embedded: true, sees_images: false },
-        { id: "big", label: "Big", embedded: false, sees_images: true },
-      ],
+      models: server.models,
       limits: { message_bytes: 2 ** 20, file_bytes: 2 ** 20, files_per_message: 3 },
     });
   }

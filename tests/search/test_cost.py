@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 # With the one that checks the token, and without PostgreSQL's locks.
 QUERIES = {
     "POST /api/conversations/": 7,
-    "POST /api/conversations/{conversation}/messages/": 13,
+    "POST /api/conversations/{conversation}/messages/": 15,
     "GET /api/conversations/": 4,
     "GET /api/conversations/{conversation}/messages/": 3,
     "GET /api/search/?q=quince": 5,
@@ -42,6 +42,7 @@ def queries_of(request, client, conversation):
 @pytest.mark.parametrize("asked", QUERIES)
 def test_a_request_makes_a_fixed_number_of_queries(asked, ada, bob, owner, editor, conversation):
     write(ada, conversation, "Quince")
+    owner.send(conversation=conversation)  # the first send also stores the conversation's model
     few = len(queries_of(asked, owner, conversation))
     for _ in range(5):
         other = actions.create_conversation(ada, "Quince")[0].conversation_id

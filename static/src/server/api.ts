@@ -8,6 +8,7 @@ import type {
   ConversationChanges,
   Filter,
   Message,
+  Model,
   NewMessage,
   Page,
 } from "./types.ts";
@@ -39,6 +40,7 @@ export const api = {
     request<void>("POST", `/api/messages/${reply}/approvals/`, answer),
   regenerate: (reply: string, model?: string) =>
     request<{ reply: Message }>("POST", `/api/messages/${reply}/regenerate/`, { model }),
+  models: () => request<Page<Model>>("GET", "/api/models/"),
   upload,
   deleteAttachment: (id: string) => request<void>("DELETE", `/api/attachments/${id}/`),
 };

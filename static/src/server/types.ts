@@ -20,21 +20,20 @@ export interface Conversation {
   running: Pick<Message, "id" | "author"> | null;
   shared: boolean;
   temporary: boolean;
-  /** The one that a send last named. Empty means the user's default. */
-  model: string;
+  /** The model that this member last used here, if any. It may no longer be on offer. */
+  model_key: string | null;
 }
 
 export interface Model {
-  id: string;
+  key: string;
   label: string;
+  /** Tells it from another with the same label. */
+  detail: string;
   embedded: boolean;
   sees_images: boolean;
   /** Whether it is a saved assistant: a model with instructions. */
   assistant?: boolean;
 }
-
-/** The user's default comes first. */
-export type OfferedModels = [Model, ...Model[]];
 
 export interface NewMessage {
   id: string;
@@ -144,7 +143,7 @@ export type Announced = Message | (Omit<Message, "parts"> & { parts: null });
 export type ServerEvent = { type: "event" } & (
   | { event: "message.created"; conversation: string; message: Announced }
   | { event: "conversation.changed" | "conversation.removed" | "messages.changed"; conversation: string }
-  | { event: "resync" }
+  | { event: "resync" | "models.changed" }
 );
 
 export function isFinished({ status }: { status: Status }): boolean {

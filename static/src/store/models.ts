@@ -1,27 +1,56 @@
-import type { Model, OfferedModels } from "../server/types.ts";
+import { type Signal, signal } from "@preact/signals";
+import type { Api } from "../server/api.ts";
+import type { Model } from "../server/types.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Kept } from "./kept.ts";
 
 /** Which model answers next in each conversation. A pick is a draft until a send has carried it. */
 export class Models {
+  /** The user's default comes first. */
+  readonly offered: Signal<Model[]>;
+  private reloads = 0;
+
   constructor(
-    readonly offered: OfferedModels,
+    offered: Model[],
+    private readonly api: Pick<Api, "models">,
     private readonly picks: Kept<string>,
     private readonly conversations: Conversations,
-  ) {}
-
-  nextIn(conversation: string | null): Model {
-    const usual = this.conversations.get(conversation ?? "")?.model;
-    return this.find(this.pickedIn(conversation) ?? usual) ?? this.offered[0];
+  ) {
+    this.offered = signal(offered);
   }
 
-  /** Without a pick, a request names no model, and so leaves the conversation's as it is. */
-  pickedIn(conversation: string | null): string | undefined {
-    return this.find(this.picks.get(conversation))?.id;
+  async reload(): Promise<void> {
+    const asked = ++this.reloads;
+    const { results } = await this.api.models();
+    if (asked === this.reloads) this.offered.value = results;
   }
 
-  pick(conversation: string | null, model: string): void {
-    this.picks.set(conversation, model);
+  /**
+   * Every request names this key, so it goes to the model that the page shows or is refused.
+   * There is none while the conversation is loading, and the server then keeps to the conversation's model.
+   */
+  keyIn(conversation: string | null): string | undefined {
+    const known = conversation === null ? { model_key: null } : this.conversations.get(conversation);
+    return this.picks.get(conversation) ?? (known && (known.model_key ?? this.offered.value[0]?.key));
+  }
+
+  nextIn(conversation: string | null): Model | undefined {
+    const key = this.keyIn(conversation);
+    return this.offered.value.find((model) => model.key === key);
+  }
+
+  isWithdrawnIn(conversation: string | null): boolean {
+    return this.keyIn(conversation) !== undefined && !this.nextIn(conversation);
+  }
+
+  /** Its label, and where another has the same one, what tells them apart. */
+  nameOf({ key, label, detail }: Model): string {
+    const hasNamesake = this.offered.value.some((other) => other.label === label && other.key !== key);
+    return hasNamesake ? `${label} (${detail})` : label;
+  }
+
+  pick(conversation: string | null, key: string): void {
+    this.picks.set(conversation, key);
   }
 
   moveFromNewChat(conversation: string): void {
@@ -29,16 +58,12 @@ export class Models {
   }
 
   /** The server has it now, so a later pick on another device can replace it. */
-  sent(conversation: string, model: string): void {
-    this.conversations.mirror(conversation, { model });
-    if (this.picks.get(conversation) === model) this.forget(conversation);
+  sent(conversation: string, key: string): void {
+    this.conversations.mirror(conversation, { model_key: key });
+    if (this.picks.get(conversation) === key) this.forget(conversation);
   }
 
   forget(conversation: string | null): void {
     this.picks.set(conversation, undefined);
-  }
-
-  private find(id: string | undefined): Model | undefined {
-    return this.offered.find((model) => model.id === id);
   }
 }

@@ -19,7 +19,7 @@ export interface Unsent extends Draft {
   after: string | null;
   /** The unsent message that stood right above it then, if any. Once that is stored, it goes below that. */
   follows?: string;
-  /** The model that was picked when it was written, if one was. */
+  /** The key of the model that the page showed when it was written. */
   model?: string;
   order: number;
   /** Whether it is for a temporary chat, and so is kept in memory only. */
@@ -44,7 +44,7 @@ function fromShelf(unsent: Unsent): Unsent {
 
 export interface Courier {
   isTemporary(conversation: string | null): boolean;
-  pickedModel(conversation: string | null): string | undefined;
+  modelFor(conversation: string | null): string | undefined;
   /** What the screen shows at the end of a conversation. */
   endOf(conversation: string | null): Pick<Unsent, "after" | "follows">;
   createConversation(key: string, temporary: boolean): Promise<string>;
@@ -88,7 +88,7 @@ export class Outbox {
       text,
       ...more,
       ...this.courier.endOf(conversation),
-      model: this.courier.pickedModel(conversation),
+      model: this.courier.modelFor(conversation),
       order,
       temporary: this.courier.isTemporary(conversation),
     };

@@ -9,8 +9,8 @@ import {
   isFinished,
   type Limits,
   type Message,
+  type Model,
   type NewMessage,
-  type OfferedModels,
   type ServerEvent,
 } from "../server/types.ts";
 import { Branches } from "./branches.ts";
@@ -32,7 +32,7 @@ interface Surroundings {
   storage(): Storage;
   /** Keeps what two people type in one browser apart. */
   user: string;
-  models: OfferedModels;
+  models: Model[];
   limits: Limits;
 }
 
@@ -97,12 +97,12 @@ export class Store implements SocketListener, Courier {
     this.messages = new Messages(api, send);
     this.conversations = new Conversations(api);
     this.subAgents = new SubAgents(api, this.messages);
-    this.sync = new Sync(api, this.conversations, this.messages, (id) => this.discard(id));
+    this.models = new Models(models, api, keep("model"), this.conversations);
+    this.sync = new Sync(api, this.conversations, this.messages, this.models, (id) => this.discard(id));
     this.connection = this.sync.connection;
     this.tree = this.sync.tree;
     this.branches = new Branches(this.conversations, keep("seen"));
     this.drafts = new Drafts(keep("message"), api, limits);
-    this.models = new Models(models, keep("model"), this.conversations);
     this.outbox = new Outbox(this, new Shelf<Unsent>(`${prefix}unsent:`, storage));
     this.edits = new Edits(keep("original"), new Drafts(keep("edit"), api, limits), this.outbox, this.branch);
     effect(() => {
@@ -163,7 +163,7 @@ export class Store implements SocketListener, Courier {
     this.sync.inBackground(this.conversations.change(id, { unread: false }));
   }
 
-  async regenerate(id: string, model = this.pickedModel(this.tree.value?.id ?? null)): Promise<void> {
+  async regenerate(id: string, model = this.modelFor(this.tree.value?.id ?? null)): Promise<void> {
     const { reply } = await this.api.regenerate(id, model);
     await this.sync.showNewReply(reply, [reply]);
   }
@@ -207,8 +207,8 @@ export class Store implements SocketListener, Courier {
     return id === null ? this.startsTemporary.value : !!this.conversations.get(id)?.temporary;
   }
 
-  pickedModel(conversation: string | null): string | undefined {
-    return this.models.pickedIn(conversation);
+  modelFor(conversation: string | null): string | undefined {
+    return this.models.keyIn(conversation);
   }
 
   endOf(conversation: string | null): Pick<Unsent, "after" | "follows"> {

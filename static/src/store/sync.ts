@@ -5,6 +5,7 @@ import { Retry } from "../server/retry.ts";
 import type { Announced, Filter, Message, ServerEvent } from "../server/types.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Messages } from "./messages.ts";
+import type { Models } from "./models.ts";
 import { Tree } from "./tree.ts";
 
 /** Keeps the conversations, and the trees of those that were opened, in step with the server. */
@@ -20,6 +21,7 @@ export class Sync {
     private readonly api: Api,
     private readonly conversations: Conversations,
     private readonly messages: Messages,
+    private readonly models: Models,
     private readonly onForget: (conversation: string) => void,
   ) {}
 
@@ -41,7 +43,7 @@ export class Sync {
     for (const id of this.trees.keys()) if (id !== tree?.id) this.dropTree(id);
     const list = this.reloadList();
     const open = tree && this.reloadTree(tree);
-    this.inBackground(Promise.all([list, open]).then(() => this.reloadLater.reset()));
+    this.inBackground(Promise.all([list, open, this.models.reload()]).then(() => this.reloadLater.reset()));
   }
 
   list(filter: Filter): void {
@@ -54,6 +56,7 @@ export class Sync {
     else if (event.event === "conversation.changed") this.inBackground(this.refresh(event.conversation));
     else if (event.event === "conversation.removed") this.forget(event.conversation);
     else if (event.event === "messages.changed") this.messagesChanged(event.conversation);
+    else if (event.event === "models.changed") this.inBackground(this.models.reload());
     else if (event.event === "resync") this.reload();
   }
 

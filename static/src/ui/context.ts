@@ -1,13 +1,13 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Catalogue } from "../i18n.ts";
-import type { Limits, OfferedModels, Person } from "../server/types.ts";
+import type { Limits, Model, Person } from "../server/types.ts";
 import type { Store } from "../store/store.ts";
 
 /** What the server wrote into the page. */
 export interface Boot {
   user: Person & { is_staff: boolean };
-  models: OfferedModels;
+  models: Model[];
   site_name: string;
   catalogue: Catalogue;
   limits: Limits;

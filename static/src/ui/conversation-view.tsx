@@ -37,7 +37,7 @@ export function ConversationView() {
           <p class="fine-print">{t("You can read this conversation, but not write in it.")}</p>
         )}
         {isBlank && store.mayWrite && <Suggestions />}
-        {store.model.value.embedded && store.mayWrite && <ModelNote />}
+        {store.model.value?.embedded && store.mayWrite && <ModelNote />}
       </div>
       {store.mayWrite && <FileDrop />}
     </main>

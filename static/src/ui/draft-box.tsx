@@ -99,12 +99,18 @@ function AttachButton({ attach }: { attach(files: Iterable<File>): void }) {
 function useObstacle(drafts: Drafts, conversation: string | null): string | undefined {
   const { boot, store } = useApp();
   const { text, files } = drafts.get(conversation);
-  const { label, sees_images } = store.model.value;
+  const model = store.model.value;
+  if (store.models.offered.value.length === 0) {
+    return t("No model is on offer to you. Ask an administrator for one.");
+  }
+  if (store.models.isWithdrawnIn(conversation)) {
+    return t("The model that was picked here is no longer on offer to you. Choose another to go on.");
+  }
   if (new TextEncoder().encode(text).length > boot.limits.message_bytes) {
     return t("This message is too long to send.");
   }
-  if (!sees_images && files.some(isImage)) {
-    return t("{model} cannot see images. Remove the image, or pick another model.", { model: label });
+  if (model && !model.sees_images && files.some(isImage)) {
+    return t("{model} cannot see images. Remove the image, or pick another model.", { model: model.label });
   }
 }
 

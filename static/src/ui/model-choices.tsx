@@ -5,13 +5,16 @@ import { useApp } from "./context.ts";
 import { MenuItem } from "./menu.tsx";
 
 /** The rows of a menu: the models on offer, then the saved assistants. */
-export function ModelChoices({ current, choose }: { current?: string; choose(id: string): void }) {
-  const { offered } = useApp().store.models;
+export function ModelChoices({ current, choose }: { current?: string; choose(key: string): void }) {
+  const { models } = useApp().store;
+  const offered = models.offered.value;
   const assistants = offered.filter(({ assistant }) => assistant);
 
-  function row({ id, label, assistant }: Model) {
-    const icon = id === current ? Check : assistant ? Bot : Box;
-    return <MenuItem key={id} icon={icon} label={label} current={id === current} run={() => choose(id)} />;
+  function row(model: Model) {
+    const { key, assistant } = model;
+    const icon = key === current ? Check : assistant ? Bot : Box;
+    const label = models.nameOf(model);
+    return <MenuItem key={key} icon={icon} label={label} current={key === current} run={() => choose(key)} />;
   }
   return (
     <>

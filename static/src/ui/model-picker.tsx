@@ -9,21 +9,25 @@ const PICKER = "model-picker";
 export function ModelPicker() {
   const { models, model, tree } = useApp().store;
   const next = model.value;
-  if (models.offered.length === 1) return <span class="truncated">{next.label}</span>;
+  const conversation = tree.value?.id ?? null;
+  const count = models.offered.value.length;
+  if (count === 0 || (!next && !models.isWithdrawnIn(conversation))) return <span class="truncated" />;
+  if (next && count === 1) return <span class="truncated">{next.label}</span>;
+  const name = next ? models.nameOf(next) : t("Choose a model");
   return (
     <div class="model-picker">
       <button
         type="button"
         id={PICKER}
-        class="toggle"
-        aria-label={t("Model: {name}", { name: next.label })}
+        class={next ? "toggle" : "toggle missing"}
+        aria-label={next && t("Model: {name}", { name })}
         popovertarget={`${PICKER}-menu`}
       >
-        <span class="truncated">{next.label}</span>
+        <span class="truncated">{name}</span>
         <ChevronDown />
       </button>
       <MenuPopup id={PICKER} edge="start">
-        <ModelChoices current={next.id} choose={(id) => models.pick(tree.value?.id ?? null, id)} />
+        <ModelChoices current={next?.key} choose={(key) => models.pick(conversation, key)} />
         <a class="row" href="/settings/assistants/">
           <Settings2 />
           {t("Manage assistants")}

@@ -88,11 +88,10 @@ function Ending({ reply }: Props) {
     );
   }
   if (reply.status === "canceled") {
+    // Starting afresh would make its tool calls a second time.
+    const hasBegun = reply.parts.some((part) => part.type === "text" || "toolCallId" in part);
     return (
-      <Note
-        icon={CircleStop}
-        action={reply.parts.some(({ type }) => type === "text") ? carryOn : isLast && retry}
-      >
+      <Note icon={CircleStop} action={hasBegun ? carryOn : isLast && retry}>
         {t("Stopped.")}
       </Note>
     );

@@ -42,7 +42,7 @@ function Actions({ reply }: { reply: Message }) {
           onClick={() => thenWrite(store.regenerate(reply.id))}
         />
       )}
-      {store.mayWrite && store.models.offered.length > 1 && <RegenerateWith reply={reply.id} />}
+      {store.mayWrite && store.models.offered.value.length > 1 && <RegenerateWith reply={reply.id} />}
       <ServedBy {...reply.metadata} />
     </>
   );
