@@ -61,10 +61,12 @@ class OverlapTrimmer:
         return Overlap(self._ending)
 
     def _fit(self, text: str, *, may_grow: bool) -> str:
+        text = lead_in.without_echo(text, INSTRUCTION, may_grow=may_grow)
         text = lead_in.without_preamble(text, may_grow=may_grow)
         inside = lead_in.without_reopening(self._ending, text, may_grow=may_grow)
         text, inside = map(lead_in.without_ellipsis, (text, inside))
-        for start in dict.fromkeys((text, inside, lead_in.without_assent(text))):
+        behind_a_remark = lead_in.without_remark(text, may_grow=may_grow)
+        for start in dict.fromkeys((text, inside, *behind_a_remark)):
             if (rest := self._overlap.trim(start, may_grow=may_grow)) is not None:
                 return rest
         if may_grow and self._ending.needs_more(inside):

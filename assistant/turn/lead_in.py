@@ -17,6 +17,7 @@ FILLERS = (
 PREAMBLE_WORDS = f"{OPENERS} {ABOUT_GOING_ON} {FILLERS}".split()
 PREAMBLE_END = re.compile(r"(?:[:.!…]+[)\]*_]*|[)\]][*_]*)(?:\s+|$)|\n\s*")
 LONGEST_PREAMBLE = 200
+REMARK = re.compile(r"(?:Sure|Certainly|Okay|Of course|Sorry|I'm sorry|I apologi[sz]e|Apologies)\b[,.!]? *")
 ELLIPSIS = re.compile(r"\s*(?:\.{3,}|…+) ?")
 TABLE_HEAD = re.compile(r"\s*(\|.*)\n[-|: ]+\n")
 
@@ -42,10 +43,23 @@ def without_preamble(text: str, *, may_grow: bool) -> str:
     return text[stop.end() :] if stop else text
 
 
-def without_assent(text: str) -> str:
-    """A bare "Sure!" may belong to the answer, so this is only for finding a repeat behind it."""
-    assent = re.match(r"\s*(?:Sure|Certainly|Okay|Of course)[,.!]\s*", text)
-    return text[assent.end() :] if assent else text
+def without_remark(text: str, *, may_grow: bool) -> list[str]:
+    """A bare "Sure!" or an apology may belong to the answer. So it is dropped only if a repeat follows."""
+    if not (opener := REMARK.match(text)):
+        return []
+    line, line_break, rest = text.partition("\n")
+    if len(line) > LONGEST_PREAMBLE:
+        return [text[opener.end() :]]
+    if may_grow and not line_break:
+        raise Undecided
+    return [text[opener.end() :], rest] if line.rstrip().endswith(":") else [text[opener.end() :]]
+
+
+def without_echo(text: str, instruction: str, *, may_grow: bool) -> str:
+    """A small model may take the instruction for the words to repeat."""
+    if may_grow and instruction.startswith(text):
+        raise Undecided
+    return text.removeprefix(instruction)
 
 
 def without_ellipsis(text: str) -> str:

@@ -53,7 +53,7 @@ class Server:
             reply = await sdk.chat.completions.create(
                 model=MODEL, messages=[{"role": "user", "content": question}], temperature=0, max_tokens=limit
             )
-        tokens = reply.usage and TokenCount(reply.usage.prompt_tokens, reply.usage.completion_tokens)
+        tokens = TokenCount(usage.prompt_tokens, usage.completion_tokens) if (usage := reply.usage) else None
         return Answer(reply.choices[0].message.content or "", reply.choices[0].finish_reason, tokens)
 
     async def get(self, path: str) -> Any:

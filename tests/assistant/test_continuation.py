@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.providers.prompt import PromptMessage, Request
-from assistant.turn.continuation import OverlapTrimmer, continuing
+from assistant.turn.continuation import INSTRUCTION, OverlapTrimmer, continuing
 from assistant.turn.overlap import Overlap
 
 HISTORY = (PromptMessage("user", "Why?"),)
@@ -91,6 +91,8 @@ PREAMBLES = [
     ("The quick brown", "Sorry about that. Continuing from where I left off:\n\n...brown fox", " fox"),
     ("The quick brown", "(continued) fox", " fox"),
     ("The quick brown", "Certainly! The quick brown fox", " fox"),
+    (STORY, f"I'm sorry, I will tell it all once more:\n\n{STORY} it.", " it."),
+    ("The quick brown", f"{INSTRUCTION} fox", " fox"),
     (CODE, "Continuing the code:\n\n```python\n        return 1", "\n        return 1"),
 ]
 BLOCKS = [
@@ -145,6 +147,7 @@ ONLY_LIKE_A_REPEAT = [
     ("```python\nif x:\n", "    continue\nf()", "    continue\nf()"),
     ("Turn left. ", "Here the road continued north.", "Here the road continued north."),
     ("She asked. ", "Sure, he said.", "Sure, he said."),
+    ("A note. ", "Sorry, but we need:\n- milk", "Sorry, but we need:\n- milk"),
     ("We walked and", "continued.", " continued."),
 ]
 
