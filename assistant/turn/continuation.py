@@ -61,14 +61,26 @@ class OverlapTrimmer:
         return Overlap(self._ending)
 
     def _fit(self, text: str, *, may_grow: bool) -> str:
+        ending = self._ending
         text = lead_in.without_echo(text, INSTRUCTION, may_grow=may_grow)
         text = lead_in.without_preamble(text, may_grow=may_grow)
+        if (rest := self._after_a_repeat(text, may_grow=may_grow)) is not None:
+            return rest
+        # These may belong to the answer, so they are dropped only if a repeat follows.
+        introduced = lead_in.without_introduction(ending, text, may_grow=may_grow)
+        for start in (lead_in.without_assent(text), introduced):
+            if start != text and (rest := self._after_a_repeat(start, may_grow=may_grow)) is not None:
+                return rest
+        if ending.fence and introduced != text:
+            return ending.paragraph_break() + text
+        text = lead_in.without_ellipsis(lead_in.without_reopening(ending, text, may_grow=may_grow))
+        if may_grow and ending.needs_more(text):
+            raise Undecided
+        return ending.join(text)
+
+    def _after_a_repeat(self, text: str, *, may_grow: bool) -> str | None:
         inside = lead_in.without_reopening(self._ending, text, may_grow=may_grow)
-        text, inside = map(lead_in.without_ellipsis, (text, inside))
-        behind_a_remark = lead_in.without_remark(text, may_grow=may_grow)
-        for start in dict.fromkeys((text, inside, *behind_a_remark)):
+        for start in dict.fromkeys(map(lead_in.without_ellipsis, (text, inside))):
             if (rest := self._overlap.trim(start, may_grow=may_grow)) is not None:
                 return rest
-        if may_grow and self._ending.needs_more(inside):
-            raise Undecided
-        return self._ending.join(inside)
+        return None

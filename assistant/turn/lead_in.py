@@ -17,7 +17,10 @@ FILLERS = (
 PREAMBLE_WORDS = f"{OPENERS} {ABOUT_GOING_ON} {FILLERS}".split()
 PREAMBLE_END = re.compile(r"(?:[:.!…]+[)\]*_]*|[)\]][*_]*)(?:\s+|$)|\n\s*")
 LONGEST_PREAMBLE = 200
-REMARK = re.compile(r"(?:Sure|Certainly|Okay|Of course|Sorry|I'm sorry|I apologi[sz]e|Apologies)\b[,.!]? *")
+ASSENT = re.compile(r"(?:Sure|Certainly|Okay|Of course|Sorry)[,.!] *")
+REMARK = re.compile(
+    r"Sure|Certainly|Okay|Of course|Sorry|I'm sorry|I apologi[sz]e|Apologies|Here(?:.s| is| are)"
+)
 ELLIPSIS = re.compile(r"\s*(?:\.{3,}|…+) ?")
 TABLE_HEAD = re.compile(r"\s*(\|.*)\n[-|: ]+\n")
 
@@ -43,16 +46,25 @@ def without_preamble(text: str, *, may_grow: bool) -> str:
     return text[stop.end() :] if stop else text
 
 
-def without_remark(text: str, *, may_grow: bool) -> list[str]:
-    """A bare "Sure!" or an apology may belong to the answer. So it is dropped only if a repeat follows."""
-    if not (opener := REMARK.match(text)):
-        return []
+def without_assent(text: str) -> str:
+    return text[assent.end() :] if (assent := ASSENT.match(text)) else text
+
+
+def without_introduction(ending: Ending, text: str, *, may_grow: bool) -> str:
+    """Leaves out a first line such as "Here is the function:". Inside code, a fence must follow it."""
+    if not (ending.fence or REMARK.match(text)):
+        return text
     line, line_break, rest = text.partition("\n")
-    if len(line) > LONGEST_PREAMBLE:
-        return [text[opener.end() :]]
-    if may_grow and not line_break:
+    introduces = line.rstrip().endswith((":", "\N{FULLWIDTH COLON}"))
+    if len(line) > LONGEST_PREAMBLE or (line_break and not introduces):
+        return text
+    rest = rest.lstrip("\n")
+    if may_grow and "\n" not in rest and (not rest or rest[0] in "`~"):
         raise Undecided
-    return [text[opener.end() :], rest] if line.rstrip().endswith(":") else [text[opener.end() :]]
+    if ending.fence:
+        fence = FENCE.match(rest)
+        return rest if fence and fence["label"].strip() else text
+    return rest if rest else text
 
 
 def without_echo(text: str, instruction: str, *, may_grow: bool) -> str:

@@ -4,6 +4,7 @@ The two are compared token by token. In prose, case and punctuation do not count
 may differ. In code only white space may differ.
 """
 
+import bisect
 import itertools
 import re
 from dataclasses import dataclass
@@ -86,6 +87,8 @@ class Overlap:
         whole = new.index.rstrip() if new.is_growing(-1) else new.index
         places = [said.index.find(whole), *(said.index.rfind(_joined(new.keys[:count])) for count in ANCHORS)]
         starts = {0, *range(size - NEAR_THE_END, size)}
+        if fence := self._ending.fence:
+            starts.add(bisect.bisect_left(said.spans, fence.start(), key=re.Match.start))
         starts |= {said.index.count(" ", 0, place) for place in places if place >= 0}
         last_tokens = _joined(said.keys[-NEAR_THE_END:]).rstrip()
         if (place := new.index.find(last_tokens)) >= 0:
@@ -180,7 +183,10 @@ class Overlap:
             return None
         if not new.has(walk.new):
             return ""
-        if walk.start:
+        block = self._ending.fence
+        if walk.start and not (block and self._said.spans[walk.start].start() == block.start("marks")):
+            return None
+        if walk.start and walk.matches < 2 * CONVINCING:  # the fence and its label alone are four tokens
             return None
         same = new.text[: new.spans[walk.new].start()]
         ends = [stop.end() for stop in SENTENCE_END.finditer(same)]

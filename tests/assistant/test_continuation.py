@@ -93,6 +93,10 @@ PREAMBLES = [
     ("The quick brown", "Certainly! The quick brown fox", " fox"),
     (STORY, f"I'm sorry, I will tell it all once more:\n\n{STORY} it.", " it."),
     ("The quick brown", f"{INSTRUCTION} fox", " fox"),
+    (CODE, "Voici la suite :\n\n```python\ndef f(n):\n    if n < 2:\n        pass", "\n        pass"),
+    (CODE, "Or this:\n\n```python\npass\n", "\n```\n\nOr this:\n\n```python\npass\n"),
+    (CODE, "```python\ndef f(n):\n    return n", "\n```\n\n```python\ndef f(n):\n    return n"),
+    (STORY, "Here is the rest of the tale:\n\nand lit the lamp.", " the lamp."),
     (CODE, "Continuing the code:\n\n```python\n        return 1", "\n        return 1"),
 ]
 BLOCKS = [
