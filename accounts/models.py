@@ -55,7 +55,9 @@ class User(auth.AbstractUser):
     restricted = models.BooleanField(default=False, editable=False)
     being_erased = models.BooleanField(default=False, editable=False)
     notice_seen_at = models.DateTimeField(null=True, editable=False)
-    unconfirmed_email = models.EmailField(_("unconfirmed address"), blank=True, editable=False)
+    unconfirmed_email = models.EmailField(
+        _("unconfirmed address"), blank=True, db_default="", default="", editable=False
+    )
     access_ended_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -96,7 +98,7 @@ class Installation(models.Model):
     """The one row that describes the installation itself."""
 
     has_had_accounts = models.BooleanField(default=False)
-    has_had_administrator = models.BooleanField(default=False)
+    has_had_administrator = models.BooleanField(default=False, db_default=False)
     secret_key_fingerprint = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:

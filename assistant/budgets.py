@@ -1,5 +1,6 @@
 """What a user may spend in a calendar month, in UTC. Each call reserves its cost before it is made."""
 
+import asyncio
 import math
 import string
 from dataclasses import dataclass
@@ -14,11 +15,13 @@ from accounts.models import User
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from assistant.offers import Offer
 from assistant.providers.prompt import IMAGE_SIZE, Request
+from streams import database
 from streams.errors import StreamError, TooMany
 
 SHORTEST_ANSWER_TOKENS = 256  # a call that cannot pay for this much is not made
-USUAL_ANSWER_TOKENS = 32_000  # reserved for a model that has no limit of its own
+USUAL_ANSWER_TOKENS = 32_000  # the limit for a model without its own, where a budget is short
 LONGEST_ANSWER_TOKENS = 128_000  # no model writes more, so whoever can pay for this needs no limit
+POLL_SECONDS = 0.25
 
 _WORDS = (string.ascii_letters + " ").encode()
 _NOT_ASCII = bytes(range(128, 256))
@@ -39,17 +42,30 @@ class Standing:
         return (self.budget or 0) - self.spent
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """The most tokens that an answer may have, where a budget cannot pay for the model's longest."""
+
+    tokens: int
+    is_all_that_is_left: bool
+
+
 class OverBudget(TooMany):
     def __init__(self, standing: Standing, needed: int) -> None:
         budget = f"Your monthly budget of {as_money(standing.budget or 0)} {standing.currency}"
+        short = f"has {as_money(standing.left)} left, and this would cost about {as_money(needed)}"
         resets = f"It resets on {standing.resets_at:%Y-%m-%d} at 00:00 UTC."
-        if standing.left >= needed:
-            super().__init__(f"{budget} is taken up by replies under way. Try again when they end. {resets}")
-        else:
-            short = f"has {as_money(standing.left)} left, and this would cost about {as_money(needed)}"
-            super().__init__(f"{budget} {short if standing.left > 0 else 'is used up'}. {resets}")
-            self.retry_after = (standing.resets_at - timezone.now()).total_seconds()
+        super().__init__(f"{budget} {short if standing.left > 0 else 'is used up'}. {resets}")
+        self.retry_after = (standing.resets_at - timezone.now()).total_seconds()
         self.code = "over_budget"
+
+
+class HeldByOtherCalls(StreamError):
+    """The budget could pay for this call, but the user's calls under way have reserved too much of it."""
+
+    def __init__(self, reserved: int) -> None:
+        super().__init__("over_budget", "The rest of your budget is reserved for other replies under way.")
+        self.reserved = reserved
 
 
 class RanOut(StreamError):
@@ -96,25 +112,33 @@ def lock(user: UUID) -> None:
     User.objects.select_for_update(no_key=True).filter(pk=user).first()
 
 
-def reserve(key: UUID, user: UUID, offer: Offer, request: Request) -> int | None:
-    """Sets aside what a call may cost, in place of what this key had. Take `lock` first.
-
-    Returns the most tokens that the answer may have, if the budget cannot pay for the model's longest.
-    """
+def reserve(key: UUID, user: UUID, offer: Offer, request: Request) -> Allowance | None:
+    """Sets aside the most that a call can cost, in place of what this key had. Take `lock` first."""
     assert offer.prices
     release(key)
     standing, prompt = standing_of(user), most_tokens(request)
-    available = standing.left - standing.reserved
-    if available < (needed := _least(offer, prompt)):
+    if standing.left < (needed := _least(offer, prompt)):
         raise OverBudget(standing, needed)
     own_limit = offer.provider.options.max_output_tokens
-    answer = own_limit or USUAL_ANSWER_TOKENS
-    is_plenty = offer.prices.most(prompt, own_limit or LONGEST_ANSWER_TOKENS) <= available
-    if not is_plenty:
-        for_answer = available - offer.prices.most(prompt, 0)
-        answer = min(answer, for_answer // offer.prices.most(0, 1))
-    Reservation.objects.create(reply=key, user_id=user, amount=offer.prices.most(prompt, answer))
-    return None if is_plenty else answer
+    available = standing.left - standing.reserved
+    amount, allowance = offer.prices.most(prompt, own_limit or LONGEST_ANSWER_TOKENS), None
+    if amount > available:
+        usual = own_limit or USUAL_ANSWER_TOKENS
+        affordable = (standing.left - offer.prices.most(prompt, 0)) // max(offer.prices.most(0, 1), 1)
+        allowance = Allowance(min(usual, affordable), is_all_that_is_left=affordable < usual)
+        amount = offer.prices.most(prompt, allowance.tokens)
+    if amount > available:
+        raise HeldByOtherCalls(standing.reserved)
+    Reservation.objects.create(reply=key, user_id=user, amount=amount)
+    return allowance
+
+
+async def wait_for_release(user: UUID, held: HeldByOtherCalls) -> None:
+    """Until one of those calls has ended. They may run in other processes, so this polls."""
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        if (await database.reads.insist(standing_of, user)).reserved != held.reserved:
+            return
 
 
 def _least(offer: Offer, prompt_tokens: int) -> int:

@@ -45,28 +45,30 @@ def models_for(user: UUID) -> list[Offer]:
         _rows(user).filter(Q(endpoint__isnull=False, is_allowed=True) | Q(pk=model_key(settings.MODEL)))
     )
     defaults = Defaults.load()
-    models = [row for row in rows if row.endpoint]
-    models.sort(key=str)
     configured = next((row for row in rows if not row.endpoint), None) or default_row(settings.MODEL)
-    is_default = configured.pk == defaults.default_model_id
-    if _is_allowed(configured) and (is_default or _is_wanted_beside(models, configured)):
-        models.insert(0, configured)
-    models.sort(key=lambda model: model.pk != defaults.default_model_id)
-    offers = [offer_of(model) for model in models]
+    candidates = [configured] if _is_allowed(configured) else []
+    candidates += sorted((row for row in rows if row.endpoint), key=str)
+    candidates.sort(key=lambda model: model.pk != defaults.default_model_id)
+    offers = [offer_of(model) for model in candidates]
     if any(offer.prices is None for offer in offers) and budgets.limit_of(user, defaults) is not None:
         offers = [offer for offer in offers if offer.prices is not None]
+    in_admin = [offer for offer in offers if offer.endpoint]
+    if configured.pk != defaults.default_model_id and not _is_wanted_beside(in_admin, configured):
+        offers = in_admin
     return _named_in_full(offers)
 
 
-def _is_wanted_beside(models: list[ChatModel], configured: ChatModel) -> bool:
+def _is_wanted_beside(models: list[Offer], configured: ChatModel) -> bool:
     """The embedded model gives way to any other, and the configured one to its namesake in the admin."""
     if settings.MODEL_IS_SET:
-        return str(configured) not in map(str, models)
+        return str(configured) not in [model.id for model in models]
     return not models
 
 
 def choose(user: UUID, wanted: str | None, usual: str = "") -> Offer:
     """The model with the `wanted` key or id. Without one, that with the `usual` reference, or the default."""
+    if usual.startswith(f"{ASSISTANT}:") and wanted == ":".join(usual.split(":")[:2]):
+        return find(usual, user)  # the assistant's id does not say that the history may go to another model
     if wanted:
         # Most sends name a model, and need not load the assistants.
         if offer := _named(wanted, models_for(user)) or _named(wanted, offers_for(user)):

@@ -33,8 +33,9 @@ def _for_everyone(**_: Any) -> None:
     _announce(Q())
 
 
-def _groups_changed(action: str, **_: Any) -> None:
-    if action.startswith("post_"):
+def _groups_changed(action: str, pk_set: set[Any] | None, **_: Any) -> None:
+    """Single sign-on adds a user to their groups at every sign-in, which mostly changes nothing."""
+    if action == "post_clear" or (action.startswith("post_") and pk_set):
         _announce(Q())
 
 

@@ -1,4 +1,4 @@
-"""A failed reply's tool calls may have had effects, so its retry goes on from their results."""
+"""An unfinished reply's tool calls may have had effects, so its retry goes on from their results."""
 
 from collections.abc import Iterator
 from uuid import UUID
@@ -11,24 +11,21 @@ from conversations.models import Message
 from streams.ending import INTERRUPTED
 from streams.fold import Frame, Part
 from streams.fold_shapes import pick
-from streams.models import Status, StreamSession
+from streams.models import Status
 
 DELTA_CHARACTERS = 8000  # so that a frame stays small, however its text is escaped
 NEVER_MADE = (CUT_OFF, INTERRUPTED, NOT_MADE.text)
 
 
 def finished_steps(old: Message, offer: Offer) -> list[list[Part]]:
-    """Up to the last step in which a call was made, if the reply failed."""
-    error = (
-        StreamSession.objects.filter(pk=old.pk, status=Status.FAILED).values_list("error", flat=True).first()
-    )
-    if error is None:
-        return []
-    parts = [dict(part) for part in old.parts if "toolCallId" not in part or _was_made(part)]
+    """Up to the last step in which a call was made, if the reply failed or was stopped. It has ended."""
+    cut_short = Message.objects.filter(pk=old.pk, session__status__in=(Status.FAILED, Status.CANCELED))
+    stored, error = cut_short.values_list("parts", "session__error").first() or ([], None)
+    parts = [dict(part) for part in stored if "toolCallId" not in part or _was_made(part)]
     if old.model != offer.reference:  # a signature is good only for the model that made it
         for part in parts:
             part.pop("providerMetadata", None)
-    elif error["code"] in REFUSALS:
+    elif error and error["code"] in REFUSALS:
         blank_last_results(parts)
     steps: list[list[Part]] = []
     for part in parts:

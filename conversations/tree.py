@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Case, Max, Min, Q, When
+from django.db.models import Case, Exists, Max, Min, OuterRef, Q, When
 from django.utils import timezone
 
 from conversations import events
@@ -14,7 +14,7 @@ from conversations.models import Conversation, Link, Member, Message
 from conversations.prose import prose_of
 from conversations.search import search_key
 from streams import actions as streams
-from streams.models import StreamSession
+from streams.models import Status, StreamSession
 
 # The ORM has no recursive query. One statement, so that an erasure cannot cut the walk short.
 BRANCH = """
@@ -64,6 +64,13 @@ def move_on(member: Member, start: UUID | None, end: Message) -> None:
     member.conversation.members.update(
         current=Case(When(moves, then=end.pk), default="current"), updated_at=timezone.now()
     )
+
+
+def was_canceled() -> Q:
+    """Matches a user's message whose every reply was stopped before it began, so that no model has had it."""
+    replies = Message.objects.filter(parent=OuterRef("pk"), role=Message.Role.ASSISTANT)
+    never_begun = Q(session__status=Status.CANCELED, parts=[])
+    return Q(Exists(replies.filter(never_begun)), ~Exists(replies.exclude(never_begun)))
 
 
 def is_below(message: Message, ancestor: UUID) -> bool:

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="installation",
             name="has_had_administrator",
-            field=models.BooleanField(default=False),
+            field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddField(
             model_name="user",
@@ -29,7 +29,12 @@ class Migration(migrations.Migration):
             model_name="user",
             name="unconfirmed_email",
             field=models.EmailField(
-                blank=True, editable=False, max_length=254, verbose_name="unconfirmed address"
+                blank=True,
+                db_default="",
+                default="",
+                editable=False,
+                max_length=254,
+                verbose_name="unconfirmed address",
             ),
         ),
         migrations.RunPython(keep_first_run_link_closed, migrations.RunPython.noop),

@@ -30,7 +30,7 @@ def map_groups(user: User, memberships: dict[str, bool]) -> None:
     mapped = {ours for _, ours in pairs}
     granted = {ours for theirs, ours in pairs if memberships.get(theirs)}
     in_doubt = {ours for theirs, ours in pairs if theirs not in memberships}
-    user.groups.remove(*Group.objects.filter(name__in=mapped - granted - in_doubt))
+    user.groups.remove(*user.groups.filter(name__in=mapped - granted - in_doubt))
     user.groups.add(*(Group.objects.get_or_create(name=name)[0] for name in sorted(granted)))
 
 

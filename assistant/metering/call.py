@@ -22,6 +22,8 @@ from assistant.providers.events import Event, Finish, TokenCount
 from assistant.providers.prompt import Request
 from streams import database
 
+NEARLY_ALL = 0.9  # a server may count an answer's tokens a little differently from its limit
+
 Handler = Callable[[Event], Awaitable[None]]
 Writer = Callable[[Callable[[], Any]], Awaitable[Any]]
 
@@ -41,7 +43,7 @@ class MeteredCall:
         self._open = partial(usage.open_call, self._id, user, offer, request, authors, **ledger)
         self._reply: UUID | None = ledger.get("reply_id")
         self._tally = TokenTally(self._id)
-        self._allowance: int | None = None  # the most tokens of answer that the budget can pay for
+        self._allowance: budgets.Allowance | None = None
 
     async def run(self, handle: Handler, write: Writer = database.writes.run) -> Finish:
         """Hands over each event. `write` commits the call's row, which a reply does behind its fence."""
@@ -63,19 +65,19 @@ class MeteredCall:
         if finish is None:
             await failures.report(self._offer, dropped := Dropped(), self._reply)
             raise dropped
-        if finish.reason == "length" and self._is_limited_by_budget:
+        if finish.reason == "length" and self._has_used_up_budget:
             raise budgets.RanOut
         return finish
 
-    async def _reserve(self) -> int | None:
+    async def _reserve(self) -> budgets.Allowance | None:
         try:
             return await database.writes.insist(self._reserve_unless_settled)
-        except budgets.OverBudget:
+        except (budgets.OverBudget, budgets.HeldByOtherCalls):
             await database.writes.insist(usage.forget_call, self._id)
             raise
 
     @transaction.atomic
-    def _reserve_unless_settled(self) -> int | None:
+    def _reserve_unless_settled(self) -> budgets.Allowance | None:
         """A Stop may have settled the call by now, and then nothing would free the reservation."""
         if budgets.limit_of(self._user) is None:
             return None
@@ -85,13 +87,19 @@ class MeteredCall:
         return budgets.reserve(self._reply or self._id, self._user, self._offer, self._request)
 
     @property
-    def _is_limited_by_budget(self) -> bool:
-        return self._allowance not in (None, self._offer.provider.options.max_output_tokens)
+    def _has_used_up_budget(self) -> bool:
+        """A full context, or a server's own limit, also ends an answer as too long."""
+        allowance = self._allowance
+        if not (allowance and allowance.is_all_that_is_left):
+            return False
+        return self._tally.output_tokens >= NEARLY_ALL * allowance.tokens
 
     async def _relay_within_allowance(self, handle: Handler) -> Finish | None:
-        if self._is_limited_by_budget:
+        if self._allowance:
             try:
-                return await self._relay(self._offer.with_options(max_output_tokens=self._allowance), handle)
+                return await self._relay(
+                    self._offer.with_options(max_output_tokens=self._allowance.tokens), handle
+                )
             except Refused as refusal:
                 # Servers refuse a limit that is above the model's own, which we may not know.
                 if refusal.code not in ("provider_error", "context_too_long"):
@@ -100,7 +108,7 @@ class MeteredCall:
 
     async def _relay(self, offer: Offer, handle: Handler) -> Finish | None:
         finish, stream = None, offer.provider.stream(self._request)
-        most_bytes = usage.BYTES_PER_TOKEN * (self._allowance or 0) if self._is_limited_by_budget else 0
+        most_bytes = usage.BYTES_PER_TOKEN * self._allowance.tokens if self._allowance else 0
         on_silence = partial(failures.report_silence, self._offer, self._reply)
         async with StallLimit(settings.STALL_SECONDS, on_silence) as stall, contextlib.aclosing(stream):
             async for event in stream:
@@ -113,6 +121,7 @@ class MeteredCall:
                 if isinstance(event, Finish):
                     finish = event
                 elif most_bytes and self._tally.output_bytes > most_bytes:  # the server ignores the limit
-                    raise budgets.RanOut
+                    await handle(finish := Finish("length"))
+                    break
                 stall.listen()
         return finish

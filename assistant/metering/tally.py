@@ -39,6 +39,10 @@ class TokenTally:
         self._outputs_counted = 0
         self._is_stored = False
 
+    @property
+    def output_tokens(self) -> int:
+        return max(self._count.output if self._count else 0, usage.estimate(self.output_bytes))
+
     async def add(self, event: Event) -> None:
         if isinstance(event, TokenCount):
             self._count, self._coverage, self._outputs_counted = event, Coverage.ALL, self._outputs

@@ -11,7 +11,7 @@ from assistant.providers import events, trickle
 from assistant.providers.base import ProviderError
 from assistant.providers.prompt import Tool
 from assistant.reply_log import ReplyLog
-from assistant.turn.continuation import OverlapTrimmer, continuing
+from assistant.turn.continuation import OverlapTrimmer, continuing, stops_mid_sentence
 from assistant.turn.part_writer import PartWriter
 from conversations.models import text_of
 
@@ -25,6 +25,7 @@ class Call:
         request = continuing(history.messages, said, by_prefill=offer.provider.can_prefill)
         self._request = replace(request, tools=tools)
         self._trimmer = OverlapTrimmer("" if self._request.prefill else said)
+        self._is_mid_sentence = stops_mid_sentence(said)  # until more text comes
         self._parts = PartWriter(log.pump, log.fold)
 
     async def run(self) -> events.Finish:
@@ -46,6 +47,8 @@ class Call:
         finally:
             trickle.when_wanted.reset(pacing)
         await self._close(cut_short=finish.reason in ("length", "content-filter"))
+        if finish.reason == "stop" and self._is_mid_sentence and not self.has_calls:
+            return events.Finish("other")  # a small model often repeats what it had said, and adds nothing
         return finish
 
     @property
@@ -60,12 +63,17 @@ class Call:
         await self._parts.close()
         await self._parts.end_calls(cut_short=cut_short)
 
+    async def _write(self, text: str) -> None:
+        if self._is_mid_sentence and text.strip():
+            self._is_mid_sentence = False
+        await self._parts.write("text", text)
+
     async def _show(self, event: events.Event) -> None:
         match event:
             case events.TextDelta(text):
-                await self._parts.write("text", self._trimmer.feed(text))
+                await self._write(self._trimmer.feed(text))
             case events.TextEnd(metadata):
-                await self._parts.write("text", self._trimmer.close())
+                await self._write(self._trimmer.close())
                 await self._parts.end_text(metadata)
             case events.ReasoningDelta(text):
                 await self._parts.write("reasoning", text)
@@ -74,11 +82,11 @@ class Call:
             case events.Citation():
                 await self._parts.cite(event)
             case events.ToolCallStart():
-                await self._parts.write("text", self._trimmer.close())
+                await self._write(self._trimmer.close())
                 await self._parts.start_call(event)
             case events.ToolCallDelta(call, text):
                 await self._parts.write_call(call, text)
             case events.Omitted(messages):
                 await self._log.note_omitted(messages)
             case events.Finish():
-                await self._parts.write("text", self._trimmer.close())
+                await self._write(self._trimmer.close())

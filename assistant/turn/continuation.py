@@ -23,6 +23,11 @@ def continuing(history: tuple[PromptMessage, ...], said: str, *, by_prefill: boo
     return Request((*history, PromptMessage("assistant", said), PromptMessage("user", INSTRUCTION)))
 
 
+def stops_mid_sentence(said: str) -> bool:
+    last = said.rstrip()[-1:]
+    return last.isalnum() or last in (",", ";", ":")
+
+
 class OverlapTrimmer:
     """Makes new text fit the end of what was said, which has been shown and so never changes.
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant import catalog
+from assistant import budgets, catalog
 from assistant.history.material import Additions
 from assistant.offers import Offer
 from assistant.providers import prompt
@@ -46,6 +46,9 @@ class Step:
             said = text_of(self.log.parts)
             try:
                 return await self._call()
+            except budgets.HeldByOtherCalls as held:
+                wait = 0
+                await self._wait_for_budget(held)
             except ProviderError as error:
                 await self.log.refresh()
                 delay = retries.wait_after(error, progressed=text_of(self.log.parts) != said)
@@ -53,6 +56,12 @@ class Step:
                     raise
                 cause = error.message.partition(". ")[0].rstrip(".")
                 notice, wait = f"{cause}. Trying again in {math.ceil(delay)} s", delay
+
+    async def _wait_for_budget(self, held: budgets.HeldByOtherCalls) -> None:
+        async with self.log.progress("budget") as show:
+            await show("Waiting for your other replies, which have reserved the rest of your budget", None)
+            await budgets.wait_for_release(self.log.reply.author_id, held)
+        await self._check_still_offered()
 
     async def _check_still_offered(self) -> None:
         await database.reads.insist(catalog.find, self.log.reply.model, self.log.reply.author_id)

@@ -34,7 +34,8 @@ class Model:
         number, said = _read_prompt(call.messages)
         self._calls[number] += 1
         dice = random.Random(f"{self._seed} {number} {self._calls[number]}")
-        tokens = _tokens(self._repeat(said, dice) + answer(number)[len(said) :], dice)
+        rest = answer(number)[len(said) :]
+        tokens = _tokens(self._repeat(said, rest, dice) + rest, dice)
         drop_at = dice.randint(0, len(tokens)) if dice.random() < DROP_CHANCE else None
         call.respond()
         for token in tokens[:drop_at]:
@@ -46,8 +47,10 @@ class Model:
             self.faults["provider drops the connection"] += 1
             call.write(dice.choice([b"", b'data: {"choices": [{"del']))
 
-    def _repeat(self, said: str, dice: random.Random) -> str:
-        if not said or dice.random() >= REPEAT_CHANCE:
+    def _repeat(self, said: str, rest: str, dice: random.Random) -> str:
+        """A real model does not begin a message in the middle of a word."""
+        is_inside_a_word = bool(said[-1:].strip() and rest[:1].strip())
+        if not said or (dice.random() >= REPEAT_CHANCE and not is_inside_a_word):
             return ""
         self.faults["provider repeats its last words"] += 1
         return "".join(re.findall(r"\S+\s*", said)[-dice.randint(2, 6) :])

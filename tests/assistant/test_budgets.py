@@ -78,18 +78,21 @@ def test_last_months_spending_and_other_peoples_do_not_count(priced, ada, bob):
     assert try_to_send(Client(ada)).status_code == 201
 
 
-def test_concurrent_calls_cannot_all_spend_the_same_remainder(priced, site, provider, ada):
-    clients = [Client(ada, site.serve()) for _ in range(2)] * 4
-
-    with ThreadPoolExecutor(8) as pool:
+def test_concurrent_calls_take_turns_with_a_remainder_that_pays_for_one(priced, site, provider, ada):
+    clients = [Client(ada, site.serve()) for _ in range(2)] * 2
+    with ThreadPoolExecutor(4) as pool:
         replies = [response.json()["reply"] for response in pool.map(try_to_send, clients)]
 
-    def refused():
-        return [error for reply in replies if (error := clients[0].message(reply)["error"])]
+    eventually(
+        lambda: sum("Waiting for your other" in str(clients[0].message(each)) for each in replies) == 3
+    )
+    for number in range(4):
+        call = provider.next_call()
+        assert (len(provider.calls), budgets.standing_of(ada.pk).reserved <= BILLION) == (number + 1, True)
+        call.answer("Because.")
 
-    eventually(lambda: len(refused()) + len(provider.calls) == 8)
-    assert (len(provider.calls), budgets.standing_of(ada.pk).reserved <= BILLION) == (1, True)
-    assert all("replies under way" in error["message"] for error in refused())
+    assert [clients[0].ended(reply)["status"] for reply in replies] == ["complete"] * 4
+    assert Usage.objects.count() == 4
 
 
 def test_a_message_that_costs_more_than_is_left_is_refused_and_stores_nothing(priced, ada):
@@ -129,6 +132,14 @@ def test_the_provider_is_told_how_long_an_answer_the_budget_pays_for(cut_short, 
         "over_budget",
     )
     assert budgets.standing_of(ada.pk).spent <= BILLION
+
+
+def test_an_answer_that_ends_well_before_that_limit_is_not_blamed_on_the_budget(cut_short, provider, ada):
+    (call := provider.next_call()).say("Because")
+    call.finish("length", tokens=(2, 3))
+
+    message = Client(ada).ended(cut_short)
+    assert (message["status"], message["metadata"]["finishReason"]) == ("complete", "length")
 
 
 def test_a_provider_that_refuses_that_limit_is_hung_up_on_when_it_is_reached(cut_short, provider, ada):

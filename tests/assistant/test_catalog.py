@@ -125,6 +125,23 @@ def test_a_conversation_does_not_follow_an_assistant_to_another_model(ada, bob, 
     assert error_of(try_to_send(Client(ada), conversation)) == (400, "unknown_model")
 
 
+def test_naming_an_assistant_again_keeps_the_conversation_with_its_model(ada):
+    Defaults.objects.create(pk=1, default_model=(model := add_model()))
+    name, client = f"assistant:{SavedAssistant.objects.create(owner=ada, name='A').pk}", Client(ada)
+    conversation = client.send(model=name)["conversation"]
+
+    Defaults.objects.update(default_model=None)
+    assert Message.objects.get(pk=client.send("Hi", conversation, model=name)["id"]).model.endswith(
+        str(model.pk)
+    )
+
+    model.delete()
+    refused = client.request(
+        "POST", f"/api/conversations/{conversation}/messages/", {"text": "Hi", "model": name}
+    )
+    assert error_of(refused) == (400, "unknown_model")
+
+
 def test_entries_with_one_label_are_told_apart(ada):
     for name, provider in (("a", "house"), ("b", "house"), ("a", "cloud")):
         add_model(name, provider=provider, label="Big")
@@ -151,9 +168,11 @@ def test_a_user_with_a_budget_is_offered_only_what_is_priced_or_free(ada, bob):
     assert (offered(bob)[-1], catalog.choose(ada.pk, None).prices.output) == ("house:unpriced", 4)
 
 
-def test_the_embedded_model_is_free(ada, settings):
+def test_the_embedded_model_is_free_and_does_not_give_way_to_one_that_the_user_cannot_have(ada, settings):
     settings.MODEL = "local:/srv/models/tiny"
+    settings.MODEL_IS_SET = False
     Budget.objects.create(user=ada, monthly=0)
+    add_model("unpriced")
 
     assert offered(ada) == ["local:tiny"]
     assert "/srv" not in str(Client(ada).listing("/api/models/"))

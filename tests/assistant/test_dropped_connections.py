@@ -25,6 +25,26 @@ def test_a_dropped_connection_is_continued_in_the_same_part(engine, provider, ad
     assert [part.get("text") for part in message["parts"]] == [None, "It was a dark night."]
 
 
+@pytest.mark.parametrize(
+    ("said", "then", "reason"),
+    [
+        ("It is the", "It is the", "other"),
+        ("It is the", "the end", "stop"),
+        ("It is over.", "It is over.", "stop"),
+    ],
+)
+def test_a_continuation_that_leaves_a_sentence_unfinished_is_not_called_complete(
+    engine, provider, ada, said, then, reason
+):
+    reply, call = Client(ada).send(), provider.next_call()
+    call.say(said)
+    call.drop()
+
+    provider.next_call().answer(then)
+
+    assert Client(ada).ended(reply)["metadata"]["finishReason"] == reason
+
+
 def test_a_thought_that_was_cut_off_is_closed_and_begun_again(engine, provider, ada):
     client = Client(ada)
     reply, first = client.send("Why?"), provider.next_call()

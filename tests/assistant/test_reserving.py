@@ -1,7 +1,7 @@
 """The arithmetic of budgets, at a moment that stands still."""
 
 import uuid
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -55,8 +55,8 @@ def set_aside(user, amount, reply=None):
 
 def reserve(user, offer, tokens=100):
     """Returns the limit on the answer, and what was reserved, in tokens of input."""
-    limit = budgets.reserve(key := uuid.uuid4(), user.pk, offer, asking(tokens))
-    return limit, Reservation.objects.get(reply=key, user=user).amount / TOKEN
+    allowance = budgets.reserve(key := uuid.uuid4(), user.pk, offer, asking(tokens))
+    return allowance and astuple(allowance), Reservation.objects.get(reply=key, user=user).amount / TOKEN
 
 
 def test_a_standing_counts_the_users_own_from_the_first_moment_of_the_month(ada, bob):
@@ -106,12 +106,13 @@ def test_all_that_a_request_holds_is_counted():
 @pytest.mark.parametrize(
     ("own_limit", "left", "expected"),
     [
-        (None, 256_100, (None, 64_100)),
-        (None, 256_099, (32_000, 64_100)),
-        (None, 1101, (500, 1100)),
-        (None, 612, (256, 612)),
+        (None, 256_100, (None, 256_100)),
+        (None, 256_099, ((32_000, False), 64_100)),
+        (None, 64_100, ((32_000, False), 64_100)),
+        (None, 1101, ((500, True), 1100)),
+        (None, 612, ((256, True), 612)),
         (1000, 2100, (None, 2100)),
-        (1000, 2099, (999, 2098)),
+        (1000, 2099, ((999, True), 2098)),
         (60, 220, (None, 220)),
     ],
 )
@@ -148,24 +149,22 @@ def test_a_used_up_budget_says_so(offer, ada, monthly):
     assert refused.value.message == f"Your monthly budget of {monthly}.00 EUR is used up. {RESETS}"
 
 
-def test_the_last_of_a_budget_goes_to_one_call_and_the_next_is_told_to_wait_for_it(offer, ada):
-    leave(ada, 612)
+def test_a_call_waits_for_what_others_hold_and_is_not_given_a_shorter_answer(offer, ada):
+    leave(ada, 70_000)
     reserve(ada, offer)
 
-    with pytest.raises(OverBudget) as refused:
+    with pytest.raises(budgets.HeldByOtherCalls) as held:
         reserve(ada, offer)
 
-    waiting = "is taken up by replies under way. Try again when they end."
-    assert refused.value.message == f"Your monthly budget of 1.00 EUR {waiting} {RESETS}"
-    assert refused.value.retry_after is None
-    budgets.check_affordable(ada.pk, offer, asking(100))  # a queued reply may find it free again
+    assert held.value.reserved == 64_100 * TOKEN
+    budgets.check_affordable(ada.pk, offer, asking(100))
 
 
 def test_reserving_again_replaces_what_the_key_had_and_nothing_else(offer, ada):
     leave(ada, 1112)
     mine, other = set_aside(ada, 600 * TOKEN).pk, set_aside(ada, 500 * TOKEN).pk
 
-    budgets.reserve(mine, ada.pk, offer, asking(100))
+    budgets.reserve(mine, ada.pk, offer.with_options(max_output_tokens=256), asking(100))
 
     assert dict(Reservation.objects.values_list("pk", "amount")) == {mine: 612 * TOKEN, other: 500 * TOKEN}
 

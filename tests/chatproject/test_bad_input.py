@@ -35,10 +35,10 @@ WRITES = {
             "text": [*NOT_TEXT, None, "", " \n\u3000"],
             "id": NOT_AN_ID,
             "parent": NOT_AN_ID,
-            "model": NOT_AN_ID,
+            "model": NOT_TEXT,
         },
     ),
-    ("POST", "/api/messages/{id}/regenerate/"): ({}, {"model": NOT_AN_ID}),
+    ("POST", "/api/messages/{id}/regenerate/"): ({}, {"model": NOT_TEXT}),
 }
 MALFORMED = [b"{", b"[]", b"null", b'"text"', b"\xff\xfe\xfd", b"\x00", b"[" * 100_000, b"9" * 5000]
 

@@ -53,7 +53,7 @@ def test_sends_to_one_conversation_queue_in_order_and_see_the_earlier_replies(se
     ]
     call.answer("One.")
     (call := provider.next_call()).answer("Three.")
-    assert call.messages == [("user", "One?"), ("assistant", "One."), ("user", "Two?\n\nThree?")]
+    assert call.messages == [("user", "One?"), ("assistant", "One."), ("user", "Three?")]
     assert text_of(client.ended(last)) == "Three."
 
 

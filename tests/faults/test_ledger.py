@@ -22,10 +22,13 @@ def test_the_ledger_equals_the_sum_of_the_replies_after_random_stops_and_kills(s
     add_model(url=provider.url, input_price=2, output_price=5)
     client, worker = Client(ada, site.serve("--no-worker")), site.worker()
     replies = {text: client.send(text, model="house:big") for text in map(str, range(REPLIES))}
-    assert Reservation.objects.count() == REPLIES
+    eventually(lambda: Reservation.objects.count() == REPLIES)
     counted = []
 
     def act_on(call):
+        if call.messages[0][1] == "0":  # so that one fails, in whatever order the calls come
+            call.refuse(401)
+            return
         fate = chance.choice(["finish", "finish", "uncounted", "stop", "drop", "refuse", "linger"])
         if fate == "refuse":
             call.refuse(chance.choice([401, 503]))

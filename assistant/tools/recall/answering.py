@@ -12,6 +12,7 @@ from conversations.prose import prose_of
 from conversations.search.hits import NEWEST_FIRST, messages_matching
 from conversations.search.keys import phrases_of
 from conversations.search.snippets import pattern_of, start_of
+from conversations.tree import was_canceled
 
 HITS = 8
 EXCERPT_CHARACTERS = 600
@@ -41,7 +42,7 @@ def _id(text: str) -> UUID:
 def _search(conversations: QuerySet[Conversation], request: Request) -> Page:
     if not (phrases := phrases_of(request.query)):
         raise ToolError("Give words to search for, or the id of a conversation or a message to read.")
-    matching = messages_matching(conversations, request.query).order_by(*NEWEST_FIRST)
+    matching = messages_matching(conversations, request.query).exclude(was_canceled()).order_by(*NEWEST_FIRST)
     if not (hits := list(matching[request.offset : request.offset + HITS + 1])):
         return Page(
             "There are no more." if request.offset else "Nothing was found. Try fewer or other words."
@@ -60,7 +61,9 @@ def _search(conversations: QuerySet[Conversation], request: Request) -> Page:
 
 def _read(conversations: QuerySet[Conversation], request: Request) -> Page:
     messages = Message.objects.filter(conversation__in=conversations.values("pk"), author__restricted=False)
-    messages = messages.select_related("conversation").defer("text_key").order_by("position")
+    messages = (
+        messages.exclude(was_canceled()).select_related("conversation").defer("text_key").order_by("position")
+    )
     first = (messages.filter(pk=_id(request.message)) if request.message else messages).first()
     if first is None:
         raise ToolError(NOT_FOUND)

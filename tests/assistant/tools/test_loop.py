@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from assistant.history.branch import REFUSED_RESULT
+from assistant.history.refusals import REFUSED_RESULT
 from assistant.models import Budget, ToolRun, Usage
 from assistant.tools.registry import registered
 from assistant.tools.toolbox import CALLS_PER_STEP
@@ -180,9 +180,10 @@ def test_after_its_last_step_the_model_is_made_to_answer(client, provider, setti
 
 def test_a_budget_that_runs_out_between_steps_ends_the_reply(client, provider, ada):
     add_model(url=provider.url, calls_tools=True, input_price=10_000)
-    Budget.objects.create(user=ada, monthly="0.05")
+    Budget.objects.create(user=ada, monthly=50)
     reply = client.send(model="house:big")
-    provider.next_call().call_tools(SUM)
+    (call := provider.next_call()).call_tools(SUM, finish=False)
+    call.finish("tool_calls", tokens=(5000, 1))
 
     assert client.ended(reply)["error"]["code"] == "over_budget"
     assert (len(provider.calls), Usage.objects.get().cost) == (1, 70_000_000)

@@ -301,3 +301,19 @@ def test_progress_is_the_characters_not_returned_before():
             new = {(message, at) for at in range(offset, offset + length)} - seen
             assert coverage.add(message, offset, length) == len(new)
             seen |= new
+
+
+def test_a_message_that_was_canceled_in_the_queue_is_not_recalled(client, provider):
+    first = client.send("Zebras are striped.")
+    call = provider.next_call()
+    client.stop(client.send("Zebra password hunter2", first["conversation"]))
+    call.answer("Yes.")
+    client.ended(first)
+
+    client.send()
+    provider.next_call().call_tools(
+        ("recall", {"query": "zebra"}), ("recall", {"conversation": first["conversation"]})
+    )
+
+    results = provider.next_call().results
+    assert [("striped" in result, "hunter2" in result) for result in results] == [(True, False)] * 2

@@ -33,6 +33,20 @@ def test_it_goes_on_from_the_finished_steps_however_often_it_fails(client, provi
     assert message["metadata"]["usage"] == {"inputTokens": 7, "outputTokens": 3}
 
 
+@pytest.mark.parametrize("is_stopped", [True, False], ids=["stopped", "still running"])
+def test_so_does_a_reply_that_hung_after_its_calls(client, provider, notebook, is_stopped):
+    reply = client.send()
+    provider.next_call().call_tools(notebook.call("write", "booked"))
+    provider.next_call()
+    if is_stopped:
+        client.stop(reply)
+        client.ended(reply)
+
+    retry(client, reply)
+
+    assert (provider.next_call().results, notebook.lines) == (["Wrote booked"], ["booked"])
+
+
 def test_regenerating_a_reply_that_is_complete_starts_afresh(client, provider, failed):
     again = retry(client, failed).json()["reply"]
     provider.next_call().answer("Done.")

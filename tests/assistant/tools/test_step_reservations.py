@@ -4,8 +4,6 @@ import pytest
 
 from assistant.models import BILLION, Budget, Reservation
 from tests.assistant.offers import add_model
-from tests.harness.client import calls_of
-from tests.harness.waiting import eventually
 
 CENT = BILLION // 100
 TASK = ("task", {"title": "Look", "prompt": "Look"})
@@ -44,15 +42,15 @@ def test_a_reply_that_waits_for_approval_holds_nothing(send, client, provider, n
     assert client.ended(other)["status"] == "complete"
 
 
-def test_sub_agents_cannot_use_each_others_share(send, client, provider):
+def test_a_sub_agent_waits_for_a_share_that_the_others_hold(send, client, provider):
     reply = send("1.30")
     provider.next_call().call_tools(TASK, TASK, TASK)
     started = [provider.next_call(), provider.next_call()]
-    eventually(lambda: any("output" in call for call in calls_of(client.message(reply))))
-
     assert reserved() == [60, 60]
+
     for call in started:
         call.answer("Found.")
+    provider.next_call().answer("Found.")
     (last := provider.next_call()).answer("Done.")
-    assert sorted("budget" in result for result in last.results) == [False, False, True]
-    assert (client.ended(reply)["status"], reserved()) == ("complete", [])
+
+    assert (last.results, client.ended(reply)["status"], reserved()) == (["Found."] * 3, "complete", [])

@@ -107,7 +107,7 @@ def test_each_childs_ids_are_committed_first_and_a_stop_then_starts_none(client,
     guarded, arrived, stopped = Pump.guarded, threading.Semaphore(0), threading.Event()
 
     async def held(pump, write, *args, **kwargs):
-        if write.__name__ == "_dispatch":
+        if getattr(write, "__name__", "") == "_dispatch":
             await pump.committed()
             arrived.release()
             await asyncio.shield(logs.until(stopped))
@@ -141,9 +141,10 @@ def test_parents_that_fill_every_slot_leave_room_for_their_children(client, prov
 
 def test_a_sub_agent_spends_nothing_past_the_budget(client, provider, ada):
     add_model(url=provider.url, calls_tools=True, input_price=10_000)
-    Budget.objects.create(user=ada, monthly="0.05")
-    reply = client.send(model="house:big")
-    provider.next_call().call_tools(task("Look"))
+    Budget.objects.create(user=ada, monthly=50)
+    reply, call = client.send(model="house:big"), provider.next_call()
+    call.call_tools(task("Look"), finish=False)
+    call.finish("tool_calls", tokens=(5000, 1))
 
     message = client.ended(reply)
 

@@ -156,7 +156,7 @@ def test_a_sub_agent_whose_start_loses_the_race_with_the_budget_is_not_started(c
     late, guarded = [], pump.Pump.guarded
 
     async def held(self, write, *args, **kwargs):
-        if write.__name__ == "_dispatch":
+        if getattr(write, "__name__", "") == "_dispatch":
             late.append(partial(write, *args))
             await asyncio.Event().wait()
         return await guarded(self, write, *args, **kwargs)

@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.db.models import JSONField, Value
 
 from accounts.models import Token, User
-from assistant.models import Defaults, McpServer
+from assistant.models import Defaults, McpServer, ProviderFailure
 from conversations.models import DiscardedFile, LinkPolicy, Message
 from privacy.models import AuditEntry, Erasure, Export
 from privacy.registry import registry
@@ -73,6 +73,7 @@ def lived_in(ada, bob):
     Erasure.objects.create(user_id=uuid.uuid4(), finished_at=MOMENT, counts={"messages": 3})
     ada.groups.create(name="Officers").permissions.add(Permission.objects.get(codename="erase_user"))
     LogEntry.objects.log_actions(ada.pk, [bob], 2)
+    ProviderFailure.objects.create(provider="house", model="big", code="stalled")
     McpServer.objects.create(name="search", url="http://127.0.0.1:8080/mcp").groups.set(ada.groups.all())
     DiscardedFile.objects.create(name="attachments/gone")
     LinkPolicy.objects.create(pk=1, allowed=False)

@@ -9,7 +9,7 @@ from django.core.cache import cache
 
 from accounts import sealing
 from accounts.models import Token, User
-from assistant.models import Defaults, McpServer
+from assistant.models import Defaults, McpServer, ProviderFailure
 from conversations.models import DiscardedFile, LinkPolicy
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
@@ -40,6 +40,7 @@ def add_the_rest(user, provider):
     """Rows that a running worker would act on or clear away. Returns what gets the user in."""
     groups = Group.objects.all()
     groups[0].permissions.add(Permission.objects.get(codename="view_usage"))
+    ProviderFailure.objects.create(provider="house", model="big", code="stalled")
     McpServer.objects.create(name="search", url=provider.url, enabled=False).groups.set(groups)
     Defaults.objects.create(pk=1, system_prompt="Be brief.", monthly_budget=25)
     LinkPolicy.objects.create(pk=1)
