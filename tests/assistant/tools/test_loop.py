@@ -186,7 +186,7 @@ def test_a_budget_that_runs_out_between_steps_ends_the_reply(client, provider, a
     call.finish("tool_calls", tokens=(5000, 1))
 
     assert client.ended(reply)["error"]["code"] == "over_budget"
-    assert (len(provider.calls), Usage.objects.get().cost) == (1, 70_000_000)
+    assert (len(provider.calls), Usage.objects.get().cost) == (1, 50 * 10**9)
 
 
 def test_a_model_that_cannot_call_tools_is_offered_none_and_runs_none(client, provider):
