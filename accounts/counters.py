@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from accounts.models import User, username_key
 
 
-def disguise(key: str, prefix: str, version: int) -> str:
+def hash_cache_key(key: str, prefix: str, version: int) -> str:
     """allauth's cache keys spell out network addresses and users' ids, which no store should keep."""
     return f"{prefix}:{salted_hmac('accounts.counters', f'{version}:{key}', algorithm='sha256').hexdigest()}"
 

@@ -5,6 +5,6 @@ class AssistantConfig(AppConfig):
     name = "assistant"
 
     def ready(self) -> None:
-        from assistant import catalog_changes
+        from assistant.actions import catalog_changes
 
         catalog_changes.connect()

@@ -12,7 +12,6 @@ from django.db import models
 from django.utils import timezone
 
 from accounts import sealing
-from assistant.tools.mcp.config import MOST_SECONDS, Server
 from conversations.models import Message, SingleRow
 from streams.models import StreamSession
 
@@ -205,6 +204,13 @@ class Budget(models.Model):
         """Without the user, since the admin's log keeps this."""
         return "Monthly budget"
 
+    @classmethod
+    def limit_of(cls, user: uuid.UUID, defaults: Defaults | None = None) -> int | None:
+        """The user's own budget or else the default one, in billionths. None for no limit."""
+        own = cls.objects.filter(user=user).first()
+        budget = own.monthly if own else (defaults or Defaults.load()).monthly_budget
+        return None if budget is None else int(budget * BILLION)
+
 
 class Reservation(models.Model):
     """Part of a budget that a call under way may still spend."""
@@ -302,7 +308,7 @@ class McpServer(Keyed):
     without_approval = models.CharField(max_length=4000, blank=True, help_text=TOOL_NAMES)
     safe_to_repeat = models.CharField(max_length=4000, blank=True, help_text=TOOL_NAMES)
     call_seconds = models.PositiveIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(MOST_SECONDS)]
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(3600)]
     )
     output_characters = models.PositiveIntegerField(null=True, blank=True, validators=[MinValueValidator(1)])
 
@@ -311,17 +317,6 @@ class McpServer(Keyed):
 
     def __str__(self) -> str:
         return self.name
-
-    def as_server(self) -> Server:
-        return Server(
-            name=self.name,
-            url=self.url,
-            headers={"Authorization": f"Bearer {key}"} if (key := self.api_key) else {},
-            without_approval=tuple(self.without_approval.replace(",", " ").split()),
-            safe_to_repeat=tuple(self.safe_to_repeat.replace(",", " ").split()),
-            call_seconds=self.call_seconds,
-            output_characters=self.output_characters,
-        )
 
 
 class ToolRun(models.Model):

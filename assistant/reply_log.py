@@ -4,17 +4,17 @@ import contextlib
 from collections.abc import AsyncIterator, Iterable
 from uuid import UUID
 
-from assistant.offers import Offer
-from assistant.providers.base import ShowProgress
+from assistant.catalog.available import AvailableModel
 from conversations.models import Message
+from providers.base import ShowProgress
 from streams.fold import Fold, Frame, Part
-from streams.pump import Pump
+from streams.worker.pump import Pump
 
 STEP_START = {"type": "step-start"}
 CUT_OFF = "The connection broke before this call was whole."
 
 
-def start_frame(reply: UUID, offer: Offer) -> Frame:
+def start_frame(reply: UUID, offer: AvailableModel) -> Frame:
     served_by = {"provider": offer.provider_name, "model": offer.provider.label}
     return {"type": "start", "messageId": str(reply), "messageMetadata": served_by}
 

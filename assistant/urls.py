@@ -1,19 +1,34 @@
-from django.urls import include, path
+from django.urls import path
 
-from assistant import api, pages
-from assistant.ai_sdk import api as ai_sdk
+from assistant.api import instructions, replies
+from assistant.api.ai_sdk import api as ai_sdk
+from assistant.pages import chat
+from assistant.pages import instructions as instruction_pages
 
 urlpatterns = [
-    path("", pages.chat, name="chat"),
-    path("c/<uuid:conversation>/", pages.chat, name="conversation"),
-    path("api/conversations/<uuid:conversation>/messages/", api.MessageList.as_view()),
-    path("api/models/", api.Models.as_view()),
-    path("api/usage/", api.OwnUsage.as_view()),
-    path("api/messages/<uuid:message>/regenerate/", api.Regenerate.as_view()),
-    path("api/messages/<uuid:message>/approvals/", api.Approvals.as_view()),
+    path("", chat.chat, name="chat"),
+    path("c/<uuid:conversation>/", chat.chat, name="conversation"),
+    path("api/conversations/<uuid:conversation>/messages/", replies.MessageList.as_view()),
+    path("api/models/", replies.Models.as_view()),
+    path("api/usage/", replies.OwnUsage.as_view()),
+    path("api/messages/<uuid:message>/regenerate/", replies.Regenerate.as_view()),
+    path("api/messages/<uuid:message>/approvals/", replies.Approvals.as_view()),
     path("api/chat", ai_sdk.Send.as_view()),
     path("api/chat/<path:chat>/stream", ai_sdk.Resume.as_view()),
     path("api/chat/<path:chat>/messages", ai_sdk.Messages.as_view()),
-    path("api/messages/<uuid:message>/summary/", api.SummaryOf.as_view()),
-    path("", include("assistant.instructions.urls")),
+    path("api/messages/<uuid:message>/summary/", replies.SummaryOf.as_view()),
+    path("api/preferences/", instructions.OwnPreferences.as_view()),
+    path("api/assistants/", instructions.AssistantList.as_view()),
+    path("api/assistants/<uuid:assistant>/", instructions.AssistantDetail.as_view()),
+    path("settings/instructions/", instruction_pages.personal_instructions, name="settings-instructions"),
+    path("settings/assistants/", instruction_pages.assistant_list, name="settings-assistants"),
+    path("settings/assistants/new/", instruction_pages.new_assistant, name="settings-assistant-new"),
+    path(
+        "settings/assistants/<uuid:assistant>/", instruction_pages.assistant_detail, name="settings-assistant"
+    ),
+    path(
+        "settings/assistants/<uuid:assistant>/delete/",
+        instruction_pages.delete_assistant,
+        name="settings-assistant-delete",
+    ),
 ]

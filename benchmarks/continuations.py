@@ -18,12 +18,12 @@ from pathlib import Path
 
 import msgspec
 
-from assistant.providers.events import TextDelta
-from assistant.providers.local.download import download, find_cached
-from assistant.providers.prompt import Request
 from assistant.turn.continuation import OverlapTrimmer, continuing
 from benchmarks.llama_cpp.model import write_gguf
 from benchmarks.llama_cpp.server import Server, asking, serving
+from providers.events import TextDelta
+from providers.local.download import download, find_cached
+from providers.prompt import Request
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-360M-Instruct"
 QUESTIONS = (

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from assistant.providers.events import Event, Finish, TextDelta, TokenCount
-from assistant.providers.local.conversion import convert
-from assistant.providers.local.generation import Model
-from assistant.providers.local.installer import Installer
-from assistant.providers.local.network import Context
-from assistant.providers.local.provider import LocalProvider
-from assistant.providers.local.quantisation import Quantisation
-from assistant.providers.prompt import PromptMessage, Request
-from tests.assistant.local.reference import PASSAGE, agreement, divergence, reference_logits
+from providers.events import Event, Finish, TextDelta, TokenCount
+from providers.local.conversion import convert
+from providers.local.generation import Model
+from providers.local.installer import Installer
+from providers.local.network import Context
+from providers.local.provider import LocalProvider
+from providers.local.quantisation import Quantisation
+from providers.prompt import PromptMessage, Request
+from tests.providers.local.reference import PASSAGE, agreement, divergence, reference_logits
 
 CAPITAL = "What is the capital of France? Answer in one sentence."
 STORY = "Write a long story about a lighthouse keeper."

@@ -16,10 +16,6 @@ from pathlib import Path
 
 import aiohttp
 
-from assistant.providers.base import ProviderError
-from assistant.providers.local.download import download, find_cached
-from assistant.providers.openai_chat.ollama import Ollama
-from assistant.providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
 from benchmarks.llama_cpp.__main__ import (
     CAPITAL,
     REPOSITORY,
@@ -31,6 +27,10 @@ from benchmarks.llama_cpp.__main__ import (
 )
 from benchmarks.llama_cpp.model import write_gguf
 from benchmarks.llama_cpp.server import MODEL, PATIENCE_SECONDS, Server, asking
+from providers.base import ProviderError
+from providers.local.download import download, find_cached
+from providers.openai_chat.ollama import Ollama
+from providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
 from tests.harness.ports import free_port
 
 CONTEXT = 256

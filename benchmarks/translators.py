@@ -13,11 +13,11 @@ from typing import Any
 
 import msgspec
 
-from assistant.providers.anthropic.translator import MessagesTranslator
-from assistant.providers.events import Finish
-from assistant.providers.http import Translator
-from assistant.providers.openai_responses.translator import ResponsesTranslator
-from assistant.providers.sse import EVENT_BYTES
+from providers.anthropic.translator import MessagesTranslator
+from providers.events import Finish
+from providers.http import Translator
+from providers.openai_responses.translator import ResponsesTranslator
+from providers.sse import EVENT_BYTES
 
 FEW, MANY = 6_300, 63_000
 TARGET = 15  # times as long for ten times the items, where a quadratic cost would give 100

@@ -11,7 +11,7 @@ from django.urls import path, re_path
 
 from accounts.sockets import CredentialMiddleware
 from chatproject.errors import error_response
-from streams.consumer import StreamConsumer
+from streams.transports.consumer import StreamConsumer
 
 
 class Handler(ASGIHandler):

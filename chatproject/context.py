@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 
 from accounts import first_run
-from assistant.translations import catalogue_for
+from assistant.pages.translations import catalogue_for
 from chatproject.logo import logo_url
 
 

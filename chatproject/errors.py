@@ -12,10 +12,19 @@ from django.views import defaults
 from rest_framework import exceptions
 
 from chatproject.metrics import REFUSALS
-from streams import database, errors
-from streams.errors import StreamError
+from plumbing import database, errors
+from plumbing.errors import DomainError
+from streams.errors import Gone
 
-STATUSES = {errors.NotFound: 404, errors.Gone: 410, errors.TooMany: 429, errors.Unavailable: 503}
+STATUSES = {
+    errors.SignedOut: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    Gone: 410,
+    errors.TooMany: 429,
+    errors.Unavailable: 503,
+}
 CODES = {400: "bad_request", 401: "not_authenticated", 403: "forbidden", 404: "not_found"}
 RETRY_AFTER_SECONDS = 5
 
@@ -28,8 +37,11 @@ def error_response(status: int, code: str, message: str) -> JsonResponse:
 
 
 def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    if isinstance(error, StreamError):
-        response = error_response(_status_of(error), error.code, error.message)
+    if isinstance(error, DomainError):
+        message = f"{error.field}: {error.message}" if error.field else error.message
+        response = error_response(_status_of(error), error.code, message)
+        if isinstance(error, errors.SignedOut):
+            response["WWW-Authenticate"] = "Bearer"
         if error.retry_after:
             response["Retry-After"] = math.ceil(error.retry_after)
         return response
@@ -42,7 +54,7 @@ def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     return response
 
 
-def _status_of(error: StreamError) -> int:
+def _status_of(error: DomainError) -> int:
     statuses = (status for kind, status in STATUSES.items() if isinstance(error, kind))
     return next(statuses, 413 if error.code == "too_large" else 400)
 

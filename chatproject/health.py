@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from accounts.models import Installation
 from chatproject.errors import error_response
-from streams import database
-from streams.errors import DiskFull
+from plumbing import database
+from plumbing.errors import DiskFull
 
 # Anyone may ask, so asking must not be a way to keep the database writing.
 TRUST_SECONDS = 0.5

@@ -15,7 +15,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Counter, gener
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from streams import database
+from plumbing import database
 from streams.models import UNFINISHED, StreamSession
 
 REFUSALS = Counter("steadychat_refusals", "Requests that were refused for a limit or an outage.", ["code"])

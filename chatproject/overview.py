@@ -3,15 +3,15 @@
 import re
 import textwrap
 
+from django.conf import settings
 from django.core import management
 
-OWN_APPS = ("accounts", "assistant", "chatproject", "conversations", "privacy", "streams")
 FIRST = ("serve", "worker", "doctor", "ask", "add_user", "add_token", "import_chats", "migrate")
 
 
 def overview(program: str) -> str:
     commands = management.get_commands()
-    own = sorted(name for name, app in commands.items() if app in OWN_APPS)
+    own = sorted(name for name, app in commands.items() if app in settings.OWN_APPS)
     width = max(map(len, own))
 
     def table(names: list[str]) -> str:

@@ -18,9 +18,9 @@ from django.db import connection
 
 from accounts import secret_key
 from accounts.schema import is_migrated
-from assistant import extensions
-from assistant.warm_up import warm_up
-from streams import tasks
+from chatproject import extensions
+from chatproject.warm_up import warm_up
+from plumbing import tasks
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)

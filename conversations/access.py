@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.db import connection
 from django.db.models import F, Q, QuerySet
-from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied
 
 from accounts.models import User
 from conversations.models import Conversation, Member, Message
+from plumbing.errors import Forbidden, NotFound, SignedOut
 
 
 def membership(user: User, conversation: UUID) -> Member:
@@ -21,7 +21,7 @@ def membership(user: User, conversation: UUID) -> Member:
 def lock_user(user: User) -> None:
     """Actions lock in one order: user, conversation, session."""
     if not User.objects.select_for_update(no_key=True).filter(pk=user.pk, is_active=True).values_list("pk"):
-        raise NotAuthenticated("This account is no longer active.")
+        raise SignedOut("This account is no longer active.")
 
 
 def lock_conversation(conversation: UUID) -> None:
@@ -55,22 +55,20 @@ def may_watch(pairs: Collection[tuple[UUID, UUID]]) -> set[tuple[UUID, UUID]]:
 
 def require_unrestricted(user: User) -> None:
     if user.restricted:
-        raise PermissionDenied(
-            "The use of your data is restricted, so nothing can be written until that is lifted."
-        )
+        raise Forbidden("The use of your data is restricted, so nothing can be written until that is lifted.")
 
 
 def require_writer(member: Member) -> None:
     require_unrestricted(member.user)
     if member.role == Member.Role.VIEWER:
-        raise PermissionDenied("You can read this conversation, but not write in it.")
+        raise Forbidden("You can read this conversation, but not write in it.")
 
 
 def require_owner(member: Member) -> None:
     if member.role != Member.Role.OWNER:
-        raise PermissionDenied("Only the conversation's owner can do this.")
+        raise Forbidden("Only the conversation's owner can do this.")
 
 
 def require_may_stop(member: Member, reply: Message) -> None:
     if member.role != Member.Role.OWNER and reply.author_id != member.user_id:
-        raise PermissionDenied("Only whoever asked, and the conversation's owner, can stop a reply.")
+        raise Forbidden("Only whoever asked, and the conversation's owner, can stop a reply.")

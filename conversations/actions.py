@@ -5,21 +5,22 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from rest_framework.exceptions import APIException, NotFound, ValidationError
 
 from accounts.models import User
 from conversations import access, events
 from conversations.models import MEMBERS, Conversation, Member, Message
 from conversations.titles import set_title
+from plumbing.errors import Conflict, Invalid, NotFound
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
 
+CANNOT_DELETE = "This conversation cannot be deleted: a legal hold or a restriction keeps what is in it."
 
-class Preserved(APIException):
-    status_code = 409
-    default_code = "preserved"
-    default_detail = "This conversation cannot be deleted: a legal hold or a restriction keeps what is in it."
+
+class Preserved(Conflict):
+    def __init__(self, message: str = CANNOT_DELETE) -> None:
+        super().__init__("preserved", message)
 
 
 def conversation_id(user: User, key: UUID | str) -> UUID:
@@ -54,7 +55,7 @@ def update_conversation(user: User, conversation: UUID, *, title: str | None = N
             raise Preserved("This title cannot be replaced: a legal hold or a restriction keeps it.")
         set_title(member.conversation, title, user.pk)
     if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
-        raise ValidationError({"current": "There is no such message in this conversation."})
+        raise Invalid("There is no such message in this conversation.", field="current")
     Member.objects.filter(pk=member.pk).update(**view)
     events.conversation_changed(conversation, [user.pk] if title is None else None)
     return access.membership(user, conversation)
@@ -93,12 +94,12 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
     access.require_owner(owner)
     access.require_unrestricted(owner.user)
     if owner.conversation.temporary:
-        raise ValidationError("A temporary chat cannot be shared.")
+        raise Invalid("A temporary chat cannot be shared.")
     guest = User.objects.named(username).filter(is_active=True).first()
     if guest is None:
-        raise ValidationError({"username": "There is no user with that name."})
+        raise Invalid("There is no user with that name.", field="username")
     if guest == user:
-        raise ValidationError({"username": "You own this conversation already."})
+        raise Invalid("You own this conversation already.", field="username")
     if not owner.conversation.members.filter(user=guest).exists():
         _admit_one_more(owner.conversation)
     like_owner = {"current_id": owner.current_id, "model_reference": owner.model_reference}
@@ -113,11 +114,11 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
 
 def _admit_one_more(conversation: Conversation) -> None:
     if conversation.holds_recall:
-        raise ValidationError(
+        raise Invalid(
             "Nobody can be added to this conversation, since the model has read from your other ones in it."
         )
     if conversation.members.count() >= MEMBERS:
-        raise ValidationError({"username": f"A conversation can have {MEMBERS} members."})
+        raise Invalid(f"A conversation can have {MEMBERS} members.", field="username")
     Conversation.objects.filter(pk=conversation.pk).update(ever_shared=True)
 
 
@@ -129,9 +130,9 @@ def hand_over(user: User, conversation: UUID, username: str) -> Member:
     members = owner.conversation.members
     heir = members.filter(user__in=User.objects.named(username), user__is_active=True).first()
     if heir is None:
-        raise ValidationError({"username": "No member with that name has an active account."})
+        raise Invalid("No member with that name has an active account.", field="username")
     if heir == owner:
-        raise ValidationError({"username": "You own this conversation already."})
+        raise Invalid("You own this conversation already.", field="username")
     members.filter(pk=owner.pk).update(role=Member.Role.EDITOR)  # first: there can be only one owner
     heir.role = Member.Role.OWNER
     heir.save(update_fields=["role"])
@@ -146,7 +147,7 @@ def remove_member(user: User, conversation: UUID, leaver: UUID) -> None:
     if leaver != user.pk:
         access.require_owner(member)
     elif member.role == Member.Role.OWNER:
-        raise ValidationError("The owner cannot leave a conversation: hand it over first, or delete it.")
+        raise Invalid("The owner cannot leave a conversation: hand it over first, or delete it.")
     if not member.conversation.members.filter(user=leaver).delete()[0]:
         raise NotFound("There is no such member.")
     member.conversation.links.filter(creator=leaver).delete()  # or they would open again on a return

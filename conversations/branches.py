@@ -4,10 +4,10 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import connection
-from rest_framework.exceptions import ValidationError
 
 from conversations.models import Member, Message
 from conversations.tree import is_below
+from plumbing.errors import Invalid
 
 NEWEST_WAY_DOWN = """
     WITH RECURSIVE way (id, length) AS (
@@ -34,7 +34,7 @@ def end_after(member: Member, last_seen: UUID) -> UUID:
     """Where a message goes: below the last one that its writer saw, and whatever has followed that since."""
     seen = member.conversation.messages.filter(pk=last_seen).only("conversation").first()
     if seen is None:
-        raise ValidationError({"after": "The message that this was to follow is not in this conversation."})
+        raise Invalid("The message that this was to follow is not in this conversation.", field="after")
     current = member.current
     if current and (current == seen or is_below(current, seen.pk)):
         return current.pk

@@ -5,8 +5,8 @@ from django.db.models import Count, F
 from rest_framework import serializers
 
 from accounts.models import User
-from conversations.fields import FlagField, IdField, TextField
 from conversations.models import TITLE_CHARACTERS, Member, Message, is_withheld
+from plumbing.fields import FlagField, IdField, TextField
 from streams import log
 from streams.models import Status, StreamSession
 

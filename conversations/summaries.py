@@ -3,11 +3,10 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from rest_framework.exceptions import NotFound
-
 from accounts.models import User
 from conversations import access, tree
 from conversations.models import Message, Summary
+from plumbing.errors import NotFound
 
 
 def since_latest(reply: Message) -> tuple[Summary | None, list[UUID]]:

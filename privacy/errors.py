@@ -1,2 +1,11 @@
-class PrivacyError(Exception):
-    """Why something was refused or could not be finished, in one sentence for whoever asked."""
+from plumbing.errors import Conflict
+
+
+class PrivacyError(Conflict):
+    """Why an export, an erasure or a move was refused or could not be finished, for whoever asked."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("preserved", message)
+
+    def __str__(self) -> str:
+        return self.message

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from assistant.catalog_changes import assistants_changed
+from assistant.actions.catalog_changes import assistants_changed
 from conversations import events
 from conversations.models import Conversation
 from privacy.audit import Action, Actor

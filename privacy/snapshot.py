@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from django.db import connection, transaction
 
-from streams.database import allow_idling
+from plumbing.database import allow_idling
 
 # A snapshot is idle while a user's files are copied. A frozen process must not keep old rows for ever.
 IDLE_SECONDS = 3600

@@ -1,6 +1,6 @@
 """For a function that prepares each reply."""
 
-from assistant.middleware import Preparation
-from streams.errors import StreamError
+from assistant.turn.middleware import Preparation
+from plumbing.errors import DomainError as StreamError
 
 __all__ = ["Preparation", "StreamError"]

@@ -1,7 +1,7 @@
 """For a class that speaks to a kind of model server."""
 
-from assistant.providers.base import Provider, ProviderError
-from assistant.providers.events import (
+from providers.base import Provider, ProviderError
+from providers.events import (
     Event,
     Finish,
     ReasoningDelta,
@@ -10,7 +10,7 @@ from assistant.providers.events import (
     ToolCallDelta,
     ToolCallStart,
 )
-from assistant.providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
+from providers.prompt import Image, PromptMessage, Request, Tool, ToolCall
 
 __all__ = [
     "Event",

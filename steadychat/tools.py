@@ -1,7 +1,7 @@
 """For a function that models may call."""
 
-from assistant.providers.events import Citation
 from assistant.tools.base import Result, ToolContext, ToolError
 from assistant.tools.function import tool
+from providers.events import Citation
 
 __all__ = ["Citation", "Result", "ToolContext", "ToolError", "tool"]

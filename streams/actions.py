@@ -9,15 +9,16 @@ import structlog
 from django.db import connection, transaction
 from django.db.models import Count, Q
 
-from streams import database, log, precompiled
+from plumbing import database, precompiled
+from plumbing.errors import DiskFull, TooMany, Unavailable
+from streams import log
 from streams.batch import encode, pack
 from streams.bus import bus
+from streams.bus.notices import WorkChanged
 from streams.conf import hook, options
-from streams.ending import Ending, end
-from streams.errors import DiskFull, TooMany, Unavailable
 from streams.fold import Frame
+from streams.log.ending import Ending, end
 from streams.models import SessionQuerySet, Status, StreamSession
-from streams.notices import WorkChanged
 
 logger = structlog.get_logger(__name__)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import msgspec
 
+from plumbing.text import clean
 from streams import limits
 from streams.fold import Frame
-from streams.text import clean
 
 
 def encode(frame: Frame) -> bytes:

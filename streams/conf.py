@@ -15,7 +15,7 @@ from django.utils.module_loading import import_string
 class Options:
     # "app.Model": owns a session, has a UUID key, and takes the fold in `parts` and `metadata`.
     message_model: str
-    # async (Pump) -> the `finish` frame, or a Pause. Emits the other frames, or raises StreamError.
+    # async (Pump) -> the `finish` frame, or a Pause. Emits the other frames, or raises DomainError.
     producer: str
     # (set of (user id, stream id)) -> those pairs whose user may watch that stream.
     access: str

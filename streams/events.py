@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.core.serializers.json import DjangoJSONEncoder
 
 from streams.bus import bus
-from streams.notices import AccessChanged, Event
+from streams.bus.notices import AccessChanged, Event
 
 
 def _encode(name: str, **fields: object) -> str:

@@ -4,11 +4,13 @@ import contextlib
 from collections.abc import AsyncIterator, Callable
 from uuid import UUID
 
-from streams import actions, audience, database, hub, tasks
+from plumbing import database, tasks
+from streams import actions
 from streams.bus import bus
+from streams.bus.notices import AccessChanged, Committed, Event, Group, Missed, Notice
 from streams.events import RESYNC
-from streams.notices import AccessChanged, Committed, Event, Group, Missed, Notice
-from streams.worker import Worker
+from streams.readers import audience, hub
+from streams.worker.loop import Worker
 
 RESYNC_SECONDS = 5
 

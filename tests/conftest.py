@@ -18,24 +18,22 @@ PASSWORD = "correct horse battery staple"
 
 # These are about what lies beside the database, and store nothing that other tests do not.
 NOT_REPEATED_ON_POSTGRES = (
-    "ai_sdk/test_sdk.py",
     "api/test_access.py",
-    "assistant/local",
-    "assistant/providers",
+    "assistant/ai_sdk/test_sdk.py",
     "assistant/terminal",
-    "assistant/test_provider_failures.py",
-    "assistant/test_retries.py",
-    "assistant/tools/mcp_servers/test_mcp_calls.py",
-    "assistant/tools/mcp_servers/test_mcp_message_size.py",
     "assistant/tools/test_time_budget.py",
+    "assistant/turn/test_provider_failures.py",
+    "assistant/turn/test_retries.py",
     "browser",
     "chatproject/test_bodies.py",
-    "conversations/attachments/test_documents.py",
-    "conversations/attachments/test_images.py",
+    "extraction",
     "faults/test_raw_clients.py",
     "privacy/move/test_bad_archives.py",
     "privacy/move/test_moved_files.py",
+    "providers",
     "streams/test_socket_input.py",
+    "toolkit/mcp_servers/test_mcp_calls.py",
+    "toolkit/mcp_servers/test_mcp_message_size.py",
 )
 collect_ignore = NOT_REPEATED_ON_POSTGRES if settings.TEST_DAEMONS else ()
 

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from accounts import secret_key
 from accounts.models import User
 from accounts.schema import is_migrated
+from plumbing.errors import DomainError
 
 
 class InstallationCommand(BaseCommand):
@@ -20,7 +21,10 @@ class InstallationCommand(BaseCommand):
         if not is_migrated():
             raise CommandError("The database is not up to date: run `migrate` first.")
         secret_key.verify()
-        return super().execute(*args, **options)
+        try:
+            return super().execute(*args, **options)
+        except DomainError as error:
+            raise CommandError(error.message) from None
 
 
 def find_user(name: str) -> User:

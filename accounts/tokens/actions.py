@@ -1,12 +1,12 @@
 from datetime import timedelta
 from uuid import UUID
 
-from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Token, User
+from plumbing.errors import Forbidden, Invalid
 
 MOST_TOKENS = 100
 NAME_CHARACTERS = 100
@@ -20,10 +20,10 @@ def make_token(user: User, name: str, days: int | None) -> tuple[Token, str]:
     # A request that began before a password reset must not leave a token after it.
     unchanged = User.objects.filter(pk=user.pk, is_active=True, access_ended_at=user.access_ended_at)
     if not unchanged.select_for_update(no_key=True):
-        raise PermissionDenied
+        raise Forbidden(_("Your sign-in has ended. Sign in again."))
     if user.tokens.count() >= MOST_TOKENS:
         problem = _("An account can have %(most)d tokens. Revoke one first.")
-        raise ValidationError(problem % {"most": MOST_TOKENS})
+        raise Invalid(problem % {"most": MOST_TOKENS})
     secret = Token.issue(user, name, timezone.now() + timedelta(days) if days else None)
     return user.tokens.get(digest=Token.hash(secret)), secret
 

@@ -1,8 +1,7 @@
 from typing import cast
 from uuid import UUID
 
-from django.core.exceptions import ValidationError
-from rest_framework import exceptions, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -11,6 +10,7 @@ from accounts.credentials import Credential
 from accounts.models import Token
 from accounts.signed_in import user_of
 from accounts.tokens.actions import MOST_DAYS, NAME_CHARACTERS, USUAL_DAYS, make_token, revoke_token
+from plumbing.errors import Forbidden, NotFound
 
 
 class TokenSerializer(serializers.ModelSerializer[Token]):
@@ -31,17 +31,14 @@ class TokenList(APIView):
 
     def post(self, request: Request) -> Response:
         if cast(Credential, request.auth).token_id:
-            raise exceptions.PermissionDenied("A token cannot make tokens. Sign in to make one.")
+            raise Forbidden("A token cannot make tokens. Sign in to make one.")
         (wanted := NewToken(data=request.data)).is_valid(raise_exception=True)
-        try:
-            token, secret = make_token(user_of(request), **wanted.validated_data)
-        except ValidationError as error:
-            raise exceptions.ValidationError(error.messages) from None
+        token, secret = make_token(user_of(request), **wanted.validated_data)
         return Response({**TokenSerializer(token).data, "token": secret}, 201)
 
 
 class TokenDetail(APIView):
     def delete(self, request: Request, token: UUID) -> Response:
         if not revoke_token(user_of(request), token):
-            raise exceptions.NotFound("There is no such token.")
+            raise NotFound("There is no such token.")
         return Response(status=204)

@@ -18,6 +18,7 @@ from accounts.tokens.actions import (
     make_token,
     revoke_token,
 )
+from plumbing.errors import DomainError
 
 
 class TokenForm(forms.Form):
@@ -34,8 +35,8 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             return redirect_with_secret(request, make_token(user, **form.cleaned_data)[1])
-        except forms.ValidationError as error:
-            form.add_error(None, error)
+        except DomainError as error:
+            form.add_error(None, error.message)
     listed = user.tokens.order_by("-created_at")
     context = {"form": form, "tokens": listed, "most": MOST_TOKENS}
     return render_with_secret(request, "settings/tokens.html", context)

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 
 from accounts.models import User
-from assistant.budgets import as_money, standing_of
+from assistant.metering.budgets import as_money, status_of
 from assistant.models import Budget
 
 
@@ -42,11 +42,9 @@ class BudgetInline(admin.StackedInline):  # type: ignore[type-arg]
     def this_month(self, budget: Budget) -> str:
         if not User.objects.filter(pk=budget.user_id, restricted=False).exists():
             return "Not shown during a restriction."
-        standing = standing_of(budget.user_id)
-        spent = f"{as_money(standing.spent)} {standing.currency} spent"
-        if standing.budget is None:
+        status = status_of(budget.user_id)
+        spent = f"{as_money(status.spent)} {status.currency} spent"
+        if status.budget is None:
             return f"{spent}, with no limit."
-        reserved = f", and {as_money(standing.reserved)} reserved" if standing.reserved else ""
-        return (
-            f"{spent} of {as_money(standing.budget)}{reserved}. It resets on {standing.resets_at:%Y-%m-%d}."
-        )
+        reserved = f", and {as_money(status.reserved)} reserved" if status.reserved else ""
+        return f"{spent} of {as_money(status.budget)}{reserved}. It resets on {status.resets_at:%Y-%m-%d}."

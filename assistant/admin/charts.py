@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from assistant import reports
-from assistant.reports import Line, Period
+from assistant.metering import reports
+from assistant.metering.reports import Line, Period
 
 MOST_BARS = 50
 COLUMN_FILL = 0.8

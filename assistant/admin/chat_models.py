@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST
 from assistant import catalog
 from assistant.admin import health, trial
 from assistant.admin.audience import AudienceForm, audience
+from assistant.catalog.available import default_row, offer_of
 from assistant.models import ChatModel
-from assistant.offers import default_row, offer_of
 from conversations.models import model_key
 
 PRICES = ("input_price", "output_price")

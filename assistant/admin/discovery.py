@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from asgiref.sync import async_to_sync
 
-from assistant import offers
+from assistant.catalog import available
 from assistant.models import ChatModel, Endpoint
-from assistant.providers.base import Provider, ProviderError
-from streams.database import release_connection
+from plumbing.database import release_connection
+from providers.base import Provider, ProviderError
 
 PATIENCE_SECONDS = 15.0
 MOST_NAMES = 900  # each is a field of a form, and Django takes 1,000
@@ -16,9 +16,9 @@ NAME_LENGTH = ChatModel._meta.get_field("name").max_length or 0
 
 
 def offered_by(endpoint: Endpoint) -> list[str]:
-    offers.check_key(endpoint)
+    available.check_key(endpoint)
     release_connection()
-    return _usable(async_to_sync(_ask)(offers.connect(endpoint)))
+    return _usable(async_to_sync(_ask)(available.connect(endpoint)))
 
 
 async def _ask(provider: Provider) -> list[str]:

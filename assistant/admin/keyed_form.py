@@ -7,7 +7,7 @@ from django import forms
 from django.core.validators import RegexValidator
 from yarl import URL
 
-from assistant.providers.http import is_link_local
+from providers.http import is_link_local
 
 CLEARS_KEY = "Changing it clears the key, unless you type a new one."
 

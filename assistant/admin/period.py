@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils import timezone
 
-from assistant.reports import DAY, Period
+from assistant.metering.reports import DAY, Period
 
 MOST_DAYS = 366
 

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from assistant.admin import discovery, trial
 from assistant.admin.layout import page
 from assistant.models import ChatModel, Endpoint
-from assistant.providers.base import ProviderError
+from providers.base import ProviderError
 
 MOST_TRIED = 10
 

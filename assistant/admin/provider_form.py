@@ -1,8 +1,8 @@
 from django import forms
 
 from assistant.admin.keyed_form import CLEARS_KEY, KeyedForm
+from assistant.catalog.available import ASSISTANT, EMBEDDED, IN_ADMIN
 from assistant.models import Endpoint
-from assistant.offers import ASSISTANT, EMBEDDED, IN_ADMIN
 
 RESERVED_NAMES = (IN_ADMIN, ASSISTANT, EMBEDDED)
 

@@ -1,4 +1,4 @@
-"""The ledger as CSV, one row to a call."""
+"""Usage as CSV, one row to a call."""
 
 import codecs
 import csv
@@ -9,8 +9,8 @@ from typing import Any
 
 from django.db.models import Q
 
-from assistant.reports import SHOWN_USER, Period, exact
-from streams.database import reads
+from assistant.metering.reports import SHOWN_USER, Period, exact
+from plumbing.database import reads
 
 PAGE_ROWS = 1000
 TEXTS = ("purpose", "provider", "host", "model")

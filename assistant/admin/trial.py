@@ -9,13 +9,13 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from accounts.signed_in import user_of
+from assistant.catalog.available import AvailableModel, check_key, offer_of
 from assistant.metering.side_call import SideCall
 from assistant.models import ChatModel, Usage
-from assistant.offers import Offer, check_key, offer_of
-from assistant.providers.base import ProviderError
-from assistant.providers.prompt import PromptMessage, Request, Tool
-from streams.database import release_connection
-from streams.errors import StreamError
+from plumbing.database import release_connection
+from plumbing.errors import DomainError
+from providers.base import ProviderError
+from providers.prompt import PromptMessage, Request, Tool
 
 PATIENCE_SECONDS = 30.0
 TRIAL = SideCall(Usage.Purpose.TEST, most_tokens=2048, most_characters=20)
@@ -24,7 +24,7 @@ TOOL = Tool("current_time", "Gives the time.", {"type": "object", "properties": 
 
 
 def try_models(request: HttpRequest, models: Sequence[ChatModel]) -> None:
-    """The calls are in the ledger of whoever tests."""
+    """The calls count as the usage of whoever tests."""
     try:
         for endpoint in {model.endpoint for model in models if model.endpoint}:
             check_key(endpoint)
@@ -40,17 +40,17 @@ def try_models(request: HttpRequest, models: Sequence[ChatModel]) -> None:
             messages.success(request, f"The model {offer.id} answered.")
 
 
-async def _try_all(user: UUID, offers: list[Offer]) -> list[str]:
+async def _try_all(user: UUID, offers: list[AvailableModel]) -> list[str]:
     return await asyncio.gather(*(_problem_with(user, offer) for offer in offers))
 
 
-async def _problem_with(user: UUID, offer: Offer) -> str:
+async def _problem_with(user: UUID, offer: AvailableModel) -> str:
     request = Request((QUESTION,), tools=(TOOL,) if offer.calls_tools else ())
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             await TRIAL.ask(user, offer, request, set())
     except TimeoutError:
         return f"It did not answer within {PATIENCE_SECONDS:g} seconds."
-    except StreamError as error:
+    except DomainError as error:
         return error.message
     return ""

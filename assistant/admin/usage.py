@@ -10,7 +10,7 @@ from assistant.admin.charts import charts_of
 from assistant.admin.layout import page
 from assistant.admin.period import PeriodForm, presets
 from assistant.models import Defaults, Usage
-from streams.database import release_connection
+from plumbing.database import release_connection
 
 may_view = permission_required("assistant.view_usage", raise_exception=True)
 

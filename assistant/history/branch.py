@@ -7,21 +7,21 @@ from uuid import UUID
 
 from django.db.models import F
 
+from assistant.catalog.available import AvailableModel
 from assistant.history import refusals
 from assistant.history.questions import Question, ration_images
 from assistant.history.replies import steps_of
 from assistant.models import ToolRun
-from assistant.offers import Offer
-from assistant.providers.base import ProviderError
-from assistant.providers.prompt import PromptMessage
 from conversations import summaries
 from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of
+from providers.base import ProviderError
+from providers.prompt import PromptMessage
 from streams.fold import Part
 
 
 @dataclass(frozen=True, eq=False)
-class Said:
+class HistoryEntry:
     """A user's message, or one step of a reply. It is never split, so a call stays with its result."""
 
     message: Message
@@ -36,36 +36,40 @@ class Said:
 @dataclass(frozen=True)
 class Branch:
     summary: Summary | None
-    said: list[Said]  # since the summary
-    asked: Said  # the message that is being answered, which is among them even if the summary covers it
+    entries: list[HistoryEntry]  # since the summary
+    asked: (
+        HistoryEntry  # the message that is being answered, which is among them even if the summary covers it
+    )
 
 
 def branch_of(
-    reply: Message, offer: Offer, own_parts: Sequence[Part], *, earlier_images: bool = True
+    reply: Message, offer: AvailableModel, own_parts: Sequence[Part], *, earlier_images: bool = True
 ) -> Branch:
     summary, ids = summaries.since_latest(reply)
-    said = list(
-        _brief(reply) if reply.caller_id else _said(ids[:-1], reply, offer, earlier_images=earlier_images)
+    entries = list(
+        _brief(reply) if reply.caller_id else _entries(ids[:-1], reply, offer, earlier_images=earlier_images)
     )
-    asked = next((each for each in reversed(said) if each.question), None)
+    asked = next((each for each in reversed(entries) if each.question), None)
     if asked is None:
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
-    said += _steps(reply, own_parts, with_thoughts=True)
-    return Branch(summary, [each for each in said if each is asked or not _covers(summary, each)], asked)
+    entries += _steps(reply, own_parts, with_thoughts=True)
+    return Branch(summary, [each for each in entries if each is asked or not _covers(summary, each)], asked)
 
 
-def _covers(summary: Summary | None, said: Said) -> bool:
-    return bool(summary and (said.message.position, said.number) <= (summary.last.position, summary.steps))
+def _covers(summary: Summary | None, entry: HistoryEntry) -> bool:
+    return bool(summary and (entry.message.position, entry.number) <= (summary.last.position, summary.steps))
 
 
-def _brief(reply: Message) -> Iterator[Said]:
+def _brief(reply: Message) -> Iterator[HistoryEntry]:
     """A sub-agent is told only its task."""
     for run in ToolRun.objects.filter(pk=reply.pk, reply__author__restricted=False):
         question = Question(run.arguments["prompt"], ())
-        yield Said(reply, question.outline(), 0, question)
+        yield HistoryEntry(reply, question.outline(), 0, question)
 
 
-def _said(ids: list[UUID], reply: Message, offer: Offer, *, earlier_images: bool) -> Iterator[Said]:
+def _entries(
+    ids: list[UUID], reply: Message, offer: AvailableModel, *, earlier_images: bool
+) -> Iterator[HistoryEntry]:
     rows = Message.objects.annotate(withheld=F("author__restricted")).defer("text_key", "metadata")
     found = rows.in_bulk(ids)
     messages: list[Message] = [found[pk] for pk in ids if pk in found]
@@ -77,7 +81,7 @@ def _said(ids: list[UUID], reply: Message, offer: Offer, *, earlier_images: bool
     ration_images(list(questions.values()), offer, earlier=earlier_images)
     for message in messages:
         if question := questions.get(message.pk):
-            yield Said(message, question.outline(), question=question)
+            yield HistoryEntry(message, question.outline(), question=question)
         else:
             yield from _steps(message, message.parts, with_thoughts=message.model == reply.model)
 
@@ -88,9 +92,9 @@ def _question(message: Message, files: list[Attachment], left_out: refusals.Left
     return Question(text_of(message.parts), files)
 
 
-def _steps(message: Message, parts: Sequence[Part], *, with_thoughts: bool) -> list[Said]:
+def _steps(message: Message, parts: Sequence[Part], *, with_thoughts: bool) -> list[HistoryEntry]:
     steps = steps_of(parts, with_thoughts=with_thoughts)
-    return [Said(message, step, number) for number, step in enumerate(steps, 1)]
+    return [HistoryEntry(message, step, number) for number, step in enumerate(steps, 1)]
 
 
 def _files_of(messages: list[Message]) -> defaultdict[UUID | None, list[Attachment]]:

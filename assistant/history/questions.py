@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assistant import usage
-from assistant.offers import Offer
-from assistant.providers.prompt import Image, PromptMessage
+from assistant.catalog.available import AvailableModel
+from assistant.metering import usage
 from conversations.attachments.actions import picture_of
 from conversations.models import Attachment
-from streams.errors import StreamError
+from plumbing.errors import DomainError
+from providers.prompt import Image, PromptMessage
 
 IMAGES_PER_PROMPT = 20  # past this, a vendor wants each one smaller
 IMAGE_BYTES_PER_PROMPT = 20 * 2**20  # as Base64, within the 32 MB that Anthropic takes in a request
@@ -43,7 +43,7 @@ def _quote(file: Attachment, *, shown: bool) -> str:
     return f"[Attached image: {name}]" if shown else f"[An image that you cannot see was attached: {name}]"
 
 
-def ration_images(questions: Sequence[Question], offer: Offer, *, earlier: bool = True) -> None:
+def ration_images(questions: Sequence[Question], offer: AvailableModel, *, earlier: bool = True) -> None:
     """The latest are shown, and those being asked about whatever they weigh. The model is told of others."""
     left, room = IMAGES_PER_PROMPT if offer.sees_images else 0, IMAGE_BYTES_PER_PROMPT
     for question in reversed(questions):
@@ -67,16 +67,16 @@ def _stored_size(image: Attachment) -> int | None:
         return None
 
 
-def check_readable(text: str, files: Sequence[Attachment], offer: Offer) -> None:
+def check_readable(text: str, files: Sequence[Attachment], offer: AvailableModel) -> None:
     """Refuses at once what the model could not take in whole, while the sender still has their draft."""
     question = Question(text, files)
     if question.images and not offer.sees_images:
         advice = f"Remove {question.images[0].name}, or pick another model."
-        raise StreamError("no_vision", f"{offer.label} cannot see images. {advice}")
+        raise DomainError("no_vision", f"{offer.label} cannot see images. {advice}")
     tokens = usage.estimate(question.outline().size)
     if files and (room := offer.prompt_tokens or offer.provider.prompt_tokens) and tokens > room:
         largest = max(files, key=lambda file: len(file.text))
-        raise StreamError(
+        raise DomainError(
             "context_too_long",
             f"With {largest.name}, this message has about {tokens:,} tokens, and {offer.label} can read "
             f"{room:,}. Attach less, or pick a model that reads more.",

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 from uuid import UUID
 
-from assistant.providers.prompt import size_of
 from conversations.models import Message, text_of
+from providers.prompt import size_of
 from streams.fold import Part
 from streams.models import Status, StreamSession
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from assistant.providers.prompt import PromptMessage, Reasoning, TextPart, ToolCall
 from conversations.models import text_of
+from providers.prompt import PromptMessage, Reasoning, TextPart, ToolCall
 from streams.fold import Part
 
 DENIED = "The user did not allow this call, so it was not made."

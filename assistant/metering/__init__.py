@@ -1,1 +1,1 @@
-"""Calls to models, whatever they are for: their ledger, their budget and their failures."""
+"""Calls to models, whatever they are for: their usage, their budget and their failures."""

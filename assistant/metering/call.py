@@ -11,16 +11,15 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from assistant import budgets, usage
-from assistant.metering import failures
+from assistant.catalog.available import AvailableModel
+from assistant.metering import budgets, failures, usage
 from assistant.metering.stall import StallLimit
 from assistant.metering.tally import TokenTally
-from assistant.models import Usage
-from assistant.offers import Offer
-from assistant.providers.base import ProviderError, Refused
-from assistant.providers.events import Event, Finish, TokenCount
-from assistant.providers.prompt import Request
-from streams import database
+from assistant.models import Budget, Usage
+from plumbing import database
+from providers.base import CallRefused, ProviderError
+from providers.events import Event, Finish, TokenCount
+from providers.prompt import Request
 
 NEARLY_ALL = 0.9  # a server may count an answer's tokens a little differently from its limit
 
@@ -36,12 +35,14 @@ class Dropped(ProviderError):
 
 
 class MeteredCall:
-    def __init__(self, user: UUID, offer: Offer, request: Request, authors: Set[UUID], **ledger: Any) -> None:
-        """`authors` are those whose words the request holds, and `ledger` has further fields of its row."""
+    def __init__(
+        self, user: UUID, offer: AvailableModel, request: Request, authors: Set[UUID], **fields: Any
+    ) -> None:
+        """`authors` are those whose words the request holds, and `fields` has further fields of its row."""
         self._id = uuid.uuid4()
         self._user, self._offer, self._request = user, offer, request
-        self._open = partial(usage.open_call, self._id, user, offer, request, authors, **ledger)
-        self._reply: UUID | None = ledger.get("reply_id")
+        self._open = partial(usage.open_call, self._id, user, offer, request, authors, **fields)
+        self._reply: UUID | None = fields.get("reply_id")
         self._tally = TokenTally(self._id)
         self._allowance: budgets.Allowance | None = None
 
@@ -71,15 +72,15 @@ class MeteredCall:
 
     async def _reserve(self) -> budgets.Allowance | None:
         try:
-            return await database.writes.insist(self._reserve_unless_settled)
+            return await database.writes.run_with_retry(self._reserve_unless_settled)
         except (budgets.OverBudget, budgets.HeldByOtherCalls):
-            await database.writes.insist(usage.forget_call, self._id)
+            await database.writes.run_with_retry(usage.forget_call, self._id)
             raise
 
     @transaction.atomic
     def _reserve_unless_settled(self) -> budgets.Allowance | None:
         """A Stop may have settled the call by now, and then nothing would free the reservation."""
-        if budgets.limit_of(self._user) is None:
+        if Budget.limit_of(self._user) is None:
             return None
         budgets.lock(self._user)
         if not Usage.objects.select_for_update(no_key=True).filter(pk=self._id, cost=None).exists():
@@ -100,13 +101,13 @@ class MeteredCall:
                 return await self._relay(
                     self._offer.with_options(max_output_tokens=self._allowance.tokens), handle
                 )
-            except Refused as refusal:
+            except CallRefused as refusal:
                 # Servers refuse a limit that is above the model's own, which we may not know.
                 if refusal.code not in ("provider_error", "context_too_long"):
                     raise
         return await self._relay(self._offer, handle)
 
-    async def _relay(self, offer: Offer, handle: Handler) -> Finish | None:
+    async def _relay(self, offer: AvailableModel, handle: Handler) -> Finish | None:
         finish, stream = None, offer.provider.stream(self._request)
         most_bytes = usage.BYTES_PER_TOKEN * self._allowance.tokens if self._allowance else 0
         on_silence = partial(failures.report_silence, self._offer, self._reply)

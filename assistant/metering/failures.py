@@ -9,11 +9,11 @@ import structlog
 from django.db import IntegrityError
 from django.utils import timezone
 
+from assistant.catalog.available import EMBEDDED, AvailableModel
 from assistant.models import Endpoint, ProviderFailure
-from assistant.offers import EMBEDDED, Offer
-from assistant.providers.base import ProviderError
-from streams import database
-from streams.errors import Unavailable
+from plumbing import database
+from plumbing.errors import Unavailable
+from providers.base import ProviderError
 
 logger = structlog.get_logger(__name__)
 
@@ -24,18 +24,18 @@ OUR_PROVIDERS = (*Endpoint.Protocol.values, EMBEDDED)
 _reporting: set[asyncio.Task[None]] = set()
 
 
-async def report(offer: Offer, error: ProviderError, reply: UUID | None) -> None:
+async def report(offer: AvailableModel, error: ProviderError, reply: UUID | None) -> None:
     cause = error.message if offer.provider.name in OUR_PROVIDERS else ""
     await _record(offer, reply, error.code[:100], cause)
 
 
-def report_silence(offer: Offer, reply: UUID | None, seconds: float) -> None:
+def report_silence(offer: AvailableModel, reply: UUID | None, seconds: float) -> None:
     cause = f"The model had sent nothing for {seconds:g} seconds. The call went on."
     _reporting.add(task := asyncio.create_task(_record(offer, reply, "silent", cause)))
     task.add_done_callback(_reporting.discard)
 
 
-async def _record(offer: Offer, reply: UUID | None, code: str, cause: str) -> None:
+async def _record(offer: AvailableModel, reply: UUID | None, code: str, cause: str) -> None:
     failure = {"provider": offer.provider_name, "model": offer.provider.label, "code": code, "cause": cause}
     logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
     with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile

@@ -1,16 +1,16 @@
-"""A call to a model whose answer is for us, and goes into no log. It is in the user's ledger all the same."""
+"""A call to a model whose answer is for us, and goes into no log. It still counts as the user's usage."""
 
 import contextlib
 from collections.abc import Set
 from dataclasses import dataclass
 from uuid import UUID
 
+from assistant.catalog.available import AvailableModel
 from assistant.metering.call import MeteredCall
 from assistant.models import Usage
-from assistant.offers import Offer
-from assistant.providers.events import Event, TextDelta
-from assistant.providers.prompt import Request
-from streams.text import clean_text
+from plumbing.text import clean_text
+from providers.events import Event, TextDelta
+from providers.prompt import Request
 
 
 class HeardEnough(Exception):
@@ -23,7 +23,7 @@ class SideCall:
     most_tokens: int  # with room for a model that thinks first
     most_characters: int  # past which we stop listening
 
-    async def ask(self, user: UUID, offer: Offer, request: Request, authors: Set[UUID]) -> str:
+    async def ask(self, user: UUID, offer: AvailableModel, request: Request, authors: Set[UUID]) -> str:
         answer = ""
 
         async def collect(event: Event) -> None:
@@ -36,7 +36,7 @@ class SideCall:
             await MeteredCall(user, self._thrifty(offer), request, authors, purpose=self.purpose).run(collect)
         return clean_text(answer)
 
-    def _thrifty(self, offer: Offer) -> Offer:
+    def _thrifty(self, offer: AvailableModel) -> AvailableModel:
         options = offer.provider.options
         return offer.with_options(
             reasoning_effort="low"

@@ -2,7 +2,7 @@ import asyncio
 from collections.abc import Callable
 from types import TracebackType
 
-from assistant.providers.base import ProviderError
+from providers.base import ProviderError
 
 SILENT_SHARE = 0.25  # of the limit. Few people wait out all of it, so a hung call is reported sooner.
 

@@ -5,9 +5,10 @@ from uuid import UUID
 
 from django.db import transaction
 
-from assistant import usage
-from assistant.providers.base import ProviderError, Unreachable
-from assistant.providers.events import (
+from assistant.metering import usage
+from plumbing import database
+from providers.base import ProviderError, Unreachable
+from providers.events import (
     Event,
     Finish,
     Omitted,
@@ -17,8 +18,7 @@ from assistant.providers.events import (
     ToolCallDelta,
     Working,
 )
-from assistant.providers.prompt import size_of
-from streams import database
+from providers.prompt import size_of
 
 
 class Coverage(Enum):
@@ -60,14 +60,14 @@ class TokenTally:
         if self._count and not self._is_stored:
             # Once, so that a stop or a crash leaves only the output to estimate.
             self._is_stored = True
-            await database.writes.insist(usage.count_call, self._call, self._count, exact=False)
+            await database.writes.run_with_retry(usage.count_call, self._call, self._count, exact=False)
 
     async def close(self, error: Exception | None = None) -> None:
         """Settles the call."""
         if isinstance(error, Unreachable):
-            await database.writes.insist(usage.forget_call, self._call)
+            await database.writes.run_with_retry(usage.forget_call, self._call)
         else:
-            await database.writes.insist(self._settle, error)
+            await database.writes.run_with_retry(self._settle, error)
 
     @transaction.atomic
     def _settle(self, error: Exception | None) -> None:

@@ -7,25 +7,26 @@ import signal
 from uuid import UUID
 
 from django.db import transaction
-from rest_framework.exceptions import APIException
 
 from accounts.models import User
-from assistant import approvals
-from assistant.actions import send_message
+from assistant.actions import approvals
+from assistant.actions.replies import send_message
 from assistant.terminal.consent import NO_TERMINAL, ask_consent
 from assistant.terminal.narrator import Narrator
 from assistant.terminal.outcome import Outcome, shortfall_of
 from assistant.terminal.screen import Screen
-from assistant.tools.mcp.middleware import patience
 from conversations.actions import create_conversation
+from plumbing import database, tasks
+from plumbing.errors import DomainError
 from streams import actions as streams
-from streams import database, reader, tasks
 from streams.batch import Batch
-from streams.errors import Gone, NotFound, StreamError
+from streams.errors import Gone, NoSuchStream
 from streams.fold import Fold, Frame, Part
-from streams.hub import Hub
-from streams.pump import LAST_FRAMES
+from streams.readers import reader
+from streams.readers.hub import Hub
 from streams.runtime import Runtime
+from streams.worker.pump import LAST_FRAMES
+from toolkit.mcp.middleware import patience
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 10  # how long a stop may wait, for the database or for whoever reads the output
@@ -74,14 +75,14 @@ class Exchange:
 
     async def _stop(self, reply: UUID) -> None:
         await self._stopping.wait()
-        await database.writes.insist(streams.stop, reply)
+        await database.writes.run_with_retry(streams.stop, reply)
 
     async def _follow(self, hub: Hub, reply: UUID) -> None:
         try:
             async for batch in reader.read(hub, self._user.pk, reply, 0):
                 for frame in batch.frames() if isinstance(batch, Batch) else ():
                     self._take(reply, frame)
-        except (NotFound, Gone):
+        except (NoSuchStream, Gone):
             self._shortfall = "The reply was deleted."
         finally:
             for question in self._questions.values():
@@ -107,20 +108,16 @@ class Exchange:
         if reason == NO_TERMINAL:
             self._screen.note(f"Tool {call['toolName']} needs approval, and there is no terminal to ask on.")
         try:
-            await database.writes.insist(
-                approvals.answer, self._user, reply, call["approval"]["id"], approved=approved, reason=reason
+            await database.writes.run_with_retry(
+                approvals.answer_approval,
+                self._user,
+                reply,
+                call["approval"]["id"],
+                approved=approved,
+                reason=reason,
             )
         except approvals.Answered:
             pass
-        except (APIException, StreamError) as error:  # it would wait for an answer that cannot come
-            self._screen.note(sentence_of(error))
+        except DomainError as error:  # it would wait for an answer that cannot come
+            self._screen.note(error.message)
             self._stopping.set()
-
-
-def sentence_of(refusal: APIException | StreamError) -> str:
-    if isinstance(refusal, StreamError):
-        return refusal.message
-    detail: object = refusal.detail
-    while isinstance(detail, dict | list):
-        detail = next(iter(detail.values() if isinstance(detail, dict) else detail))
-    return str(detail)

@@ -2,10 +2,10 @@
 
 import json
 
-from assistant.limits import Limit
 from assistant.terminal.plain import PlainPieces
 from assistant.terminal.screen import Screen
 from assistant.tools.findings import TASK
+from assistant.turn.limits import Limit
 from streams.fold import Frame
 
 LIMITS = {

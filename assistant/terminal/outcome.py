@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.core.management import CommandError
 
-from assistant.limits import PARTIAL_HEADING
 from assistant.terminal.plain import one_line, plain
+from assistant.turn.limits import PARTIAL_HEADING
 from conversations.prose import prose_of
 from streams.fold import Fold, Frame
 

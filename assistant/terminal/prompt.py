@@ -6,9 +6,9 @@ import sys
 
 from django.core.management import CommandError
 
-from conversations.attachments.readers.decoding import decode
 from conversations.models import MESSAGE_BYTES
-from streams.text import clean_text
+from extraction.decoding import decode
+from plumbing.text import clean_text
 
 STDIN = "-"
 PATIENCE_SECONDS = 3

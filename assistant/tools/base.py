@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 from uuid import UUID
 
-from assistant.providers.events import Citation
 from assistant.reply_log import ReplyLog
+from providers.events import Citation
 
 Arguments = dict[str, Any]
 Ending = Literal["completed", "failed", "aborted"]

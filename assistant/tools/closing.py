@@ -12,7 +12,7 @@ from assistant.tools.findings import TASK, findings_of
 from assistant.tools.runs import UNKNOWN, key_of, result_of
 from streams import actions as streams
 from streams.fold import Frame, Part
-from streams.fold_tools import awaits_result
+from streams.fold.tools import awaits_result
 from streams.models import StreamSession
 
 NOT_MADE = Result("This call was not made, since the reply was stopped first.", failed=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from assistant.history.replies import steps_of
-from assistant.providers.events import Citation
 from assistant.tools.base import OUTPUT_CHARACTERS, Result
 from conversations.models import Message
+from providers.events import Citation
 from streams.fold import Part
 from streams.models import Status
 

@@ -8,7 +8,7 @@ import msgspec
 from assistant.tools.base import Arguments, Result
 from streams.batch import encode
 from streams.fold import Frame
-from streams.partial_json import MAX_DEPTH
+from streams.fold.partial_json import MAX_DEPTH
 
 ARGUMENT_BYTES = 256 * 2**10
 LONGEST_INDENTED = 8000  # indenting multiplies the size of a deeply nested value

@@ -13,9 +13,9 @@ from assistant.models import Disclosure, ToolRun
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import MOST_OUTPUT_CHARACTERS, Arguments, Result, Tool, ToolContext, ToolError
 from conversations.models import Message
-from streams import database
+from plumbing import database
+from plumbing.text import clean
 from streams.fold import Part
-from streams.text import clean
 
 logger = structlog.get_logger(__name__)
 
@@ -82,7 +82,7 @@ async def _run(tool: Tool, arguments: Arguments, context: ToolContext) -> Result
         result = _bounded(Result(explain(tool, error), failed=True), max(limit, REASON_CHARACTERS))
     unfinished = ToolRun.objects.filter(pk=context.key, finished_at=None)
     stored = clean(msgspec.to_builtins(result))
-    await database.writes.insist(unfinished.update, result=stored, finished_at=timezone.now())
+    await database.writes.run_with_retry(unfinished.update, result=stored, finished_at=timezone.now())
     return result
 
 

@@ -4,22 +4,22 @@ import asyncio
 from collections.abc import Iterable
 from types import TracebackType
 
-from assistant.offers import Offer
-from assistant.providers import prompt
+from assistant.catalog.available import AvailableModel
 from assistant.reply_log import CUT_OFF, ReplyLog
 from assistant.tools import closing, frames
 from assistant.tools.base import Ending, Result, Tool
 from assistant.tools.registry import registered
 from assistant.tools.runs import REASON_CHARACTERS, explain, run_once
-from streams import database
+from plumbing import database
+from providers import prompt
 from streams.fold import Frame, Part
-from streams.fold_tools import awaits_result
+from streams.fold.tools import awaits_result
 
 CALLS_PER_STEP = 32
 
 
 class Toolbox:
-    def __init__(self, log: ReplyLog, offer: Offer) -> None:
+    def __init__(self, log: ReplyLog, offer: AvailableModel) -> None:
         """Reads the database."""
         self._log = log
         self._is_open = offer.calls_tools
@@ -86,7 +86,7 @@ class Toolbox:
 
     async def _refuse(self, call: Part, reason: str) -> None:
         """An earlier worker may have made the call, when its tool was still there."""
-        known = await database.reads.insist(closing.on_record, self._log.reply.pk, call["toolCallId"])
+        known = await database.reads.run_with_retry(closing.on_record, self._log.reply.pk, call["toolCallId"])
         result = known or Result(reason[:REASON_CHARACTERS], failed=True)
         await self._log.emit(frames.result_frames(call["toolCallId"], result))
 

@@ -7,15 +7,15 @@ import structlog
 from django.conf import settings
 from django.db import transaction
 
+from assistant.catalog.available import AvailableModel
 from assistant.metering.side_call import SideCall
 from assistant.models import Usage
-from assistant.offers import Offer
-from assistant.providers.prompt import PromptMessage, Request
 from assistant.turn.title_answer import ANSWER_CHARACTERS, title_in
 from conversations import access, events, titles
 from conversations.models import Message, text_of
-from streams import database
-from streams.errors import StreamError
+from plumbing import database
+from plumbing.errors import DomainError
+from providers.prompt import PromptMessage, Request
 
 logger = structlog.get_logger(__name__)
 
@@ -36,21 +36,21 @@ EXAMPLES = (
 _running: set[asyncio.Task[None]] = set()
 
 
-def start(reply: Message, offer: Offer) -> None:
+def start(reply: Message, offer: AvailableModel) -> None:
     """Beside the reply and not in it, so that its ending does not wait."""
     if settings.AUTO_TITLE and len(_running) < AT_ONCE:
         _running.add(task := asyncio.create_task(_name(reply, offer)))
         task.add_done_callback(_running.discard)
 
 
-async def _name(reply: Message, offer: Offer) -> None:
+async def _name(reply: Message, offer: AvailableModel) -> None:
     try:
         if question := await database.reads.run(_worth_asking, reply):
             async with asyncio.timeout(PATIENCE_SECONDS):
                 title = title_in(await _ask(reply.author_id, offer, text_of(question.parts)))
             if title:
                 await database.writes.run(_store, reply, title)
-    except (StreamError, TimeoutError):
+    except (DomainError, TimeoutError):
         logger.warning("no_title", stream=str(reply.pk))
     except Exception:
         logger.exception("no_title", stream=str(reply.pk))
@@ -80,7 +80,7 @@ def _untitled_question(reply: Message) -> Message | None:
     return question if question and question.conversation.title == titles.first_words(question) else None
 
 
-async def _ask(user: UUID, offer: Offer, question: str) -> str:
+async def _ask(user: UUID, offer: AvailableModel, question: str) -> str:
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
     return await NAMING.ask(user, offer, request, {user})
 

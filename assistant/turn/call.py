@@ -2,22 +2,23 @@
 
 from dataclasses import replace
 
-from assistant import usage
-from assistant.history.material import History
-from assistant.metering import failures
+from assistant.catalog.available import AvailableModel
+from assistant.history.prompt_builder import History
+from assistant.metering import failures, usage
 from assistant.metering.call import MeteredCall
-from assistant.offers import Offer
-from assistant.providers import events, trickle
-from assistant.providers.base import ProviderError
-from assistant.providers.prompt import Tool
 from assistant.reply_log import ReplyLog
 from assistant.turn.continuation import OverlapTrimmer, continuing, stops_mid_sentence
 from assistant.turn.part_writer import PartWriter
 from conversations.models import text_of
+from providers import events, read_batching
+from providers.base import ProviderError
+from providers.prompt import Tool
 
 
 class Call:
-    def __init__(self, log: ReplyLog, offer: Offer, history: History, tools: tuple[Tool, ...]) -> None:
+    def __init__(
+        self, log: ReplyLog, offer: AvailableModel, history: History, tools: tuple[Tool, ...]
+    ) -> None:
         """Goes on from what the current step has said."""
         self._log, self._pump, self._earlier = log, log.pump, log.fold
         self._offer, self._history = offer, history
@@ -40,12 +41,12 @@ class Call:
             reply_id=reply.pk,
             bytes_before=usage.size_written(self._earlier.parts),
         )
-        pacing = trickle.when_wanted.set(self._pump.before_next_commit)
+        pacing = read_batching.when_wanted.set(self._pump.before_next_commit)
         try:
             # Behind the fence, or the call's row could come after the ending that should have settled it.
             finish = await call.run(self._show, self._pump.guarded)
         finally:
-            trickle.when_wanted.reset(pacing)
+            read_batching.when_wanted.reset(pacing)
         await self._close(cut_short=finish.reason in ("length", "content-filter"))
         if finish.reason == "stop" and self._is_mid_sentence and not self.has_calls:
             return events.Finish("other")  # a small model often repeats what it had said, and adds nothing

@@ -6,18 +6,18 @@ from uuid import UUID, uuid4
 
 import structlog
 
-from assistant import usage
-from assistant.history.branch import Branch, Said
-from assistant.history.material import count_messages
+from assistant.catalog.available import AvailableModel
+from assistant.history.branch import Branch, HistoryEntry
+from assistant.history.prompt_builder import count_messages
 from assistant.history.refusals import TOO_LONG
+from assistant.metering import usage
 from assistant.metering.side_call import SideCall
 from assistant.models import Usage
-from assistant.offers import Offer
-from assistant.providers.base import ProviderError
-from assistant.providers.prompt import PromptMessage, Request, size_of
 from assistant.reply_log import ReplyLog
 from conversations import tree
 from conversations.models import Message, Summary
+from providers.base import ProviderError
+from providers.prompt import PromptMessage, Request, size_of
 
 logger = structlog.get_logger(__name__)
 
@@ -40,12 +40,12 @@ EARLIER = "Work in this summary of what came before it:\n<summary>\n{}\n</summar
 
 
 class Compaction:
-    def __init__(self, log: ReplyLog, offer: Offer, branch: Branch, room_tokens: int) -> None:
+    def __init__(self, log: ReplyLog, offer: AvailableModel, branch: Branch, room_tokens: int) -> None:
         self._log, self._offer, self._branch = log, offer, branch
         self._room = room_tokens * usage.BYTES_PER_TOKEN
         self._older = self._choose()
         inherited = map(UUID, branch.summary.authors if branch.summary else ())
-        self._authors = {*inherited, *(said.message.author_id for said in self._older)}
+        self._authors = {*inherited, *(entry.message.author_id for entry in self._older)}
 
     async def run(self) -> None:
         """If no summary can be made, the oldest messages are left out instead.
@@ -67,12 +67,12 @@ class Compaction:
             data = {"through": str(self._older[-1].message.pk), "messages": covered}
             await self._log.emit([{"type": "data-summary", "id": "summary", "data": data}])
 
-    def _choose(self) -> list[Said]:
+    def _choose(self) -> list[HistoryEntry]:
         """The question itself always goes to the model whole, so summarising it frees nothing."""
-        older, asked, kept = list(self._branch.said), self._branch.asked, 0
+        older, asked, kept = list(self._branch.entries), self._branch.asked, 0
         while older and (older[-1] is asked or kept + older[-1].outline.size <= KEPT * self._room):
             kept += older.pop().outline.size
-        freed = sum(said.outline.size for said in older if said is not asked)
+        freed = sum(entry.outline.size for entry in older if entry is not asked)
         return older if freed > WORTHWHILE * self._room and asked.outline.size < NEAR * self._room else []
 
     async def _summarise(self, pieces: list[str]) -> str:
@@ -92,18 +92,22 @@ class Compaction:
 
     async def _pieces(self) -> list[str]:
         size, read, total = int(PIECE * self._room), [], 0
-        for said in reversed(self._older):
-            entry = "\n".join(_lines(said.outline))
-            if (total := total + size_of(entry)) > PIECES * size:
+        for entry in reversed(self._older):
+            text = "\n".join(_lines(entry.outline))
+            if (total := total + size_of(text)) > PIECES * size:
                 break
-            read.append(entry)
+            read.append(text)
         if left_out := self._older[: len(self._older) - len(read)]:
             await self._log.note_omitted(count_messages(left_out))
         return list(_cut("\n\n".join(reversed(read)), size))
 
     def _store(self, pk: UUID, text: str) -> int:
         """Returns how many messages it covers: none if something that it was made from has been erased."""
-        sources, base, last = {said.message.pk for said in self._older}, self._branch.summary, self._older[-1]
+        sources, base, last = (
+            {entry.message.pk for entry in self._older},
+            self._branch.summary,
+            self._older[-1],
+        )
         if Message.with_tasks.filter(pk__in=sources).count() < len(sources):
             return 0
         if base and not Summary.objects.filter(pk=base.pk).exists():

@@ -3,10 +3,10 @@
 import contextlib
 from functools import cached_property
 
-from assistant.providers.prompt import PromptMessage, Request
 from assistant.turn import lead_in
 from assistant.turn.overlap import Overlap, Undecided
 from assistant.turn.seam import Ending
+from providers.prompt import PromptMessage, Request
 
 INSTRUCTION = (
     "Your answer was cut off. Begin by repeating its last few words exactly, then carry on from there. "

@@ -1,6 +1,6 @@
 from typing import Any
 
-from assistant import usage
+from assistant.metering import usage
 from conversations.replies import reply_ended
 from streams.models import StreamSession
 

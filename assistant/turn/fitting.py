@@ -2,22 +2,22 @@
 
 import asyncio
 
-from assistant import usage
-from assistant.history.material import Additions, History, Material
+from assistant.catalog.available import AvailableModel
+from assistant.history.prompt_builder import Additions, History, PromptBuilder
 from assistant.history.refusals import TOO_LONG
-from assistant.offers import Offer
-from assistant.providers.base import ProviderError
-from assistant.providers.failures import MESSAGES, Rejected
+from assistant.metering import usage
 from assistant.reply_log import ReplyLog, notice_frame
 from assistant.turn.compaction import NEAR, Compaction
-from streams import database
+from plumbing import database
+from providers.base import ProviderError
+from providers.failures import MESSAGES, Rejected
 
 REFUSED_SHARE = 0.6  # of a prompt that was too long, we take this much to be the room
 SMALLEST_ROOM_TOKENS = 100
 
 
 class Fitting:
-    def __init__(self, log: ReplyLog, offer: Offer, additions: Additions) -> None:
+    def __init__(self, log: ReplyLog, offer: AvailableModel, additions: Additions) -> None:
         self._log, self._offer, self._additions = log, offer, additions
         self._room = offer.prompt_tokens
         self._with_earlier_images = True
@@ -27,9 +27,9 @@ class Fitting:
 
     async def history(self) -> History:
         """Summarises or leaves out what does not fit, and says so in the reply."""
-        material = await self._summarised()
-        history = await asyncio.to_thread(material.fit, self._room)
-        self._size, self._has_earlier_images = history.size, material.has_earlier_images
+        builder = await self._summarised()
+        history = await asyncio.to_thread(builder.fit, self._room)
+        self._size, self._has_earlier_images = history.size, builder.has_earlier_images
         is_over_context = (room := self._offer.prompt_tokens) and usage.estimate(history.size) > room
         if is_over_context or (self._too_long and history.size >= self._too_long):
             raise ProviderError(TOO_LONG, MESSAGES[TOO_LONG])
@@ -51,25 +51,29 @@ class Fitting:
         if error.context_tokens:
             self._room = min(self._room, self._offer.room_in(error.context_tokens))
 
-    async def _summarised(self) -> Material:
-        material = await self._material()
+    async def _summarised(self) -> PromptBuilder:
+        builder = await self._builder()
         while (
             (room := self._room)
             and room >= SMALLEST_ROOM_TOKENS
-            and usage.estimate(material.size) > NEAR * room
+            and usage.estimate(builder.size) > NEAR * room
         ):
             try:
-                await Compaction(self._log, self._offer, material.branch, room).run()
-                return await self._material()
+                await Compaction(self._log, self._offer, builder.branch, room).run()
+                return await self._builder()
             except ProviderError as error:  # even a piece of it was too long
                 self._shrink(room, error)
-                material = await self._material()
-        return material
+                builder = await self._builder()
+        return builder
 
-    async def _material(self) -> Material:
+    async def _builder(self) -> PromptBuilder:
         """Read for each call, since words may have been erased or restricted while we waited."""
-        return await database.reads.insist(
-            Material, self._log.reply, self._offer, self._additions, earlier_images=self._with_earlier_images
+        return await database.reads.run_with_retry(
+            PromptBuilder,
+            self._log.reply,
+            self._offer,
+            self._additions,
+            earlier_images=self._with_earlier_images,
         )
 
     async def _tell_reader(self, history: History) -> None:

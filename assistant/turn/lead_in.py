@@ -27,7 +27,7 @@ TABLE_HEAD = re.compile(r"\s*(\|.*)\n[-|: ]+\n")
 
 def without_preamble(text: str, *, may_grow: bool) -> str:
     """Such as "Sure, continuing:". Its words are from a short list, so it cannot say anything else."""
-    words: list[str] = []
+    words: list[re.Match[str]] = []
     end = len(text)
     for word in re.finditer(r"[^\W_]+|`", text[:LONGEST_PREAMBLE]):
         allowed = PREAMBLE_WORDS if words else OPENERS.split()

@@ -4,12 +4,12 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Literal
 
-from assistant.providers.events import Citation, ToolCallStart
-from assistant.providers.prompt import Metadata
 from assistant.tools.frames import input_frame
 from conversations.models import text_of
+from providers.events import Citation, ToolCallStart
+from providers.prompt import Metadata
 from streams.fold import Fold, Frame
-from streams.pump import Pump
+from streams.worker.pump import Pump
 
 Kind = Literal["text", "reasoning"]
 KINDS: tuple[Kind, ...] = ("text", "reasoning")

@@ -5,23 +5,24 @@ import contextlib
 
 from django.conf import settings
 
-from assistant import approvals, catalog, middleware, usage
-from assistant.limits import PARTIAL_HEADING, Limit, grace_after
+from assistant import catalog
+from assistant.metering import usage
 from assistant.reply_log import ReplyLog, start_frame
-from assistant.tools import closing
+from assistant.tools import approval_scope, closing
 from assistant.tools.toolbox import Toolbox
-from assistant.turn import auto_title
+from assistant.turn import auto_title, middleware
+from assistant.turn.limits import PARTIAL_HEADING, Limit, grace_after
 from assistant.turn.step import Step
 from conversations.models import Message, text_of
-from streams import database
-from streams.errors import StreamError
+from plumbing import database
+from plumbing.errors import DomainError
 from streams.fold import Frame
-from streams.pausing import Pause
-from streams.pump import Pump
+from streams.log.pausing import Pause
+from streams.worker.pump import Pump
 
 
 async def produce(pump: Pump) -> Frame | Pause:
-    turn = await database.reads.insist(Turn, pump)
+    turn = await database.reads.run_with_retry(Turn, pump)
     with turn.toolbox:
         outcome = await turn.run()
     if turn.is_first and not isinstance(outcome, Pause):
@@ -51,7 +52,7 @@ class Turn:
     async def _resume(self) -> None:
         await self.log.refresh()
         await self._settle_cut_off_call()
-        await database.reads.insist(approvals.check_scope, self.offer, self.log.fold)
+        await database.reads.run_with_retry(approval_scope.check_scope, self.offer, self.log.fold)
 
     async def _answer(self) -> str | Pause:
         budget = self.reply.time_budget or settings.TIME_BUDGET_SECONDS
@@ -63,7 +64,7 @@ class Turn:
                 if not clock.expired():  # a middleware's own
                     raise
             await self._stop_softly()
-        with contextlib.suppress(TimeoutError, StreamError):
+        with contextlib.suppress(TimeoutError, DomainError):
             async with asyncio.timeout(grace_after(budget)):
                 return await self._conclude()
         raise await self._stop_hard()
@@ -84,8 +85,8 @@ class Turn:
         return await self._conclude()
 
     async def _pause(self, requests: list[Frame]) -> Pause:
-        scope = await database.reads.insist(approvals.scope_of, self.offer, self.log.parts)
-        await self.log.note(**{approvals.SCOPE: scope})
+        scope = await database.reads.run_with_retry(approval_scope.scope_of, self.offer, self.log.parts)
+        await self.log.note(**{approval_scope.SCOPE: scope})
         return Pause(requests)
 
     def _limit_reached(self) -> dict[str, Limit]:
@@ -102,7 +103,7 @@ class Turn:
 
     async def _settle_cut_off_call(self) -> None:
         """Now and not only at the end, so that the next call finds it spent."""
-        await database.writes.insist(usage.settle_reply, self.reply.pk, self.log.parts)
+        await database.writes.run_with_retry(usage.settle_reply, self.reply.pk, self.log.parts)
 
     async def _stop_softly(self) -> None:
         await self.log.refresh()

@@ -4,7 +4,7 @@ import random
 
 from django.conf import settings
 
-from assistant.providers.base import ProviderError
+from providers.base import ProviderError
 
 MOST_CALLS = 10  # for one reply, however much each of them adds
 LONGEST_WAIT_SECONDS = 60

@@ -5,18 +5,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant import budgets, catalog
-from assistant.history.material import Additions
-from assistant.offers import Offer
-from assistant.providers import prompt
-from assistant.providers.base import ProviderError
-from assistant.providers.events import Finish
+from assistant import catalog
+from assistant.catalog.available import AvailableModel
+from assistant.history.prompt_builder import Additions
+from assistant.metering import budgets
 from assistant.reply_log import ReplyLog
 from assistant.turn.call import Call
 from assistant.turn.fitting import Fitting
 from assistant.turn.retries import Retries
 from conversations.models import text_of
-from streams import database
+from plumbing import database
+from providers import prompt
+from providers.base import ProviderError
+from providers.events import Finish
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Step:
     log: ReplyLog
-    offer: Offer
+    offer: AvailableModel
     notes: Sequence[str] = ()
     tools: tuple[prompt.Tool, ...] = ()
     last_word: str = ""
@@ -64,7 +65,7 @@ class Step:
         await self._check_still_offered()
 
     async def _check_still_offered(self) -> None:
-        await database.reads.insist(catalog.find, self.log.reply.model, self.log.reply.author_id)
+        await database.reads.run_with_retry(catalog.find, self.log.reply.model, self.log.reply.author_id)
 
     async def _call(self) -> Outcome:
         log = self.log

@@ -3,7 +3,7 @@
 import json
 import re
 
-from streams.text import clean_text
+from plumbing.text import clean_text
 
 TITLE_CHARACTERS = 60
 # The call stops listening after this many, so the last line of a longer answer may be cut off.

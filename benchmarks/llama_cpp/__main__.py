@@ -15,10 +15,10 @@ from pathlib import Path
 
 import openai
 
-from assistant.providers.base import ProviderError
-from assistant.providers.local.download import download, find_cached
 from benchmarks.llama_cpp.model import write_gguf
 from benchmarks.llama_cpp.server import CONTEXT, MODEL, PATIENCE_SECONDS, Server, asking, serving
+from providers.base import ProviderError
+from providers.local.download import download, find_cached
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CAPITAL = "What is the capital of France? Answer in one sentence."

@@ -6,7 +6,7 @@ from pathlib import Path
 import gguf
 import numpy as np
 
-from assistant.providers.local.checkpoint import Architecture, Floats, list_tensors, read_json
+from providers.local.checkpoint import Architecture, Floats, list_tensors, read_json
 
 
 def write_gguf(checkpoint: Path, path: Path) -> None:

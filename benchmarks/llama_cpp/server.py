@@ -11,10 +11,10 @@ from typing import Any
 import aiohttp
 import openai
 
-from assistant.providers.base import Options
-from assistant.providers.events import Finish, TextDelta, TokenCount
-from assistant.providers.openai_chat import OpenAIChat
-from assistant.providers.prompt import PromptMessage, Request
+from providers.base import Options
+from providers.events import Finish, TextDelta, TokenCount
+from providers.openai_chat import OpenAIChat
+from providers.prompt import PromptMessage, Request
 from tests.harness.ports import free_port
 
 MODEL, KEY, CONTEXT = "smol", "the-key", 2048

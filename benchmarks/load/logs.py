@@ -12,8 +12,8 @@ from django.db.models.functions import Length
 
 from accounts.models import User
 from streams.batch import Batch, encode
-from streams.ending import Ending, end
-from streams.housekeeping import compact_logs
+from streams.log.ending import Ending, end
+from streams.log.housekeeping import compact_logs
 from streams.models import FrameBatch
 from tests.streams.engine import open_stream
 

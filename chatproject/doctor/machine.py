@@ -9,8 +9,7 @@ from django.conf import settings
 from django.core.files.storage import FileSystemStorage, storages
 from django.db import connection
 
-from assistant import extensions
-from chatproject import environment
+from chatproject import environment, extensions
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
 
 LEAST_FREE_BYTES = 2**29

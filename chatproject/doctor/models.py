@@ -10,17 +10,18 @@ from django.db import connection
 from django.db.models import Count
 from django.utils import timezone
 
-from assistant import catalog, offers
+from assistant import catalog
+from assistant.catalog import available
 from assistant.models import Budget, Defaults, Endpoint, ProviderFailure
-from assistant.providers.base import Provider, ProviderError
-from assistant.tools.mcp import inspection
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
+from providers.base import Provider, ProviderError
+from toolkit.mcp import inspection
 
 PROVIDER_SECONDS = 10
 
 
 def check_configured_model() -> Iterator[Finding]:
-    provider = offers.offer_of(offers.default_row(settings.MODEL)).provider
+    provider = available.offer_of(available.default_row(settings.MODEL)).provider
     if provider.name == "local":
         yield Note(f"The embedded model, {provider.label}, is not tried here: `steadychat ask` does that.")
         return
@@ -55,10 +56,10 @@ async def _ask_all(endpoints: list[Endpoint]) -> list[Finding]:
 
 async def _ask_endpoint(endpoint: Endpoint) -> Finding:
     try:
-        offers.check_key(endpoint)
+        available.check_key(endpoint)
     except ProviderError as error:
         return Problem(f"{endpoint}: {error.message}")
-    return await _ask(offers.connect(endpoint), endpoint.name, "its URL and key in the admin")
+    return await _ask(available.connect(endpoint), endpoint.name, "its URL and key in the admin")
 
 
 async def _ask(provider: Provider, name: str, where: str) -> Finding:

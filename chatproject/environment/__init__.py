@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from conversations.attachments.readers.decoding import decode
+from extraction.decoding import decode
 
 FILE_BYTES = 2**20
 IMAGE_TYPES = {

@@ -16,7 +16,7 @@ from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 from psycopg.pq import TransactionStatus
 
-from streams.postgresql import separate_transaction
+from plumbing.postgresql import separate_transaction
 
 NEEDS_NO_TRANSACTION = re.compile(
     r"\s*(VACUUM|REINDEX|(CREATE|DROP) (UNIQUE )?(DATABASE|INDEX CONCURRENTLY))", re.I

@@ -10,8 +10,9 @@ from django.http import HttpResponse, parse_cookie
 from accounts import credentials
 from accounts.sessions import SessionStore
 from chatproject.errors import error_response
-from streams import database, limits
-from streams.errors import DiskFull, Unavailable
+from plumbing import database
+from plumbing.errors import DiskFull, Unavailable
+from streams import limits
 
 # Ample for a sign-in. Only someone who is signed in can send more.
 ANONYMOUS_BYTES = 256 * 2**10

@@ -1,14 +1,14 @@
 """Models, tools and limits of a reply."""
 
-from assistant.limits import LONGEST_BUDGET_SECONDS
-from assistant.tools.mcp.config import read_servers
+from assistant.turn.limits import LONGEST_BUDGET_SECONDS
 from chatproject import environment as env
+from toolkit.mcp.config import read_servers
 
 PROVIDERS = {
-    "local": "assistant.providers.local.provider.LocalProvider",
-    "openai": "assistant.providers.openai_chat.OpenAIChat",
-    "openai-responses": "assistant.providers.openai_responses.OpenAIResponses",
-    "anthropic": "assistant.providers.anthropic.Anthropic",
+    "local": "providers.local.provider.LocalProvider",
+    "openai": "providers.openai_chat.OpenAIChat",
+    "openai-responses": "providers.openai_responses.OpenAIResponses",
+    "anthropic": "providers.anthropic.Anthropic",
     **env.pairs("STEADYCHAT_PROVIDERS"),
 }
 MODEL = env.model("STEADYCHAT_MODEL", "local:HuggingFaceTB/SmolLM2-360M-Instruct", PROVIDERS)
@@ -24,16 +24,16 @@ AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
 STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
 TIME_BUDGET_SECONDS = env.count("STEADYCHAT_TIME_BUDGET_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
 ASSISTANT_MIDDLEWARE = [
-    "assistant.middleware.load_model",
+    "assistant.turn.middleware.load_model",
     *env.names("STEADYCHAT_MIDDLEWARE"),
-    "assistant.tools.mcp.middleware.add_tools",
+    "toolkit.mcp.middleware.add_tools",
 ]
 
 _built_in = {
-    "current_time": "assistant.tools.clock.current_time",
-    "calculator": "assistant.tools.calculator.calculator",
-    "recall": "assistant.tools.recall.Recall",
-    "task": "assistant.tools.task.Task",
+    "current_time": "toolkit.clock.current_time",
+    "calculator": "toolkit.calculator.calculator",
+    "recall": "toolkit.recall.Recall",
+    "task": "toolkit.sub_agents.task.Task",
 }
 TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]
 MAX_STEPS = env.count("STEADYCHAT_MAX_STEPS", 20, most=200)

@@ -40,7 +40,7 @@ CACHES: dict[str, Any] = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "accounts_counter",
-        "KEY_FUNCTION": "accounts.counters.disguise",
+        "KEY_FUNCTION": "accounts.counters.hash_cache_key",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }

@@ -27,7 +27,7 @@ if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):
             "BACKEND": "chatproject.cache.ForgivingRedisCache",
             "LOCATION": REDIS_URL,
             "KEY_PREFIX": "steadychat",
-            "KEY_FUNCTION": "accounts.counters.disguise",
+            "KEY_FUNCTION": "accounts.counters.hash_cache_key",
             "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
         }
     }

@@ -16,10 +16,10 @@ STREAMS: dict[str, Any] = {
     "on_end": "assistant.turn.ending.on_end",
     "periodic_jobs": {
         "accounts.housekeeping.clear_expired": 3600,
-        "assistant.approvals.expire": 30,
-        "assistant.budgets.release_orphans": 60,
+        "assistant.actions.approvals.expire": 30,
+        "assistant.metering.budgets.release_orphans": 60,
         "assistant.metering.failures.forget_old": 3600,
-        "assistant.usage.settle_abandoned": 60,
+        "assistant.metering.usage.settle_abandoned": 60,
         "conversations.search.upkeep.purge_indexes": 600,
         "conversations.attachments.discarding.delete_discarded": 60,
         "conversations.attachments.discarding.expire_unsent": 3600,

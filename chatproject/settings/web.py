@@ -4,18 +4,13 @@ from pathlib import Path
 
 from chatproject import environment as env
 from chatproject import languages
-from chatproject.settings.base import HOME
+from chatproject.settings.base import HOME, OWN_APPS
 from chatproject.settings.sign_in import SIGN_IN_APPS
 from conversations.attachments.limits import FILE_BYTES
 from conversations.imports.limits import UPLOAD_BYTES
 
 INSTALLED_APPS = [
-    "chatproject",
-    "privacy",
-    "assistant",
-    "conversations",
-    "streams",
-    "accounts",
+    *OWN_APPS,
     *SIGN_IN_APPS,
     "drf_spectacular_sidecar",
     "django.contrib.admin",

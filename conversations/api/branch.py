@@ -1,14 +1,14 @@
 from uuid import UUID
 
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations import access, branches, tree
-from conversations.api.base import Page
 from conversations.api.messages import MessageView
 from conversations.models import Member, Message
 from conversations.serializers import BranchFilter
+from plumbing.api import Page
+from plumbing.errors import NotFound
 
 
 class Branch(MessageView):

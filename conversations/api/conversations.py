@@ -4,7 +4,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations import access, actions, search
-from conversations.api.base import View
 from conversations.models import Member
 from conversations.search.api import with_hits
 from conversations.serializers import (
@@ -13,6 +12,7 @@ from conversations.serializers import (
     ConversationSerializer,
     NewConversation,
 )
+from plumbing.api import View
 
 
 def _respond(member: Member, status: int = 200) -> Response:

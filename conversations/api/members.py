@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations import access, actions
-from conversations.api.base import View
 from conversations.serializers import MemberSerializer, NamedUser, NewMember
+from plumbing.api import View
 
 
 class MemberList(View):

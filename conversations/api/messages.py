@@ -3,17 +3,17 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
-from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.credentials import Credential
 from conversations import access, actions
-from conversations.api.base import View
 from conversations.models import Message
 from conversations.serializers import MessageFilter, MessageSerializer
+from plumbing.api import View
+from plumbing.errors import Invalid
 from streams.models import StreamSession
-from streams.sse import Reading, cursor_of, event_stream
+from streams.transports.sse import Reading, cursor_of, event_stream
 
 
 class MessageView(View):
@@ -35,7 +35,7 @@ class MessageList(MessageView):
 def _starting_at(messages: QuerySet[Message], start: UUID, *, forks: bool) -> QuerySet[Message]:
     position = messages.filter(pk=start).values_list("position", flat=True).first()
     if position is None:
-        raise ValidationError({"start": "There is no such message in this conversation."})
+        raise Invalid("There is no such message in this conversation.", field="start")
     older = Q(position__lte=position)
     forking = Q(parent__position__lte=position) | Q(parent=None)
     return messages.filter(older | forking if forks else older)

@@ -7,20 +7,18 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
-from rest_framework.exceptions import APIException, NotFound
 
 from accounts.models import User
 from conversations import access
 from conversations.actions import Preserved
 from conversations.attachments import limits
 from conversations.models import Attachment, Message
-from streams.errors import StreamError
+from plumbing.errors import Conflict, DomainError, NotFound
 
 
-class AlreadySent(APIException):
-    status_code = 409
-    default_code = "already_sent"
-    default_detail = "This file has been sent, so it goes when its message goes."
+class AlreadySent(Conflict):
+    def __init__(self, message: str = "This file has been sent, so it goes when its message goes.") -> None:
+        super().__init__("already_sent", message)
 
 
 def visible_attachment(user: User, pk: UUID) -> Attachment:
@@ -44,15 +42,15 @@ def remove(user: User, pk: UUID) -> None:
 
 def check_count(files: int) -> None:
     if files > limits.FILES_PER_MESSAGE:
-        raise StreamError("too_many_files", f"A message can have at most {limits.FILES_PER_MESSAGE} files.")
+        raise DomainError("too_many_files", f"A message can have at most {limits.FILES_PER_MESSAGE} files.")
 
 
-def claim(user: User, ids: Sequence[UUID]) -> list[Attachment]:
+def claim_attachments(user: User, ids: Sequence[UUID]) -> list[Attachment]:
     """The user's files for a new message, in order, locked until the transaction ends."""
     check_count(len(ids := list(dict.fromkeys(ids))))
     found = user.attachments.select_for_update().order_by("pk").in_bulk(ids)
     if len(found) < len(ids):
-        raise StreamError("no_such_file", "One of the files is no longer there. Attach it again.")
+        raise DomainError("no_such_file", "One of the files is no longer there. Attach it again.")
     return [_copy(found[pk]) if found[pk].message_id else found[pk] for pk in ids]
 
 

@@ -5,18 +5,18 @@ from uuid import UUID
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations.api.base import View
 from conversations.attachments import actions, limits, names
 from conversations.attachments.serving import bytes_response, file_response
 from conversations.attachments.shared_copy import open_shared_copy
 from conversations.attachments.upload import upload
-from conversations.fields import TextField
 from conversations.models import Attachment
+from plumbing.api import View
+from plumbing.errors import NotFound
+from plumbing.fields import TextField
 
 # Should a browser show one as a page all the same, it can run and load nothing.
 INERT = {

@@ -12,11 +12,13 @@ from typing import IO
 from uuid import UUID
 from weakref import WeakValueDictionary
 
-from conversations.attachments import limits, refusals
-from conversations.attachments.readers.content import Content
-from streams.errors import Unavailable
+from conversations.attachments import limits
+from extraction import limits as reading_limits
+from extraction import refusals
+from extraction.content import Content
+from plumbing.errors import Unavailable
 
-COMMAND = [sys.executable, "-m", "conversations.attachments.readers"]
+COMMAND = [sys.executable, "-m", "extraction"]
 ROOT = Path(__file__).parents[2]
 # What Python needs in order to start. The child gets no secret.
 INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT")
@@ -44,7 +46,7 @@ def _ask(file: IO[bytes], user: UUID, reader: str = "") -> Content:
         header, _, picture = _run(file, reader).partition(b"\n")
     answer = json.loads(header)
     if "code" in answer:
-        raise refusals.Refused(**answer)
+        raise refusals.FileRefused(**answer)
     return Content(**answer, picture=picture)
 
 
@@ -61,12 +63,12 @@ def _holding(place: threading.Semaphore) -> Iterator[None]:
 def _run(file: IO[bytes], reader: str) -> bytes:
     try:
         return subprocess.check_output(
-            [*COMMAND, str(limits.READ_SECONDS), str(limits.READ_MEMORY_BYTES), reader],
+            [*COMMAND, str(reading_limits.READ_SECONDS), str(reading_limits.READ_MEMORY_BYTES), reader],
             stdin=file,
             stderr=subprocess.DEVNULL,  # a library's warning may quote the file
             cwd=ROOT,
             env={name: os.environ[name] for name in INHERITED if name in os.environ},
-            timeout=limits.READ_SECONDS,
+            timeout=reading_limits.READ_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise refusals.too_slow() from None

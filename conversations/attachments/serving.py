@@ -8,7 +8,7 @@ from typing import IO
 from django.db.models.fields.files import FieldFile
 from django.http import StreamingHttpResponse
 
-from streams.database import release_connection
+from plumbing.database import release_connection
 
 CHUNK_BYTES = 2**18
 

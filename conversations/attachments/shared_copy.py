@@ -16,9 +16,10 @@ import structlog
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from conversations.attachments import actions, discarding, reading, refusals
+from conversations.attachments import actions, discarding, reading
 from conversations.models import Attachment
-from streams.database import release_connection
+from extraction import refusals
+from plumbing.database import release_connection
 
 logger = structlog.get_logger(__name__)
 
@@ -65,7 +66,7 @@ def _draw(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
         shutil.copyfileobj(original, file)
         try:
             copy = reading.copy_image(file, reader)
-        except refusals.Refused:  # too large to draw again, or broken after its first frame
+        except refusals.FileRefused:  # too large to draw again, or broken after its first frame
             return actions.picture_of(attachment)
     return copy.media_type, copy.picture
 

@@ -13,11 +13,12 @@ from django.db.models import Sum
 
 from accounts.models import User
 from conversations import access
-from conversations.attachments import discarding, limits, names, reading, refusals
-from conversations.attachments.readers.content import Content
+from conversations.attachments import discarding, limits, names, reading
 from conversations.models import Attachment
-from streams.database import release_connection
-from streams.errors import TooMany, Unavailable
+from extraction import refusals
+from extraction.content import Content
+from plumbing.database import release_connection
+from plumbing.errors import TooMany, Unavailable
 
 logger = structlog.get_logger(__name__)
 

@@ -11,14 +11,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from conversations import access
-from conversations.api.base import View
 from conversations.download.document import Document
 from conversations.download.json_file import JsonFile
 from conversations.download.markdown_file import MarkdownFile
 from conversations.models import Member
 from conversations.serializers import MessageSerializer
-from streams import database
-from streams.database import release_connection
+from plumbing import database
+from plumbing.api import View
+from plumbing.database import release_connection
 
 FORMATS: dict[str, type[Document]] = {"markdown": MarkdownFile, "json": JsonFile}
 MESSAGES_AT_ONCE = 20

@@ -3,15 +3,15 @@ from typing import IO, Any, cast
 from uuid import UUID
 
 import msgspec
-from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations.api.base import View
 from conversations.attachments.api import Unread
 from conversations.imports.queue import request_import
 from conversations.imports.summary import Summary
 from conversations.models import Import
+from plumbing.api import View
+from plumbing.errors import NotFound
 
 
 def _described(job: Import) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import msgspec
 
 from conversations.imports.importer import Progress, import_chats
 from conversations.imports.queue import finish
-from conversations.imports.summary import Refused, Summary
+from conversations.imports.summary import ImportRefused, Summary
 from conversations.models import Import
 
 
@@ -19,12 +19,12 @@ def attempt(claim: UUID | str) -> None:
     def save() -> None:
         summary = msgspec.to_builtins(progress.summary)
         if not ours.update(steps=progress.steps, percent=progress.percent, summary=summary, attempts=0):
-            raise Refused("worker_lost", "Another worker has taken this import over.")
+            raise ImportRefused("worker_lost", "Another worker has taken this import over.")
 
     try:
         with job.file.open() as file:
             import_chats(job.user, file, progress, save)
-    except Refused as refusal:
+    except ImportRefused as refusal:
         finish(ours, refusal)
     else:
         finish(ours)

@@ -7,17 +7,16 @@ from typing import IO
 from uuid import UUID
 
 from django.db import reset_queries, transaction
-from rest_framework.exceptions import APIException
 
 from accounts.models import User
 from conversations import access
 from conversations.imports.destination import choose_destination
 from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Reason, Refused, Skipped, Summary
+from conversations.imports.summary import ImportRefused, Reason, Skipped, Summary
 from conversations.imports.writing import write
-from streams import database
-from streams.errors import DiskFull
+from plumbing import database
+from plumbing.errors import DiskFull, DomainError
 from streams.events import send_event
 
 Step = Piece | Skipped
@@ -33,7 +32,7 @@ class Progress:
 def import_chats(
     user: User, file: IO[bytes], progress: Progress, on_batch: Callable[[], None], owner: str = ""
 ) -> None:
-    """Keeps `progress` up to date. `on_batch` runs in each batch's transaction. Raises `Refused`."""
+    """Keeps `progress` up to date. `on_batch` runs in each batch's transaction. Raises `ImportRefused`."""
     reader = Reader(file, owner)
     for batch in _batches(islice(_steps(reader, user), progress.steps, None)):
         with transaction.atomic():
@@ -59,10 +58,10 @@ def _lock(user: User) -> None:
     try:
         access.lock_user(user)
         access.require_unrestricted(User.objects.get(pk=user.pk))
-    except APIException as objection:
-        raise Refused("forbidden", str(objection.detail)) from None
+    except DomainError as objection:
+        raise ImportRefused("forbidden", objection.message) from None
     if database.disk_is_full():
-        raise Refused(**DiskFull().as_json())
+        raise ImportRefused(**DiskFull().as_json())
 
 
 def _steps(reader: Reader, user: User) -> Iterator[Step]:

@@ -9,7 +9,7 @@ from conversations.imports import limits
 from conversations.imports.formats import claude, open_webui
 from conversations.imports.formats.fields import Record, text_at
 from conversations.imports.splitting import split
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from conversations.imports.unpacking import Document, Unpacker, Unreadable
 
 NOBODY = ""  # the owner of a chat that names none
@@ -35,7 +35,7 @@ def accepted_owners(file: IO[bytes], wanted: str) -> set[str]:
     if not wanted:
         return {NOBODY, *_sole_owners(file)}
     if not any(owner == wanted for _, owner in _owners_in(file)):
-        raise Refused("unsupported", "No chat in this file has an owner with that id.")
+        raise ImportRefused("unsupported", "No chat in this file has an owner with that id.")
     return {wanted}
 
 
@@ -57,7 +57,7 @@ def _sole_owners(file: IO[bytes]) -> set[str]:
 
 def _require_one(owners: set[str], product: str) -> None:
     if len(owners) > 1:
-        raise Refused("unsupported", SEVERAL_PEOPLE.format(product=product))
+        raise ImportRefused("unsupported", SEVERAL_PEOPLE.format(product=product))
 
 
 def _owners_in(file: IO[bytes]) -> Iterator[tuple[str, str]]:

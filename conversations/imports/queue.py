@@ -16,11 +16,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from conversations import access
-from conversations.attachments import refusals
 from conversations.imports import limits
 from conversations.models import Import
-from streams.database import release_connection
-from streams.errors import StreamError, TooMany, Unavailable
+from extraction import refusals
+from plumbing.database import release_connection
+from plumbing.errors import DomainError, TooMany, Unavailable
 
 logger = structlog.get_logger(__name__)
 
@@ -79,7 +79,7 @@ def _store(job: Import, file: IO[bytes]) -> None:
         raise NotStored from None
 
 
-def finish(jobs: QuerySet[Import], error: StreamError | None = None) -> None:
+def finish(jobs: QuerySet[Import], error: DomainError | None = None) -> None:
     ending: dict[str, object] = {"status": Import.Status.COMPLETE, "percent": 100}
     if error:
         ending = {"status": Import.Status.FAILED, "error": error.as_json()}

@@ -12,10 +12,10 @@ from conversations.imports.formats.fields import Damaged, Record
 from conversations.imports.owners import accepted_owners, owner_of
 from conversations.imports.rows import Rows
 from conversations.imports.splitting import Item, split
-from conversations.imports.summary import Reason, Refused, Skipped
+from conversations.imports.summary import ImportRefused, Reason, Skipped
 from conversations.imports.unpacking import Document, Unpacker, Unreadable
 from conversations.models import TITLE_CHARACTERS
-from streams.text import clean_text
+from plumbing.text import clean_text
 
 NOT_AN_EXPORT = (
     "This file holds no conversations from ChatGPT, Claude, Open WebUI or Steadychat. "
@@ -46,7 +46,7 @@ class Reader:
             for found in self._everything():
                 yield Skipped(tidy(found.name), found.reason) if isinstance(found, Skipped) else found
         if found is None:
-            raise Refused("unsupported", NOT_AN_EXPORT)
+            raise ImportRefused("unsupported", NOT_AN_EXPORT)
 
     def _everything(self) -> Iterator[Chat | Skipped]:
         self._accepted = accepted_owners(self._file, self._owner)

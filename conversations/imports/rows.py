@@ -9,7 +9,7 @@ from conversations.imports.formats import steadychat
 from conversations.imports.formats.fields import Record
 from conversations.imports.splitting import Item
 from conversations.imports.summary import Reason
-from streams.text import clean_text
+from plumbing.text import clean_text
 
 SIZES = """
     SELECT conversation, sum(length(raw)) > ? OR sum(containers) > ? OR sum(value_count) > ?, count(*)

@@ -16,8 +16,8 @@ import msgspec
 
 from conversations.imports import limits
 from conversations.imports.summary import Reason
-from streams.json_size import measure
-from streams.patterns import STRING_BODY, run_of
+from plumbing.json_size import measure
+from plumbing.patterns import STRING_BODY, run_of
 
 _REST_OF_STRING = re.compile(STRING_BODY.encode())
 _UP_TO_BRACKET = re.compile(run_of(r'[^"\[\]{}]++', f'"{STRING_BODY}"').encode())

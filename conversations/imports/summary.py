@@ -7,10 +7,10 @@ import msgspec
 from django.utils.translation import gettext, gettext_lazy
 
 from conversations.imports import limits
-from streams.errors import StreamError
+from plumbing.errors import DomainError
 
 
-class Refused(StreamError):
+class ImportRefused(DomainError):
     """Ends the whole import."""
 
 

@@ -13,8 +13,8 @@ from conversations.imports.attempt import attempt
 from conversations.imports.importer import tell_tabs
 from conversations.imports.queue import finish
 from conversations.models import Import
-from streams import child, precompiled
-from streams.errors import StreamError
+from plumbing import child, precompiled
+from plumbing.errors import DomainError
 
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 3  # in a row, without progress
@@ -48,7 +48,7 @@ def claim_next() -> UUID | None:
     for job in _waiting().order_by("created_at"):
         row, claim = _waiting().filter(pk=job.pk), uuid.uuid4()
         if job.attempts >= ATTEMPTS:
-            finish(row, StreamError("worker_lost", GAVE_UP))
+            finish(row, DomainError("worker_lost", GAVE_UP))
         elif row.update(claim=claim, attempts=F("attempts") + 1, lease_expires_at=Now() + LEASE):
             return claim
     return None

@@ -11,7 +11,7 @@ from functools import partial
 from typing import IO, cast
 
 from conversations.imports import limits
-from conversations.imports.summary import Reason, Refused, Skipped
+from conversations.imports.summary import ImportRefused, Reason, Skipped
 
 CHUNK_BYTES = 2**18
 # macOS's shadow files, and the attachments in Steadychat's own export.
@@ -26,7 +26,7 @@ class Unreadable(Exception):
     pass
 
 
-class Unusual(Refused):
+class Unusual(ImportRefused):
     """Inside another archive, it is likely someone's attachment, and only skipped."""
 
     def __init__(self, code: str, trouble: str) -> None:
@@ -55,7 +55,7 @@ class Unpacker:
         try:
             yield from self._in_archive(file, 1, depth=1)
         except Unreadable:
-            raise Refused(
+            raise ImportRefused(
                 "damaged", "This ZIP file is damaged or incomplete. Download the export again."
             ) from None
 
@@ -92,7 +92,7 @@ class Unpacker:
         self._unpacked += (size := sum(entry.file_size for entry in entries))
         if self._unpacked > limits.UNPACKED_BYTES:
             most = limits.UNPACKED_BYTES // limits.GIB
-            raise Refused(
+            raise ImportRefused(
                 "too_large", f"This ZIP file unpacks to more than {most} GiB. Import its files one by one."
             )
         return size

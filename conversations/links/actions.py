@@ -4,11 +4,11 @@ import secrets
 from uuid import UUID
 
 from django.db import transaction
-from rest_framework.exceptions import NotFound, PermissionDenied, ValidationError
 
 from accounts.models import Token, User
 from conversations import access, events
 from conversations.models import Link, LinkPolicy, Member, Message
+from plumbing.errors import Forbidden, Invalid, NotFound
 
 LINKS = 50  # to one conversation
 
@@ -28,19 +28,19 @@ def _require_may_link(member: Member) -> None:
     access.require_owner(member)
     access.require_unrestricted(member.user)
     if not LinkPolicy.load().allowed:
-        raise PermissionDenied("An administrator has turned links off.")
+        raise Forbidden("An administrator has turned links off.")
     if member.conversation.temporary:
-        raise ValidationError("A temporary chat cannot be shared.")
+        raise Invalid("A temporary chat cannot be shared.")
     if member.conversation.links.count() >= LINKS:
-        raise ValidationError(f"A conversation can have {LINKS} links. Revoke one first.")
+        raise Invalid(f"A conversation can have {LINKS} links. Revoke one first.")
 
 
 def _end(owner: Member, message: UUID | None) -> Message:
     if not (wanted := message or owner.current_id):
-        raise ValidationError("This conversation has no message to show yet.")
+        raise Invalid("This conversation has no message to show yet.")
     if end := owner.conversation.messages.filter(pk=wanted).only("pk").first():
         return end
-    raise ValidationError({"message": "There is no such message in this conversation."})
+    raise Invalid("There is no such message in this conversation.", field="message")
 
 
 @transaction.atomic

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations import access
-from conversations.api.base import View
-from conversations.fields import IdField
 from conversations.links import actions
 from conversations.models import Link, LinkPolicy
 from conversations.serializers import PersonSerializer
+from plumbing.api import View
+from plumbing.fields import IdField
 
 
 class LinkSerializer(serializers.ModelSerializer[Link]):

@@ -6,11 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations.api.base import View
-from conversations.fields import IdField, TextField
 from conversations.models import Conversation, Member, Message
 from conversations.search.hits import Hit, hits_of, messages_matching, newest_in_each
 from conversations.serializers import ConversationSerializer, PersonSerializer
+from plumbing.api import View
+from plumbing.fields import IdField, TextField
 
 HITS_PER_CONVERSATION = 3
 

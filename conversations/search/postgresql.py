@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db.models.expressions import RawSQL
 
 from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
-from streams.postgresql import run_with_lock_timeout, try_advisory_lock
+from plumbing.postgresql import run_with_lock_timeout, try_advisory_lock
 
 # A tsvector holds 1 MB, scopes included. A longer key has the one term LONG, and is always a candidate.
 KEY_BYTES = 150_000

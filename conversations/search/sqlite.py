@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models.expressions import RawSQL
 
 from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
-from streams.database import give_way
+from plumbing.database import give_way
 
 ROWS_AT_ONCE = 100
 PAGES_AT_ONCE = 8

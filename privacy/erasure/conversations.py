@@ -7,8 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from conversations import access, events, titles, tree
 from conversations.models import Conversation, Member, Message
+from plumbing.database import give_way
 from streams import actions as streams
-from streams.database import give_way
 from streams.events import access_changed
 from streams.models import StreamSession
 

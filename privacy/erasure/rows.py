@@ -6,9 +6,9 @@ from uuid import UUID
 from django.db.models import FileField
 
 from accounts.models import User
+from plumbing.database import give_way
 from privacy.errors import PrivacyError
 from privacy.registry import Personal, keys_to_user, personal_rules
-from streams.database import give_way
 
 ROWS_AT_ONCE = 500
 

@@ -16,11 +16,11 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from plumbing import child, database, precompiled
 from privacy.errors import PrivacyError
 from privacy.export.archive import write_export
 from privacy.models import Export, SubjectRequest
 from privacy.progress import OnProgress
-from streams import child, database, precompiled
 
 logger = structlog.get_logger(__name__)
 

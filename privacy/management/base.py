@@ -12,7 +12,6 @@ from django.core.management import CommandError
 from tqdm import tqdm
 
 from accounts.management.base import InstallationCommand
-from privacy.errors import PrivacyError
 from privacy.progress import OnProgress
 
 
@@ -21,8 +20,6 @@ class PrivacyCommand(InstallationCommand):
         before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleaned up
         try:
             return super().execute(*args, **options)
-        except PrivacyError as error:
-            raise CommandError(str(error)) from None
         finally:
             signal.signal(signal.SIGTERM, before)
 

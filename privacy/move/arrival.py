@@ -10,6 +10,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import Model
 
 from accounts.models import Installation, User
+from plumbing.database import allow_idling
 from privacy.erasure import ledger
 from privacy.errors import PrivacyError
 from privacy.move import files, schema
@@ -17,7 +18,6 @@ from privacy.move.archive import Damaged, Reader, Table, reading
 from privacy.move.tables import Loader
 from privacy.progress import OnProgress
 from privacy.registry import registry
-from streams.database import allow_idling
 
 IDLE_SECONDS = 7 * 24 * 3600  # the transaction is idle while files are copied
 SECRETS = (

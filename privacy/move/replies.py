@@ -1,10 +1,10 @@
 """What becomes of the replies that were under way when the archive was made."""
 
-from streams.ending import Ending, end
-from streams.errors import StreamError
+from plumbing.errors import DomainError
+from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
 
-MOVED = StreamError("moved", "The server was moved before this reply was finished.")
+MOVED = DomainError("moved", "The server was moved before this reply was finished.")
 # A viewer may have read further on the old server than the archive goes. At this length
 # every cursor is told that the frames are gone, and none that it has reached the end.
 BEYOND_ANY_CURSOR = 2**31 - 1

@@ -9,11 +9,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
 from conversations.attachments.serving import file_response
+from plumbing.database import release_connection
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from privacy.export.queue import request_export
 from privacy.models import Export
-from streams.database import release_connection
 
 REFRESH_SECONDS = 2
 

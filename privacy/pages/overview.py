@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.signed_in import user_of
-from assistant.reports import statement_of
+from assistant.metering.reports import statement_of
 
 RECENT_SIGN_INS = 5
 

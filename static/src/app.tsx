@@ -3,11 +3,11 @@ import { setCatalogue } from "./i18n.ts";
 import { api } from "./server/api.ts";
 import { goToSignIn } from "./server/session.ts";
 import { Socket } from "./server/socket.ts";
+import { Shell } from "./shell/shell.tsx";
 import { Store } from "./store/store.ts";
 import { AppContext, type Boot } from "./ui/context.ts";
 import { guardAgainstDoubleClicks } from "./ui/double-click.ts";
 import { startRouter } from "./ui/router.ts";
-import { Shell } from "./ui/shell.tsx";
 
 const boot: Boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
 setCatalogue(boot.catalogue);

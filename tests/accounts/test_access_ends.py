@@ -4,7 +4,6 @@ from unittest.mock import patch
 
 import pytest
 from django.contrib.auth.hashers import make_password
-from django.core.exceptions import PermissionDenied
 from django.core.management import call_command
 from django.test import Client
 
@@ -14,6 +13,7 @@ from accounts.invitations import actions as invitations
 from accounts.models import Invitation, Token, User
 from accounts.passwords import resets
 from accounts.tokens.actions import make_token
+from plumbing.errors import Forbidden
 from tests.accounts.ways_in import CODE, code_of, sign_in, turn_on_codes, who
 from tests.conftest import PASSWORD
 
@@ -162,7 +162,7 @@ def test_a_reset_gives_no_more_guesses_at_the_code(client, as_root, ada):
 def test_a_request_that_began_before_a_reset_makes_no_token(as_root, ada):
     by_admin(as_root, ada)
 
-    with pytest.raises(PermissionDenied):
+    with pytest.raises(Forbidden):
         make_token(ada, "Late", None)
 
 

@@ -12,7 +12,7 @@ from django.test import Client as Browser
 from chatproject import asgi
 from chatproject.middleware import MONITORING
 from chatproject.schema.inspector import ROUTES
-from streams import protocol
+from streams.transports import protocol
 from tests.api.admin_world import AdminWorld
 from tests.api.routes import routes
 from tests.api.sockets import Socket

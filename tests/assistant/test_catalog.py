@@ -3,9 +3,9 @@ from django.contrib.auth.models import Group
 
 from assistant import catalog
 from assistant.models import Budget, Defaults, Endpoint, SavedAssistant
-from assistant.providers.base import ProviderError
 from conversations.models import Message
 from privacy.registry import registry
+from providers.base import ProviderError
 from tests.assistant.offers import add_model
 from tests.harness.client import Client, error_of
 

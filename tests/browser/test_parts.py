@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from assistant.limits import PARTIAL_HEADING
+from assistant.turn.limits import PARTIAL_HEADING
 from benchmarks.page.history import add_conversation
 
 PARTS = [

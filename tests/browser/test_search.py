@@ -7,8 +7,8 @@ from conversations.models import Member
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content
 from tests.browser.axe import audit
+from tests.conversations.search.writing import write
 from tests.harness.waiting import eventually
-from tests.search.writing import write
 
 HIGHLIGHTED = "[...CSS.highlights.get('found')].map(String)"
 

@@ -2,10 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.assistant.tools import samples
-from tests.assistant.tools.test_tasks import task
 from tests.browser.axe import audit
 from tests.browser.test_accessibility import LIVE_REGIONS
 from tests.harness.provider import chunk
+from tests.toolkit.test_tasks import task
 
 
 @pytest.fixture

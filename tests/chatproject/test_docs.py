@@ -7,12 +7,12 @@ import pytest
 from django.core.management import get_commands
 
 from chatproject import environment
+from tests.harness.packages import PACKAGES
 from tests.harness.site import ROOT
 from tests.release.interface import codes
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-APPS = ["accounts", "assistant", "chatproject", "conversations", "privacy", "steadychat", "streams"]
-FOLDERS = [*APPS, ".ci", "benchmarks", "deploy", "docs", "scripts", "static/src", "templates", "tests"]
+FOLDERS = [*PACKAGES, ".ci", "benchmarks", "deploy", "docs", "scripts", "static/src", "templates", "tests"]
 SOURCE_PATH = re.compile(rf"(?:{'|'.join(FOLDERS)})/[a-z0-9_./-]+|[a-z0-9_/-]+\.(?:py|tsx?|mjs|css|toml)")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -56,7 +56,7 @@ def test_every_source_path_exists(page, sources):
 
 
 def test_every_page_that_the_code_names_exists():
-    code = "".join(path.read_text() for app in APPS for path in (ROOT / app).rglob("*.py"))
+    code = "".join(path.read_text() for app in PACKAGES for path in (ROOT / app).rglob("*.py"))
     named = set(re.findall(r"docs/[\w-]+\.md", code))
 
     assert named
@@ -64,7 +64,7 @@ def test_every_page_that_the_code_names_exists():
 
 
 def test_configuration_names_every_setting_and_command():
-    commands = {name for name, app in get_commands().items() if app in APPS}
+    commands = {name for name, app in get_commands().items() if app in PACKAGES}
     named = re.findall(r"`(\w+)", prose(ROOT / "docs/configuration.md"))
 
     assert (environment.known | commands) - set(named) == set()

@@ -1,6 +1,6 @@
 import pytest
 
-from streams import database
+from plumbing import database
 from tests.harness.client import error_of
 
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
 import type { SubAgent } from "../../static/src/store/sub-agents.ts";
-import { spellOut } from "../../static/src/ui/tools/spell-out.ts";
+import { spellOut } from "../../static/src/tools/spell-out.ts";
 import { type FakeServer, reliable, startServer, unreachable } from "./fake-server.ts";
 import { answers, Tab, textOf } from "./tab.ts";
 

@@ -7,7 +7,7 @@ import pytest
 
 from accounts.models import User
 from streams.bus import bus
-from streams.notices import Event
+from streams.bus.notices import Event
 from tests.harness.client import Client
 
 

@@ -4,11 +4,12 @@ import uuid
 
 import pytest
 from django.db import connection, transaction
-from rest_framework.exceptions import APIException
 
 from accounts.models import User
+from chatproject.errors import api_error
 from conversations import access, tree
 from conversations.models import Conversation, Member, Message
+from plumbing.errors import DomainError
 from tests.privacy.locks import FREE, HELD, lock_on
 
 NO_CONVERSATION, NO_MESSAGE = (404, "There is no such conversation."), (404, "There is no such message.")
@@ -18,8 +19,8 @@ RESTRICTED = (403, "The use of your data is restricted, so nothing can be writte
 def refusal(rule, *arguments):
     try:
         rule(*arguments)
-    except APIException as error:
-        return error.status_code, error.detail
+    except DomainError as error:
+        return api_error(error, {}).status_code, error.message
     return None
 
 

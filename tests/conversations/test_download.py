@@ -2,11 +2,11 @@ import asyncio
 import json
 
 import pytest
-from rest_framework.exceptions import NotFound
 
 from accounts.models import User
 from conversations.download.api import MESSAGES_AT_ONCE
 from conversations.models import Message
+from plumbing.errors import NotFound
 from tests.conversations.writing import text, write
 from tests.harness.client import error_of
 

@@ -4,7 +4,7 @@ import pytest
 
 from accounts.models import User
 from conversations.models import Conversation
-from streams.notices import AccessChanged
+from streams.bus.notices import AccessChanged
 from tests.harness.client import error_of
 
 

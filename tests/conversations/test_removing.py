@@ -6,7 +6,7 @@ import pytest
 from django.db import transaction
 from django.db.models.signals import pre_delete
 
-from assistant.actions import send_message
+from assistant.actions.replies import send_message
 from conversations import access, tree
 from conversations.models import Link, Member, Message, Summary
 from streams.models import StreamSession

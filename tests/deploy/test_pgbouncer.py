@@ -9,18 +9,18 @@ from accounts.models import User
 from conversations.search import postgresql
 from conversations.search.index import MESSAGES, run
 from conversations.search.upkeep import index_of
+from plumbing.postgresql import try_advisory_lock
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content
 from privacy.errors import PrivacyError
 from privacy.snapshot import snapshot
-from streams.postgresql import try_advisory_lock
 from tests.conversations.conftest import conversation, owner  # noqa: F401
+from tests.conversations.search.test_index import indexes_that_hold
+from tests.conversations.search.writing import write
 from tests.harness.client import Client, text_of
 from tests.harness.daemons import PGBOUNCER, PgBouncer
 from tests.harness.site import START_SECONDS
 from tests.harness.waiting import eventually
-from tests.search.test_index import indexes_that_hold
-from tests.search.writing import write
 from tests.streams.locks import elsewhere, idle_milliseconds_allowed
 
 pytestmark = [pytest.mark.postgres, pytest.mark.skipif(not PGBOUNCER, reason="pgbouncer is not installed")]

@@ -10,7 +10,7 @@ import pytest
 import requests
 from django.db import connection
 
-from streams import database
+from plumbing import database
 from streams.models import StreamSession
 from tests.conftest import PASSWORD
 from tests.harness.client import Client, error_of, said, text_of

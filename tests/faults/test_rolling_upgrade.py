@@ -4,7 +4,8 @@ import pytest
 from django.db import migrations, models
 from django.db.migrations.loader import MigrationLoader
 
-OUR_APPS = {"accounts", "assistant", "conversations", "privacy", "streams"}
+from tests.harness.packages import PACKAGES
+
 BREAKING = (
     *(migrations.DeleteModel, migrations.RenameModel, migrations.AlterModelTable),
     *(migrations.RemoveField, migrations.RenameField),
@@ -20,7 +21,7 @@ def breaks_old_workers(operation):
 
 
 def test_no_migration_breaks_the_release_before_it():
-    ours = [each for (app, _), each in MigrationLoader(None).disk_migrations.items() if app in OUR_APPS]
+    ours = [each for (app, _), each in MigrationLoader(None).disk_migrations.items() if app in PACKAGES]
     later = [(each, operation) for each in ours if not each.initial for operation in each.operations]
 
     assert ours

@@ -13,11 +13,11 @@ from django.core.management import call_command
 from tests.fuzz.dice import Dice
 
 PARSERS = (
-    "assistant.providers",
+    "providers",
     "conversations.imports",
-    "streams.partial_json",
-    "streams.protocol",
-    "streams.consumer",
+    "streams.fold.partial_json",
+    "streams.transports.protocol",
+    "streams.transports.consumer",
 )
 
 

@@ -1,7 +1,7 @@
 """Valid conversations with all that each product can put in one."""
 
-from tests.assistant.providers.typed_streams import words
 from tests.conversations.imports import exports
+from tests.providers.typed_streams import words
 
 PAGE = {"url": "https://example.org/", "title": "A page"}
 WIDGETS = '\ue200entity\ue202["city", "Rome"]\ue201 and \ue200cite\ue202turn0\ue201'

@@ -2,15 +2,15 @@
 
 import asyncio
 
-from assistant.providers import events, http
-from assistant.providers.base import ProviderError
-from assistant.providers.sse import Payloads
 from assistant.turn.part_writer import PartWriter
 from conversations.models import text_of
+from plumbing.text import clean_text
+from providers import events, http
+from providers.base import ProviderError
+from providers.sse import Payloads
 from streams.fold import Fold
-from streams.fold_shapes import conform
-from streams.outbox import Outbox, TooLarge
-from streams.text import clean_text
+from streams.fold.shapes import conform
+from streams.worker.outbox import Outbox, TooLarge
 from tests.fuzz import mutations
 from tests.fuzz.storable import assert_storable
 

@@ -15,11 +15,11 @@ from django.db import connection
 from django.test import Client as Browser
 
 from accounts.models import SignIn, Token, User
-from assistant import catalog, usage
-from assistant.actions import send_message
-from assistant.history.material import Material
+from assistant import catalog
+from assistant.actions.replies import send_message
+from assistant.history.prompt_builder import PromptBuilder
+from assistant.metering import usage
 from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
-from assistant.providers.prompt import Request
 from conversations import access, tree
 from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Import, Link, Summary
@@ -28,20 +28,24 @@ from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import Door, SubjectRequest
-from streams import housekeeping, leases
+from providers.prompt import Request
 from streams.actions import open_child
 from streams.batch import encode, pack
-from streams.commit import Append, commit
-from streams.ending import Ending, end
+from streams.log import housekeeping
+from streams.log.ending import Ending, end
 from streams.models import FrameBatch
+from streams.worker import leases
+from streams.worker.commit import Append, commit
 from tests.privacy.account_rows import fill_ways_in
 
 
 def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
-    (claim,) = leases.claim(1, only=sent.reply.pk)
-    history = Material(sent.reply, offer := catalog.find(sent.reply.model, sent.reply.author_id)).fit(None)
+    (claim,) = leases.claim_sessions(1, only=sent.reply.pk)
+    history = PromptBuilder(sent.reply, offer := catalog.find(sent.reply.model, sent.reply.author_id)).fit(
+        None
+    )
     request = Request(history.messages)
     usage.open_call(uuid.uuid4(), user.pk, offer, request, history.authors, reply_id=claim.stream)
     _say(claim, answer)
@@ -132,7 +136,7 @@ def _delegate(reply, brief, finding):
     )
     tree.append_task(reply, run.pk)
     open_child(run.pk, reply.author_id, parent=reply.pk)
-    _say(leases.claim(1, only=run.pk)[0], finding)
+    _say(leases.claim_sessions(1, only=run.pk)[0], finding)
     end(run.pk, Ending.canceled())
 
 

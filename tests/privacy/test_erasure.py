@@ -8,11 +8,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.utils import timezone
-from rest_framework.exceptions import NotAuthenticated
 from websockets.exceptions import ConnectionClosed
 
 from accounts.models import User
 from conversations.models import Message
+from plumbing.errors import SignedOut
 from privacy.audit import COMMAND
 from privacy.erasure import account, scrub
 from privacy.erasure.account import erase_user
@@ -50,7 +50,7 @@ def test_a_request_that_began_before_the_erasure_stores_nothing(ada, bob):
     shared = conversation_of(bob, ada)
     erase_user(ada.pk, COMMAND)
 
-    with pytest.raises(NotAuthenticated):
+    with pytest.raises(SignedOut):
         exchange(ada, shared, "Too late", "Too late")
     ada.save()
 

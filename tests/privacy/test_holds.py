@@ -2,15 +2,15 @@ import pytest
 
 from accounts.models import User
 from assistant import catalog
-from assistant.history.material import Material
+from assistant.history.prompt_builder import PromptBuilder
 from conversations.models import Message
 from privacy import holds
 from privacy.audit import COMMAND, Actor
 from privacy.erasure.account import erase_user
 from privacy.errors import PrivacyError
 from privacy.models import AuditEntry, Door
-from streams.errors import NotFound
-from streams.reader import check_join
+from streams.errors import NoSuchStream
+from streams.readers.reader import check_join
 from tests.conversations.writing import write
 from tests.harness.client import Client, error_of, text_of
 from tests.privacy.everything import conversation_of, exchange, export_of, unpacked
@@ -94,16 +94,18 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
 
     seen = [client.messages(conversation), client.listing("/api/conversations/")]
 
-    assert "Quokka" not in str([seen, Material(later, catalog.find(later.model, later.author_id)).fit(None)])
+    assert "Quokka" not in str(
+        [seen, PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(None)]
+    )
     assert seen[0][0]["metadata"] == {"withheld": True}
     assert client.listing("/api/conversations/?q=quokka") == []
     assert client.request("POST", f"/api/messages/{restricted.reply.pk}/regenerate/").status_code == 403
-    with pytest.raises(NotFound):
+    with pytest.raises(NoSuchStream):
         check_join(bob.pk, restricted.reply.pk, 0)
     holds.set_restriction(ada.pk, COMMAND, on=False)
     assert (
         text_of(client.messages(conversation)[0])
-        == Material(later, catalog.find(later.model, later.author_id)).fit(None).messages[0].text
+        == PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(None).messages[0].text
         == "Quokka?"
     )
 

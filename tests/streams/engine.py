@@ -7,11 +7,12 @@ import uuid
 from django.db import transaction
 
 from conversations.models import Conversation, Message
-from streams import actions, log, reader
+from streams import actions, log
 from streams.batch import Batch, encode, pack
-from streams.commit import Append
 from streams.models import StreamSession
+from streams.readers import reader
 from streams.runtime import Runtime
+from streams.worker.commit import Append
 from tests.harness.waiting import PATIENCE, eventually
 
 SCRIPTS = {}

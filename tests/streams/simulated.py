@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from django.db import connections
 
-from streams import database
+from plumbing import database
 
 LONGEST_SECONDS = 4000  # past a stream's longest lifetime
 

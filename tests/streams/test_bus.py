@@ -2,9 +2,8 @@ import asyncio
 import contextlib
 import uuid
 
-from streams import watchers
-from streams.bus import Bus
-from streams.notices import AccessChanged, Committed
+from streams.bus import Bus, watchers
+from streams.bus.notices import AccessChanged, Committed
 from tests.harness.waiting import PATIENCE
 
 

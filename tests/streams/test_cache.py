@@ -3,7 +3,7 @@ import uuid
 
 from streams import limits
 from streams.batch import Batch
-from streams.cache import BatchCache
+from streams.readers.cache import BatchCache
 
 STREAM = uuid.uuid4()
 

@@ -3,10 +3,12 @@ from django.db import transaction
 
 from conversations.actions import destroy_conversation
 from conversations.models import Message
-from streams import housekeeping, leases, log
+from streams import log
 from streams.batch import encode
-from streams.commit import Outcome, commit
-from streams.ending import Ending, end
+from streams.log import housekeeping
+from streams.log.ending import Ending, end
+from streams.worker import leases
+from streams.worker.commit import Outcome, commit
 from tests.harness.waiting import PATIENCE
 from tests.streams.engine import append, delta, open_stream, session, text
 from tests.streams.locks import blocked, elsewhere, holding
@@ -15,7 +17,7 @@ from tests.streams.locks import blocked, elsewhere, holding
 @pytest.fixture
 def streams(ada):
     opened = [open_stream(ada) for _ in range(3)]
-    leases.claim(3)
+    leases.claim_sessions(3)
     return opened
 
 
@@ -58,7 +60,7 @@ def test_finding_out_who_was_fenced_reads_only_the_commits_own_sessions(streams,
 
 def test_a_worker_that_was_taken_over_adds_nothing(streams):
     leases.give_back({streams[0]: 1})
-    leases.claim(1)
+    leases.claim_sessions(1)
 
     assert commit([append(streams[0], "stale")]) == [Outcome.FENCED]
     assert commit([append(streams[0], "fresh", epoch=3)]) == [Outcome.COMMITTED]

@@ -4,13 +4,15 @@ from django.test.utils import CaptureQueriesContext
 from prometheus_client import REGISTRY
 
 from conversations.models import Member
-from streams import actions, leases, log, pausing
+from plumbing.errors import DomainError
+from streams import actions, log
 from streams.batch import encode, pack
-from streams.commit import Append, commit
-from streams.ending import INTERRUPTED, Ending, end, end_without_message
-from streams.errors import StreamError
+from streams.bus.notices import Committed, WorkChanged
+from streams.log import pausing
+from streams.log.ending import INTERRUPTED, Ending, end, end_without_message
 from streams.models import Status, StreamSession
-from streams.notices import Committed, WorkChanged
+from streams.worker import leases
+from streams.worker.commit import Append, commit
 from tests.streams.engine import START, delta, frames, open_child, open_stream, session
 from tests.streams.locks import blocked, holding
 
@@ -18,14 +20,14 @@ HOOKS = "tests.streams.test_ending"
 ENDINGS = [
     Ending.complete({"finishReason": "stop"}),
     Ending.canceled(),
-    Ending.failed(StreamError("c", "Why.")),
+    Ending.failed(DomainError("c", "Why.")),
 ]
 
 
 @pytest.fixture
 def stream(ada):
     stream = open_stream(ada)
-    leases.claim(1)
+    leases.claim_sessions(1)
     tool = {"type": "tool-input-available", "toolCallId": "c", "toolName": "clock", "input": {}}
     commit([Append(stream, 1, *pack(0, map(encode, [START, delta("So far"), tool])))])
     return stream
@@ -84,7 +86,7 @@ def test_each_kind_of_ending_has_its_frame():
     endings = (
         Ending.complete({"finishReason": "stop"}),
         Ending.canceled(),
-        Ending.failed(StreamError("c", "Why.")),
+        Ending.failed(DomainError("c", "Why.")),
     )
 
     assert [(ending.status, ending.frame, ending.error) for ending in endings] == [

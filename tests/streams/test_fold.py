@@ -4,7 +4,7 @@ from functools import reduce
 import pytest
 
 from streams.fold import Fold
-from streams.partial_json import MAX_DEPTH
+from streams.fold.partial_json import MAX_DEPTH
 from tests.fold.oracle import load_cases, node_oracle
 
 LIKE_THE_SDK = load_cases("like-the-sdk")

@@ -1,14 +1,16 @@
 import asyncio
 
-from streams import hub, leases, tasks
-from streams.commit import commit
+from plumbing import tasks
+from streams.readers import hub
+from streams.worker import leases
+from streams.worker.commit import commit
 from tests.streams.engine import append, open_stream
 
 
 def test_the_hub_polls_only_while_it_has_a_reader_or_cached_frames(simulation, ada, monkeypatch):
-    monkeypatch.setattr("streams.cache.time.monotonic", lambda: simulation.now)
+    monkeypatch.setattr("streams.readers.cache.time.monotonic", lambda: simulation.now)
     stream, polls = open_stream(ada), []
-    leases.claim(1)
+    leases.claim_sessions(1)
     commit([append(stream, "word")])
     the_hub = hub.Hub()
 

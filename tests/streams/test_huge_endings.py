@@ -4,7 +4,7 @@ import pytest
 
 from streams import log
 from streams.batch import encode, pack
-from streams.ending import Ending, end
+from streams.log.ending import Ending, end
 from streams.models import Status
 from tests.streams.engine import START, delta, open_stream
 from tests.streams.locks import idle_milliseconds_allowed

@@ -5,18 +5,19 @@ import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
-from streams import actions, leases, log, queue
-from streams.commit import commit
-from streams.ending import Ending, end
+from streams import actions, log
+from streams.bus.notices import WorkChanged
+from streams.log.ending import Ending, end
 from streams.models import Status, StreamSession
-from streams.notices import WorkChanged
+from streams.worker import leases, queue
+from streams.worker.commit import commit
 from tests.harness.waiting import PATIENCE
 from tests.streams.engine import append, open_child, open_stream, session
 from tests.streams.locks import elsewhere, holding
 
 
 def claimed(count=10, **options):
-    return {claim.stream for claim in leases.claim(count, **options)}
+    return {claim.stream for claim in leases.claim_sessions(count, **options)}
 
 
 def expire(*streams, **fields):
@@ -32,7 +33,7 @@ def test_a_held_session_cannot_be_claimed_until_its_lease_runs_out(ada):
     expire(stream)
 
     assert queue.has_work()
-    assert [(claim.epoch, claim.lost_leases) for claim in leases.claim(1)] == [(2, 1)]
+    assert [(claim.epoch, claim.lost_leases) for claim in leases.claim_sessions(1)] == [(2, 1)]
 
 
 def test_a_handover_and_an_outage_do_not_count_against_a_session(ada):
@@ -145,8 +146,8 @@ def test_the_oldest_suspect_goes_first_and_counts_towards_what_was_asked_for(ada
     expire(older, lost_leases=1, created_at=timezone.now() - timedelta(1))
     open_stream(ada)
 
-    assert [(claim.stream, claim.is_last_attempt) for claim in leases.claim(1)] == [(older, True)]
-    assert [claim.is_last_attempt for claim in leases.claim(5, last_attempt=False)] == [False]
+    assert [(claim.stream, claim.is_last_attempt) for claim in leases.claim_sessions(1)] == [(older, True)]
+    assert [claim.is_last_attempt for claim in leases.claim_sessions(5, last_attempt=False)] == [False]
 
 
 def test_a_suspect_that_was_stopped_is_no_risk_since_it_will_not_run(ada):
@@ -160,12 +161,12 @@ def test_a_suspect_that_was_stopped_is_no_risk_since_it_will_not_run(ada):
 def test_a_claim_says_where_the_last_worker_left_off(ada):
     stream = open_stream(ada)
     StreamSession.objects.update(created_at=timezone.now() - timedelta(seconds=1000))
-    (first,) = leases.claim(1)
+    (first,) = leases.claim_sessions(1)
     started_at = session(stream).started_at
     commit([append(stream, "word")])
     expire(stream, seconds_run=7, stop_requested=True)
 
-    (second,) = leases.claim(1)
+    (second,) = leases.claim_sessions(1)
 
     waited = (started_at - session(stream).created_at).total_seconds()
     assert first == leases.Claim(stream, 1, 0, 0, 0, 0, False, seconds_queued=waited, lease_ran_out=False)
@@ -239,7 +240,7 @@ def test_a_first_claim_does_not_measure_the_empty_log(ada, monkeypatch):
     monkeypatch.delattr(log, "size")
     open_stream(ada)
 
-    assert [claim.size for claim in leases.claim(1)] == [0]
+    assert [claim.size for claim in leases.claim_sessions(1)] == [0]
 
 
 def test_of_two_sessions_of_one_age_a_lane_starts_only_the_one_with_the_lower_id(ada):

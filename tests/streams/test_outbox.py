@@ -2,7 +2,7 @@ import pytest
 
 from streams import limits
 from streams.batch import Batch, encode, pack
-from streams.outbox import HEAD_BYTES, Outbox, TooLarge
+from streams.worker.outbox import HEAD_BYTES, Outbox, TooLarge
 from tests.streams.engine import START, delta
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from streams.partial_json import MAX_DEPTH, NOTHING, parse_partial
+from streams.fold.partial_json import MAX_DEPTH, NOTHING, parse_partial
 from tests.fold.oracle import load_cases, node_oracle
 
 CASES = load_cases("partial-json")

@@ -1,8 +1,10 @@
 import pytest
 
-from streams import actions, leases, log, pausing
+from streams import actions, log
+from streams.bus.notices import Committed, WorkChanged
+from streams.log import pausing
 from streams.models import Status
-from streams.notices import Committed, WorkChanged
+from streams.worker import leases
 from tests.streams.engine import frames, open_stream, session
 
 QUESTION, ANSWER = {"type": "data-question", "data": "May I?"}, {"type": "data-answer", "data": "Yes."}
@@ -11,7 +13,7 @@ QUESTION, ANSWER = {"type": "data-question", "data": "May I?"}, {"type": "data-a
 @pytest.fixture
 def stream(ada):
     stream = open_stream(ada)
-    leases.claim(1)
+    leases.claim_sessions(1)
     return stream
 
 
@@ -52,7 +54,7 @@ def test_an_answer_is_appended_and_the_last_one_frees_the_stream_for_a_worker(
     other = open_stream(ada)
     notices.clear()
 
-    pausing.answer(stream, [ANSWER], resume=resume)
+    pausing.append_answer(stream, [ANSWER], resume=resume)
 
     assert (session(stream).status, session(stream).paused_at is None) == (status, resume)
     assert notices == [Committed(stream, 2, status, (log.read(stream, 1),)), *[WorkChanged()] * resume]

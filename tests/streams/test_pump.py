@@ -8,13 +8,15 @@ import pytest
 from django.db import connection
 from structlog.testing import capture_logs
 
-from streams import actions, leases, limits, metrics, tasks
-from streams.ending import Ending
-from streams.errors import DiskFull, StreamError
+from plumbing import tasks
+from plumbing.errors import DiskFull, DomainError
+from streams import actions, limits, metrics
+from streams.log.ending import Ending
+from streams.log.pausing import Pause
 from streams.models import Status
-from streams.pausing import Pause
-from streams.pump import Leaving, Pump
-from streams.writer import Writer
+from streams.worker import leases
+from streams.worker.pump import Leaving, Pump
+from streams.worker.writer import Writer
 from tests.streams.engine import SCRIPTS, START, delta, frames, open_stream, session, text
 
 QUESTION = {"type": "data-question", "data": "May I?"}
@@ -31,7 +33,7 @@ def run(simulation, stream):
 
     def run(script, beside=None, **claimed):
         SCRIPTS[stream], writer = script, Writer()
-        pump = Pump(replace(leases.claim(1)[0], **claimed), writer)
+        pump = Pump(replace(leases.claim_sessions(1)[0], **claimed), writer)
 
         async def pumping():
             async with tasks.running(writer.run()):
@@ -64,7 +66,7 @@ def after_a_second(act):
 
 def taken_over(stream):
     leases.give_back({stream: 1})
-    leases.claim(1)
+    leases.claim_sessions(1)
 
 
 def test_what_the_producer_returns_is_the_finish(run, stream):
@@ -81,7 +83,7 @@ def test_what_the_producer_returns_is_the_finish(run, stream):
 @pytest.mark.parametrize(
     ("error", "code"),
     [
-        (StreamError("its_own", "Why."), "its_own"),
+        (DomainError("its_own", "Why."), "its_own"),
         (KeyError("secret"), "internal"),
         (asyncio.CancelledError(), "internal"),
     ],
@@ -133,7 +135,7 @@ def test_a_pump_that_is_told_to_leave_ends_nothing(run, stream, leaving):
 def test_a_pump_that_is_interrupted_before_it_runs_starts_no_producer(simulation, stream):
     started = []
     SCRIPTS[stream] = started.append
-    pump = Pump(*leases.claim(1), Writer())
+    pump = Pump(*leases.claim_sessions(1), Writer())
     pump.interrupt(Leaving.HANDED_OVER)
 
     simulation.run(pump.run())
@@ -154,7 +156,7 @@ def test_a_pump_that_is_cancelled_cancels_its_producer_and_takes_no_more_frames(
 
     async def cancel_it():
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(Pump(*leases.claim(1), Writer()).run(), 1)
+            await asyncio.wait_for(Pump(*leases.claim_sessions(1), Writer()).run(), 1)
         await asyncio.sleep(1)
 
     SCRIPTS[stream] = script

@@ -6,13 +6,16 @@ import pytest
 from django.utils import timezone
 
 from conversations.models import Message
-from streams import housekeeping, hub, leases, limits, log, reader
+from streams import limits, log
 from streams.batch import encode, pack
-from streams.commit import Append, commit
-from streams.ending import Ending, end
-from streams.errors import BadCursor, Gone, NotFound
+from streams.bus.notices import Committed
+from streams.errors import BadCursor, Gone, NoSuchStream
+from streams.log import housekeeping
+from streams.log.ending import Ending, end
 from streams.models import FrameBatch, Status, StreamSession
-from streams.notices import Committed
+from streams.readers import hub, reader
+from streams.worker import leases
+from streams.worker.commit import Append, commit
 from tests.harness.waiting import PATIENCE, eventually
 from tests.streams.engine import Engine, delta, frames, open_stream
 
@@ -27,7 +30,7 @@ def viewers(transactional_db, configure):
 @pytest.fixture
 def stream(viewers, ada):
     stream = open_stream(ada)
-    leases.claim(1)
+    leases.claim_sessions(1)
     return stream
 
 
@@ -86,7 +89,7 @@ def test_a_cursor_past_the_end_and_an_outsider_are_refused(viewers, ada, eve, st
 
     with pytest.raises(BadCursor):
         viewers.read(ada, stream, 2).result(PATIENCE)
-    with pytest.raises(NotFound):
+    with pytest.raises(NoSuchStream):
         viewers.read(eve, stream).result(PATIENCE)
 
 
@@ -97,7 +100,7 @@ def test_a_reader_learns_that_its_stream_was_deleted(viewers, ada, stream):
 
     Message.objects.all().delete()
 
-    with pytest.raises(NotFound):
+    with pytest.raises(NoSuchStream):
         reading.result(PATIENCE)
 
 

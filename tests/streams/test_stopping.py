@@ -2,10 +2,11 @@ import pytest
 from django.db import transaction
 
 from conversations.models import Conversation, Message
-from streams import actions, leases, log
-from streams.commit import commit
+from streams import actions, log
+from streams.bus.notices import WorkChanged
 from streams.models import FrameBatch, Status, StreamSession
-from streams.notices import WorkChanged
+from streams.worker import leases
+from streams.worker.commit import commit
 from tests.harness.waiting import PATIENCE
 from tests.streams.engine import append, open_child, open_stream, session, text
 from tests.streams.locks import blocked, elsewhere, holding
@@ -14,7 +15,7 @@ from tests.streams.locks import blocked, elsewhere, holding
 @pytest.fixture
 def stream(ada):
     stream = open_stream(ada)
-    leases.claim(1)
+    leases.claim_sessions(1)
     commit([append(stream, "So far")])
     return stream
 

@@ -7,8 +7,9 @@ from django.db import IntegrityError
 
 from conversations.actions import destroy_conversation
 from conversations.models import Message
-from streams import actions, leases, limits
+from streams import actions, limits
 from streams.models import Status
+from streams.worker import leases
 from tests.harness.waiting import PATIENCE, eventually
 from tests.streams.engine import START, Engine, delta, ended, frames, open_stream, says, session, text, until
 
@@ -138,7 +139,7 @@ def test_a_worker_that_leaves_commits_what_is_in_flight_and_gives_its_leases_bac
 
 def test_a_stop_outlives_the_worker_that_it_was_meant_for(transactional_db, configure, ada):
     stream = open_stream(ada, says("Never"))
-    leases.claim(1)
+    leases.claim_sessions(1)
     actions.stop(stream)
     leases.give_back({stream: 1})
 

@@ -2,12 +2,14 @@ import asyncio
 
 import pytest
 
-from streams import leases, limits, metrics, tasks, writer
-from streams.commit import Outcome
-from streams.errors import DatabaseDown, DiskFull
+from plumbing import tasks
+from plumbing.errors import DatabaseDown, DiskFull
+from streams import limits, metrics
 from streams.models import Status
-from streams.outbox import Outbox, TooLarge
-from streams.writer import Appender, Writer
+from streams.worker import leases, writer
+from streams.worker.commit import Outcome
+from streams.worker.outbox import Outbox, TooLarge
+from streams.worker.writer import Appender, Writer
 from tests.streams.engine import START, delta, frames, open_stream, text
 
 END = {"type": "text-end", "id": "t"}
@@ -22,7 +24,7 @@ class Writing:
 
     def appender(self):
         stream = open_stream(self._user)
-        leases.claim(1)
+        leases.claim_sessions(1)
         return Appender(self.writer, stream, 1, Outbox(), lambda why: self.refusals.append((stream, why)))
 
     def run(self, *steps):

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
 
 from accounts.management.base import InstallationCommand, find_user
@@ -22,7 +21,4 @@ class Command(InstallationCommand):
             raise CommandError(f"--label must be 1 to {NAME_CHARACTERS} printable characters.")
         if not (user := find_user(name)).is_active:
             raise CommandError(f"{user.username} is deactivated, so a token would not work.")
-        try:
-            self.stdout.write(make_token(user, label, days)[1])
-        except ValidationError as error:
-            raise CommandError(error.messages[0]) from None
+        self.stdout.write(make_token(user, label, days)[1])

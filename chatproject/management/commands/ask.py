@@ -8,16 +8,15 @@ from typing import Any, NoReturn
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
-from rest_framework.exceptions import APIException
 
 from accounts.management.base import find_user
 from accounts.models import User
-from assistant.limits import LONGEST_BUDGET_SECONDS
-from assistant.terminal.exchange import Exchange, sentence_of
+from assistant.terminal.exchange import Exchange
 from assistant.terminal.outcome import Outcome, check_writable
 from assistant.terminal.prompt import read_prompt
+from assistant.turn.limits import LONGEST_BUDGET_SECONDS
 from chatproject import process
-from streams.errors import StreamError
+from plumbing.errors import DomainError
 
 
 class Command(BaseCommand):
@@ -65,5 +64,5 @@ class Command(BaseCommand):
 async def _ask(user: User, prompt: str, model: str | None, budget: float | None) -> Outcome:
     try:
         return await Exchange(user).run(prompt, model, budget)
-    except (APIException, StreamError) as refusal:
-        raise CommandError(sentence_of(refusal)) from None
+    except DomainError as refusal:
+        raise CommandError(refusal.message) from None

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from accounts import secret_key
 from accounts.schema import is_migrated
-from streams.postgresql import try_advisory_lock
+from plumbing.postgresql import try_advisory_lock
 
 MIGRATION_LOCK = 0x5712EA46
 RETRY_SECONDS = 0.25

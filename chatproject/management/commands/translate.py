@@ -13,8 +13,6 @@ from django.utils.translation import to_language, to_locale
 
 from chatproject.languages import DOMAINS
 
-OWN_APPS = ("accounts", "assistant", "chatproject", "conversations", "privacy")
-
 
 class Command(BaseCommand):
     help = "Writes or updates a language's catalogues in STEADYCHAT_TRANSLATIONS, or compiles them."
@@ -41,7 +39,7 @@ class Command(BaseCommand):
 def _extract(locale: str) -> None:
     shutil.copytree(engines["django"].dirs[0], "templates")
     shutil.copy(Path(settings.STATICFILES_DIRS[0], "strings.js"), ".")
-    for app in OWN_APPS:
+    for app in settings.OWN_APPS:
         skipped = shutil.ignore_patterns("__pycache__", "static", "templates")
         shutil.copytree(apps.get_app_config(app).path, app, ignore=skipped)
     for domain in DOMAINS:

@@ -1,5 +1,5 @@
 from accounts.tokens.api import NewToken
-from assistant.instructions.api import AssistantChanges, NewAssistant, PreferencesSerializer
+from assistant.api.instructions import AssistantChanges, NewAssistant, PreferencesSerializer
 from chatproject.schema.route import CURSOR, Route, list_of
 from chatproject.schema.routes.conversations import FULL, PRESERVED
 from chatproject.schema.shapes.account import Assistant, MadeToken, Model, Token, Usage

@@ -1,11 +1,11 @@
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.serializers import ChoiceField
 
-from assistant.ai_sdk import requests
+from assistant.api.ai_sdk import requests
 from chatproject.schema.route import EVENTS, Route, list_of
 from chatproject.schema.routes.messages import ANSWERED, ASKING, READING
 from chatproject.schema.shapes.messages import UIMessage
-from conversations.fields import ListField
+from plumbing.fields import ListField
 
 CHAT = OpenApiParameter("chat", str, "path", description="The `id` that your client gave its chat.")
 

@@ -1,7 +1,7 @@
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.serializers import ListField, UUIDField
 
-from assistant.serializers import Answer, NewMessage, NewReply
+from assistant.api.serializers import Answer, NewMessage, NewReply
 from chatproject.schema.route import CURSOR, EVENTS, Route, list_of
 from chatproject.schema.shapes.messages import BranchMessage, Message, Regenerated, Sent, Summary
 from conversations.serializers import BranchFilter, MessageFilter

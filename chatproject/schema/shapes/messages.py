@@ -8,7 +8,7 @@ from rest_framework.serializers import (
     UUIDField,
 )
 
-from assistant.limits import Limit
+from assistant.turn.limits import Limit
 from chatproject.schema.shapes.base import Problem, Shape
 from conversations import models, serializers
 from streams.models import Status

@@ -4,7 +4,7 @@ import contextlib
 from datetime import UTC, datetime
 from typing import Any
 
-from streams.text import clean_text
+from plumbing.text import clean_text
 
 Record = dict[str, Any]
 LATEST_SECONDS = 10**11  # a greater number counts in a smaller unit

@@ -2,7 +2,7 @@
 
 from conversations.imports.chat import Chat, Node, gathered
 from conversations.imports.formats.fields import Record, moment, record, records, text
-from conversations.imports.summary import Omission, Refused
+from conversations.imports.summary import ImportRefused, Omission
 
 SOURCE = "steadychat"
 FORMAT, EXPORT_FORMAT, VERSION = "steadychat.conversation", "steadychat-user-export", 1
@@ -16,7 +16,7 @@ def refuse_newer(item: Record) -> None:
     """For any object of a file: a personal export names its version in a manifest, apart from its rows."""
     version = item.get("version") or VERSION
     if item.get("format") in (FORMAT, EXPORT_FORMAT) and version not in (VERSION, str(VERSION)):
-        raise Refused(
+        raise ImportRefused(
             "unsupported", "This file is from a newer Steadychat. This server has to be upgraded first."
         )
 

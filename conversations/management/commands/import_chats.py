@@ -6,7 +6,7 @@ from django.core.management import CommandError
 
 from accounts.management.base import InstallationCommand, find_user
 from conversations.imports.importer import Progress, import_chats, tell_tabs
-from conversations.imports.summary import Refused, Summary
+from conversations.imports.summary import ImportRefused, Summary
 
 
 class Command(InstallationCommand):
@@ -30,7 +30,7 @@ class Command(InstallationCommand):
                 if not export.seekable():
                     raise CommandError("An export cannot be read from a pipe. Save it as a file first.")
                 import_chats(user, export, progress, lambda: self._show(progress), owner.strip())
-        except Refused as refusal:
+        except ImportRefused as refusal:
             raise CommandError(refusal.message) from None
         finally:
             if progress.steps:

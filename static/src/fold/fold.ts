@@ -1,7 +1,7 @@
 /**
  * The fold: turns a reply's frames into its message parts, as the AI SDK's client would.
  *
- * `streams/fold.py` is its twin on the server, and `tests/fold/` holds both to the SDK's results.
+ * `streams/fold/__init__.py` is its twin on the server, and `tests/fold/` holds both to the SDK's results.
  */
 
 import { Message } from "./message.ts";

@@ -149,3 +149,8 @@ export type ServerEvent = { type: "event" } & (
 export function isFinished({ status }: { status: Status }): boolean {
   return status === "complete" || status === "canceled" || status === "failed";
 }
+
+/** One that waits is not: a screen reader may hold back what is busy, and the request must be read. */
+export function isBusy({ status }: Message): boolean {
+  return status === "queued" || status === "streaming";
+}

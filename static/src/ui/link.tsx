@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
+import type { Mark } from "../conversation/mark.ts";
 import { useApp } from "./context.ts";
-import type { Mark } from "./mark.ts";
 import { navigate, pathOf } from "./router.ts";
 
 interface Props {

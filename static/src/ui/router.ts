@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import type { Mark } from "../conversation/mark.ts";
 import type { Store } from "../store/store.ts";
 import { offerComposer } from "./focus.ts";
-import type { Mark } from "./mark.ts";
 import { attempt } from "./trouble.tsx";
 
 export const marked = signal<Mark | undefined>(undefined);

@@ -1,7 +1,7 @@
 import pytest
 from django.contrib.auth.models import Group
 
-from assistant.instructions.actions import create_assistant
+from assistant.actions.instructions import create_assistant
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import pytest
 from django.contrib.auth.models import Group
-from rest_framework.exceptions import NotFound, PermissionDenied
 
 from accounts.models import User
-from assistant.instructions.access import own_assistant, visible_assistant, visible_assistants
+from assistant.catalog.assistants import own_assistant, visible_assistant, visible_assistants
+from plumbing.errors import Forbidden, NotFound
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_an_owner_who_left_the_group_shares_nothing_with_it(shared, ada, bob):
 
 def test_only_its_owner_changes_it(shared, ada, bob):
     assert own_assistant(ada.pk, shared.pk) == shared
-    with pytest.raises(PermissionDenied, match=r"^Only the assistant's owner can change it\.$"):
+    with pytest.raises(Forbidden, match=r"^Only the assistant's owner can change it\.$"):
         own_assistant(bob.pk, shared.pk)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import User
-from assistant.instructions.actions import ASSISTANTS
+from assistant.actions.instructions import ASSISTANTS
 from assistant.models import INSTRUCTIONS_CHARACTERS, SavedAssistant
 from tests.assistant.offers import add_model
 from tests.assistant.test_catalog import offered

@@ -1,7 +1,7 @@
 from accounts.models import User
-from assistant.instructions.actions import update_assistant
+from assistant.actions.instructions import update_assistant
+from assistant.catalog.available import offer_of
 from assistant.models import INSTRUCTIONS_CHARACTERS, Preferences, SavedAssistant
-from assistant.offers import offer_of
 from tests.assistant.offers import add_model
 
 INSTRUCTIONS = "/settings/instructions/"

@@ -2,13 +2,13 @@ import pytest
 
 from accounts.models import User
 from assistant import catalog
-from assistant.instructions.actions import delete_assistant, update_assistant, update_preferences
-from assistant.instructions.prompt import system_prompt
+from assistant.actions.instructions import delete_assistant, update_assistant, update_preferences
+from assistant.history.instructions import system_prompt
 from assistant.models import Defaults, Disclosure, Endpoint, Usage
-from assistant.providers.base import ProviderError
 from conversations.actions import remove_member
 from conversations.models import Message
-from streams.errors import StreamError
+from plumbing.errors import DomainError
+from providers.base import ProviderError
 from tests.assistant.offers import add_model
 from tests.assistant.test_catalog import offered
 from tests.harness.client import Client, error_of, text_of
@@ -114,7 +114,7 @@ def test_a_waiting_reply_does_not_get_the_words_of_an_owner_who_was_restricted(c
     User.objects.filter(pk=ada.pk).update(restricted=True)
 
     for reply in replies:
-        with pytest.raises(StreamError, match="assistant is no longer on offer"):
+        with pytest.raises(DomainError, match="assistant is no longer on offer"):
             prompt_of(reply)
 
 

@@ -8,8 +8,8 @@ from subprocess import PIPE
 
 import pytest
 
-from assistant.limits import PARTIAL_HEADING
 from assistant.terminal.consent import NO_TERMINAL
+from assistant.turn.limits import PARTIAL_HEADING
 from conversations.models import Conversation
 from streams.models import StreamSession
 from tests.harness.client import Client

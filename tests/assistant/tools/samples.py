@@ -4,9 +4,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant.providers.events import Citation
 from assistant.tools.base import Result, ToolContext, ToolError
 from assistant.tools.function import tool
+from providers.events import Citation
 from tests.harness.waiting import eventually
 
 

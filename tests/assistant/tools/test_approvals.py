@@ -6,7 +6,7 @@ import pytest
 from django.db import connections, transaction
 from django.utils import timezone
 
-from assistant import approvals
+from assistant.actions import approvals
 from streams.models import StreamSession
 from tests.harness.client import Client, calls_of, error_of, text_of
 

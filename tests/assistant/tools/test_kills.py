@@ -6,8 +6,8 @@ from assistant.models import ToolRun
 from streams.fold import Fold
 from streams.models import StreamSession
 from tests.assistant.tools import samples
-from tests.assistant.tools.test_tasks import children_of, task
 from tests.harness.client import Client, calls_of, text_of
+from tests.toolkit.test_tasks import children_of, task
 
 
 @pytest.fixture

@@ -197,7 +197,7 @@ def test_a_model_that_cannot_call_tools_is_offered_none_and_runs_none(client, pr
     assert (first.tools, provider.next_call().results) == ([], ["There is no such tool at present."])
 
 
-@pytest.mark.parametrize("paths", [["no.such.tool"], ["math.pi"], ["assistant.tools.task.Task"] * 2])
+@pytest.mark.parametrize("paths", [["no.such.tool"], ["math.pi"], ["toolkit.sub_agents.task.Task"] * 2])
 def test_a_wrong_tool_setting_is_named(settings, paths):
     settings.TOOLS = paths
 

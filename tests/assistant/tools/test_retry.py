@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant import approvals
+from assistant.actions import approvals
 from tests.harness.client import Client, calls_of, error_of, text_of
 
 

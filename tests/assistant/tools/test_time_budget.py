@@ -6,15 +6,15 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from assistant import limits
 from assistant.models import Budget
-from streams import leases, pump
-from streams.errors import InternalError, StreamError
+from assistant.turn import limits
+from plumbing.errors import DomainError, InternalError
 from streams.models import StreamSession
+from streams.worker import leases, pump
 from tests.assistant.offers import add_model
-from tests.assistant.tools.test_tasks import children_of, task
 from tests.harness.client import calls_of, error_of, text_of
 from tests.harness.waiting import PATIENCE, eventually
+from tests.toolkit.test_tasks import children_of, task
 
 HEADING = "Partial assistant response (not finalized)"
 BUDGET = 2  # long enough for a loaded machine to reach the place where the test waits
@@ -40,7 +40,7 @@ async def time_out(preparation):
 
 
 async def refuse(preparation):
-    raise StreamError("closed", "We are closed.")
+    raise DomainError("closed", "We are closed.")
 
 
 def test_at_the_budget_pending_work_ends_and_the_model_concludes_without_tools(client, provider, notebook):

@@ -7,8 +7,8 @@ from PIL import ExifTags, Image, ImageCms, ImageSequence, PngImagePlugin
 
 from conversations.actions import delete_conversation
 from conversations.attachments import names, reading
-from conversations.attachments.readers.kinds import read
-from streams.errors import StreamError
+from extraction.kinds import read
+from plumbing.errors import DomainError
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import body_of, send, stored_files, upload
 from tests.conversations.test_download import read as read_download
@@ -112,7 +112,7 @@ def test_only_the_uploader_gets_the_original(transactional_db, api, ada, bob, co
         assert response["Content-Type"] == "image/jpeg"
         assert response["Content-Disposition"] == 'inline; filename="walk.jpg"'
         assert body_of(api.request("GET", url)) == content
-    with pytest.raises(StreamError, match="no longer there"):  # or an edit would make him its uploader
+    with pytest.raises(DomainError, match="no longer there"):  # or an edit would make him its uploader
         send(bob, conversation, file)
     assert not [name for name in export_of(bob).namelist() if name.startswith("files/")]
     download = his.request("GET", f"/api/conversations/{conversation}/download/?format=json")

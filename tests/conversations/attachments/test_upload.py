@@ -10,7 +10,8 @@ from PIL import Image
 
 from conversations.attachments import actions, limits, reading
 from conversations.models import Attachment
-from streams.errors import StreamError
+from extraction import limits as reading_limits
+from plumbing.errors import DomainError
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import post, send, stored_files, upload
 from tests.harness.client import Client, error_of
@@ -80,9 +81,9 @@ def test_a_message_takes_its_senders_own_files_in_order(api, ada, bob):
     files = [upload(api, name=name) for name in ("b", "a")]
     theirs = Client(bob).conversation()
 
-    with pytest.raises(StreamError, match="no_such_file"):
+    with pytest.raises(DomainError, match="no_such_file"):
         send(bob, theirs, files[0])
-    with pytest.raises(StreamError, match="at most 10 files"):
+    with pytest.raises(DomainError, match="at most 10 files"):
         send(bob, theirs, *({"id": f"{number:032}"} for number in range(11)))
     message = send(ada, api.conversation(), *files, files[0])
 
@@ -94,14 +95,14 @@ def test_a_message_takes_its_senders_own_files_in_order(api, ada, bob):
 
 
 def test_a_file_that_takes_too_long_is_given_up(api, monkeypatch):
-    monkeypatch.setattr(limits, "READ_SECONDS", 0)
+    monkeypatch.setattr(reading_limits, "READ_SECONDS", 0)
 
     assert error_of(post(api, samples.pdf("Slow"))) == (400, "too_slow")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits a process's memory.")
 def test_a_small_file_that_needs_too_much_memory_is_refused(api, monkeypatch):
-    monkeypatch.setattr(limits, "READ_MEMORY_BYTES", 150 * limits.MIB)
+    monkeypatch.setattr(reading_limits, "READ_MEMORY_BYTES", 150 * limits.MIB)
 
     refusal = post(api, samples.image("PNG", (10_000, 10_000), "1", 0)).json()["error"]
 

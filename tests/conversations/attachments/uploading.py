@@ -23,7 +23,7 @@ def upload(api, content=b"Hello", name="notes.txt"):
 def send(user, conversation, *files):
     """A message that holds only these files, and gets no reply."""
     member = access.lock(user, conversation)
-    claimed = actions.claim(user, [UUID(str(file["id"])) for file in files])
+    claimed = actions.claim_attachments(user, [UUID(str(file["id"])) for file in files])
     message = tree.append(member, "user", None, parts=list(map(actions.part_of, claimed)))
     actions.attach(message, claimed)
     return message

@@ -8,7 +8,7 @@ from conversations.imports import limits
 from conversations.imports.chat import Chat
 from conversations.imports.reading import Reader
 from conversations.imports.splitting import split
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from tests.conversations.imports.exports import chatgpt, encoded, zipped
 
 FIRST, SECOND = chatgpt(key="1", title="First"), chatgpt(key="2", title="Second")
@@ -114,7 +114,7 @@ def test_archives_are_opened_only_so_deep():
     "data", [b"", b"[]", b'{"hello": "world"}', b"<html>", b"\xff\xfe{", zipped({"a.txt": ""})]
 )
 def test_a_wrong_file_is_refused(data):
-    with pytest.raises(Refused, match="holds no conversations"):
+    with pytest.raises(ImportRefused, match="holds no conversations"):
         outcomes(data)
 
 
@@ -123,7 +123,7 @@ def test_a_wrong_file_is_refused(data):
 )
 def test_an_archive_past_a_limit_is_refused_before_anything_is_read(monkeypatch, limit, words):
     monkeypatch.setattr(limits, limit, 100)
-    with pytest.raises(Refused, match=words):
+    with pytest.raises(ImportRefused, match=words):
         next(iter(Reader(io.BytesIO(SAVED_AS["shards"]))))
 
 
@@ -131,5 +131,5 @@ def test_half_an_archive_and_one_with_an_unusual_compression_are_refused():
     with zipfile.ZipFile(unusual := io.BytesIO(), "w", zipfile.ZIP_BZIP2) as archive:
         archive.writestr("conversations.json", CLEAN)
     for data, words in ((SAVED_AS["shards"][:200], "incomplete"), (unusual.getvalue(), "compression")):
-        with pytest.raises(Refused, match=words):
+        with pytest.raises(ImportRefused, match=words):
             outcomes(data)

@@ -8,7 +8,7 @@ from assistant.history.replies import steps_of
 from conversations.imports import limits
 from conversations.imports.chat import Chat
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Refused, Skipped
+from conversations.imports.summary import ImportRefused, Skipped
 from conversations.models import Conversation, Message
 from tests.conversations.imports.exports import (
     PRODUCTS,
@@ -195,7 +195,7 @@ def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(tran
 
 def test_a_download_of_a_later_version_is_refused():
     assert read(steadychat() | {"version": 1.0}).title == "Quinces"
-    with pytest.raises(Refused, match="newer Steadychat"):
+    with pytest.raises(ImportRefused, match="newer Steadychat"):
         read(steadychat() | {"version": 2})
 
 

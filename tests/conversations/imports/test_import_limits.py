@@ -9,7 +9,7 @@ import pytest
 
 from conversations.imports import limits
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from tests.conversations.imports.exports import PRODUCTS, chain, claude, encoded, open_webui, zipped
 
 ROW = {"conversation": "c", "role": "user", "parts": [{"type": "text", "text": "Hi"}]}
@@ -63,5 +63,5 @@ def test_an_export_from_a_newer_release_is_refused_before_any_of_it_is_read():
     manifest = json.dumps({"format": "steadychat-user-export", "version": 2})
     data = zipped({"conversations/messages.json": encoded(ROW), "manifest.json": manifest})
 
-    with pytest.raises(Refused, match="newer Steadychat"):
+    with pytest.raises(ImportRefused, match="newer Steadychat"):
         next(iter(Reader(io.BytesIO(data))))

@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 from conversations.imports.importer import Progress, import_chats
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 
 BULK = 2**20
 
@@ -26,7 +26,7 @@ def test_long_names_do_not_pile_up(ada, make):
 
     tracemalloc.start()
     try:
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(ImportRefused):
             import_chats(ada, file, Progress(), lambda: None)
         peak = tracemalloc.get_traced_memory()[1]
     finally:

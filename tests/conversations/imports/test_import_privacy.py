@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from conversations.actions import delete_conversation, hand_over, remove_member, share
 from conversations.imports import limits
-from conversations.imports.summary import Refused, Skipped
+from conversations.imports.summary import ImportRefused, Skipped
 from conversations.links import reading
 from conversations.links.actions import create_link
 from conversations.models import Conversation, Message
@@ -104,7 +104,7 @@ def test_an_export_of_several_people_is_refused_before_anything_is_stored(ada, o
     first, last = [owned("ann", str(key)) for key in range(30)], owned("ben", "x")
 
     for data in (encoded(*first, last), zipped({"a.json": encoded(*first), "b.json": encoded(last)})):
-        with pytest.raises(Refused, match=f"{product} export holds the chats of several people"):
+        with pytest.raises(ImportRefused, match=f"{product} export holds the chats of several people"):
             bring(ada, data)
     assert not Conversation.objects.exists()
 
@@ -122,7 +122,7 @@ def test_a_snapshot_alone_goes_in_but_several_may_be_anyones(ada):
     snapshots = [in_open_webui(f"shared-{key}", key) for key in "ab"]
 
     assert bring(ada, encoded(snapshots[0])).conversations == 1
-    with pytest.raises(Refused, match="several people"):
+    with pytest.raises(ImportRefused, match="several people"):
         bring(ada, encoded(*snapshots))
 
 

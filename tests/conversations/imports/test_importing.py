@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from accounts.models import User
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from conversations.models import text_of
 from tests.conversations.imports.exports import (
     PRODUCTS,
@@ -70,7 +70,7 @@ def test_a_long_conversation_is_written_in_several_batches(ada):
 
 @pytest.mark.parametrize("change", [{"restricted": True}, {"is_active": False, "being_erased": True}])
 def test_nothing_slips_in_behind_a_restriction_or_an_erasure(ada, change):
-    with pytest.raises(Refused):
+    with pytest.raises(ImportRefused):
         bring(ada, encoded(chatgpt(chain(500))), lambda: User.objects.update(**change))
 
     assert ada.messages.count() == 20

@@ -1,9 +1,9 @@
 import contextlib
 from functools import partial
 
-from assistant.providers.anthropic import blocks, translator, wire
-from tests.assistant.providers import anthropic_streams
+from providers.anthropic import blocks, translator, wire
 from tests.fuzz import mutations, replies
+from tests.providers import anthropic_streams
 
 WORDS = mutations.words_in(blocks, translator, wire)
 

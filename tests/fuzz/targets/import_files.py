@@ -9,7 +9,7 @@ import zipfile
 
 from conversations.imports.reading import Reader
 from conversations.imports.splitting import split
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from tests.fuzz import exports, mutations
 
 ENCODINGS = ["utf-8"] * 4 + ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -81,5 +81,5 @@ def _items(chunks):
 def _read(data):
     try:
         return [getattr(found, "reason", found) for found in Reader(io.BytesIO(data))]
-    except Refused as refusal:
+    except ImportRefused as refusal:
         return str(refusal)

@@ -13,7 +13,7 @@ from conversations.imports.destination import Destination
 from conversations.imports.formats import chatgpt, claude, open_webui, steadychat
 from conversations.imports.pieces import pieces_of
 from conversations.imports.reading import Reader
-from conversations.imports.summary import Refused
+from conversations.imports.summary import ImportRefused
 from tests.conversations.imports.importing import bring
 from tests.fuzz import exports, mutations
 from tests.fuzz.storable import assert_storable
@@ -29,7 +29,7 @@ def target():
 def _check(user, dice):
     key = dice.choice(["", "c", str(uuid.UUID(int=1))])
     data = mutations.encoded(mutations.mutated(exports.conversation(dice, key), dice, WORDS), dice)
-    with contextlib.suppress(Refused):
+    with contextlib.suppress(ImportRefused):
         for found in Reader(io.BytesIO(data)):
             if isinstance(found, Chat):
                 _check_tree(found)

@@ -4,10 +4,10 @@ import contextlib
 import json
 from functools import partial
 
-from assistant.providers.openai_chat import chunks, thoughts, translator
-from assistant.providers.think_tags import TAGS
-from tests.assistant.providers.typed_streams import cut, words
+from providers.openai_chat import chunks, thoughts, translator
+from providers.think_tags import TAGS
 from tests.fuzz import mutations, replies
+from tests.providers.typed_streams import cut, words
 
 WORDS = [*mutations.words_in(chunks, thoughts, translator), *TAGS, *TAGS.values()]
 USAGE = {

@@ -1,8 +1,8 @@
 import contextlib
 
-from assistant.providers.openai_responses import items, output, translator, wire
-from tests.assistant.providers import responses_streams
+from providers.openai_responses import items, output, translator, wire
 from tests.fuzz import mutations, replies
+from tests.providers import responses_streams
 
 WORDS = [*mutations.words_in(items, output, translator, wire), *translator.READERS]
 

@@ -7,8 +7,8 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from streams.partial_json import MAX_DEPTH, NOTHING, parse_partial
-from streams.text import clean, clean_text
+from plumbing.text import clean, clean_text
+from streams.fold.partial_json import MAX_DEPTH, NOTHING, parse_partial
 from tests.fuzz import mutations
 from tests.fuzz.storable import assert_storable
 

@@ -6,7 +6,8 @@ from collections import Counter
 from functools import partial
 
 from accounts.models import User
-from streams import actions, protocol
+from streams import actions
+from streams.transports import protocol
 from tests.api.sockets import Socket
 from tests.fuzz import mutations
 from tests.harness.client import Client
@@ -42,7 +43,7 @@ def _check(connect, streams, logs, dice):
     for answer in answers:
         _check_answer(answer, logs)
     parsed = [protocol.parse(message if isinstance(message, str) else None) for message in messages]
-    due = Counter(each.error.code if isinstance(each, protocol.Refused) else type(each) for each in parsed)
+    due = Counter(each.error.code if isinstance(each, protocol.BadMessage) else type(each) for each in parsed)
     given = Counter(answer.get("code", answer["type"]) for answer in answers)
     assert (given["pong"], given["bad_request"]) == (due[protocol.Ping], due["bad_request"])
     assert all(given[code] >= due[code] for code in REFUSALS)

@@ -3,8 +3,8 @@
 import codecs
 import contextlib
 
-from assistant.providers.base import ProviderError
-from assistant.providers.sse import Payloads
+from providers.base import ProviderError
+from providers.sse import Payloads
 from tests.fuzz import mutations
 
 LINES = [b"", b" ", b"{}", b"[DONE]", b"data: 1", b" :", "é\u2028😀".encode(), b"\xff\x00", codecs.BOM_UTF8]

@@ -3,7 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from streams.bus import bus
-from streams.notices import Event
+from streams.bus.notices import Event
 
 
 @pytest.fixture(autouse=True)

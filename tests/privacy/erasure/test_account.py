@@ -15,8 +15,8 @@ from privacy.erasure import account, ledger, rows
 from privacy.erasure.account import check_erasable, erase_user, erase_users
 from privacy.errors import PrivacyError
 from privacy.models import AuditEntry, Door, Erasure, SubjectRequest
+from streams.bus.notices import AccessChanged
 from streams.models import StreamSession
-from streams.notices import AccessChanged
 from tests.harness.client import Client
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.locks import HELD, HELD_AGAINST_KEYS, locks_when

@@ -7,14 +7,14 @@ from django.db import connection
 from django.db.models.signals import pre_delete
 from django.utils import timezone
 
-from assistant.actions import regenerate, send_message
+from assistant.actions.replies import regenerate, send_message
 from conversations import access, tree
 from conversations.actions import remove_member, share, update_conversation
 from conversations.models import Conversation, Member, Message
 from privacy.erasure import conversations
 from privacy.erasure.conversations import withdraw
+from streams.bus.notices import AccessChanged
 from streams.models import StreamSession
-from streams.notices import AccessChanged
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, say
 from tests.privacy.locks import HELD, locks_when

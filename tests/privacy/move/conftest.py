@@ -17,7 +17,7 @@ from assistant.models import Defaults, McpServer, ProviderFailure
 from conversations.models import DiscardedFile, LinkPolicy, Message
 from privacy.models import AuditEntry, Erasure, Export
 from privacy.registry import registry
-from streams.ending import Ending, end
+from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
 from tests.assistant.offers import add_model
 from tests.harness.client import Client

@@ -3,18 +3,20 @@
 import ast
 import re
 
-from assistant.providers import failures
 from chatproject import errors
-from chatproject.overview import OWN_APPS
-from streams import consumer
+from providers import failures
+from streams.transports import consumer
+from tests.harness.packages import PACKAGES
 from tests.harness.site import ROOT
 
-TAKES_A_CODE = re.compile(r"(Error|Refused|Unavailable|Unreachable|error_response|super\(\)\.__init__)$")
+TAKES_A_CODE = re.compile(
+    r"(Error|Refused|Conflict|Unavailable|Unreachable|error_response|super\(\)\.__init__)$"
+)
 FROM_DRF = ("method_not_allowed", "unsupported_media_type")
 
 
 def of_errors():
-    files = (path for app in {*OWN_APPS, "streams"} for path in (ROOT / app).rglob("*.py"))
+    files = (path for app in PACKAGES for path in (ROOT / app).rglob("*.py"))
     spelt = {code for path in files for node in ast.walk(ast.parse(path.read_text())) for code in _in(node)}
     return spelt | {*failures.MESSAGES, *errors.CODES.values(), *FROM_DRF}
 

@@ -8,11 +8,11 @@ from django.core.management.commands import migrate
 from django.test import Client, override_settings
 from prometheus_client.parser import text_string_to_metric_families
 
-from assistant.tools.mcp.config import Server
 from chatproject import environment
-from chatproject.overview import OWN_APPS
+from chatproject.settings import OWN_APPS
 from streams.conf import Options
 from tests.release.comparison import required
+from toolkit.mcp.config import Server
 
 STREAMS_OWN_HOOKS = {"lock_owner", "on_pause", "on_close", "on_end", "periodic_jobs"}
 

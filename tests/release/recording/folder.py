@@ -15,8 +15,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.test.utils import setup_test_environment
 
-from chatproject.overview import OWN_APPS
 from chatproject.schema import document
+from chatproject.settings import OWN_APPS
 from privacy.registry import registry
 from tests.harness.client import Client
 from tests.harness.site import ROOT, Site

@@ -1,0 +1,1 @@
+"""The routes with which programs and the chat page ask."""

@@ -1,1 +1,0 @@
-"""What users tell models beforehand: personal instructions, and saved assistants."""

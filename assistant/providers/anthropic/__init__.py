@@ -1,5 +1,0 @@
-"""Anthropic's Messages API."""
-
-from assistant.providers.anthropic.provider import Anthropic
-
-__all__ = ["Anthropic"]

@@ -1,0 +1,35 @@
+"""What an approval was given for."""
+
+from django.utils.crypto import salted_hmac
+
+from assistant.catalog.available import AvailableModel
+from plumbing.errors import DomainError
+from streams.fold import Fold, Part
+from streams.fold.tools import awaits_result
+from toolkit.mcp import pool
+from toolkit.mcp.listing import prefix_of
+
+SCOPE = "approvalScope"  # in a reply's metadata
+
+
+def scope_of(offer: AvailableModel, parts: list[Part]) -> str:
+    """A digest of where an approval sends things: the servers of the reply's tools, and that of its model."""
+    called = {part.get("toolName", "") for part in parts}
+    servers = [
+        (server.name, server.url, server.command, server.args)
+        for server, _ in pool.configured()
+        if any(name.startswith(prefix_of(server.name)) for name in called)
+    ]
+    model = (offer.provider.name, offer.provider.options.base_url, offer.provider.model)
+    return salted_hmac(SCOPE, repr((model, servers)), algorithm="sha256").hexdigest()[:16]
+
+
+def check_scope(offer: AvailableModel, fold: Fold) -> None:
+    """Whoever approves has agreed to the servers as they were when they were asked."""
+    is_pending = any("approval" in part and awaits_result(part) for part in fold.parts)
+    if is_pending and SCOPE in fold.metadata and fold.metadata[SCOPE] != scope_of(offer, fold.parts):
+        raise DomainError(
+            "approval_withdrawn",
+            "The server of the model or of a tool was changed while this waited for approval, "
+            "so the call was not made.",
+        )

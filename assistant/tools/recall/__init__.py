@@ -1,5 +1,0 @@
-"""Lets a model search and read its user's earlier conversations."""
-
-from assistant.tools.recall.tool import Recall
-
-__all__ = ["Recall"]

@@ -1,0 +1,1 @@
+"""Turns a file's bytes into what a model reads. It runs in a child process, without Django."""

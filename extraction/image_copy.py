@@ -1,0 +1,75 @@
+"""Draws an image again for people other than its uploader: its own format and size, and only its pixels."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from PIL import Image, ImageCms, ImageOps
+
+from extraction import limits, refusals
+from extraction.content import Content
+from extraction.image import FORMATS
+
+ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")  # a JPEG's further pictures are previews and depth maps
+OPTIONS: dict[str, dict[str, Any]] = {
+    "JPEG": {"quality": 90},
+    "GIF": {"disposal": 2},  # each frame is whole, so the one before must not show through
+    "WEBP": {"quality": 90, "method": 2},
+    "AVIF": {"quality": 80, "speed": 9, "max_threads": 1},
+    "TIFF": {"compression": "tiff_adobe_deflate"},
+}
+
+
+def read(data: bytes) -> Content:
+    image = Image.open(io.BytesIO(data), formats=FORMATS)
+    kind = "JPEG" if image.format == "MPO" else str(image.format)
+    options = dict(OPTIONS.get(kind, {}))
+    if kind == "WEBP":
+        options["lossless"] = b"VP8L" in data
+    if kind in ANIMATED and getattr(image, "is_animated", False):
+        first = _animate(image, options)
+    else:
+        first = _bare(image)
+    first.save(output := io.BytesIO(), kind, **options)
+    if output.tell() > limits.SHARED_COPY_BYTES:
+        raise refusals.too_large("its copy is over the limit")
+    return Content(f"image/{kind.lower()}", picture=output.getvalue())
+
+
+def _animate(image: Any, options: dict[str, Any]) -> Image.Image:
+    """Returns the first frame, and puts the rest into the options."""
+    if "loop" in image.info:
+        options["loop"] = image.info["loop"]
+    frames = _frames(image)
+    first = next(frames)
+    if image.format == "GIF":  # its writer takes one at a time, and keeps a quarter of the bytes
+        options.update(save_all=True, append_images=frames)
+    else:
+        rest = list(frames)
+        durations = [frame.info["duration"] for frame in (first, *rest)]
+        options.update(save_all=True, append_images=rest, duration=durations)
+    return first
+
+
+def _frames(image: Any) -> Iterator[Image.Image]:
+    start = 1 if image.info.get("default_image") else 0  # a PNG's stand-in for viewers that cannot animate
+    for number in range(start, image.n_frames):
+        image.seek(number)
+        frame = _bare(image)
+        frame.info["duration"] = image.info.get("duration", 0)
+        yield frame
+
+
+def _bare(image: Image.Image) -> Image.Image:
+    """Upright and in sRGB, since the orientation and the colour profile go with the other metadata."""
+    bare = ImageOps.exif_transpose(image)  # a plain copy, without the tags that a TIFF would save again
+    if bare.mode in ("P", "PA") or "transparency" in bare.info:
+        bare = bare.convert("RGBA" if bare.has_transparency_data else "RGB")
+    if (profile := image.info.get("icc_profile")) and bare.mode in ("RGB", "RGBA", "CMYK"):
+        mode = "RGBA" if bare.mode == "RGBA" else "RGB"
+        with contextlib.suppress(ImageCms.PyCMSError):  # a browser ignores a broken profile too
+            srgb = ImageCms.createProfile("sRGB")
+            bare = ImageCms.profileToProfile(bare, io.BytesIO(profile), srgb, outputMode=mode) or bare
+    bare.info = {}
+    return bare

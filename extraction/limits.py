@@ -1,0 +1,16 @@
+"""What reading one file may take."""
+
+MIB = 2**20
+
+TEXT_CHARACTERS = 2_000_000
+UNPACKED_BYTES = 200 * MIB
+PIXELS = 120_000_000
+
+# An image as a model gets it. Anthropic's are the lowest: 2000 px once there are many, and 5 MB as Base64.
+PICTURE_EDGE = 2000
+PICTURE_BYTES = 3 * MIB
+
+SHARED_COPY_BYTES = 50 * MIB  # past this, other members get the model's picture
+
+READ_SECONDS = 60
+READ_MEMORY_BYTES = 1024 * MIB

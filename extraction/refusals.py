@@ -1,0 +1,60 @@
+"""Why a file cannot be attached, in words that say what to do about it."""
+
+from extraction import limits
+from plumbing.errors import DomainError
+
+
+class FileRefused(DomainError):
+    pass
+
+
+def too_large(reason: str) -> FileRefused:
+    return FileRefused("too_large", f"This file is too large: {reason}.")
+
+
+def too_much_text() -> FileRefused:
+    return too_large(f"it holds more than {limits.TEXT_CHARACTERS:,} characters of text. Attach a part of it")
+
+
+def too_much_memory() -> FileRefused:
+    return too_large(f"reading it takes more than {limits.READ_MEMORY_BYTES // limits.MIB} MiB of memory")
+
+
+def over_quota(mib: int) -> FileRefused:
+    return FileRefused(
+        "over_quota",
+        f"Your files can take {mib:,} MiB in all, and this one does not fit. "
+        "Delete conversations that have files, or ask an administrator for more room.",
+    )
+
+
+def too_slow() -> FileRefused:
+    return FileRefused(
+        "too_slow", f"This file took more than {limits.READ_SECONDS} seconds to read. Attach a part of it."
+    )
+
+
+def empty() -> FileRefused:
+    return FileRefused("empty", "This file is empty.")
+
+
+def scanned(kind: str) -> FileRefused:
+    return FileRefused(
+        "no_text",
+        f"This {kind} has no text, only pictures, as a scanned one does. "
+        "Run text recognition (OCR) on it, or attach its pages as images.",
+    )
+
+
+def encrypted() -> FileRefused:
+    return FileRefused(
+        "encrypted", "This file is encrypted. Save a copy without a password, and attach that."
+    )
+
+
+def damaged() -> FileRefused:
+    return FileRefused("damaged", "This file is damaged or incomplete. Save or download it again.")
+
+
+def unsupported(advice: str = "Attach an image, a PDF, DOCX, XLSX or CSV file, code or text.") -> FileRefused:
+    return FileRefused("unsupported", f"This kind of file is not supported. {advice}")

@@ -1,0 +1,5 @@
+"""Anthropic's Messages API."""
+
+from providers.anthropic.provider import Anthropic
+
+__all__ = ["Anthropic"]

@@ -1,0 +1,37 @@
+"""The provider that answers with a model on this machine."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from pathlib import PurePath
+
+from providers.base import Provider, ShowProgress
+from providers.events import Event, Working
+from providers.local.host import host_for
+from providers.prompt import Request
+
+
+class LocalProvider(Provider):
+    """`model` is a Hugging Face repository or a folder."""
+
+    name = "local"
+    can_prefill = True
+    prompt_tokens = 3072  # the engine's window, less its room for an answer
+
+    @property
+    def label(self) -> str:
+        return PurePath(self.model).name
+
+    async def prepare(self, show_progress: ShowProgress) -> None:
+        async with aclosing(host_for(self.model).preparation()) as steps:
+            async for step in steps:
+                await show_progress(step.label, step.fraction)
+
+    async def stream(self, request: Request) -> AsyncGenerator[Event, None]:
+        host = host_for(self.model)
+        # There is nothing to wait for unless the engine has died since `prepare`.
+        async with aclosing(host.preparation()) as steps:
+            async for _ in steps:
+                yield Working()
+        async with aclosing(host.answer(request)) as events:
+            async for event in events:
+                yield event

@@ -1,0 +1,49 @@
+from collections.abc import AsyncGenerator
+
+from providers import http
+from providers.base import Json, Options, Provider
+from providers.events import Event
+from providers.openai_chat.ollama import FINGERPRINT, Ollama
+from providers.openai_chat.request import body_of, reworded
+from providers.openai_chat.translator import ChatTranslator
+from providers.openai_routing import stream_routed
+from providers.prompt import Request
+from providers.rewording import until_accepted
+
+
+class OpenAIChat(Provider):
+    """It never prefills: some servers continue a last assistant message, some echo it, some answer it."""
+
+    name = "openai"
+
+    def stream(self, request: Request) -> AsyncGenerator[Event, None]:
+        return stream_routed(request, self.model, self.options, self._ask)
+
+    def _ask(self, request: Request, options: Options) -> AsyncGenerator[Event, None]:
+        return until_accepted(self._post, body_of(request, self.model, options), reworded)
+
+    async def _post(self, body: Json) -> AsyncGenerator[Event, None]:
+        url = http.address(self.options.base_url, "chat/completions")
+        translator = ChatTranslator(
+            self.model, starts_in_reasoning=self.options.starts_in_reasoning, has_tools="tools" in body
+        )
+        ollama = Ollama(self.model, self.options)
+        if ollama.is_expected and await ollama.is_there():
+            events = ollama.stream(body)
+        else:
+            events = http.post(url, http.bearer(self.options.api_key), body, translator)
+        try:
+            first = await anext(events, None)
+            if translator.fingerprint == FINGERPRINT and await ollama.is_there():
+                await events.aclose()  # this answer may be to a prompt that was cut
+                events = ollama.stream(body)
+            elif first is not None:
+                yield first
+            async for event in events:
+                yield event
+        finally:
+            await events.aclose()
+
+    async def list_models(self) -> list[str]:
+        url = http.address(self.options.base_url, "models")
+        return await http.model_names(url, http.bearer(self.options.api_key))

@@ -1,0 +1,83 @@
+import { ArrowDown } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../i18n.ts";
+import { Reply } from "../messages/reply.tsx";
+import { UnsentMessage, UserMessage } from "../messages/user-message.tsx";
+import { useSteadyArrows } from "../messages/versions.tsx";
+import type { Tree, TreeNode } from "../store/tree.ts";
+import { useApp } from "../ui/context.ts";
+import { useKeptFocus } from "../ui/focus.ts";
+import { IconButton } from "../ui/icon-button.tsx";
+import { marked } from "../ui/router.ts";
+import { attempt } from "../ui/trouble.tsx";
+import { type Mark, showMarked } from "./mark.ts";
+import { useFollow } from "./use-follow.ts";
+
+export function Transcript({ tree }: { tree: Tree | null }) {
+  const { store } = useApp();
+  const unsent = store.unsent.value;
+  const branch = store.branch.value;
+  const follow = useFollow({ first: branch[0]?.id, last: branch.at(-1)?.id, justSent: unsent.at(-1)?.id });
+  const mark = marked.value;
+  useKeptFocus();
+  useSteadyArrows(branch, follow.scrollBy);
+  useMark(tree, follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
+  return (
+    <div class="transcript">
+      <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
+        <div class="messages column">
+          {tree?.state.value === "loading" && <p class="loading">{t("Loading…")}</p>}
+          {tree?.hasEarlier && (
+            <button type="button" class="button earlier" onClick={() => attempt(tree.loadEarlier())}>
+              {t("Show earlier messages")}
+            </button>
+          )}
+          {branch.map((node, index) => (
+            <StoredMessage
+              key={node.id}
+              node={node}
+              next={branch[index + 1]}
+              isMarked={node.id === mark?.message}
+            />
+          ))}
+          {unsent.map((message) => (
+            <UnsentMessage key={message.id} unsent={message} />
+          ))}
+        </div>
+      </div>
+      {!follow.isFollowing && (
+        <IconButton
+          icon={ArrowDown}
+          label={t("Go to the latest message")}
+          class="to-latest"
+          onClick={follow.goToLatest}
+        />
+      )}
+    </div>
+  );
+}
+
+function StoredMessage({ node, next, isMarked }: { node: TreeNode; next?: TreeNode; isMarked: boolean }) {
+  const message = node.message.value;
+  return (
+    <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
+      {message.role === "user" ? <UserMessage message={message} reply={next} /> : <Reply reply={message} />}
+    </div>
+  );
+}
+
+function useMark(tree: Tree | null, follow: ReturnType<typeof useFollow>, mark: Mark | undefined): void {
+  useLayoutEffect(() => {
+    const scroller = follow.scroller.current;
+    const message = scroller?.querySelector<HTMLElement>(".marked");
+    if (!mark || !scroller || !message) return;
+    follow.goToLatest(); // only a move upwards ends the following
+    const unmark = showMarked(scroller, message, mark.words);
+    follow.onScroll();
+    return () => {
+      unmark();
+      // It is loaded but off screen: the user chose another version, and a reload should not undo that.
+      if (marked.peek() === mark && tree?.has(mark.message)) marked.value = undefined;
+    };
+  }, [mark]);
+}

@@ -1,0 +1,1 @@
+"""Claims streams, runs their producers, and commits their frames."""

@@ -1,0 +1,179 @@
+"""The readers, called here and not in a process of their own."""
+
+import datetime
+import io
+import re
+import zipfile
+
+import docx
+import pytest
+from pypdf.generic import ArrayObject, NameObject, TextStringObject
+
+from conversations.attachments import limits
+from extraction import limits as reading_limits
+from extraction.kinds import read
+from extraction.refusals import FileRefused
+from tests.conversations.attachments import samples
+
+OLD_OFFICE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(text):
+    return f"<w:p>{run(text)}</w:p>"
+
+
+def test_a_pdf_is_read_by_page_and_says_which_pages_have_no_text():
+    lines = read(samples.pdf("Première page", "")).text.splitlines()
+
+    assert lines[:3] == ["[Page 1]", "Première page", "[Page 2]"]
+    assert "no text" in lines[3]
+
+
+@pytest.mark.parametrize("algorithm", ["RC4-128", "AES-256"])
+def test_a_pdf_that_opens_without_a_password_is_read(algorithm):
+    locked = samples.pdf("Open", user_password="", owner_password="owner", algorithm=algorithm)
+
+    assert read(locked).text == "[Page 1]\nOpen"
+
+
+def test_stray_bytes_round_a_pdf_are_ignored_and_text_that_mentions_one_is_text():
+    assert read(b"\xef\xbb\xbf\r\n" + samples.pdf("Hi") + b"\0\0").text == "[Page 1]\nHi"
+    assert read(b'MARK = "%PDF-1.7"\n').media_type == "text/plain"
+
+
+def test_what_was_filled_into_a_pdf_form_is_read():
+    writer = samples.pdf_writer("Surname:")
+    field = samples.dictionary(FT="/Tx", T=TextStringObject("surname"), V=TextStringObject("Lovelace"))
+    fields = ArrayObject([writer._add_object(field)])
+    writer.root_object[NameObject("/AcroForm")] = samples.dictionary(Fields=fields)
+
+    assert read(samples.saved(writer.write)).text.endswith("[Form fields]\nsurname: Lovelace")
+
+
+def test_a_word_document_keeps_its_order_headings_lists_tables_and_margins():
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Confidential"
+    document.sections[0].footer.paragraphs[0].text = "Acme Ltd"
+    document.add_heading("Terms", 2)
+    for text, style in (("Pay", "List Number"), ("soon", "List Bullet"), ("Deliver", "List Number")):
+        document.add_paragraph(text, style)
+    table = document.add_table(2, 3)
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "Item"
+    table.cell(0, 2).text, table.cell(1, 0).text, table.cell(1, 2).text = "Price", "Tea|pot", "5"
+    document.add_comment(document.add_paragraph("The\tend").runs, "Really?")
+
+    assert read(samples.saved(document.save)).text.splitlines() == [
+        *("[Header] Confidential", "## Terms", "1. Pay", "- soon", "2. Deliver"),
+        *("| Item |  | Price |", "| Tea\\|pot |  | 5 |"),
+        *("The\tend[comment 1]", "[comment 1]: Really?", "[Footer] Acme Ltd"),
+    ]
+
+
+def test_a_word_document_reads_with_its_changes_accepted_and_its_notes_and_boxes_once():
+    box = f"<w:txbxContent>{paragraph('Boxed')}</w:txbxContent>"
+    body = (
+        f"<w:p>{run('Pay ')}<w:del><w:r><w:delText>5</w:delText></w:r></w:del><w:ins>{run('6')}</w:ins>"
+        '<w:r><w:instrText>PAGE</w:instrText><w:footnoteReference w:id="7"/></w:r></w:p>'
+        f"<w:sdt><w:sdtContent>{paragraph('Controlled')}</w:sdtContent></w:sdt>"
+        f"<w:p><w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r></w:p>"
+    )
+    notes = f'<w:footnote w:id="0"/><w:footnote w:id="7">{paragraph("In euros")}</w:footnote>'
+
+    text = read(samples.word_of_xml(document=body, footnotes=notes)).text
+
+    assert text.splitlines() == ["Pay 6[footnote 1]", "Controlled", "Boxed", "[footnote 1]: In euros"]
+
+
+def test_clauses_have_the_numbers_that_word_shows():
+    level = '<w:lvl w:ilvl="{}"><w:numFmt w:val="{}"/><w:lvlText w:val="{}"/></w:lvl>'.format
+    levels = level(0, "upperRoman", "%1.") + level(1, "lowerLetter", "%1(%2)")
+    listed = '<w:num w:numId="{}"><w:abstractNumId w:val="0"/>{}</w:num>'.format
+    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride>'
+    numbering = (
+        f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>{listed(1, "")}{listed(2, restart)}'
+    )
+    item = '<w:p><w:pPr><w:numPr><w:numId w:val="{}"/><w:ilvl w:val="{}"/></w:numPr></w:pPr>{}</w:p>'.format
+    body = "".join(
+        item(*place, run("x")) for place in ((1, 0), (1, 1), (1, 1), (1, 0), (1, 1), (2, 0), (2, 0))
+    )
+
+    text = read(samples.word_of_xml(document=body, numbering=numbering)).text
+
+    assert text.split()[::2] == ["I.", "I(a)", "I(b)", "II.", "II(a)", "IX.", "X."]
+
+
+def test_a_workbook_gives_each_sheet_as_csv_with_values_as_people_mean_them():
+    day, moment = datetime.date(2024, 3, 15), datetime.datetime.fromisoformat("2024-03-15 09:30")
+    rows = [["a,b", None, True], [], [day, moment, 0.1 + 0.2], [0.075, 501, "=A4*2"]]
+    book = samples.workbook(Sales=rows, Blank=[], Old=[[0]])
+    book["Sales"]["A4"].number_format, book["Sales"]["B4"].number_format = "0.0%", "00000"
+    book["Old"].sheet_state = "hidden"
+
+    assert read(samples.saved(book.save)).text.splitlines() == [
+        *("[Sheet: Sales]", '"a,b",,TRUE', "2024-03-15,2024-03-15 09:30:00,0.3", "7.5%,00501,=A4*2"),
+        *("[Sheet: Old, hidden]", "0"),
+    ]
+
+
+def test_a_formula_gives_its_saved_result_and_a_wrong_stated_size_hides_nothing():
+    with zipfile.ZipFile(io.BytesIO(samples.excel(A=[[1, "=A1*2", "=T(1)"], [3]]))) as packed:
+        entries = {name: packed.read(name).decode() for name in packed.namelist()}
+    sheet = re.sub(r"<v ?/>|<v></v>", "<v>2</v>", entries["xl/worksheets/sheet1.xml"], count=1)
+    entries["xl/worksheets/sheet1.xml"] = sheet.replace("A1:C2", "A1").replace('r="C1"', 'r="C1" t="str"')
+
+    assert read(samples.archive(entries)).text == "[Sheet: A]\n1,2\n3"
+
+
+REFUSED = {
+    "empty": [b"", b"\xef\xbb\xbf \r\n", samples.word(), samples.excel(Blank=[])],
+    "no_text": [
+        samples.image("PDF"),
+        samples.archive({"word/document.xml": "<document/>", "word/media/image1.png": ""}),
+    ],
+    "encrypted": [
+        samples.pdf("Secret", user_password="open", algorithm="AES-256"),
+        OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"),
+    ],
+    "damaged": [
+        *(
+            whole[: len(whole) // 2]
+            for whole in (samples.pdf("Hi"), samples.word("Hi"), samples.image("PNG"))
+        ),
+        samples.archive({"xl/workbook.xml": "<"}),
+        samples.archive({"word/document.xml": '<!DOCTYPE d [<!ENTITY e "e">]><d><p><t>&e;</t></p></d>'}),
+    ],
+    "unsupported": [
+        *(OLD_OFFICE, samples.archive({"a.txt": "Hi"}), samples.archive({"[Content_Types].xml": ""})),
+        *(b"\0\0\0\x18ftypheic", bytes(range(256))),
+    ],
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_cannot_be_read_is_refused_with_the_cause(cause):
+    for content in REFUSED[cause]:
+        with pytest.raises(FileRefused) as refusal:
+            read(content)
+        assert refusal.value.code == cause, content[:40]
+
+
+@pytest.mark.parametrize(
+    "make", [str.encode, samples.pdf, samples.word, lambda text: samples.excel(Sheet=[[text]])]
+)
+def test_too_much_text_is_refused_and_never_cut(monkeypatch, make):
+    monkeypatch.setattr(reading_limits, "TEXT_CHARACTERS", 100)
+
+    assert "x" * 80 in read(make("x" * 80)).text
+    with pytest.raises(FileRefused, match="more than 100 characters"):
+        read(make("x" * 101))
+
+
+def test_a_document_that_unpacks_to_too_much_is_refused(monkeypatch):
+    monkeypatch.setattr(reading_limits, "UNPACKED_BYTES", limits.MIB)
+
+    with pytest.raises(FileRefused, match="unpacks to more than 1 MiB"):
+        read(samples.word_of_xml(document=" " * limits.MIB))

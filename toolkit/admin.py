@@ -1,0 +1,3 @@
+"""Registers the pages of the tools that have any."""
+
+from toolkit.mcp import admin  # noqa: F401

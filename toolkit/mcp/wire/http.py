@@ -1,0 +1,84 @@
+"""A server that is reached over streamable HTTP or the older SSE, under the rules that hold for providers."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import httpx2
+from mcp.client.sse import sse_client
+from mcp.client.streamable_http import streamable_http_client
+
+from providers.http import is_link_local
+from toolkit.mcp.config import MESSAGE_BYTES, Server
+
+CONNECT_SECONDS = 10
+FAREWELL_SECONDS = 2
+
+
+class LinkLocal(httpx2.ConnectError):
+    pass
+
+
+@asynccontextmanager
+async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
+    """Keeps the status of the latest POST in `statuses`, since the client's errors leave it out."""
+
+    async def received(response: httpx2.Response) -> None:
+        if response.request.method == "POST":
+            statuses[:] = [response.status_code]
+            response.stream = _Bounded(response.stream)
+        elif server.type == "sse":  # there, a GET comes first
+            statuses[:] = [response.status_code]
+
+    client = await asyncio.to_thread(  # it reads the system's certificates
+        httpx2.AsyncClient,
+        headers={"Accept-Encoding": "identity"} | server.headers,
+        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),  # a stale one loses a call
+        max_redirects=0,
+        event_hooks={"request": [_sending], "response": [received]},
+    )
+    if server.type == "sse":
+        async with sse_client(
+            server.url, httpx_client_factory=lambda *_, **__: client, max_sse_event_size=MESSAGE_BYTES
+        ) as streams:
+            yield streams
+        return
+    async with (
+        client,
+        streamable_http_client(
+            server.url, http_client=client, max_sse_event_size=MESSAGE_BYTES, keep_open_on_network_error=True
+        ) as streams,
+    ):
+        yield streams
+
+
+async def _sending(request: httpx2.Request) -> None:
+    request.extensions["trace"] = _refuse_link_local
+    if request.method == "DELETE":
+        request.extensions["timeout"] = httpx2.Timeout(FAREWELL_SECONDS).as_dict()
+
+
+async def _refuse_link_local(event: str, details: dict[str, Any]) -> None:
+    """Sees the address that the name led to, before a byte is sent there."""
+    if event.endswith(".connect_tcp.complete"):
+        stream = details["return_value"]
+        if is_link_local(stream.get_extra_info("server_addr")[0]):
+            await stream.aclose()
+            raise LinkLocal("link-local address")
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            if (size := size + len(chunk)) > MESSAGE_BYTES:
+                raise httpx2.ReadError("the response is too long")
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()

@@ -1,0 +1,1 @@
+"""Hands a piece of work to a reply of its own."""
