@@ -1,4 +1,5 @@
 import zlib
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -18,7 +19,15 @@ class Status(models.TextChoices):
     FAILED = "failed"
 
 
-UNFINISHED = (Status.QUEUED, Status.STREAMING, Status.WAITING)
+ENDINGS = (Status.COMPLETE, Status.CANCELED, Status.FAILED)
+
+# What each status can become. Every change of status goes through `move_to`, which holds to this.
+TRANSITIONS = {
+    Status.QUEUED: (Status.STREAMING, *ENDINGS),  # a worker claims it, or it is ended unclaimed
+    Status.STREAMING: (Status.STREAMING, Status.WAITING, *ENDINGS),  # the first of these is a takeover
+    Status.WAITING: (Status.STREAMING, *ENDINGS),  # its approvals are answered, or it is ended unanswered
+}
+UNFINISHED = tuple(TRANSITIONS)
 
 
 class SessionQuerySet(models.QuerySet["StreamSession"]):
@@ -27,6 +36,11 @@ class SessionQuerySet(models.QuerySet["StreamSession"]):
 
     def unheld(self) -> "SessionQuerySet":
         return self.filter(Q(lease_expires_at=None) | Q(lease_expires_at__lte=Now()))
+
+    def move_to(self, status: Status, **fields: Any) -> int:
+        """Changes those of the sessions that may take this status, and returns their number."""
+        sources = [source for source, targets in TRANSITIONS.items() if status in targets]
+        return self.filter(status__in=sources).update(status=status, **fields)
 
     def ids(self) -> list[UUID]:
         return list(self.values_list("pk", flat=True))

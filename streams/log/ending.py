@@ -113,8 +113,8 @@ def _settle(session: StreamSession, ending: Ending, fold: Fold) -> tuple[Ending,
 
 def _append_last(stream: UUID, ending: Ending, batches: tuple[Batch, ...]) -> None:
     log.append(stream, batches, ending.status)
-    StreamSession.objects.filter(pk=stream).update(
-        status=ending.status,
+    StreamSession.objects.filter(pk=stream).move_to(
+        ending.status,
         error=ending.error,
         epoch=F("epoch") + 1,
         lease_expires_at=None,

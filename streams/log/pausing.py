@@ -33,8 +33,8 @@ def pause(stream: UUID, frames: Sequence[Frame], *, epoch: int) -> None:
     if session.stop_requested:
         end(stream, Ending.canceled())
         return
-    StreamSession.objects.filter(pk=stream).update(
-        status=Status.WAITING, paused_at=Now(), lease_expires_at=None, epoch=F("epoch") + 1
+    StreamSession.objects.filter(pk=stream).move_to(
+        Status.WAITING, paused_at=Now(), lease_expires_at=None, epoch=F("epoch") + 1
     )
     _append(stream, frames, Status.WAITING)
     hook("on_pause")(stream)
@@ -44,7 +44,7 @@ def append_answer(stream: UUID, frames: Sequence[Frame], *, resume: bool) -> Non
     """Adds to a waiting stream's log. The caller has locked its session, and seen that it waits."""
     _append(stream, frames, Status.STREAMING if resume else Status.WAITING)
     if resume:
-        StreamSession.objects.filter(pk=stream).update(status=Status.STREAMING, paused_at=None)
+        StreamSession.objects.filter(pk=stream).move_to(Status.STREAMING, paused_at=None)
         bus.publish_on_commit(WorkChanged())
 
 

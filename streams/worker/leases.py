@@ -67,8 +67,8 @@ def _take(chosen: list[UUID], lost_leases: Expression) -> list[Claim]:
     still_free = queue.claimable().filter(pk__in=chosen).locked(skip_locked=True)
     old_leases = dict(still_free.values_list("pk", "lease_expires_at"))
     sessions = StreamSession.objects.filter(pk__in=old_leases)
-    sessions.update(
-        status=Status.STREAMING,
+    sessions.move_to(
+        Status.STREAMING,
         epoch=F("epoch") + 1,
         lost_leases=lost_leases,
         lease_expires_at=_lease_end(),
