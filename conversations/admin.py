@@ -18,7 +18,7 @@ class SingleRowAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """There is one row, so its page stands in for the list."""
-        return self.change_view(request, str(self.model.load().pk))
+        return self.change_view(request, str(self.model.load().pk), extra_context={"is_single_row": True})
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> SingleRow:
         return self.model.load()

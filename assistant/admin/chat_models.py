@@ -53,10 +53,9 @@ def test_model(request: HttpRequest, pk: UUID) -> HttpResponse:
 @admin.register(ChatModel)
 class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = AudienceForm
-    list_display = ("name", "provider", "enabled", "free", *PRICES, audience)
+    list_display = ("name", "provider", "enabled", "free", *PRICES, "offered_to")
     list_editable = ("enabled", "free", *PRICES)
-    list_filter = ("endpoint", "enabled", "for_everyone")
-    search_fields = ("name", "label")
+    search_fields = ("name", "label", "endpoint__name")
     ordering = ("endpoint__name", "name")
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
     fieldsets = (
@@ -116,3 +115,8 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(ordering="endpoint__name")
     def provider(self, model: ChatModel) -> str:
         return str(model.endpoint or FROM_SETTINGS)
+
+    @admin.display(description="Who may use it")
+    def offered_to(self, model: ChatModel) -> str:
+        is_unpriced = not (model.free or model.input_price or model.output_price)
+        return f"{audience(model)}, if they have no budget" if is_unpriced else audience(model)

@@ -7,7 +7,9 @@ from django.contrib import admin
 from django.db.models import Count, Min
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.html import format_html
 
+from assistant.admin.advice import for_administrator
 from assistant.models import Endpoint, ProviderFailure, Usage
 
 RECENT = timedelta(hours=24)
@@ -19,7 +21,7 @@ class Health:
     calls_under_way: int
     oldest_call: datetime | None
     recent_count: int
-    latest: list[ProviderFailure]
+    latest: list[tuple[ProviderFailure, str]]  # each with its explanation
 
 
 def of(endpoint: Endpoint | None, provider_name: str) -> Health:
@@ -28,15 +30,26 @@ def of(endpoint: Endpoint | None, provider_name: str) -> Health:
     running = Usage.objects.filter(cost=None, provider=provider_name)
     under_way = running.aggregate(count=Count("pk"), oldest=Min("created_at"))
     recent = failures.filter(created_at__gte=timezone.now() - RECENT)
-    return Health(under_way["count"], under_way["oldest"], recent.count(), list(failures[:SHOWN_FAILURES]))
+    latest = [(each, for_administrator(each.code, each.cause)) for each in failures[:SHOWN_FAILURES]]
+    return Health(under_way["count"], under_way["oldest"], recent.count(), latest)
 
 
 @admin.register(ProviderFailure)
 class FailureAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ("created_at", "provider", "model", "code", "cause")
+    list_display = ("created_at", "model_at_provider", "explanation")
     list_display_links = None
-    list_filter = ("provider", "code")
+    search_fields = ("provider", "model", "code")
+    search_help_text = "By provider, model or code."
     ordering = ("-created_at",)
+    actions = None
+
+    @admin.display(description="model", ordering="model")
+    def model_at_provider(self, failure: ProviderFailure) -> str:
+        return f"{failure.model} ({failure.provider})"
+
+    @admin.display(description="cause", ordering="code")
+    def explanation(self, failure: ProviderFailure) -> str:
+        return format_html("<code>{}</code> {}", failure.code, for_administrator(failure.code, failure.cause))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from accounts.signed_in import user_of
+from assistant.admin.advice import for_administrator
 from assistant.catalog.available import AvailableModel, check_key, offer_of
 from assistant.metering.side_call import SideCall
 from assistant.models import ChatModel, Usage
@@ -52,5 +53,5 @@ async def _problem_with(user: UUID, offer: AvailableModel) -> str:
     except TimeoutError:
         return f"It did not answer within {PATIENCE_SECONDS:g} seconds."
     except DomainError as error:
-        return error.message
+        return for_administrator(error.code, error.message)
     return ""

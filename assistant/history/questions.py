@@ -81,3 +81,9 @@ def check_readable(text: str, files: Sequence[Attachment], offer: AvailableModel
             f"With {largest.name}, this message has about {tokens:,} tokens, and {offer.label} can read "
             f"{room:,}. Attach less, or pick a model that reads more.",
         )
+    if offer.prompt_tokens and tokens > offer.prompt_tokens:
+        raise DomainError(
+            "context_too_long",
+            f"This message has about {tokens:,} tokens, and {offer.label} can read {offer.prompt_tokens:,}. "
+            "Shorten it, or pick a model that reads more.",
+        )

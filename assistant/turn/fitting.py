@@ -84,9 +84,7 @@ class Fitting:
             await self._log.emit([notice_frame("no-summary", text)])
         if count := history.refused:
             what = "an earlier message" if count == 1 else f"{count} earlier messages"
-            text = (
-                f"The model has not read {what}, or any files there, since its provider refused to take them."
-            )
+            text = f"The model has not read {what}, or any files there, since it could not take them."
             await self._log.emit([notice_frame("refused-messages", text)])
         if count := history.unseen_images:
             what = "an image" if count == 1 else f"{count} images"

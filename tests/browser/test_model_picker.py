@@ -52,6 +52,19 @@ def test_a_message_refused_for_its_budget_can_go_to_a_free_model(chat, provider,
     assert provider.next_call().messages[-1] == ("user", "Hello?")
 
 
+def test_a_refused_message_stays_above_what_is_sent_after_it(chat, provider, page):
+    Defaults.objects.update_or_create(pk=1, defaults={"monthly_budget": 1})
+    add_model(url=provider.url, input_price=100, output_price=1)
+    page.reload()
+    chat.send("word " * 10_000)
+    expect(chat.main).to_contain_text("Not sent.")
+
+    chat.send("Shorter?")
+    provider.next_call().answer("Yes.")
+
+    expect(chat.main.get_by_role("article")).to_contain_text(["Not sent.", "Shorter?", "Yes."])
+
+
 def test_an_open_page_shows_that_its_model_is_withdrawn_and_sends_nothing_until_another_is_chosen(
     chat, server, ask, provider, page, root, sign_in_apart
 ):
@@ -66,7 +79,7 @@ def test_an_open_page_shows_that_its_model_is_withdrawn_and_sends_nothing_until_
     admin.get_by_label("Enabled").uncheck()
     admin.get_by_role("button", name="Save", exact=True).click()
 
-    expect(chat.main).to_contain_text("no longer on offer to you")
+    expect(chat.main).to_contain_text("is not on offer to you")
     chat.send("Two")
     expect(chat.button("Send")).to_be_disabled()
     audit(page)

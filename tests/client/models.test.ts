@@ -52,6 +52,16 @@ test("a message names the model that was shown, even if the default changes befo
   expect([server.conversations.get("c")?.model_key, tab.store.model.value?.key]).toEqual(["small", "small"]);
 });
 
+test("a draft for the default model does not move to the next default", async () => {
+  tab.store.drafts.change("c", { text: "hel" });
+  server.models = server.models.filter(({ key }) => key !== "small");
+
+  tab.store.hear({ type: "event", event: "models.changed" });
+  await answers();
+
+  expect(tab.store.models.isWithdrawnIn("c")).toBe(true);
+});
+
 test("a model that is withdrawn is not replaced by the default", async () => {
   tab.store.models.pick("c", "big");
   server.models = server.models.filter(({ key }) => key !== "big");

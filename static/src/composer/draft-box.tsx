@@ -104,7 +104,7 @@ function useObstacle(drafts: Drafts, conversation: string | null): string | unde
     return t("No model is on offer to you. Ask an administrator for one.");
   }
   if (store.models.isWithdrawnIn(conversation)) {
-    return t("The model that was picked here is no longer on offer to you. Choose another to go on.");
+    return t("The model or assistant of this chat is not on offer to you. Choose one to go on.");
   }
   if (new TextEncoder().encode(text).length > boot.limits.message_bytes) {
     return t("This message is too long to send.");

@@ -4,6 +4,7 @@ import { t } from "../i18n.ts";
 import { Reply } from "../messages/reply.tsx";
 import { UnsentMessage, UserMessage } from "../messages/user-message.tsx";
 import { useSteadyArrows } from "../messages/versions.tsx";
+import { isSendable, type Unsent } from "../store/outbox.ts";
 import type { Tree, TreeNode } from "../store/tree.ts";
 import { useApp } from "../ui/context.ts";
 import { useKeptFocus } from "../ui/focus.ts";
@@ -22,6 +23,11 @@ export function Transcript({ tree }: { tree: Tree | null }) {
   useKeptFocus();
   useSteadyArrows(branch, follow.scrollBy);
   useMark(tree, follow, branch.some(({ id }) => id === mark?.message) ? mark : undefined);
+  const places = unsent.map((message) => placeOf(message, branch));
+  const unsentBelow = (id: string | null) =>
+    unsent
+      .filter((_, index) => places[index] === id)
+      .map((message) => <UnsentMessage key={message.id} unsent={message} />);
   return (
     <div class="transcript">
       <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
@@ -32,17 +38,18 @@ export function Transcript({ tree }: { tree: Tree | null }) {
               {t("Show earlier messages")}
             </button>
           )}
-          {branch.map((node, index) => (
-            <StoredMessage
-              key={node.id}
-              node={node}
-              next={branch[index + 1]}
-              isMarked={node.id === mark?.message}
-            />
-          ))}
-          {unsent.map((message) => (
-            <UnsentMessage key={message.id} unsent={message} />
-          ))}
+          {[
+            ...unsentBelow(null),
+            ...branch.flatMap((node, index) => [
+              <StoredMessage
+                key={node.id}
+                node={node}
+                next={branch[index + 1]}
+                isMarked={node.id === mark?.message}
+              />,
+              ...unsentBelow(node.id),
+            ]),
+          ]}
         </div>
       </div>
       {!follow.isFollowing && (
@@ -55,6 +62,12 @@ export function Transcript({ tree }: { tree: Tree | null }) {
       )}
     </div>
   );
+}
+
+/** The stored message that it stands below. A refused one stays where it was written, above what came later. */
+function placeOf(unsent: Unsent, branch: TreeNode[]): string | null {
+  const hasPlace = unsent.after === null || branch.some(({ id }) => id === unsent.after);
+  return !isSendable(unsent) && hasPlace ? unsent.after : (branch.at(-1)?.id ?? null);
 }
 
 function StoredMessage({ node, next, isMarked }: { node: TreeNode; next?: TreeNode; isMarked: boolean }) {

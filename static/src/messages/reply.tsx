@@ -32,17 +32,19 @@ function Actions({ reply }: { reply: Message }) {
   const text = textOf(reply.parts);
   const heading = reply.metadata.heading ? `## ${reply.metadata.heading}\n\n` : "";
   const offersRetry = reply.status === "failed";
+  const isWithdrawn = store.models.isWithdrawnIn(reply.conversation);
+  const hasOtherModels = store.models.offered.value.length > (isWithdrawn ? 0 : 1);
   return (
     <>
       {text && <CopyButton text={heading + text} label={t("Copy as Markdown")} />}
-      {store.mayWrite && !offersRetry && (
+      {store.mayWrite && !offersRetry && !isWithdrawn && (
         <IconButton
           icon={RefreshCw}
           label={t("Regenerate")}
           onClick={() => thenWrite(store.regenerate(reply.id))}
         />
       )}
-      {store.mayWrite && store.models.offered.value.length > 1 && <RegenerateWith reply={reply.id} />}
+      {store.mayWrite && hasOtherModels && <RegenerateWith reply={reply.id} />}
       <ServedBy {...reply.metadata} />
     </>
   );

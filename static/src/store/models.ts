@@ -9,6 +9,8 @@ export class Models {
   /** The user's default comes first. */
   readonly offered: Signal<Model[]>;
   private reloads = 0;
+  /** For conversations without a model: the default as it was when the user began to write there. */
+  private readonly heldDefaults = new Map<string | null, string | undefined>();
 
   constructor(
     offered: Model[],
@@ -31,7 +33,9 @@ export class Models {
    */
   keyIn(conversation: string | null): string | undefined {
     const known = conversation === null ? { model_key: null } : this.conversations.get(conversation);
-    return this.picks.get(conversation) ?? (known && (known.model_key ?? this.offered.value[0]?.key));
+    const latestDefault = this.offered.value[0]?.key;
+    const usual = known && (known.model_key ?? this.heldDefaults.get(conversation) ?? latestDefault);
+    return this.picks.get(conversation) ?? usual;
   }
 
   nextIn(conversation: string | null): Model | undefined {
@@ -53,8 +57,15 @@ export class Models {
     this.picks.set(conversation, key);
   }
 
+  /** Once someone is writing for the default model, a change of the default must not redirect their words. */
+  holdDefault(conversation: string | null): void {
+    if (!this.heldDefaults.get(conversation)) this.heldDefaults.set(conversation, this.offered.value[0]?.key);
+  }
+
   moveFromNewChat(conversation: string): void {
     this.picks.moveFromNewChat(conversation);
+    this.heldDefaults.set(conversation, this.heldDefaults.get(null));
+    this.heldDefaults.delete(null);
   }
 
   /** The server has it now, so a later pick on another device can replace it. */

@@ -110,6 +110,11 @@ export class Store implements SocketListener, Courier {
       if (tree?.branch.value) untracked(() => this.branches.remember(tree));
     });
     effect(() => {
+      const conversation = this.tree.value?.id ?? null;
+      const { text, files } = this.drafts.get(conversation);
+      if (text || files.length > 0) untracked(() => this.models.holdDefault(conversation));
+    });
+    effect(() => {
       if (this.temporary.value) untracked(() => this.unshelveDraft());
     });
   }

@@ -151,3 +151,13 @@ def test_no_model_is_asked_to_name_files_alone(owner, document, text, asked):
     reply = Message.objects.get(pk=owner.send(text, attachments=[document("a.txt", "A")])["id"])
 
     assert bool(auto_title._worth_asking(reply)) == asked
+
+
+def test_a_text_that_is_too_long_for_a_known_context_is_refused_like_a_file(owner, conversation):
+    model = str(add_model("short", context_tokens=1000))
+
+    refused = owner.request(
+        "POST", f"/api/conversations/{conversation}/messages/", {"text": "word" * 751, "model": model}
+    )
+
+    assert (error_of(refused), owner.messages(conversation)) == ((400, "context_too_long"), [])
