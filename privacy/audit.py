@@ -2,22 +2,27 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from accounts.models import User
-from privacy.models import AuditEntry, Door
+from privacy.models import AuditEntry, Channel
 
 Action = AuditEntry.Action
 
 
 @dataclass(frozen=True)
 class Actor:
-    """Who is acting, and through which door. A command has no user."""
+    """Who is acting, and through which channel. A command has no user."""
 
-    door: Door
+    channel: Channel
     user: User | None = None
+
+    @property
+    def door(self) -> Channel:
+        """Only the export queue uses this name."""
+        return self.channel
 
     def record(self, action: AuditEntry.Action, subject: UUID | None = None, **detail: object) -> None:
         AuditEntry.objects.create(
-            action=action, door=self.door, actor=self.user, subject_id=subject, detail=detail
+            action=action, channel=self.channel, actor=self.user, subject_id=subject, detail=detail
         )
 
 
-COMMAND = Actor(Door.COMMAND)
+COMMAND = Actor(Channel.COMMAND)

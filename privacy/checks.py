@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.checks import Error
 from django.db.models import Model
 
-from privacy.registry import Personal, Rule, keys_to_user, registry
+from plumbing.privacy_registry import Personal, Rule, keys_to_user, registry
 
 
 def check_registry(**_: Any) -> list[Error]:

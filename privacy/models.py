@@ -7,11 +7,16 @@ from django.db import models
 from django.utils import timezone
 
 
-class Door(models.TextChoices):
+class Channel(models.TextChoices):
+    """The way in which something was asked for."""
+
     COMMAND = "command", "Command line"
     ADMIN = "admin", "Admin"
     SETTINGS = "settings", "The user's own settings"
     WORKER = "worker", "Automatic"
+
+
+Door = Channel  # only the export queue uses this name
 
 
 class SubjectRequest(models.Model):
@@ -35,7 +40,10 @@ class SubjectRequest(models.Model):
         help_text="Leave it empty for someone who has no account.",
     )
     received_on = models.DateField(default=timezone.localdate)
-    extended = models.BooleanField(default=False, help_text="By two months, and the person was told why.")
+    extended = models.BooleanField(
+        default=False,
+        help_text="Tick this if you extended the deadline by two months and told the person why.",
+    )
     answered_on = models.DateField(null=True, blank=True)
     notes = models.TextField(
         blank=True, max_length=10_000, help_text="The person sees these in their export."
@@ -73,15 +81,19 @@ class AuditEntry(models.Model):
         EXPORT_INSTANCE = "export_instance", "Exported the installation"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    at = models.DateTimeField(default=timezone.now, db_index=True)
+    at = models.DateTimeField("time", default=timezone.now, db_index=True)
     action = models.CharField(max_length=15, choices=Action)
-    door = models.CharField(max_length=8, choices=Door)
-    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    subject = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    channel = models.CharField(max_length=8, choices=Channel, db_column="door")
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name="done by"
+    )
+    subject = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name="whose data"
+    )
     detail = models.JSONField(default=dict)
 
     class Meta:
-        verbose_name_plural = "audit trail"
+        verbose_name_plural = "audit entries"
         default_permissions = ("view",)
         permissions = [
             ("export_user", "Can export a user's data"),
@@ -105,7 +117,7 @@ class Export(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
-    door = models.CharField(max_length=8, choices=Door)
+    door = models.CharField(max_length=8, choices=Channel)
     status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
     percent = models.PositiveSmallIntegerField(default=0)
     file = models.FileField()

@@ -1,6 +1,6 @@
 """The registry as a page of the manual."""
 
-from privacy.registry import Impersonal, Personal, Rule, registry
+from plumbing.privacy_registry import Impersonal, Personal, Rule, registry
 
 HEAD = """\
 # What is held, model by model
@@ -27,7 +27,7 @@ def as_markdown() -> str:
 
 
 def _personal_row(rule: Personal) -> str:
-    fields = f"`data/{rule.name}.json`: {', '.join((*rule.exported, *rule.related))}"
+    fields = f"`data/{rule.name}.json`: {', '.join(rule.export_keys)}"
     withheld = " ".join(f"`{name}`: {reason}" for name, reason in rule.withheld.items())
     return _row(rule, rule.holds, fields, withheld, rule.erasure)
 

@@ -16,11 +16,11 @@ from accounts.models import User
 from accounts.reauthentication import View
 from accounts.signed_in import user_of
 from privacy.audit import Actor
-from privacy.models import Door
+from privacy.models import Channel
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    return Actor(Door.ADMIN, user_of(request))
+    return Actor(Channel.ADMIN, user_of(request))
 
 
 def may_act_on(request: HttpRequest, user: User) -> bool:

@@ -16,7 +16,7 @@ from privacy.admin.layout import page
 from privacy.erasure.account import check_erasable, erase_users
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
-from privacy.models import Door
+from privacy.models import Channel
 from privacy.pages.confirmation import TypedConfirmation, itemise
 
 MOST_AT_ONCE = 50
@@ -60,7 +60,7 @@ def _refusals(request: HttpRequest, users: Sequence[User]) -> Iterator[tuple[Use
 def _check(request: HttpRequest, user: User) -> None:
     if not may_act_on(request, user):
         raise PrivacyError(_("Only a superuser can erase a superuser."))
-    check_erasable(user, Door.ADMIN)
+    check_erasable(user, Channel.ADMIN)
     if user == request.user:
         raise PrivacyError(_("This is your own account. Delete it in your settings."))
 

@@ -22,8 +22,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnlyAdmin):
-    list_display = fields = ("at", "action", "door", "actor", "subject", "detail")
-    list_filter = ("action", "door", "at")
+    list_display = fields = ("at", "action", "channel", "actor", "subject", "detail")
+    list_filter = ("action", "channel", "at")
     list_select_related = ("actor", "subject")
     search_fields = ("=actor__username", "=subject__username")
     search_help_text = _("The user name of an actor or a subject")

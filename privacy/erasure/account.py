@@ -14,7 +14,7 @@ from privacy.audit import Action, Actor
 from privacy.erasure import ledger, rows
 from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
-from privacy.models import Door, Erasure, SubjectRequest
+from privacy.models import Channel, Erasure, SubjectRequest
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
@@ -22,12 +22,12 @@ from streams.models import StreamSession
 ABANDONED_AFTER = timedelta(minutes=10)
 
 
-def check_erasable(user: User, door: Door, *, last_admin: bool = False) -> None:
+def check_erasable(user: User, channel: Channel, *, last_admin: bool = False) -> None:
     if user.legal_hold:
         raise PrivacyError("This account is under a legal hold, and cannot be erased until that is lifted.")
     if user.being_erased:
         return
-    if user.restricted and door != Door.SETTINGS:  # they may have asked for this in place of an erasure
+    if user.restricted and channel != Channel.SETTINGS:  # they may have asked for this in place of an erasure
         raise PrivacyError("This account is restricted, so until that is lifted only its owner can erase it.")
     admins = User.objects.filter(is_superuser=True, is_active=True)
     if not last_admin and admins.contains(user) and admins.count() == 1:
@@ -75,7 +75,7 @@ def _begin(pk: UUID, actor: Actor, *, last_admin: bool) -> None:
     if user is None:
         Erasure.objects.get_or_create(user_id=pk)
         return
-    check_erasable(user, actor.door, last_admin=last_admin)
+    check_erasable(user, actor.channel, last_admin=last_admin)
     _answer_requests(user, actor)
     if not Erasure.objects.filter(pk=pk, finished_at=None).exists():
         Erasure.objects.update_or_create(
@@ -93,7 +93,7 @@ def _answer_requests(user: User, actor: Actor) -> None:
     answered = SubjectRequest.objects.filter(**request, answered_on=None).update(
         answered_on=timezone.localdate()
     )
-    if not answered and actor.door == Door.SETTINGS:
+    if not answered and actor.channel == Channel.SETTINGS:
         SubjectRequest.objects.create(**request, answered_on=timezone.localdate())
 
 
@@ -114,4 +114,4 @@ def resume_abandoned() -> None:
     """A worker's job: finishes what a crash or a busy database interrupted."""
     unfinished = Erasure.objects.filter(finished_at=None, started_at__lt=timezone.now() - ABANDONED_AFTER)
     if users := list(unfinished.values_list("pk", flat=True)):
-        erase_users(users, Actor(Door.WORKER))
+        erase_users(users, Actor(Channel.WORKER))

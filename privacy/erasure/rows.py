@@ -7,8 +7,8 @@ from django.db.models import FileField
 
 from accounts.models import User
 from plumbing.database import give_way
+from plumbing.privacy_registry import Personal, keys_to_user, personal_rules
 from privacy.errors import PrivacyError
-from privacy.registry import Personal, keys_to_user, personal_rules
 
 ROWS_AT_ONCE = 500
 

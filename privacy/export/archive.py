@@ -11,11 +11,11 @@ import msgspec
 from django.utils import timezone
 
 from accounts.models import User
+from plumbing.privacy_registry import Row, personal_rules
 from privacy.errors import PrivacyError
 from privacy.export import pages, uploads
 from privacy.export.statement import statement
 from privacy.progress import OnProgress, Progress
-from privacy.registry import Row, personal_rules
 from privacy.snapshot import snapshot
 
 FORMAT, VERSION = "steadychat-user-export", 1

@@ -17,7 +17,7 @@ from django.utils.html import format_html, format_html_join
 
 from accounts.models import User
 from conversations.models import Conversation, Message
-from privacy.registry import Personal, Row, personal_rules, registry
+from plumbing.privacy_registry import Personal, Row, personal_rules, registry
 
 Counted = Callable[[Generator[Row, None, None]], Iterator[Row]]
 Uploads = dict[str, Row]  # by id
@@ -130,7 +130,8 @@ def _tables(user: UUID, manifest: dict[str, Any]) -> list[dict[str, Any]]:
                 field.name for field in fields if not (field.is_relation or field.name in ("id", "call"))
             ]
             columns = [*rule.related, *plain]
-            rows = [[row[name] for name in columns] for row in islice(rule.export(user), ROWS_SHOWN)]
+            keys = [rule.exported_as.get(name, name) for name in columns]
+            rows = [[row[key] for key in keys] for row in islice(rule.export(user), ROWS_SHOWN)]
             headings = [name.replace("_", " ").capitalize() for name in columns]
             tables.append(file | {"headings": headings, "shown": rows})
     return tables[::-1]  # the account first

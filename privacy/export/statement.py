@@ -10,7 +10,7 @@ from assistant.models import Disclosure, Usage
 from assistant.tools.runs import TOOL_SERVER
 from conversations.attachments.limits import UNSENT_DAYS
 from conversations.models import TEMPORARY_HOURS, Member
-from privacy.registry import personal_rules
+from plumbing.privacy_registry import personal_rules
 from privacy.retention import SIGN_IN_DAYS
 
 NOT_STATED = "The operator has not stated this. You can ask them."

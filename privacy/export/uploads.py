@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 
 from conversations.attachments.names import portable
 from conversations.models import Attachment
-from privacy.registry import Row
+from plumbing.privacy_registry import Row
 
 
 def path_of(attachment: Row) -> str:

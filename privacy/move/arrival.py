@@ -11,13 +11,13 @@ from django.db.models import Model
 
 from accounts.models import Installation, User
 from plumbing.database import allow_idling
+from plumbing.privacy_registry import registry
 from privacy.erasure import ledger
 from privacy.errors import PrivacyError
 from privacy.move import files, schema
 from privacy.move.archive import Damaged, Reader, Table, reading
 from privacy.move.tables import Loader
 from privacy.progress import OnProgress
-from privacy.registry import registry
 
 IDLE_SECONDS = 7 * 24 * 3600  # the transaction is idle while files are copied
 SECRETS = (

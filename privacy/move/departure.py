@@ -7,11 +7,11 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
+from plumbing.privacy_registry import Rule, registry
 from privacy.erasure import ledger
 from privacy.move import files, rows, schema
 from privacy.move.archive import FORMAT, VERSION, Manifest, Table, Writer
 from privacy.progress import OnProgress, Progress
-from privacy.registry import Rule, registry
 from privacy.snapshot import snapshot
 
 

@@ -9,9 +9,9 @@ import msgspec
 from django.db.models import Field, JSONField, Model, TextField, Value
 from django.db.models.functions import Cast
 
+from plumbing.privacy_registry import ROWS_PER_FETCH, Rule
 from privacy.errors import PrivacyError
 from privacy.move import archive
-from privacy.registry import ROWS_PER_FETCH, Rule
 
 
 def moving_fields(rule: Rule) -> list["Field[Any, Any]"]:

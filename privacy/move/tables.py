@@ -11,11 +11,11 @@ from django.core.management.color import no_style
 from django.db import DataError, connection
 from django.db.models import DateField, Field, Model, TimeField
 
+from plumbing.privacy_registry import registry
 from privacy.errors import PrivacyError
 from privacy.move import rows
 from privacy.move.archive import Damaged, Reader, Table
 from privacy.progress import OnProgress, Progress
-from privacy.registry import registry
 
 ROWS_PER_INSERT = 500
 BYTES_PER_INSERT = 2 * 2**20

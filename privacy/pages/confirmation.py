@@ -1,4 +1,4 @@
-"""What both doors show before an erasure, and after it."""
+"""What both channels show before an erasure, and after it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import username_key
-from privacy.registry import Personal, personal_rules
+from plumbing.privacy_registry import Personal, personal_rules
 
 
 class TypedConfirmation(forms.Form):

@@ -1,4 +1,4 @@
-"""How both doors ask for an export, show its progress and hand it over."""
+"""How both channels ask for an export, show its progress and hand it over."""
 
 from uuid import UUID
 
@@ -19,8 +19,8 @@ REFRESH_SECONDS = 2
 
 
 def exports_of(user: UUID, actor: Actor) -> QuerySet[Export]:
-    """Each door sees only its own."""
-    return Export.objects.filter(user=user, door=actor.door, expires_at__gt=timezone.now()).order_by(
+    """Each channel sees only its own."""
+    return Export.objects.filter(user=user, door=actor.channel, expires_at__gt=timezone.now()).order_by(
         "-created_at"
     )
 

@@ -16,7 +16,7 @@ from privacy.audit import Actor
 from privacy.erasure.account import check_erasable, erase_user
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
-from privacy.models import Door, Erasure
+from privacy.models import Channel, Erasure
 from privacy.pages.confirmation import TypedConfirmation, itemise
 
 logger = structlog.get_logger(__name__)
@@ -31,7 +31,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     form = TypedConfirmation(request, user.username)
     try:
-        check_erasable(user, Door.SETTINGS)
+        check_erasable(user, Channel.SETTINGS)
     except PrivacyError as reason:
         return render(request, "settings/delete.html", {"refusal": reason})
     if form.is_valid():
@@ -41,7 +41,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 def _erase(request: HttpRequest, user: User) -> HttpResponse:
     try:
-        erase_user(user.pk, Actor(Door.SETTINGS, user))
+        erase_user(user.pk, Actor(Channel.SETTINGS, user))
     except PrivacyError as reason:
         if not Erasure.objects.filter(pk=user.pk, finished_at=None).exists():  # else a worker finishes it
             logger.error("erasure_not_started", reason=str(reason))  # it can name the server's files

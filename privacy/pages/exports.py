@@ -8,14 +8,14 @@ from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
 from privacy.audit import Actor
 from privacy.export.queue import KEPT_DAYS
-from privacy.models import Door
+from privacy.models import Channel
 from privacy.pages import delivery
 
 
 @after_signing_in_again("settings-export")
 def own_exports(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    actor = Actor(Door.SETTINGS, user)
+    actor = Actor(Channel.SETTINGS, user)
     if request.method == "POST":
         return delivery.ask(request, user.pk, actor)
     return render(request, "settings/export.html", delivery.progress(user.pk, actor) | {"days": KEPT_DAYS})
@@ -25,4 +25,4 @@ def own_exports(request: HttpRequest) -> HttpResponse:
 @after_signing_in_again("settings-export")
 def download_own(request: HttpRequest, export: UUID) -> StreamingHttpResponse:
     user = user_of(request)
-    return delivery.download(user.pk, Actor(Door.SETTINGS, user), export)
+    return delivery.download(user.pk, Actor(Channel.SETTINGS, user), export)

@@ -12,7 +12,7 @@ from django.db.models import Q
 
 from accounts import counters, two_factor
 from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
-from privacy.registry import Impersonal, Personal, Row
+from plumbing.privacy_registry import Impersonal, Personal, Row
 
 SECRET = "It would let its reader sign in."
 

@@ -14,7 +14,7 @@ from assistant.models import (
     ToolRun,
     Usage,
 )
-from privacy.registry import Impersonal, Personal
+from plumbing.privacy_registry import Impersonal, Personal
 
 
 def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:

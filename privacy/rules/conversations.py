@@ -15,10 +15,10 @@ from conversations.models import (
     Message,
     Summary,
 )
+from plumbing.privacy_registry import Impersonal, Personal, Row
 from privacy.erasure.conversations import took_part, withdraw
 from privacy.export.uploads import path_of
 from privacy.move.replies import fail_unfinished
-from privacy.registry import Impersonal, Personal, Row
 from streams import log
 from streams.models import UNFINISHED, FrameBatch, StreamSession
 

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.db.models import Q
 
+from plumbing.privacy_registry import Impersonal, Personal, Row
 from privacy.export.queue import delete_exports
 from privacy.models import AuditEntry, Erasure, Export, SubjectRequest
-from privacy.registry import Impersonal, Personal, Row
 
 
 def _unlink_requests(user: UUID) -> None:
@@ -57,7 +57,8 @@ RULES = [
         subject="subject",
         also=lambda user: Q(actor=user),
         other_keys=("actor",),
-        exported=("id", "at", "action", "door", "actor", "subject", "detail"),
+        exported=("id", "at", "action", "channel", "actor", "subject", "detail"),
+        exported_as={"channel": "door"},
         present=_without_others,
         erase=_unlink_audit_trail,
         erasure="The entries stay, without the user.",

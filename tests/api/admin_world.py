@@ -29,7 +29,7 @@ class AdminWorld:
             "assistant/chatmodel": {"endpoint": unreachable, "name": "small"},
             "assistant/mcpserver": {"name": "own", "url": provider.url, "enabled": False},
             "assistant/providerfailure": {"code": "stalled"},
-            "privacy/auditentry": {"action": "export", "door": "admin"},
+            "privacy/auditentry": {"action": "export", "channel": "admin"},
             "privacy/erasure": {"user_id": uuid4()},
             "privacy/subjectrequest": {"kind": "access"},
         }

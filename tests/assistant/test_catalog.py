@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 from assistant import catalog
 from assistant.models import Budget, Defaults, Endpoint, SavedAssistant
 from conversations.models import Message
-from privacy.registry import registry
+from plumbing.privacy_registry import registry
 from providers.base import ProviderError
 from tests.assistant.offers import add_model
 from tests.harness.client import Client, error_of

@@ -3,14 +3,14 @@ from playwright.sync_api import expect
 from accounts.models import BrowserSession, User
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
-from privacy.models import Door
+from privacy.models import Channel
 
 
 def test_an_open_tab_forgets_the_draft_of_an_account_that_is_erased(chat, page, ada):
     chat.composer.fill("half a thought")
     assert page.evaluate("localStorage.length") == 1
 
-    erase_user(ada.pk, Actor(Door.WORKER))
+    erase_user(ada.pk, Actor(Channel.WORKER))
 
     expect(chat.button("Sign in")).to_be_visible()
     page.wait_for_function("() => localStorage.length === 0")

@@ -27,7 +27,7 @@ from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
-from privacy.models import Door, SubjectRequest
+from privacy.models import Channel, SubjectRequest
 from providers.prompt import Request
 from streams.actions import open_child
 from streams.batch import encode, pack
@@ -89,9 +89,9 @@ def fill_every_model(user, marker):
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))
     Reservation.objects.create(user=user, reply=user.messages.latest("created_at").pk, amount=1)
     SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
-    Actor(Door.ADMIN, colleague).record(Action.READ, user.pk)
-    Actor(Door.ADMIN, user).record(Action.READ, colleague.pk)
-    request_export(user.pk, Actor(Door.SETTINGS, user))
+    Actor(Channel.ADMIN, colleague).record(Action.READ, user.pk)
+    Actor(Channel.ADMIN, user).record(Action.READ, colleague.pk)
+    request_export(user.pk, Actor(Channel.SETTINGS, user))
     build_exports()
     return stored
 

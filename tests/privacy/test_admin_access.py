@@ -8,7 +8,7 @@ from accounts.models import User
 from privacy.audit import Actor
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
-from privacy.models import AuditEntry, Door, Erasure
+from privacy.models import AuditEntry, Channel, Erasure
 from tests.harness.client import Client
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -38,7 +38,7 @@ ELSEWHERE = [
 @pytest.fixture
 def visit(client, ada):
     ids = {"user": ada.pk, "conversation": Client(ada).send("A secret")["conversation"]}
-    ids["export"] = request_export(ada.pk, Actor(Door.ADMIN)).pk
+    ids["export"] = request_export(ada.pk, Actor(Channel.ADMIN)).pk
     build_exports()
     AuditEntry.objects.all().delete()
 
@@ -96,7 +96,7 @@ def test_the_bulk_delete_needs_the_permission_to_erase(client, clerk, ada):
 
 
 def test_not_even_a_superuser_changes_the_audit_trail_or_a_receipt(client, root, ada):
-    entry = AuditEntry.objects.create(action="export", door="admin", actor=root, subject=ada)
+    entry = AuditEntry.objects.create(action="export", channel="admin", actor=root, subject=ada)
     receipt = Erasure.objects.create(user_id=ada.pk, finished_at=timezone.now(), counts={"retired_kind": 3})
     client.force_login(root)
 

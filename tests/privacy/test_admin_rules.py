@@ -9,7 +9,7 @@ from django.http import Http404, HttpResponse
 
 from privacy.admin.access import actor_of, on_a_user, requires
 from privacy.audit import Actor
-from privacy.models import Door
+from privacy.models import Channel
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_only_a_superuser_acts_on_a_superuser(request_of, ada, clerk, root):
     page = on_a_user(lambda request, user, export: (actor_of(request), user, export))
 
     for actor, user in ((clerk, ada), (root, ada), (root, root)):
-        assert page(request_of(actor), user.pk, export=1) == (Actor(Door.ADMIN, actor), user, 1)
+        assert page(request_of(actor), user.pk, export=1) == (Actor(Channel.ADMIN, actor), user, 1)
     with pytest.raises(PermissionDenied):
         page(request_of(clerk), root.pk, export=1)
     with pytest.raises(Http404):

@@ -7,7 +7,7 @@ from accounts.models import User
 from privacy.audit import Actor
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
-from privacy.models import AuditEntry, Door, Erasure, Export
+from privacy.models import AuditEntry, Channel, Erasure, Export
 from tests.harness.client import Client
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -40,14 +40,14 @@ def test_an_export_is_asked_for_followed_and_downloaded_on_the_record(staff, roo
     assert download in (ready := staff.get(page).text)
     assert 'http-equiv="refresh"' not in ready
     assert staff.get(download)["Content-Type"] == "application/zip"
-    assert list(AuditEntry.objects.order_by("at").values_list("action", "door", "actor", "subject")) == [
+    assert list(AuditEntry.objects.order_by("at").values_list("action", "channel", "actor", "subject")) == [
         ("export", "admin", root.pk, ada.pk),
         ("download", "admin", root.pk, ada.pk),
     ]
 
 
 def test_an_export_is_served_only_under_its_own_user_and_door(staff, ada, bob):
-    own, bobs = request_export(ada.pk, Actor(Door.SETTINGS)), request_export(bob.pk, Actor(Door.ADMIN))
+    own, bobs = request_export(ada.pk, Actor(Channel.SETTINGS)), request_export(bob.pk, Actor(Channel.ADMIN))
     build_exports()
 
     assert {staff.get(f"{USERS}{ada.pk}/export/{each.pk}/").status_code for each in (own, bobs)} == {404}

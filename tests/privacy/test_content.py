@@ -8,7 +8,7 @@ from privacy.content.search import search_name
 from privacy.erasure.content import erase_content
 from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
-from privacy.models import AuditEntry, Door
+from privacy.models import AuditEntry, Channel
 from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, places_that_hold
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture
 def officer(root):
-    return Actor(Door.ADMIN, root)
+    return Actor(Channel.ADMIN, root)
 
 
 def test_a_search_finds_a_name_in_titles_reasoning_and_live_replies_and_does_not_record_it(officer, ada, bob):

@@ -4,9 +4,9 @@ import pytest
 from django.conf import settings
 
 from accounts.models import BrowserSession, User
+from plumbing.privacy_registry import personal_rules
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
-from privacy.registry import personal_rules
 from tests.privacy.everything import export_of, fill_every_model, places_that_hold, unpacked
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -141,7 +141,7 @@ def test_the_command_finds_a_user_in_any_case_and_writes_a_private_file(make_use
 
     assert read(zipfile.ZipFile(path), "data/account.json")[0]["username"] == "Émile"
     assert path.stat().st_mode & 0o777 == 0o600
-    assert AuditEntry.objects.filter(subject=user, action="export", door="command").count() == 3
+    assert AuditEntry.objects.filter(subject=user, action="export", channel="command").count() == 3
 
 
 @pytest.mark.parametrize(

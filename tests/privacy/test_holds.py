@@ -8,7 +8,7 @@ from privacy import holds
 from privacy.audit import COMMAND, Actor
 from privacy.erasure.account import erase_user
 from privacy.errors import PrivacyError
-from privacy.models import AuditEntry, Door
+from privacy.models import AuditEntry, Channel
 from streams.errors import NoSuchStream
 from streams.readers.reader import check_join
 from tests.conversations.writing import write
@@ -119,14 +119,14 @@ def test_a_kept_title_cannot_be_replaced_and_nobody_lifts_their_own_hold(ada, bo
 
     assert error_of(renaming) == (409, "preserved")
     with pytest.raises(PrivacyError, match="Someone else"):
-        keep(ada.pk, Actor(Door.ADMIN, ada), on=False)
+        keep(ada.pk, Actor(Channel.ADMIN, ada), on=False)
 
 
 def test_only_its_owner_can_erase_a_restricted_account(ada, restricted):
     with pytest.raises(PrivacyError, match="only its owner"):
         erase_user(ada.pk, COMMAND)
 
-    assert erase_user(ada.pk, Actor(Door.SETTINGS, ada)).finished_at
+    assert erase_user(ada.pk, Actor(Channel.SETTINGS, ada)).finished_at
 
 
 def test_words_that_are_restricted_while_a_reply_waits_go_into_no_later_call(engine, provider, ada, bob):

@@ -6,8 +6,8 @@ from django.db import models
 from django.test.utils import isolate_apps
 
 from accounts.models import Token, User
+from plumbing.privacy_registry import Impersonal, Personal, register, registry
 from privacy.checks import check_model, check_registry
-from privacy.registry import Impersonal, Personal, register, registry
 from tests.harness.site import ROOT
 
 

@@ -13,7 +13,7 @@ from privacy.erasure import account
 from privacy.errors import PrivacyError
 from privacy.export.builder import build_exports
 from privacy.export.queue import EXPORTS_PER_DAY, request_export
-from privacy.models import AuditEntry, Door, Export
+from privacy.models import AuditEntry, Channel, Export
 from tests.conftest import PASSWORD
 from tests.harness.client import Client
 
@@ -37,8 +37,8 @@ def owner(client, ada):
     return client
 
 
-def built(user, door=Door.SETTINGS):
-    export = request_export(user.pk, Actor(door))
+def built(user, channel=Channel.SETTINGS):
+    export = request_export(user.pk, Actor(channel))
     build_exports()
     return export
 
@@ -109,11 +109,11 @@ def test_a_download_streams_without_a_connection_and_is_audited(owner, ada, sett
     assert connection.connection is None
     assert len(body := body_of(response)) == int(response["Content-Length"])
     assert "index.html" in zipfile.ZipFile(io.BytesIO(body)).namelist()
-    assert AuditEntry.objects.filter(action="download", door="settings", actor=ada, subject=ada).exists()
+    assert AuditEntry.objects.filter(action="download", channel="settings", actor=ada, subject=ada).exists()
 
 
 def test_other_peoples_the_admins_and_expired_exports_do_not_exist(owner, ada, bob):
-    hidden = [built(bob), built(ada, Door.ADMIN), expired := built(ada)]
+    hidden = [built(bob), built(ada, Channel.ADMIN), expired := built(ada)]
     Export.objects.filter(pk=expired.pk).update(expires_at=timezone.now())
 
     assert "Available until" not in owner.get(EXPORT).text
@@ -122,7 +122,7 @@ def test_other_peoples_the_admins_and_expired_exports_do_not_exist(owner, ada, b
 
 def test_an_unfinished_export_or_a_lost_file_is_not_downloaded(owner, ada):
     (lost := built(ada)).file.delete(save=False)
-    unfinished = request_export(ada.pk, Actor(Door.SETTINGS))
+    unfinished = request_export(ada.pk, Actor(Channel.SETTINGS))
 
     assert {owner.get(f"{EXPORT}{export.pk}/").status_code for export in (lost, unfinished)} == {404}
     assert not AuditEntry.objects.filter(action="download").exists()

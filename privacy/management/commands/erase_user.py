@@ -24,7 +24,7 @@ class Command(PrivacyCommand):
         user = find_user(name)
         for kind, count in preview(user.pk).items():
             self.stdout.write(f"{count:>9,}  {kind.replace('_', ' ')}")
-        check_erasable(user, COMMAND.door, last_admin=last_admin)
+        check_erasable(user, COMMAND.channel, last_admin=last_admin)
         if dry_run:
             self.stdout.write("Nothing was changed.")
             return

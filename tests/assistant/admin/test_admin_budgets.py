@@ -6,7 +6,7 @@ from assistant.metering.budgets import status_of
 from assistant.models import BILLION, Defaults, Usage
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
-from privacy.models import Door
+from privacy.models import Channel
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -83,6 +83,6 @@ def test_the_log_of_a_budget_goes_with_its_user(set_budget, ada, root):
     set_budget(monthly=2)
     assert "budget" in LogEntry.objects.get().change_message
 
-    erase_user(ada.pk, Actor(Door.ADMIN, root))
+    erase_user(ada.pk, Actor(Channel.ADMIN, root))
 
     assert not LogEntry.objects.exists()

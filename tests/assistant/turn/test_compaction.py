@@ -8,7 +8,7 @@ from conversations import tree
 from conversations.models import Conversation, Member, Summary
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
-from privacy.models import Door
+from privacy.models import Channel
 from tests.assistant.offers import add_model
 from tests.assistant.tools import samples
 from tests.harness.client import Client, text_of
@@ -101,7 +101,7 @@ def test_a_summary_is_withheld_exported_and_erased_with_the_words_in_it(
     assert client.request("GET", f"/api/messages/{reply['id']}/summary/").status_code == 404
 
     type(bob).objects.filter(pk=bob.pk).update(restricted=False)
-    erase_user(bob.pk, Actor(Door.COMMAND))
+    erase_user(bob.pk, Actor(Channel.COMMAND))
     assert not Summary.objects.exists()
 
 

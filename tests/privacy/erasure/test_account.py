@@ -14,7 +14,7 @@ from privacy.audit import COMMAND, Actor
 from privacy.erasure import account, ledger, rows
 from privacy.erasure.account import check_erasable, erase_user, erase_users
 from privacy.errors import PrivacyError
-from privacy.models import AuditEntry, Door, Erasure, SubjectRequest
+from privacy.models import AuditEntry, Channel, Erasure, SubjectRequest
 from streams.bus.notices import AccessChanged
 from streams.models import StreamSession
 from tests.harness.client import Client
@@ -42,8 +42,8 @@ def interrupted(monkeypatch):
 
 
 def test_a_hold_stops_every_erasure_and_a_restriction_all_but_the_owners_own():
-    assert refusal(check_erasable, User(legal_hold=True, being_erased=True), Door.SETTINGS) == HELD_BACK
-    assert refusal(check_erasable, User(restricted=True), Door.ADMIN) == (
+    assert refusal(check_erasable, User(legal_hold=True, being_erased=True), Channel.SETTINGS) == HELD_BACK
+    assert refusal(check_erasable, User(restricted=True), Channel.ADMIN) == (
         "This account is restricted, so until that is lifted only its owner can erase it."
     )
 
@@ -51,8 +51,8 @@ def test_a_hold_stops_every_erasure_and_a_restriction_all_but_the_owners_own():
 def test_the_last_active_administrator_goes_only_if_that_is_asked_for(root, ada, make_user):
     make_user("retired", is_superuser=True, is_active=False)
 
-    check_erasable(ada, Door.ADMIN)
-    assert refusal(check_erasable, root, Door.ADMIN) == LAST_ADMIN
+    check_erasable(ada, Channel.ADMIN)
+    assert refusal(check_erasable, root, Channel.ADMIN) == LAST_ADMIN
     assert refusal(erase_user, root.pk, COMMAND) == refusal(erase_users, [root.pk], COMMAND) == LAST_ADMIN
     assert erase_user(root.pk, COMMAND, last_admin=True).pk == root.pk
 
@@ -86,7 +86,7 @@ def test_a_worker_finishes_what_was_abandoned_and_it_stays_one_erasure(ada, bob,
     Token.issue(ada, "A token")
     User.objects.filter(pk=ada.pk).update(restricted=True)
     interrupted(bob)
-    interrupted(ada, Actor(Door.SETTINGS, ada))
+    interrupted(ada, Actor(Channel.SETTINGS, ada))
     Erasure.objects.filter(pk=ada.pk).update(started_at=timezone.now() - account.ABANDONED_AFTER)
 
     account.resume_abandoned()
@@ -94,7 +94,7 @@ def test_a_worker_finishes_what_was_abandoned_and_it_stays_one_erasure(ada, bob,
     assert set(User.objects.all()) == {bob, root}
     receipt = Erasure.objects.get(finished_at__isnull=False)
     assert (receipt.pk, receipt.counts["tokens"]) == (ada.pk, 1)
-    assert list(AuditEntry.objects.order_by("at").values_list("action", "door", "subject", "detail")) == [
+    assert list(AuditEntry.objects.order_by("at").values_list("action", "channel", "subject", "detail")) == [
         ("erase", "command", bob.pk, {"receipt": str(bob.pk)}),
         ("erase", "settings", None, {"receipt": str(ada.pk)}),
     ]
@@ -127,17 +127,18 @@ def test_an_id_without_an_account_still_gets_a_receipt_and_a_line_in_the_ledger(
 
 
 @pytest.mark.parametrize(
-    ("door", "asked", "entered"), [("admin", 0, 0), ("admin", 1, 1), ("settings", 0, 1), ("settings", 1, 1)]
+    ("channel", "asked", "entered"),
+    [("admin", 0, 0), ("admin", 1, 1), ("settings", 0, 1), ("settings", 1, 1)],
 )
 def test_it_answers_the_open_request_and_a_users_own_erasure_is_one(
-    ada, bob, interrupted, door, asked, entered
+    ada, bob, interrupted, channel, asked, entered
 ):
     today, earlier = timezone.localdate(), timezone.localdate() - timedelta(days=9)
     others = {(bob.pk, "erasure", None), (ada.pk, "access", None), (ada.pk, "erasure", earlier)}
     for user, kind, answered in [*others, *[(ada.pk, "erasure", None)] * asked]:
         SubjectRequest.objects.create(user_id=user, kind=kind, answered_on=answered)
 
-    interrupted(ada, Actor(door))
+    interrupted(ada, Actor(channel))
 
     register = SubjectRequest.objects.values_list("user", "kind", "answered_on")
     assert Counter(register) == Counter([*others, *[(ada.pk, "erasure", today)] * entered])

@@ -7,9 +7,9 @@ from django.db.models import Q
 
 from accounts.models import SignIn, User
 from conversations.models import Attachment, Import, Message
+from plumbing.privacy_registry import registry
 from privacy.erasure import rows
 from privacy.models import AuditEntry, SubjectRequest
-from privacy.registry import registry
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.everything import conversation_of, exchange
 
@@ -51,7 +51,7 @@ def test_rows_are_deleted_by_their_key_whichever_field_that_is(ada, change_rule)
 
 def test_the_account_outlasts_the_rules_that_were_registered_after_its_own(ada, monkeypatch):
     rule = registry[SubjectRequest]
-    monkeypatch.setattr("privacy.registry.registry", {User: registry[User], SubjectRequest: rule})
+    monkeypatch.setattr("plumbing.privacy_registry.registry", {User: registry[User], SubjectRequest: rule})
     SubjectRequest.objects.create(user=ada, kind="erasure", notes="From ada")
 
     rows.remove(ada.pk)

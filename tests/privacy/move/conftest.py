@@ -15,8 +15,8 @@ from django.db.models import JSONField, Value
 from accounts.models import Token, User
 from assistant.models import Defaults, McpServer, ProviderFailure
 from conversations.models import DiscardedFile, LinkPolicy, Message
+from plumbing.privacy_registry import registry
 from privacy.models import AuditEntry, Erasure, Export
-from privacy.registry import registry
 from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
 from tests.assistant.offers import add_model

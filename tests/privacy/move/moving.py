@@ -13,7 +13,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError, call_command
 
 from accounts.models import Installation
-from privacy.registry import registry
+from plumbing.privacy_registry import registry
 from streams.batch import encode, pack
 from streams.models import FrameBatch, StreamSession
 

@@ -152,7 +152,7 @@ def test_the_ledger_file_moves_and_joins_the_new_one(ada, leave, settings):
 def test_the_export_is_audited(tmp_path):
     run("export_instance", "--output", tmp_path / "instance.zip")
 
-    assert list(AuditEntry.objects.values_list("action", "door")) == [("export_instance", "command")]
+    assert list(AuditEntry.objects.values_list("action", "channel")) == [("export_instance", "command")]
 
 
 def test_memory_does_not_grow_with_the_rows(ada, installation, tmp_path):

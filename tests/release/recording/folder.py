@@ -17,7 +17,7 @@ from django.test.utils import setup_test_environment
 
 from chatproject.schema import document
 from chatproject.settings import OWN_APPS
-from privacy.registry import registry
+from plumbing.privacy_registry import registry
 from tests.harness.client import Client
 from tests.harness.site import ROOT, Site
 from tests.release.interface import whole

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from django.contrib.auth import get_user_model
 from django.db.models import Field, Model, Q, QuerySet
-
-from accounts.models import User
 
 Row = dict[str, Any]
 ROWS_PER_FETCH = 100
@@ -43,6 +42,7 @@ class Personal(Rule):
     exported: tuple[str, ...]
     withheld: Mapping[str, str] = field(default_factory=dict)  # each other field, with the reason
     related: tuple[str, ...] = ()  # lookups that explain a key, exported beside it
+    exported_as: Mapping[str, str] = field(default_factory=dict)  # a renamed field keeps its key
     present: Callable[[Row, UUID], Row] = lambda row, _: row  # the last word on an exported row
     rows_per_fetch: int = ROWS_PER_FETCH  # fewer where one row can be megabytes
 
@@ -57,7 +57,11 @@ class Personal(Rule):
     def export(self, user: UUID, *ordering: str) -> Generator[Row, None, None]:
         rows = self.rows(user).order_by(*ordering).values(*self.exported, *self.related)
         for row in rows.iterator(self.rows_per_fetch):
-            yield self.present(row, user)
+            yield self.present({self.exported_as.get(name, name): value for name, value in row.items()}, user)
+
+    @property
+    def export_keys(self) -> list[str]:
+        return [self.exported_as.get(name, name) for name in (*self.exported, *self.related)]
 
 
 registry: dict[type[Model], Rule] = {}
@@ -74,4 +78,4 @@ def personal_rules() -> list[Personal]:
 
 
 def keys_to_user(model: type[Model]) -> list["Field[Any, Any]"]:
-    return [field for field in model._meta.concrete_fields if field.related_model is User]
+    return [field for field in model._meta.concrete_fields if field.related_model is get_user_model()]
