@@ -7,5 +7,7 @@ class AssistantConfig(AppConfig):
 
     def ready(self) -> None:
         from assistant.actions import catalog_changes
+        from assistant.history import instructions
 
         catalog_changes.connect()
+        instructions.register()

@@ -11,7 +11,7 @@ from providers.base import Provider
 
 def check() -> None:
     """So that a wrong name stops start-up, and not the first reply."""
-    registry.registered()
+    registry.enabled()
     middleware.configured()
     for path in settings.PROVIDERS.values():
         if not path.startswith("providers."):  # ours are imported only when they are used

@@ -9,24 +9,30 @@ from uuid import UUID
 
 from django.contrib.auth.models import Group
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.db.models.signals import m2m_changed, post_delete, post_save
 
 from accounts.models import User
 from assistant.actions import approvals
-from assistant.models import Budget, ChatModel, Defaults, Endpoint, McpServer, SavedAssistant
+from assistant.models import Budget, ChatModel, Defaults, Endpoint, SavedAssistant
 from streams.events import send_event
 
 
 def connect() -> None:
+    for model in (ChatModel, Defaults, Endpoint, Group):
+        watch(model)
     for signal in (post_save, post_delete):
-        for model in (ChatModel, Defaults, Endpoint, Group, McpServer):
-            signal.connect(_for_everyone, model)
         signal.connect(_budget_changed, Budget)
         signal.connect(_assistant_changed, SavedAssistant)
     post_save.connect(_user_changed, User)
     for groups in (ChatModel.groups, User.groups):
         m2m_changed.connect(_groups_changed, groups.through)
+
+
+def watch(model: type[Model]) -> None:
+    """For a model whose rows decide what anyone is offered."""
+    post_save.connect(_for_everyone, model)
+    post_delete.connect(_for_everyone, model)
 
 
 def _for_everyone(**_: Any) -> None:

@@ -48,13 +48,14 @@ def opening_frames(reply: UUID, offer: AvailableModel, steps: list[list[Part]]) 
     yield start_frame(reply, offer)
     for number, step in enumerate(steps):
         yield {"type": "start-step"}
+        calls = {part["toolCallId"] for part in step if "toolCallId" in part}
         for place, part in enumerate(step):
-            yield from _frames_of(part, f"{number}.{place}")
+            yield from _frames_of(part, f"{number}.{place}", calls)
         yield {"type": "finish-step"}
     yield {"type": "start-step"}
 
 
-def _frames_of(part: Part, name: str) -> Iterator[Frame]:
+def _frames_of(part: Part, name: str, calls: set[str]) -> Iterator[Frame]:
     kind = part["type"]
     if kind in ("text", "reasoning"):
         yield {"type": f"{kind}-start", "id": name}
@@ -71,5 +72,5 @@ def _frames_of(part: Part, name: str) -> Iterator[Frame]:
         given = {"toolName": part["toolName"], "input": part.get("input", {})}
         yield {"type": "tool-input-available"} | head | given | kept
         yield {"type": f"tool-{part['state']}"} | head | pick(part, "output", "errorText")
-    elif "sourceId" in part or kind == "data-task":
+    elif "sourceId" in part or part.get("id") in calls:  # a tool's own data part has its call's id
         yield part

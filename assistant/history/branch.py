@@ -1,8 +1,9 @@
 """The stored words that lead up to a reply, without those of anyone whose data is restricted."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db.models import F
@@ -18,6 +19,8 @@ from conversations.models import Attachment, Message, Summary, text_of
 from providers.base import ProviderError
 from providers.prompt import PromptMessage
 from streams.fold import Part
+
+_briefs: dict[str, Callable[[dict[str, Any]], str]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,11 @@ class Branch:
     )
 
 
+def register_brief(tool: str, brief: Callable[[dict[str, Any]], str]) -> None:
+    """For a tool that starts a reply of its own. `brief` makes its question from the call's arguments."""
+    _briefs[tool] = brief
+
+
 def branch_of(
     reply: Message, offer: AvailableModel, own_parts: Sequence[Part], *, earlier_images: bool = True
 ) -> Branch:
@@ -61,9 +69,9 @@ def _covers(summary: Summary | None, entry: HistoryEntry) -> bool:
 
 
 def _brief(reply: Message) -> Iterator[HistoryEntry]:
-    """A sub-agent is told only its task."""
+    """A reply that a tool started is told nothing of the conversation. Its id is that call's key."""
     for run in ToolRun.objects.filter(pk=reply.pk, reply__author__restricted=False):
-        question = Question(run.arguments["prompt"], ())
+        question = Question(_briefs[run.tool](run.arguments), ())
         yield HistoryEntry(reply, question.outline(), 0, question)
 
 

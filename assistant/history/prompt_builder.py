@@ -7,16 +7,12 @@ from uuid import UUID
 
 from assistant.catalog.available import AvailableModel
 from assistant.history.branch import Branch, HistoryEntry, branch_of
-from assistant.history.instructions import system_prompt
+from assistant.history.prompt_sources import system_prompt
 from assistant.metering import usage
 from conversations.models import Message
 from providers.prompt import PromptMessage, Tool
 from streams.fold import Part
 
-SUB_AGENT = (
-    "You are a sub-agent: another model has given you the task below, and will read what you write. "
-    "Write down each finding as you make it, since you may be stopped at any time."
-)
 SUMMARY = "The conversation so far was too long to repeat. This is a summary of it:\n\n{}"
 
 
@@ -57,7 +53,7 @@ class PromptBuilder:
     ) -> None:
         self.branch: Branch = branch_of(reply, offer, additions.own_parts, earlier_images=earlier_images)
         instructions, self._authors = system_prompt(reply, offer)
-        system = [instructions, SUB_AGENT if reply.caller_id else "", *additions.notes]
+        system = [instructions, *additions.notes]
         self._opening = _unless_empty(PromptMessage("system", "\n\n".join(filter(None, system))))
         summary = self.branch.summary
         self._summary = [PromptMessage("user", SUMMARY.format(summary.text))] if summary else []

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import math
 import signal
 from uuid import UUID
 
@@ -26,7 +25,6 @@ from streams.readers import reader
 from streams.readers.hub import Hub
 from streams.runtime import Runtime
 from streams.worker.pump import LAST_FRAMES
-from toolkit.mcp.middleware import patience
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 10  # how long a stop may wait, for the database or for whoever reads the output
@@ -46,7 +44,6 @@ class Exchange:
 
     async def run(self, prompt: str, model: str | None, budget: float | None) -> Outcome:
         """Raises only if the message is refused."""
-        patience.set(math.inf)  # our MCP servers start only now, so a short wait would seldom find them
         with contextlib.suppress(TimeoutError):
             async with self._patience:
                 for number in SIGNALS:

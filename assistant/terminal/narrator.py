@@ -4,7 +4,7 @@ import json
 
 from assistant.terminal.plain import PlainPieces
 from assistant.terminal.screen import Screen
-from assistant.tools.findings import TASK
+from assistant.tools.registry import built_in
 from assistant.turn.limits import Limit
 from streams.fold import Frame
 
@@ -59,14 +59,10 @@ class Narrator:
 
     def _note_on_call(self, call: str, frame: Frame) -> str:
         match frame:
-            case {"type": "tool-input-available", "toolName": name, "input": {"title": title}} if (
-                name == TASK
-            ):
-                self._calls[call] = f"Sub-agent ({title})"
-                return f"{self._calls[call]}: started"
             case {"type": "tool-input-available", "toolName": name, "input": arguments}:
-                self._calls[call] = f"Tool {name}"
-                return f"{self._calls[call]}: {json.dumps(arguments, ensure_ascii=False)}"
+                title = built_in[name].title_of(arguments) if name in built_in else ""
+                self._calls[call] = title or f"Tool {name}"
+                result = "started" if title else json.dumps(arguments, ensure_ascii=False)
             case {"type": "tool-output-available"}:
                 result = "ended"
             case {"type": "tool-output-denied"}:

@@ -1,25 +1,30 @@
 """What an approval was given for."""
 
+from collections.abc import Callable
+
 from django.utils.crypto import salted_hmac
 
 from assistant.catalog.available import AvailableModel
 from plumbing.errors import DomainError
 from streams.fold import Fold, Part
 from streams.fold.tools import awaits_result
-from toolkit.mcp import pool
-from toolkit.mcp.listing import prefix_of
 
 SCOPE = "approvalScope"  # in a reply's metadata
+
+FindDestinations = Callable[[set[str]], list[object]]
+
+_finders: list[FindDestinations] = []
+
+
+def register_destinations(find: FindDestinations) -> None:
+    """`find` is given tools' names, and says where calls to them go. It may read the database."""
+    _finders.append(find)
 
 
 def scope_of(offer: AvailableModel, parts: list[Part]) -> str:
     """A digest of where an approval sends things: the servers of the reply's tools, and that of its model."""
     called = {part.get("toolName", "") for part in parts}
-    servers = [
-        (server.name, server.url, server.command, server.args)
-        for server, _ in pool.configured()
-        if any(name.startswith(prefix_of(server.name)) for name in called)
-    ]
+    servers = [server for find in _finders for server in find(called)]
     model = (offer.provider.name, offer.provider.options.base_url, offer.provider.model)
     return salted_hmac(SCOPE, repr((model, servers)), algorithm="sha256").hexdigest()[:16]
 

@@ -14,6 +14,7 @@ Ending = Literal["completed", "failed", "aborted"]
 SECONDS = 60
 OUTPUT_CHARACTERS = 32_000
 MOST_OUTPUT_CHARACTERS = 80_000  # so that a result fits in a frame, however it is escaped
+UNKNOWN = "Its outcome is unknown: it may or may not have taken effect."
 
 
 class ToolError(Exception):
@@ -34,6 +35,9 @@ class Result:
     _: KW_ONLY
     failed: bool = False
     sources: tuple[Citation, ...] = ()
+
+
+GIVEN_UP = Result(f"The reply did not wait for this call to finish. {UNKNOWN}", failed=True)
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,17 @@ class Tool(ABC):
 
     @abstractmethod
     async def run(self, arguments: Arguments, context: ToolContext) -> Result: ...
+
+    def title_of(self, arguments: Arguments) -> str:
+        """What the terminal calls a call, in place of showing its arguments. They are not checked yet."""
+        return ""
+
+    def recover_result(self, key: UUID) -> Result | None:
+        """For a call that started and has no stored outcome. None if it had no effect.
+
+        Only a registered tool is asked. It may read the database.
+        """
+        return GIVEN_UP
 
     def close(self, ending: Ending) -> None:  # noqa: B027
         """This worker has done with the reply."""

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from assistant.models import ToolRun
 from assistant.tools import frames
-from assistant.tools.base import Result
-from assistant.tools.findings import TASK, findings_of
-from assistant.tools.runs import UNKNOWN, key_of, result_of
+from assistant.tools.base import GIVEN_UP, Result
+from assistant.tools.registry import built_in
+from assistant.tools.runs import key_of, result_of
 from streams import actions as streams
 from streams.fold import Frame, Part
 from streams.fold.tools import awaits_result
@@ -20,7 +20,7 @@ UNANSWERED = "The reply ended before this was answered."
 
 
 def closing_frames(reply: UUID, parts: list[Part]) -> Iterator[Frame]:
-    """Its sub-agents have ended."""
+    """The replies that its tools started have ended."""
     for call in filter(awaits_result, parts):
         if call["state"] == "approval-requested":
             yield frames.response_frame(call["approval"]["id"], approved=False, reason=UNANSWERED)
@@ -33,8 +33,10 @@ def closing_frames(reply: UUID, parts: list[Part]) -> Iterator[Frame]:
 
 
 def give_up(reply: UUID, parts: list[Part]) -> list[Frame]:
-    """Ends its sub-agents, and bars any whose start is still on its way to the database."""
-    ToolRun.objects.filter(reply=reply, tool=TASK, finished_at=None).update(finished_at=timezone.now())
+    """Ends the replies that its tools started, and bars any whose start is still on its way."""
+    canceled = [tool.name for tool in built_in.values() if not tool.outlives_reply]
+    unfinished = ToolRun.objects.filter(reply=reply, tool__in=canceled, finished_at=None)
+    unfinished.update(finished_at=timezone.now())
     streams.fence(StreamSession.objects.filter(parent=reply))
     return list(closing_frames(reply, parts))
 
@@ -44,7 +46,7 @@ def on_record(reply: UUID, call: str) -> Result | None:
     run = ToolRun.objects.filter(pk=key_of(reply, call)).first()
     if run is None:
         return None
-    if run.tool == TASK and not run.result:  # its sub-agent is all the effect that it has
-        return findings_of(run.pk)
-    given_up = Result(f"The reply did not wait for this call to finish. {UNKNOWN}", failed=True)
-    return result_of(run) or given_up
+    if result := result_of(run):
+        return result
+    tool = built_in.get(run.tool)
+    return tool.recover_result(run.pk) if tool else GIVEN_UP

@@ -1,4 +1,4 @@
-"""The tools that the TOOLS setting names."""
+"""The tools that features register, and those of them and of the operator's that are switched on."""
 
 import re
 from functools import cache
@@ -11,10 +11,25 @@ from assistant.tools.base import Tool
 from assistant.tools.function import FunctionTool
 
 NAME = re.compile("[A-Za-z0-9_-]{1,64}")  # what every vendor takes
+ALL_BUILT_IN = "built-in"  # the TOOLS setting's default
+
+built_in: dict[str, Tool] = {}
 
 
-def registered() -> list[Tool]:
-    tools = [_load(path) for path in settings.TOOLS]
+def register(tool: Tool) -> None:
+    if tool.name in built_in:
+        raise ImproperlyConfigured(f"Two built-in tools are named {tool.name}.")
+    built_in[tool.name] = tool
+
+
+def enabled() -> list[Tool]:
+    """In the setting's order."""
+    tools: list[Tool] = []
+    for name in settings.TOOLS:
+        if name == ALL_BUILT_IN:
+            tools += built_in.values()
+        else:
+            tools.append(built_in.get(name) or _load(name))
     if len({tool.name for tool in tools}) < len(tools):
         raise ImproperlyConfigured("STEADYCHAT_TOOLS has two tools with the same name.")
     return tools

@@ -11,7 +11,15 @@ from django.utils import timezone
 
 from assistant.models import Disclosure, ToolRun
 from assistant.reply_log import ReplyLog
-from assistant.tools.base import MOST_OUTPUT_CHARACTERS, Arguments, Result, Tool, ToolContext, ToolError
+from assistant.tools.base import (
+    MOST_OUTPUT_CHARACTERS,
+    UNKNOWN,
+    Arguments,
+    Result,
+    Tool,
+    ToolContext,
+    ToolError,
+)
 from conversations.models import Message
 from plumbing import database
 from plumbing.text import clean
@@ -19,7 +27,6 @@ from streams.fold import Part
 
 logger = structlog.get_logger(__name__)
 
-UNKNOWN = "Its outcome is unknown: it may or may not have taken effect."
 TOOL_SERVER = "tool server"  # in place of a provider, in a disclosure
 MOST_SOURCES = 50
 REASON_CHARACTERS = 2000

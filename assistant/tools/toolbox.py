@@ -8,7 +8,7 @@ from assistant.catalog.available import AvailableModel
 from assistant.reply_log import CUT_OFF, ReplyLog
 from assistant.tools import closing, frames
 from assistant.tools.base import Ending, Result, Tool
-from assistant.tools.registry import registered
+from assistant.tools.registry import enabled
 from assistant.tools.runs import REASON_CHARACTERS, explain, run_once
 from plumbing import database
 from providers import prompt
@@ -24,11 +24,11 @@ class Toolbox:
         self._log = log
         self._is_open = offer.calls_tools
         self._tools: dict[str, Tool] = {}
-        self.add(filter(None, (tool.for_reply(log) for tool in registered() if self._is_open)))
+        self.add(filter(None, (tool.for_reply(log) for tool in enabled() if self._is_open)))
 
     def add(self, tools: Iterable[Tool]) -> None:
         for tool in tools:
-            # Nobody is there to approve a sub-agent's call, and its parent would hold a worker meanwhile.
+            # Nobody watches a reply that a tool started, and its caller would hold a worker meanwhile.
             if self._is_open and not (tool.needs_approval and self._log.reply.caller_id):
                 self._tools.setdefault(tool.name, tool)
 

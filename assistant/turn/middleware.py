@@ -33,9 +33,19 @@ class Preparation:
         await self._log.emit([notice_frame(name, text)])
 
     async def question(self) -> str:
-        """The text of the message that is being answered. Empty for a sub-agent."""
+        """The text of the message that is being answered. Empty for a reply that a tool started."""
         asked = await database.reads.run_with_retry(Message.objects.filter(children=self.reply_id).first)
         return text_of(asked.parts) if asked else ""
+
+
+Middleware = Callable[[Preparation], Awaitable[None]]
+
+_registered: list[Middleware] = []
+
+
+def register(middleware: Middleware) -> None:
+    """It runs after the operator's, so that of two tools with one name the operator's counts."""
+    _registered.append(middleware)
 
 
 async def prepare(log: ReplyLog, offer: AvailableModel) -> Preparation:
@@ -46,11 +56,12 @@ async def prepare(log: ReplyLog, offer: AvailableModel) -> Preparation:
     return preparation
 
 
-def configured() -> list[Callable[[Preparation], Awaitable[None]]]:
+def configured() -> list[Middleware]:
     try:
-        return [import_string(path) for path in settings.ASSISTANT_MIDDLEWARE]
+        operators = [import_string(path) for path in settings.ASSISTANT_MIDDLEWARE]
     except ImportError as error:
         raise ImproperlyConfigured(f"STEADYCHAT_MIDDLEWARE names what cannot be imported: {error}") from None
+    return [load_model, *operators, *_registered]
 
 
 async def load_model(preparation: Preparation) -> None:

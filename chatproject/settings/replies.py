@@ -23,19 +23,8 @@ RETRIES = env.count("STEADYCHAT_RETRIES", 3, least=0, most=6)
 AUTO_TITLE = env.flag("STEADYCHAT_AUTO_TITLE", default=True)
 STALL_SECONDS = env.number("STEADYCHAT_STALL_SECONDS", 120, least=0.1)
 TIME_BUDGET_SECONDS = env.count("STEADYCHAT_TIME_BUDGET_SECONDS", 1800, most=LONGEST_BUDGET_SECONDS)
-ASSISTANT_MIDDLEWARE = [
-    "assistant.turn.middleware.load_model",
-    *env.names("STEADYCHAT_MIDDLEWARE"),
-    "toolkit.mcp.middleware.add_tools",
-]
-
-_built_in = {
-    "current_time": "toolkit.clock.current_time",
-    "calculator": "toolkit.calculator.calculator",
-    "recall": "toolkit.recall.Recall",
-    "task": "toolkit.sub_agents.task.Task",
-}
-TOOLS = [_built_in.get(name, name) for name in env.names("STEADYCHAT_TOOLS", _built_in)]
+ASSISTANT_MIDDLEWARE = env.names("STEADYCHAT_MIDDLEWARE")
+TOOLS = env.names("STEADYCHAT_TOOLS", ["built-in"])
 MAX_STEPS = env.count("STEADYCHAT_MAX_STEPS", 20, most=200)
 MCP_SERVERS = read_servers(env.file_text("STEADYCHAT_MCP_CONFIG"))
 APPROVAL_HOURS = env.number("STEADYCHAT_APPROVAL_HOURS", 24, least=0.001)

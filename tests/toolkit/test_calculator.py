@@ -1,8 +1,8 @@
 import pytest
 
 from assistant.tools.base import ToolError
-from toolkit.calculator import calculator
-from toolkit.clock import current_time
+from toolkit.calculator.tool import calculator
+from toolkit.clock.tool import current_time
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from toolkit.recall.tool import REFUSED, REPEATED
 
 @pytest.fixture
 def client(engine, ada, settings):
-    settings.TOOLS = ["toolkit.recall.Recall", "toolkit.sub_agents.task.Task"]
+    settings.TOOLS = ["recall", "task"]
     return Client(ada)
 
 

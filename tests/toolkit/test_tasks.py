@@ -4,7 +4,6 @@ import threading
 import pytest
 
 from assistant.models import Budget, ToolRun, Usage
-from assistant.tools import findings
 from conversations.models import Message
 from streams import log
 from streams.log import housekeeping
@@ -15,6 +14,7 @@ from tests.harness.client import Client, calls_of, error_of, text_of
 from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import export_of, unpacked
 from tests.streams import engine as logs
+from toolkit.sub_agents import findings
 from toolkit.sub_agents.task import TASKS_PER_REPLY
 
 

@@ -9,13 +9,13 @@ import msgspec
 from assistant.models import ToolRun
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import Arguments, Result, ToolContext, ToolError
-from assistant.tools.findings import TASK, findings_of
 from assistant.tools.runs import key_of
 from assistant.tools.signature import TypedTool
 from conversations import tree
 from conversations.models import Message
 from plumbing import database
 from streams import actions as streams
+from toolkit.sub_agents.findings import findings_of
 
 DEPTH = 2
 TASKS_PER_REPLY = 6
@@ -27,7 +27,7 @@ class Brief(msgspec.Struct):
 
 
 class Task(TypedTool[Brief]):
-    name = TASK
+    name = "task"
     description = (
         "Hands a large, self-contained piece of work to a sub-agent, and returns its findings. "
         "It has tools too, but sees nothing of this conversation. Tasks given together run side by side."
@@ -60,6 +60,13 @@ class Task(TypedTool[Brief]):
         if findings := await database.reads.run_with_retry(findings_of, context.key):
             return findings
         raise ToolError("The sub-agent's reply was deleted.")
+
+    def title_of(self, arguments: Arguments) -> str:
+        return f"Sub-agent ({arguments['title']})" if "title" in arguments else ""
+
+    def recover_result(self, key: UUID) -> Result | None:
+        """Its sub-agent is all the effect that a call has."""
+        return findings_of(key)
 
 
 def _dispatch(caller: Message, child: UUID) -> None:

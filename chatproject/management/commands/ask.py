@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import io
 import logging
+import math
 import os
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,6 +18,7 @@ from assistant.terminal.prompt import read_prompt
 from assistant.turn.limits import LONGEST_BUDGET_SECONDS
 from chatproject import process
 from plumbing.errors import DomainError
+from toolkit.mcp.middleware import patience
 
 
 class Command(BaseCommand):
@@ -62,6 +64,7 @@ class Command(BaseCommand):
 
 
 async def _ask(user: User, prompt: str, model: str | None, budget: float | None) -> Outcome:
+    patience.set(math.inf)  # our MCP servers start only now, so a short wait would seldom find them
     try:
         return await Exchange(user).run(prompt, model, budget)
     except DomainError as refusal:

@@ -3,7 +3,7 @@ import pytest
 from accounts.models import User
 from assistant import catalog
 from assistant.actions.instructions import delete_assistant, update_assistant, update_preferences
-from assistant.history.instructions import system_prompt
+from assistant.history.prompt_sources import system_prompt
 from assistant.models import Defaults, Disclosure, Endpoint, Usage
 from conversations.actions import remove_member
 from conversations.models import Message

@@ -3,7 +3,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from assistant.history.refusals import REFUSED_RESULT
 from assistant.models import Budget, ToolRun, Usage
-from assistant.tools.registry import registered
+from assistant.tools.registry import enabled
 from assistant.tools.toolbox import CALLS_PER_STEP
 from tests.assistant.offers import add_model
 from tests.harness.client import calls_of, text_of
@@ -197,12 +197,12 @@ def test_a_model_that_cannot_call_tools_is_offered_none_and_runs_none(client, pr
     assert (first.tools, provider.next_call().results) == ([], ["There is no such tool at present."])
 
 
-@pytest.mark.parametrize("paths", [["no.such.tool"], ["math.pi"], ["toolkit.sub_agents.task.Task"] * 2])
+@pytest.mark.parametrize("paths", [["no.such.tool"], ["math.pi"], ["task"] * 2])
 def test_a_wrong_tool_setting_is_named(settings, paths):
     settings.TOOLS = paths
 
     with pytest.raises(ImproperlyConfigured, match="STEADYCHAT_TOOLS"):
-        registered()
+        enabled()
 
 
 def test_a_tool_that_breaks_in_its_check_or_returns_nonsense_fails_only_its_call(client, provider):

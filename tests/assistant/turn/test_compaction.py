@@ -142,7 +142,7 @@ def test_a_model_whose_context_is_unknown_is_compacted_when_it_refuses(client, p
 def test_a_long_task_is_compacted_by_whole_steps_and_still_gives_back_all_that_it_found(
     client, provider, settings, tmp_path
 ):
-    settings.TOOLS = ["toolkit.sub_agents.task.Task", f"{samples.__name__}.write"]
+    settings.TOOLS = ["task", f"{samples.__name__}.write"]
     notebook = samples.Notebook(tmp_path)
     reply = client.send(model=MODEL)
     provider.next_call().call_tools(task("Look"))

@@ -10,7 +10,6 @@ from providers.events import Citation
 from streams.fold import Part
 from streams.models import Status
 
-TASK = "task"
 ROOM = OUTPUT_CHARACTERS - 1000  # the rest is for the label
 SHORTEST_SHARE = 200
 

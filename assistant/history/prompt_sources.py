@@ -1,0 +1,47 @@
+"""The system prompt is put together from sources, which features register."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.core.exceptions import ImproperlyConfigured
+
+from assistant.catalog.available import AvailableModel
+from assistant.metering import usage
+from conversations.models import Message
+from providers.base import ProviderError
+from providers.prompt import size_of
+
+
+@dataclass(frozen=True)
+class PromptText:
+    text: str
+    author: UUID | None = None  # the user who wrote it, whose export must name the provider that got it
+
+
+PromptSource = Callable[[Message, AvailableModel], PromptText | None]
+
+_sources: dict[int, PromptSource] = {}
+
+
+def register(source: PromptSource, *, order: int) -> None:
+    """The lowest order comes first. A source runs off the loop for each step, and may read the database."""
+    if _sources.setdefault(order, source) is not source:
+        raise ImproperlyConfigured(f"Two prompt sources have the order {order}.")
+
+
+def system_prompt(reply: Message, offer: AvailableModel) -> tuple[str, set[UUID]]:
+    """The text, and the users whose words it holds."""
+    found = [_sources[order](reply, offer) for order in sorted(_sources)]
+    pieces = [(piece.text.strip(), piece.author) for piece in found if piece and piece.text.strip()]
+    _check_room(sum(size_of(text) for text, author in pieces if author), offer)
+    return "\n\n".join(text for text, _ in pieces), {author for _, author in pieces if author}
+
+
+def _check_room(size: int, offer: AvailableModel) -> None:
+    """Otherwise the message would get the blame for not fitting."""
+    if offer.context_tokens and usage.estimate(size) > offer.context_tokens // 2:
+        raise ProviderError(
+            "instructions_too_long",
+            "The instructions take over half of this model's context. Shorten them, or pick another model.",
+        )

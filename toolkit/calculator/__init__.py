@@ -1,0 +1,1 @@
+"""Works out arithmetic for a model."""

@@ -1,0 +1,1 @@
+"""Tells a model the date and time."""
