@@ -42,34 +42,7 @@ class Valve:
     stopProducing = resumeProducing
 
 
-def write_through(transport: Any) -> None:
-    """Twisted first asks the loop whether a socket is writable, which costs more than the write itself."""
-    if "write" in vars(transport):  # for an earlier request on this connection
-        return
-    queue = transport.write
-
-    def write(data: bytes) -> None:
-        if transport.connected and not (transport.dataBuffer or transport._tempDataLen):
-            try:  # noqa: SIM105 - this runs for every message
-                data = data[transport.socket.send(data) :]
-            except OSError:
-                pass  # Twisted meets it again, and knows what to do
-        if data:
-            queue(data)
-
-    transport.write, transport.writeSequence = write, lambda pieces: write(b"".join(pieces))
-
-
 class BoundedSocket(WebSocketProtocol):
-    def serverSend(self, content: str, binary: bool = False) -> None:
-        """Frames a short text itself, without the many layers of Autobahn's general way."""
-        if binary or self.state != self.STATE_OPEN or len(content) >= 2**14:
-            super().serverSend(content, binary)
-        elif (size := len(text := content.encode())) < 126:
-            self.transport.write(b"\x81%c%b" % (size, text))
-        else:
-            self.transport.write(b"\x81\x7e%b%b" % (size.to_bytes(2), text))
-
     def onPing(self, payload: bytes) -> None:
         """Autobahn answers past ASGI's `send`, which a client that pings without reading could fill."""
         if (valve := self.server.valve(self)) and valve.open.is_set():
@@ -151,7 +124,6 @@ class Server(server.Server):
             details["valve"] = Valve()
             if not isinstance(protocol, WebRequest):
                 protocol.transport.unregisterProducer()  # still the HTTP channel, from before the upgrade
-            write_through(protocol.transport)
             protocol.registerProducer(details["valve"], True)
         valve: Valve = details["valve"]
         return valve
