@@ -35,6 +35,31 @@ print(len(applied) == len(set(applied)) > 0)
     assert site.run("shell", "-v", "0", "-c", script).stdout == "True\n"
 
 
+DIE_BEFORE_RECORDING = """
+import os
+from django.core.management import call_command
+from django.db.migrations.recorder import MigrationRecorder
+
+record = MigrationRecorder.record_applied
+
+def record_or_die(recorder, app, name):
+    if (app, name) == ("conversations", "0001_initial"):
+        os._exit(9)
+    record(recorder, app, name)
+
+MigrationRecorder.record_applied = record_or_die
+call_command("migrate")
+"""
+
+
+def test_a_first_start_that_died_half_way_is_finished_by_the_next(site, empty_database):
+    """At the worst moment: a migration has made its tables, and is not yet recorded."""
+    assert site.run("shell", "-v", "0", "-c", DIE_BEFORE_RECORDING).returncode == 9
+
+    assert site.serve().is_ready()
+    assert site.run("add_user", "ada").returncode == 0
+
+
 def test_a_process_with_another_secret_key_refuses_to_start_until_it_is_adopted(site):
     secret_key.verify()
     site.env["STEADYCHAT_SECRET_KEY"] = "another key"

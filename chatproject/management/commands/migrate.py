@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.commands import migrate
-from django.db import connection
+from django.db import connection, transaction
 from filelock import FileLock
 
 from accounts import secret_key
@@ -22,9 +22,24 @@ class Command(migrate.Command):
 
     def execute(self, *args: Any, **options: Any) -> None:
         with _lock():
-            super().execute(*args, **options)
+            with contextlib.ExitStack() as self._current_migration:
+                super().execute(*args, **options)
             if is_migrated():
                 secret_key.verify()
+
+    def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
+        """Puts a migration and the record of it into one transaction.
+
+        Django commits one that makes an index before it records it. After a crash between the two,
+        every start would fail on tables that exist already.
+        """
+        if action == "apply_start" and migration.atomic:
+            # SQLite needs these checks off to change a table, and cannot turn them off in a transaction.
+            self._current_migration.enter_context(connection.constraint_checks_disabled())
+            self._current_migration.enter_context(transaction.atomic())
+        elif action == "apply_success":
+            self._current_migration.close()
+        super().migration_progress_callback(action, migration, fake)
 
 
 @contextlib.contextmanager

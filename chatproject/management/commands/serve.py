@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.db import connection
 
 from accounts import administrators, first_run
-from chatproject import first_migration, process, servers
+from chatproject import process, servers
 from chatproject.servers.listening import listen
 
 
@@ -23,8 +23,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, server: str, no_worker: bool, **_: Any) -> None:
         process.prepare()
-        with first_migration.meanwhile():
-            web_server = servers.load(server)
+        web_server = servers.load(server)
         process.migrate()
         listener = listen(host, port)
         self._greet(listener)
