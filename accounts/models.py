@@ -83,6 +83,11 @@ class User(auth.AbstractUser):
             super().save(*args, **kwargs)
 
     @property
+    def under_restriction(self) -> bool:
+        """For a page that says so. Code asks `accounts.restriction` what is allowed."""
+        return self.restricted
+
+    @property
     def is_preserved(self) -> bool:
         return self.legal_hold or self.restricted
 

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
+from accounts import restriction
 from accounts.models import User
 from conversations.models import Conversation, Member, Message
 from plumbing.errors import Forbidden, NotFound, SignedOut
@@ -49,12 +50,12 @@ def visible_message(user: User, message: UUID) -> Message:
 def may_watch(pairs: Collection[tuple[UUID, UUID]]) -> set[tuple[UUID, UUID]]:
     """The access rule of `streams`: of these (user, reply) pairs, those where the user is a member."""
     replies = Message.with_tasks.filter(pk__in={reply for _, reply in pairs})
-    readers = Q(author__restricted=False) | Q(author=F("conversation__members__user"))
+    readers = restriction.readable("author", by=F("conversation__members__user"))
     return set(replies.filter(readers).values_list("conversation__members__user", "pk")).intersection(pairs)
 
 
 def require_unrestricted(user: User) -> None:
-    if user.restricted:
+    if restriction.applies_to(user):
         raise Forbidden("The use of your data is restricted, so nothing can be written until that is lifted.")
 
 

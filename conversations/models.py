@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.restriction import is_withheld
 
 TITLE_CHARACTERS = 200
 MESSAGE_BYTES = 2**20
@@ -278,11 +278,6 @@ class Import(models.Model):
 def model_key(reference: str) -> uuid.UUID:
     """What clients see of a model's reference, which may hold a path of the server."""
     return uuid.uuid5(uuid.NAMESPACE_URL, reference)
-
-
-def is_withheld(author: User, reader: uuid.UUID | None) -> bool:
-    """While someone's data is restricted, only they see their words."""
-    return author.restricted and author.pk != reader
 
 
 def text_of(parts: list[dict[str, Any]]) -> str:

@@ -5,7 +5,8 @@ from django.db.models import Count, F
 from rest_framework import serializers
 
 from accounts.models import User
-from conversations.models import TITLE_CHARACTERS, Member, Message, is_withheld
+from accounts.restriction import is_withheld
+from conversations.models import TITLE_CHARACTERS, Member, Message
 from plumbing.fields import FlagField, IdField, TextField
 from streams import log
 from streams.models import Status, StreamSession

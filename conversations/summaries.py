@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from accounts import restriction
 from accounts.models import User
 from conversations import access, tree
 from conversations.models import Message, Summary
@@ -39,4 +40,5 @@ def made_for(user: User, reply: UUID) -> Summary:
 
 
 def _restricted(authors: Collection[str]) -> set[str]:
-    return set(map(str, User.objects.filter(pk__in=authors, restricted=True).values_list("pk", flat=True)))
+    users = User.objects.filter(restriction.withheld(), pk__in=authors)
+    return set(map(str, users.values_list("pk", flat=True)))

@@ -3,6 +3,7 @@
 import textwrap
 from uuid import UUID
 
+from accounts import restriction
 from conversations import events
 from conversations.models import Conversation, Message, text_of
 from conversations.search import search_key
@@ -33,7 +34,7 @@ def title_after(conversation: Conversation, message: Message) -> None:
 
 def replace_title(conversation: Conversation, *, without: UUID | None = None) -> None:
     """Titles it after its earliest message that is left, by anyone but `without`."""
-    questions = conversation.messages.filter(role=Message.Role.USER, author__restricted=False)
+    questions = conversation.messages.filter(restriction.usable("author"), role=Message.Role.USER)
     if earliest := questions.exclude(author=without).order_by("position").first():
         title_after(conversation, earliest)
     else:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from accounts import restriction
 from accounts.models import User
 from assistant.actions.catalog_changes import assistants_changed
 from conversations import events
@@ -21,7 +22,7 @@ def set_legal_hold(user: UUID, actor: Actor, *, on: bool) -> None:
 
 
 def set_restriction(user: UUID, actor: Actor, *, on: bool) -> None:
-    _set(user, actor, Action.RESTRICT if on else Action.UNRESTRICT, restricted=on)
+    _set(user, actor, Action.RESTRICT if on else Action.UNRESTRICT, **{restriction.FIELD: on})
     if on:
         streams.fence(StreamSession.objects.filter(user=user))
     access_changed()

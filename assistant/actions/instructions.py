@@ -7,6 +7,7 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts import restriction
 from accounts.models import User
 from assistant import catalog
 from assistant.catalog.assistants import own_assistant
@@ -54,7 +55,7 @@ def delete_assistant(user: User, assistant: UUID) -> None:
 
 def _begin(user: User) -> None:
     access.lock_user(user)
-    user.refresh_from_db(fields=["restricted", "legal_hold"])  # as they are now that we hold the lock
+    user.refresh_from_db(fields=[restriction.FIELD, "legal_hold"])  # as they are now that we hold the lock
     access.require_unrestricted(user)
 
 

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
+from accounts import restriction
 from accounts.models import User
 from assistant import catalog
 from assistant.actions import approvals
@@ -85,7 +86,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     question = Message.objects.filter(children=old, role=Message.Role.USER).defer("text_key").first()
     if old.role != Message.Role.ASSISTANT or question is None:
         raise Invalid("Only a reply to a message can be regenerated.")
-    if question.author.restricted:
+    if restriction.is_withheld(question.author):
         raise Forbidden("The message that this replies to is withheld at present.")
     if live := StreamSession.objects.unfinished().filter(pk=old.pk):
         access.require_may_stop(member, old)

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 
+from accounts import restriction
 from accounts.models import User
 from assistant.metering.budgets import as_money, status_of
 from assistant.models import Budget
@@ -40,7 +41,7 @@ class BudgetInline(admin.StackedInline):  # type: ignore[type-arg]
 
     @admin.display
     def this_month(self, budget: Budget) -> str:
-        if not User.objects.filter(pk=budget.user_id, restricted=False).exists():
+        if not User.objects.filter(restriction.usable(), pk=budget.user_id).exists():
             return "Not shown during a restriction."
         status = status_of(budget.user_id)
         spent = f"{as_money(status.spent)} {status.currency} spent"

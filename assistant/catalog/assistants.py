@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from accounts import restriction
 from assistant.models import SavedAssistant
 from plumbing.errors import Forbidden, NotFound
 
@@ -12,7 +13,7 @@ from plumbing.errors import Forbidden, NotFound
 def visible_assistants(user: UUID) -> QuerySet[SavedAssistant]:
     """The user's own, and those shared with a group that both they and the owner are still in."""
     shared = SavedAssistant.objects.filter(
-        group__user=user, owner__groups=F("group"), owner__is_active=True, owner__restricted=False
+        restriction.usable("owner"), group__user=user, owner__groups=F("group"), owner__is_active=True
     )
     return SavedAssistant.objects.filter(Q(owner=user) | Q(pk__in=shared))
 

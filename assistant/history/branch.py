@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F
-
+from accounts import restriction
 from assistant.catalog.available import AvailableModel
 from assistant.history import refusals
 from assistant.history.questions import Question, ration_images
@@ -70,7 +69,7 @@ def _covers(summary: Summary | None, entry: HistoryEntry) -> bool:
 
 def _brief(reply: Message) -> Iterator[HistoryEntry]:
     """A reply that a tool started is told nothing of the conversation. Its id is that call's key."""
-    for run in ToolRun.objects.filter(pk=reply.pk, reply__author__restricted=False):
+    for run in ToolRun.objects.filter(restriction.usable("reply__author"), pk=reply.pk):
         question = Question(_briefs[run.tool](run.arguments), ())
         yield HistoryEntry(reply, question.outline(), 0, question)
 
@@ -78,7 +77,7 @@ def _brief(reply: Message) -> Iterator[HistoryEntry]:
 def _entries(
     ids: list[UUID], reply: Message, offer: AvailableModel, *, earlier_images: bool
 ) -> Iterator[HistoryEntry]:
-    rows = Message.objects.annotate(withheld=F("author__restricted")).defer("text_key", "metadata")
+    rows = Message.objects.annotate(withheld=restriction.withheld("author")).defer("text_key", "metadata")
     found = rows.in_bulk(ids)
     messages: list[Message] = [found[pk] for pk in ids if pk in found]
     left_out = refusals.screen(messages, reply.model)

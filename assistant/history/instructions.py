@@ -1,5 +1,6 @@
 """The prompt sources that people write: the operator, an assistant's owner, and whoever asks."""
 
+from accounts import restriction
 from assistant.catalog.assistants import visible_assistants
 from assistant.catalog.available import AvailableModel
 from assistant.history import prompt_sources
@@ -20,7 +21,9 @@ def _from_operator(reply: Message, offer: AvailableModel) -> PromptText:
 
 
 def _from_asker(reply: Message, offer: AvailableModel) -> PromptText | None:
-    personal = Preferences.objects.filter(user=reply.author_id, user__restricted=False, instructions__gt="")
+    personal = Preferences.objects.filter(
+        restriction.usable("user"), user=reply.author_id, instructions__gt=""
+    )
     if (words := personal.values_list("instructions", "user").first()) and _is_private(reply):
         return PromptText(*words)
     return None
@@ -30,7 +33,7 @@ def _from_assistant(reply: Message, offer: AvailableModel) -> PromptText | None:
     """A reply that went on without them would pass for the assistant's, so it fails."""
     if not offer.assistant:
         return None
-    usable = visible_assistants(reply.author_id).filter(pk=offer.assistant, owner__restricted=False)
+    usable = visible_assistants(reply.author_id).filter(restriction.usable("owner"), pk=offer.assistant)
     if words := usable.values_list("instructions", "owner").first():
         return PromptText(*words)
     raise ProviderError("unknown_model", "This assistant is no longer on offer. Pick another, or a model.")

@@ -10,12 +10,13 @@ from django.db.models import Case, Count, Expression, F, Q, QuerySet, Sum, Value
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
+from accounts import restriction
 from assistant.metering import budgets
 from assistant.models import BILLION, Usage
 
 DAY = timedelta(days=1)
 RESTRICTED = "(restricted accounts)"  # no username has brackets
-SHOWN_USER = Case(When(user__restricted=True, then=Value(RESTRICTED)), default=F("user__username"))
+SHOWN_USER = Case(When(restriction.withheld("user"), then=Value(RESTRICTED)), default=F("user__username"))
 NO_PROVIDER = Value("")
 
 

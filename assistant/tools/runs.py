@@ -9,6 +9,7 @@ import msgspec
 import structlog
 from django.utils import timezone
 
+from accounts import restriction
 from assistant.models import Disclosure, ToolRun
 from assistant.reply_log import ReplyLog
 from assistant.tools.base import (
@@ -67,7 +68,7 @@ def _record(key: UUID, reply: Message, tool: Tool, arguments: Arguments, epoch: 
     if is_new and (to := tool.recipient):
         # The model may have put anyone's words into the arguments.
         earlier = Message.with_tasks.filter(conversation=reply.conversation_id, position__lte=reply.position)
-        authors = earlier.filter(author__restricted=False).values_list("author", flat=True).distinct()
+        authors = earlier.filter(restriction.usable("author")).values_list("author", flat=True).distinct()
         Disclosure.objects.bulk_create(
             Disclosure(user_id=author, call=key, provider=TOOL_SERVER, model=to.name, host=to.host)
             for author in authors

@@ -7,6 +7,7 @@ import structlog
 from django.conf import settings
 from django.db import transaction
 
+from accounts import restriction
 from assistant.catalog.available import AvailableModel
 from assistant.metering.side_call import SideCall
 from assistant.models import Usage
@@ -66,11 +67,11 @@ def _untitled_question(reply: Message) -> Message | None:
     """The asker's own opening message, while the title is still its first words."""
     question = (
         Message.objects.filter(
+            restriction.usable("author"),
             children=reply,
             parent=None,
             author=reply.author_id,
             author__is_active=True,
-            author__restricted=False,
             conversation__title_author=reply.author_id,
             conversation__temporary=False,
         )

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
+from accounts import restriction
 from accounts.models import User
 from conversations import access
 from conversations.actions import Preserved
@@ -23,7 +24,7 @@ class AlreadySent(Conflict):
 
 def visible_attachment(user: User, pk: UUID) -> Attachment:
     member = Q(message__conversation__members__user=user)
-    readers = Q(user=user, message=None) | member & (Q(user=user) | Q(user__restricted=False))
+    readers = Q(user=user, message=None) | member & restriction.readable("user", by=user.pk)
     if found := Attachment.objects.filter(readers, pk=pk).defer("text").first():
         return found
     raise NotFound("There is no such file.")

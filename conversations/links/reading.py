@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import F
 
+from accounts import restriction
 from accounts.models import Token
 from conversations import titles, tree
 from conversations.models import Link, LinkPolicy, Message
@@ -25,7 +26,7 @@ class Excerpt:
 
 def open_link(token: str) -> Link | None:
     working = Link.objects.filter(
-        creator__is_active=True, creator__restricted=False, conversation__members__user=F("creator")
+        restriction.usable("creator"), creator__is_active=True, conversation__members__user=F("creator")
     )
     link = working.filter(digest=Token.hash(token)).first()
     return link if link and LinkPolicy.load().allowed else None
@@ -53,7 +54,7 @@ def _title(branch: list[UUID]) -> str:
 
 
 def _texts(ids: list[UUID]) -> Iterator[tuple[UUID, str, str]]:
-    shown = Message.objects.filter(author__restricted=False).order_by("position")
+    shown = Message.objects.filter(restriction.usable("author")).order_by("position")
     for offset in range(0, len(ids), MESSAGES_AT_ONCE):
         batch = shown.filter(pk__in=ids[offset : offset + MESSAGES_AT_ONCE])
         for pk, role, parts, metadata in batch.values_list("pk", "role", "parts", "metadata"):

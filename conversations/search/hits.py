@@ -8,6 +8,7 @@ from django.db.models import BooleanField, F, Model, Prefetch, Q, QuerySet, Valu
 from django.db.models.functions import Coalesce, RowNumber, StrIndex
 from django.db.models.lookups import GreaterThan
 
+from accounts import restriction
 from accounts.models import User
 from conversations.models import Conversation, Member, Message
 from conversations.prose import prose_of
@@ -80,6 +81,6 @@ def _holding(rows: QuerySet[Row], source: Source, writers: Authors, query: str) 
     terms = sorted(dict.fromkeys("".join(keys).split()), key=len)[-TERMS_LOOKED_UP:]
     return rows.filter(
         *(GreaterThan(StrIndex(F(source.key), Value(key)), 0) for key in keys),
-        _among(source.author, User.objects.filter(pk__in=authors, restricted=False).values("pk")),
+        _among(source.author, User.objects.filter(restriction.usable(), pk__in=authors).values("pk")),
         pk__in=index_of(source).candidates(authors, terms),
     )

@@ -7,12 +7,13 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
 from accounts import admin as accounts
+from accounts import restriction
 from accounts.models import User
 from assistant.admin.budgets import BudgetInline
 from privacy.admin import erasure, exports, holds
 from privacy.admin.access import may_act_on
 
-FLAGS = ("legal_hold", "restricted")
+FLAGS = ("legal_hold", restriction.FIELD)
 
 admin.site.unregister(User)
 

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from accounts import restriction
 from assistant.models import ToolRun
 from conversations.models import Attachment, Conversation, Message
 from privacy.audit import Action, Actor
@@ -45,11 +46,11 @@ def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
 
 def _hits(key: str) -> Iterator[Hit]:
     """Reads every part, since a name can be in reasoning, a tool's result or a file, which no index holds."""
-    titles = Conversation.objects.exclude(title_author__restricted=True).order_by("pk")
+    titles = Conversation.objects.exclude(restriction.withheld("title_author")).order_by("pk")
     for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
         if excerpt := _excerpt(title, key):
             yield Hit(conversation, None, author, excerpt)
-    messages = Message.with_tasks.exclude(author__restricted=True).order_by("conversation", "position")
+    messages = Message.with_tasks.exclude(restriction.withheld("author")).order_by("conversation", "position")
     rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
     for conversation, message, author, position, parts, status in rows.iterator(200):
         parts = log.fold(message).parts if status in UNFINISHED else parts

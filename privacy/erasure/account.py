@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
+from accounts import restriction
 from accounts.models import BrowserSession, Installation, User
 from privacy.audit import Action, Actor
 from privacy.erasure import ledger, rows
@@ -27,7 +28,8 @@ def check_erasable(user: User, channel: Channel, *, last_admin: bool = False) ->
         raise PrivacyError("This account is under a legal hold, and cannot be erased until that is lifted.")
     if user.being_erased:
         return
-    if user.restricted and channel != Channel.SETTINGS:  # they may have asked for this in place of an erasure
+    # They may have asked for the restriction in place of an erasure.
+    if restriction.applies_to(user) and channel != Channel.SETTINGS:
         raise PrivacyError("This account is restricted, so until that is lifted only its owner can erase it.")
     admins = User.objects.filter(is_superuser=True, is_active=True)
     if not last_admin and admins.contains(user) and admins.count() == 1:

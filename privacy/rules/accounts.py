@@ -10,7 +10,7 @@ from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Q
 
-from accounts import counters, two_factor
+from accounts import counters, restriction, two_factor
 from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
 from plumbing.privacy_registry import Impersonal, Personal, Row
 
@@ -162,7 +162,7 @@ RULES = [
         subject="pk",
         exported=(
             *("id", "username", "first_name", "last_name", "email", "is_active", "is_staff", "is_superuser"),
-            *("date_joined", "last_login", "legal_hold", "restricted", "being_erased", "notice_seen_at"),
+            *("date_joined", "last_login", "legal_hold", restriction.FIELD, "being_erased", "notice_seen_at"),
             *("unconfirmed_email", "access_ended_at"),
         ),
         withheld={"password": SECRET, "username_key": "It is the user name in lower case."},

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from accounts import restriction
 from assistant.tools.base import ToolError
 from conversations.models import Conversation, Message
 from conversations.prose import prose_of
@@ -60,7 +61,9 @@ def _search(conversations: QuerySet[Conversation], request: Request) -> Page:
 
 
 def _read(conversations: QuerySet[Conversation], request: Request) -> Page:
-    messages = Message.objects.filter(conversation__in=conversations.values("pk"), author__restricted=False)
+    messages = Message.objects.filter(
+        restriction.usable("author"), conversation__in=conversations.values("pk")
+    )
     messages = (
         messages.exclude(was_canceled()).select_related("conversation").defer("text_key").order_by("position")
     )

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Exists, QuerySet
 
+from accounts import restriction
 from assistant.models import Preferences
 from conversations import access
 from conversations.models import Conversation, Message
@@ -28,5 +29,5 @@ def admit(reply: Message, *, has_text: bool) -> bool:
 
 def _private(reply: Message) -> QuerySet[Conversation]:
     return Conversation.objects.filter(
-        members__user=reply.author_id, members__user__restricted=False, ever_shared=False, temporary=False
+        restriction.usable("members__user"), members__user=reply.author_id, ever_shared=False, temporary=False
     )
