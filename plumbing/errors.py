@@ -12,6 +12,9 @@ class DomainError(Exception):
         self.code = code
         self.message = message
 
+    def __str__(self) -> str:
+        return self.message
+
     def as_json(self) -> dict[str, str]:
         return {"code": self.code, "message": self.message}
 
