@@ -1,4 +1,4 @@
-"""The fixed bounds. docs/guarantees.md lists them for operators."""
+"""The fixed bounds. docs/limits.md lists those that people meet."""
 
 KIB, MIB = 2**10, 2**20
 

@@ -35,7 +35,7 @@ def parse() -> argparse.Namespace:
     add("--databases", nargs="+", choices=DATABASES, default=list(DATABASES))
     add("--soak", nargs="?", type=float, const=soak.MINUTES, metavar="MINUTES", help="in place of the parts")
     add("--results", type=Path, default=ROOT / "benchmarks/load/results.json", help="is added to")
-    add("--plot", type=Path, default=ROOT / "docs/load.svg")
+    add("--plot", type=Path, default=ROOT / "benchmarks/load/load.svg")
     return parser.parse_args()
 
 

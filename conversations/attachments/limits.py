@@ -1,4 +1,4 @@
-"""docs/using.md states these."""
+"""docs/limits.md states these."""
 
 MIB = 2**20
 

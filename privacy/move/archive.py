@@ -1,4 +1,4 @@
-"""The ZIP file and its manifest, as docs/deployment.md describes them. It knows nothing of models."""
+"""The ZIP file and its manifest, as docs/formats.md describes them. It knows nothing of models."""
 
 import contextlib
 import hashlib

@@ -11,11 +11,11 @@ from tests.harness.packages import PACKAGES
 from tests.harness.site import ROOT
 from tests.release.interface import codes
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "benchmarks/README.md"])
 FOLDERS = [*PACKAGES, ".ci", "benchmarks", "deploy", "docs", "scripts", "static/src", "templates", "tests"]
 SOURCE_PATH = re.compile(rf"(?:{'|'.join(FOLDERS)})/[a-z0-9_./-]+|[a-z0-9_/-]+\.(?:py|tsx?|mjs|css|toml)")
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def prose(page):
@@ -70,8 +70,8 @@ def test_configuration_names_every_setting_and_command():
     assert (environment.known | commands) - set(named) == set()
 
 
-def test_the_api_page_names_every_error_code():
-    assert codes.of_errors() - set(re.findall(r"`(\w+)`", prose(ROOT / "docs/api.md"))) == set()
+def test_the_reference_names_every_error_code():
+    assert codes.of_errors() - set(re.findall(r"`(\w+)`", prose(ROOT / "docs/errors.md"))) == set()
 
 
 def test_the_readme_leads_to_every_page():

@@ -75,14 +75,14 @@ def test_a_restore_brings_back_what_was_backed_up_except_the_erased(own, databas
     provider.next_call().say("Begun ")
     ada.until_text(reply, "Begun ")
 
-    follow(f"Backing up {database}", tmp_path, own.env)
+    follow(f"Back up {database}", tmp_path, own.env)
 
     upload(ada, b"Too late")
     assert own.run("erase_user", "bob", "--yes").returncode == 0
     server.terminate()
     (home := tmp_path / "the home").joinpath("secret_key").write_text("another machine's")
 
-    follow(f"Restoring {database}", tmp_path, own.env)
+    follow(f"Restore {database}", tmp_path, own.env)
 
     ada.server = bob.server = own.serve()
     provider.next_call().answer("and finished.")

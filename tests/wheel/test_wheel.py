@@ -71,7 +71,7 @@ def test_the_wheel_chats_and_an_upgrade_from_git_finishes_its_reply(site, provid
 
     assert old.terminate() == 0
     release = release_the_next_version(tmp_path / "source")
-    follow("Upgrades", tmp_path, site.env | {"RELEASE": release, "PATH": f"{venv}/bin:{os.environ['PATH']}"})
+    follow("Upgrade", tmp_path, site.env | {"RELEASE": release, "PATH": f"{venv}/bin:{os.environ['PATH']}"})
     assert site.run("--version").stdout == "999\n"
     assert "[X] 9999_next" in site.run("showmigrations").stdout
 
