@@ -2,16 +2,15 @@
 
 import asyncio
 import contextlib
-import ipaddress
-import socket
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
 from yarl import URL
 
+from plumbing.outbound import pool
+from plumbing.outbound.policy import SERVICES, AddressRefused
 from plumbing.text import clean_text
 from providers import read_batching
 from providers.base import ProviderError, Unreachable
@@ -22,7 +21,6 @@ from providers.sse import EVENT_BYTES, Payloads
 
 T = TypeVar("T")
 
-CONNECT_SECONDS = 10
 LINGER_SECONDS = 2  # for the usage, from a server that then neither says it is done nor hangs up
 CLUES = {
     aiohttp.ClientConnectorCertificateError: "its certificate is not trusted",
@@ -31,11 +29,6 @@ CLUES = {
     aiohttp.ClientProxyConnectionError: "the proxy does not answer",
 }
 ADVICE = "Try again, or tell an administrator."
-PODMAN_HOST = ipaddress.ip_address("169.254.1.2")  # host.containers.internal, in a rootless container
-
-
-class LinkLocal(OSError):
-    pass
 
 
 class Translator(Protocol):
@@ -60,14 +53,6 @@ class Models(msgspec.Struct):
     data: list[Model] | None  # null from an Ollama that has none yet
 
 
-def _session() -> aiohttp.ClientSession:
-    """One to each call, so that closing it is certain to hang up, and no cookie passes between users."""
-    return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(socket_factory=_socket),
-        timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS),
-    )
-
-
 def address(base_url: str, path: str) -> URL:
     """Keeps the base's query, where some services want their API version."""
     return (URL(base_url) / path).extend_query(URL(base_url).query)
@@ -79,8 +64,8 @@ def bearer(api_key: str) -> dict[str, str]:
 
 async def fetch(url: URL, headers: Mapping[str, str], shape: type[T], body: Any = None) -> T:
     """One JSON document. It is asked for with a POST if there is a `body`."""
-    async with _session() as session:
-        answer = await _read_up_to(await _open(session, url, headers, body), EVENT_BYTES)
+    async with _open(url, headers, body) as response:
+        answer = await _read_up_to(response, EVENT_BYTES)
     return decode(answer, shape)
 
 
@@ -97,7 +82,7 @@ async def post(
     framing: type[Payloads] = Payloads,
 ) -> AsyncGenerator[Event, None]:
     """A connection that breaks after the headers just ends the events, without a `Finish`."""
-    async with _session() as session, await _open(session, url, headers, body) as response:
+    async with _open(url, headers, body) as response:
         payloads, deadline = framing(), None
         with read_batching.gathering(response) as gather:
             while not translator.done and (chunk := await _read_before(deadline, response)):
@@ -109,35 +94,29 @@ async def post(
                     )
                 if deadline is None:
                     gather()
-        for event in leftovers(payloads, translator):
-            yield event
+    for event in leftovers(payloads, translator):
+        yield event
 
 
-async def _open(
-    session: aiohttp.ClientSession, url: URL, headers: Mapping[str, str], body: Any
-) -> aiohttp.ClientResponse:
+@contextlib.asynccontextmanager
+async def _open(url: URL, headers: Mapping[str, str], body: Any) -> AsyncIterator[aiohttp.ClientResponse]:
     headers = {"Content-Type": "application/json", **headers}
-    data = None if body is None else aiohttp.BytesPayload(msgspec.json.encode(body))
-    try:
-        response = await session.request(
-            "POST" if data else "GET",
-            url,
-            data=data,
-            headers=headers,
-            proxy=_proxy(url),
-            allow_redirects=False,
-        )
-    except (aiohttp.ClientError, OSError) as error:
-        raise connection_failure(error, url.host or "") from None
-    except ValueError:  # such as a line break in the key, or a password in the URL beside it
-        raise Unreachable("provider_settings", MESSAGES["provider_settings"]) from None
-    if response.status != 200:
-        raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
-    return response
+    data = None if body is None else msgspec.json.encode(body)
+    request = pool.request(SERVICES, "POST" if data else "GET", url, headers, data)
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            response = await stack.enter_async_context(request)
+        except (aiohttp.ClientError, OSError) as error:
+            raise connection_failure(error, url.host or "") from None
+        except ValueError:  # such as a line break in the key, or a password in the URL beside it
+            raise Unreachable("provider_settings", MESSAGES["provider_settings"]) from None
+        if response.status != 200:
+            raise refused(response.status, response.headers, await _read_up_to(response, EXPLANATION_BYTES))
+        yield response
 
 
 def connection_failure(error: Exception, host: str) -> ProviderError:
-    if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, LinkLocal):
+    if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, AddressRefused):
         reason = "has a link-local address, which is refused because cloud metadata services use those"
         advice = "An administrator has to give it another address."
         return Unreachable("provider_settings", f"The model's server at {host} {reason}. {advice}")
@@ -145,12 +124,6 @@ def connection_failure(error: Exception, host: str) -> ProviderError:
     message = f"The model's server at {host} could not be reached{clue}. {ADVICE}"
     never_sent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
     return (Unreachable if never_sent else ProviderError)("provider_unreachable", message)
-
-
-def _proxy(url: URL) -> str | None:
-    """aiohttp's own `trust_env` would also send the passwords in ~/.netrc."""
-    proxy = getproxies().get(url.scheme)
-    return proxy if proxy and not proxy_bypass(url.host or "") else None
 
 
 async def _read_up_to(response: aiohttp.ClientResponse, size: int) -> bytes:
@@ -183,18 +156,3 @@ def leftovers(payloads: Payloads, translator: Translator) -> Iterable[Event]:
         except Malformed:
             break  # the connection broke in the middle of this event
     yield from translator.close()
-
-
-def _socket(address_info: aiohttp.AddrInfoType) -> socket.socket:
-    """Sees the address after it is resolved, so that no name can lead to a cloud's metadata service."""
-    family, kind, protocol, _, address = address_info
-    if is_link_local(str(address[0])):
-        raise LinkLocal
-    return socket.socket(family, kind, protocol)
-
-
-def is_link_local(host: str) -> bool:
-    """Podman's address for its host does not count: it is as local as any other address of that host."""
-    address = ipaddress.ip_address(host)
-    address = getattr(address, "ipv4_mapped", None) or address
-    return address.is_link_local and address != PODMAN_HOST

@@ -16,14 +16,15 @@ when_wanted: ContextVar[Callable[[Callable[[], None]], bool]] = ContextVar("when
 @contextlib.contextmanager
 def gathering(response: aiohttp.ClientResponse) -> Iterator[Callable[[], None]]:
     """Gives a function to call after each read."""
-    transport = response.connection and response.connection.transport
-    if not (transport and (defer := when_wanted.get(None))) or transport.is_closing():
+    connection = response.connection
+    transport = connection and connection.transport
+    if not (connection and transport and (defer := when_wanted.get(None))) or transport.is_closing():
         yield lambda: None
         return
 
     def wake_at(size: int) -> None:
         try:  # noqa: SIM105 - this runs for every read
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, size)
+            duplicate.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, size)
         except OSError:
             pass  # it has been closed, or this system has no such option
 
@@ -34,5 +35,15 @@ def gathering(response: aiohttp.ClientResponse) -> Iterator[Callable[[], None]]:
         if defer(release):
             wake_at(BURST_BYTES)
 
-    with transport.get_extra_info("socket").dup() as connection:
+    def let_go() -> None:
+        release()
+        duplicate.close()
+
+    duplicate = transport.get_extra_info("socket").dup()
+    # The pool takes the connection back at the response's last byte, while we may still be handing over
+    # its events. From then on the socket is another call's.
+    connection.add_callback(let_go)
+    try:
         yield gather
+    finally:
+        let_go()

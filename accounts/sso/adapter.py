@@ -23,6 +23,11 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
 
         return Provider(request)
 
+    def get_requests_session(self) -> Any:
+        from accounts.sso.http import new_session  # `requests` is loaded only where single sign-on is used
+
+        return new_session()
+
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         sociallogin.token = None  # or it would wait in the session while a two-factor code is asked for
         errand = sociallogin.state.get("data") or {}

@@ -1,13 +1,12 @@
 """A key goes in through this form, and never comes out."""
 
-import socket
 from typing import Any
 
 from django import forms
 from django.core.validators import RegexValidator
 from yarl import URL
 
-from providers.http import is_link_local
+from plumbing.outbound.policy import SERVICES
 
 CLEARS_KEY = "Changing it clears the key, unless you type a new one."
 
@@ -31,7 +30,7 @@ class KeyedForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError("Enter an http:// or https:// address, with no space or # in it.")
         if url.user or url.password is not None:
             raise forms.ValidationError("The address cannot hold a user or a password. Use the key's field.")
-        if _spells_link_local(url.raw_host):
+        if not SERVICES.may_allow(url.raw_host):
             raise forms.ValidationError(
                 "A link-local address is not allowed: cloud metadata services use those."
             )
@@ -60,12 +59,3 @@ def _parse(text: str) -> URL:
         return URL(text if text.isprintable() else "")
     except ValueError:
         return URL()
-
-
-def _spells_link_local(host: str) -> bool:
-    """In any notation. No name is looked up here: names are checked at each connection."""
-    try:
-        found = socket.getaddrinfo(host.partition("%")[0], None, flags=socket.AI_NUMERICHOST)
-    except (OSError, UnicodeError):
-        return False
-    return is_link_local(str(found[0][4][0]))

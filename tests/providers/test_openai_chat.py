@@ -7,10 +7,11 @@ import pytest
 from aiohttp import ClientConnectorError, web
 from aiohttp.test_utils import TestServer as Server
 
+from plumbing.outbound.policy import AddressRefused
 from providers import http
 from providers.base import Options, ProviderError
 from providers.events import Finish, TextDelta, TokenCount
-from providers.http import LinkLocal, connection_failure, is_link_local
+from providers.http import connection_failure
 from providers.openai_chat import OpenAIChat
 from providers.openai_chat.provider_state import keep
 from providers.prompt import PromptMessage, Reasoning, Request, ToolCall
@@ -251,18 +252,8 @@ async def test_the_environments_proxy_is_used_except_where_it_says_not_to(ask, p
     ]
 
 
-def test_link_local_addresses_are_recognised_in_every_spelling():
-    assert all(map(is_link_local, ["169.254.0.1", "::ffff:169.254.0.1", "fe80::1", "fe80::1%1"]))
-    assert not any(map(is_link_local, ["127.0.0.1", "::1", "10.0.0.1", "192.0.2.1", "::ffff:10.0.0.1"]))
-
-
-def test_podmans_host_is_the_one_link_local_address_that_is_allowed():
-    assert not any(map(is_link_local, ["169.254.1.2", "::ffff:169.254.1.2"]))
-    assert all(map(is_link_local, ["169.254.1.1", "169.254.1.3", "169.254.169.254", "169.254.170.2"]))
-
-
 def test_a_refused_address_is_explained_and_not_tried_again():
-    failure = connection_failure(ClientConnectorError(None, LinkLocal()), "llm.example")
+    failure = connection_failure(ClientConnectorError(None, AddressRefused()), "llm.example")
 
     assert "llm.example has a link-local address" in failure.message
     assert not failure.is_transient

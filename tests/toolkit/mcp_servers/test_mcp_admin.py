@@ -62,7 +62,7 @@ def test_the_test_says_what_is_wrong(browser, row, refuser, status, said):
 
 
 def test_nothing_is_sent_to_an_address_that_counts_as_link_local(row, refuser, monkeypatch):
-    monkeypatch.setattr("toolkit.mcp.wire.http.is_link_local", lambda host: host == "127.0.0.1")
+    monkeypatch.setattr("plumbing.outbound.policy.is_link_local", lambda host: host == "127.0.0.1")
 
     assert inspection.problems() == [
         "MCP server s: Its address is link-local, which is not allowed: cloud metadata services use those."
@@ -79,7 +79,7 @@ def test_the_same_rules_hold_over_sse(configure, refuser, monkeypatch, status, s
     assert refuser.seen == {("/mcp", "key")}
 
     refuser.seen.clear()
-    monkeypatch.setattr("toolkit.mcp.wire.http.is_link_local", lambda host: host == "127.0.0.1")
+    monkeypatch.setattr("plumbing.outbound.policy.is_link_local", lambda host: host == "127.0.0.1")
     assert "link-local" in inspection.problems()[0]
     assert not refuser.seen
 

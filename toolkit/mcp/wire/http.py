@@ -1,4 +1,4 @@
-"""A server that is reached over streamable HTTP or the older SSE, under the rules that hold for providers."""
+"""A server that is reached over streamable HTTP or the older SSE, under the outbound policy."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -8,11 +8,11 @@ from typing import Any
 import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
+from yarl import URL
 
-from providers.http import is_link_local
+from plumbing.outbound.policy import SERVICES
 from toolkit.mcp.config import MESSAGE_BYTES, Server
 
-CONNECT_SECONDS = 10
 FAREWELL_SECONDS = 2
 
 
@@ -31,12 +31,17 @@ async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
         elif server.type == "sse":  # there, a GET comes first
             statuses[:] = [response.status_code]
 
-    client = await asyncio.to_thread(  # it reads the system's certificates
-        httpx2.AsyncClient,
-        headers={"Accept-Encoding": "identity"} | server.headers,
-        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+    connections = await asyncio.to_thread(  # it reads the system's certificates
+        httpx2.AsyncHTTPTransport,
+        proxy=SERVICES.proxy_for(URL(server.url)),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),  # a stale one loses a call
-        max_redirects=0,
+    )
+    client = httpx2.AsyncClient(
+        transport=connections,
+        trust_env=False,
+        headers={"Accept-Encoding": "identity"} | server.headers,
+        timeout=httpx2.Timeout(None, connect=SERVICES.connect_seconds),
+        max_redirects=SERVICES.redirects,
         event_hooks={"request": [_sending], "response": [received]},
     )
     if server.type == "sse":
@@ -64,7 +69,7 @@ async def _refuse_link_local(event: str, details: dict[str, Any]) -> None:
     """Sees the address that the name led to, before a byte is sent there."""
     if event.endswith(".connect_tcp.complete"):
         stream = details["return_value"]
-        if is_link_local(stream.get_extra_info("server_addr")[0]):
+        if not SERVICES.allows(stream.get_extra_info("server_addr")[0]):
             await stream.aclose()
             raise LinkLocal("link-local address")
 
