@@ -1,7 +1,7 @@
 """What the turn loop knows of any provider: a request goes in, and typed events come out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Set
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
@@ -39,6 +39,21 @@ class CallRefused(ProviderError):
     """The provider saw the request and did not take it on, so it cost nothing."""
 
 
+class Unsupported(CallRefused):
+    """The request has a control that cannot be carried. Leaving it out would change the answer unseen."""
+
+    def __init__(self, control: str, when: str = "") -> None:
+        message = f"This model does not support {control}{f' {when}' if when else ''}."
+        super().__init__("bad_request", message)
+        self.field = control
+
+
+def require_carried(request: Request, carried: Set[str]) -> None:
+    for control in request.controls:
+        if control not in carried:
+            raise Unsupported(control)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """How an operator has set a model up. None leaves a choice to the provider."""
@@ -55,6 +70,7 @@ class Options:
 class Provider(ABC):
     name: ClassVar[str]  # its key in the PROVIDERS setting
     prompt_tokens: ClassVar[int | None] = None  # the most that it reads, if it fits a history in by itself
+    carried_controls: ClassVar[frozenset[str]] = frozenset()  # a request with any other is refused
 
     def __init__(self, model: str, options: Options | None = None) -> None:
         self.model = model

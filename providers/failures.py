@@ -61,11 +61,12 @@ CODE_WORDS = frozenset(
 )
 PARAMETERS = re.compile(
     rb"\b(stream_options|include_usage|temperature|reasoning_effort|max_(?:completion_|output_)?tokens"
-    rb"|thought_signature|reasoning_content|tool_choice)\b"
+    rb"|thought_signature|reasoning_content|tool_choice|response_format|stop_sequences|top_[pk]|seed"
+    rb"|(?:presence|frequency)_penalty)\b"
 )
 RETRY_DELAY = re.compile(rb'"retrydelay\\?": ?\\?"([0-9]{1,9}(?:\.[0-9]{1,9})?)s')  # Gemini sends no header
 CODE = re.compile(rb'"code": ?"([a-z_]{1,60})"')
-PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature)["\[.]')
+PARAM = re.compile(rb'"param": ?"(messages|input|tools|model|stream|reasoning|temperature|stop|text)["\[.]')
 
 
 class Malformed(ProviderError):

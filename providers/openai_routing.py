@@ -3,6 +3,7 @@
 OpenAI's newer models refuse tools on Chat Completions while they reason. So OpenAI itself is asked
 in Responses. Any other server is asked in Chat Completions, and in Responses only if it passes that
 refusal on, as Azure and gateways do: neither their address nor their name for a model tells beforehand.
+A request with a control that Responses lacks, such as stop sequences, also starts in Chat Completions.
 """
 
 import re
@@ -34,7 +35,8 @@ def starts_in_responses(model: str, base_url: str) -> bool:
 def stream_routed(
     request: Request, model: str, options: Options, ask_in_chat: AskInChat
 ) -> AsyncGenerator[Event, None]:
-    if starts_in_responses(model, options.base_url):
+    fits_responses = OpenAIResponses.carried_controls.issuperset(request.controls)
+    if fits_responses and starts_in_responses(model, options.base_url):
         return OpenAIResponses(model, options).stream(request)
     if not request.tools:
         return ask_in_chat(request, options)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from plumbing.errors import Invalid
+from providers.controls import JsonFormat, NamedTool, Sampling, ToolChoice, check_stop_sequences
+
 # What a vendor wants back with a part, such as a signature, under that vendor's own key.
 Metadata = dict[str, dict[str, Any]]
 
@@ -77,8 +80,31 @@ class Request:
     messages: tuple[PromptMessage, ...]
     prefill: str = ""  # the start of the answer, for a provider that `can_prefill`
     tools: tuple[Tool, ...] = ()
+    tool_choice: ToolChoice | None = None
+    response_format: JsonFormat | None = None
+    stop: tuple[str, ...] = ()  # the answer ends before the first of these
+    sampling: Sampling = field(default_factory=Sampling)
+
+    def __post_init__(self) -> None:
+        check_stop_sequences(self.stop)
+        choice, names = self.tool_choice, {tool.name for tool in self.tools}
+        if (choice == "required" and not names) or (
+            isinstance(choice, NamedTool) and choice.name not in names
+        ):
+            raise Invalid("tool_choice asks for a tool that the request does not have.", field="tool_choice")
+
+    @property
+    def controls(self) -> list[str]:
+        """The names of those that are set. With no tools to choose from, a tool choice says nothing."""
+        values = {
+            "tool_choice": self.tools and self.tool_choice,
+            "response_format": self.response_format,
+            "stop": self.stop,
+        }
+        return [*(name for name, value in values.items() if value), *self.sampling.given]
 
     @property
     def size(self) -> int:
         tools = sum(tool.size for tool in self.tools)
-        return size_of(self.prefill) + sum(message.size for message in self.messages) + tools
+        schema = size_of(str(self.response_format.schema)) if self.response_format else 0
+        return size_of(self.prefill) + sum(message.size for message in self.messages) + tools + schema

@@ -1,6 +1,7 @@
 """For a class that speaks to a kind of model server."""
 
 from providers.base import Provider, ProviderError
+from providers.controls import JsonFormat, NamedTool, Sampling
 from providers.events import (
     Event,
     Finish,
@@ -16,11 +17,14 @@ __all__ = [
     "Event",
     "Finish",
     "Image",
+    "JsonFormat",
+    "NamedTool",
     "PromptMessage",
     "Provider",
     "ProviderError",
     "ReasoningDelta",
     "Request",
+    "Sampling",
     "TextDelta",
     "TokenCount",
     "Tool",

@@ -17,7 +17,7 @@ from assistant.metering.stall import StallLimit
 from assistant.metering.tally import TokenTally
 from assistant.models import Budget, Usage
 from plumbing import database
-from providers.base import CallRefused, ProviderError
+from providers.base import CallRefused, ProviderError, require_carried
 from providers.events import Event, Finish, TokenCount
 from providers.prompt import Request
 
@@ -48,6 +48,7 @@ class MeteredCall:
 
     async def run(self, handle: Handler, write: Writer = database.writes.run) -> Finish:
         """Hands over each event. `write` commits the call's row, which a reply does behind its fence."""
+        require_carried(self._request, self._offer.provider.carried_controls)
         await write(self._open)
         if self._offer.costs_money:
             self._allowance = await self._reserve()

@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from functools import partial
 
 from providers import http
-from providers.anthropic.request import accepts_prefill, body_of, with_extras
+from providers.anthropic.request import CONTROLS, accepts_prefill, body_of, with_extras
 from providers.anthropic.translator import MessagesTranslator
 from providers.anthropic.wire import VENDOR
 from providers.base import Provider
@@ -19,6 +19,7 @@ LARGEST_PAGE = 1000
 
 class Anthropic(Provider):
     name = "anthropic"
+    carried_controls = CONTROLS
 
     @property
     def can_prefill(self) -> bool:

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from providers.anthropic.wire import VENDOR
-from providers.base import Json, Options
+from providers.base import Json, Options, Unsupported, require_carried
+from providers.controls import JsonFormat, NamedTool, Sampling, ToolChoice
 from providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
+
+CONTROLS = frozenset({"tool_choice", "response_format", "stop", "temperature", "top_p", "top_k"})
 
 # The versions of Claude with which the rules changed.
 LONG_ANSWERS = (4, 0)
 ADAPTIVE = (4, 6)  # an effort takes the place of a budget, and prefill ends
-NO_TEMPERATURE = (4, 7)
+NO_SAMPLING = (4, 7)
 THINKS_UNASKED = (5, 0)  # and most cannot be told not to
 
 # With no summary, a long thought sends nothing but pings, and cannot be told from a stall.
@@ -23,18 +26,55 @@ _VERSION = re.compile(r"claude-(?:[a-z]+-)?(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d)
 
 
 def body_of(request: Request, model: str, options: Options) -> Json:
+    require_carried(request, CONTROLS)
     version = _version(model)
     max_tokens = options.max_output_tokens or (32_000 if version >= LONG_ANSWERS else 8192)
     effort = None if request.prefill else options.reasoning_effort  # thinking cannot follow a prefill
-    body = {"model": model, "stream": True, "max_tokens": max_tokens, "messages": _messages(request)}
+    body: Json = {"model": model, "stream": True, "max_tokens": max_tokens, "messages": _messages(request)}
     body |= _thinking(effort, version, max_tokens)
-    if options.temperature is not None and "thinking" not in body and version < NO_TEMPERATURE:
-        body["temperature"] = min(options.temperature, 1)
+    if "thinking" in body or version >= NO_SAMPLING:
+        _require_default_sampling(request.sampling, "" if version >= NO_SAMPLING else "while it reasons")
+    else:
+        body |= _sampling(request.sampling, options)
     if system := [block for each in request.messages if each.role == "system" for block in _text(each.text)]:
         body["system"] = system
     if request.tools:
         body["tools"] = [_tool(tool) for tool in request.tools]
+    if request.tools and request.tool_choice:
+        body["tool_choice"] = _tool_choice(request.tool_choice, body.get("thinking", {}))
+    if request.response_format:
+        body["output_config"] = body.get("output_config", {}) | {"format": _format(request.response_format)}
+    if request.stop:
+        body["stop_sequences"] = list(request.stop)
     return body
+
+
+def _require_default_sampling(sampling: Sampling, when: str) -> None:
+    for name, value in sampling.given.items():
+        if name == "top_k" or value != 1:
+            raise Unsupported(name, when)
+
+
+def _sampling(sampling: Sampling, options: Options) -> Json:
+    if (sampling.temperature or 0) > 1:
+        raise Unsupported("temperature", "above 1")
+    if options.temperature is None or sampling.top_p is not None:  # newer models reject the two together
+        return sampling.given
+    return {"temperature": min(options.temperature, 1)} | sampling.given
+
+
+def _tool_choice(choice: ToolChoice, thinking: Json) -> Json:
+    if choice in ("auto", "none"):
+        return {"type": choice}
+    if "budget_tokens" in thinking:
+        raise Unsupported("tool_choice", "that forces a call while it reasons")
+    return {"type": "tool", "name": choice.name} if isinstance(choice, NamedTool) else {"type": "any"}
+
+
+def _format(wanted: JsonFormat) -> Json:
+    if wanted.schema is None:
+        raise Unsupported("response_format", "without a schema")
+    return {"type": "json_schema", "schema": wanted.schema}
 
 
 def with_extras(body: Json) -> Json:

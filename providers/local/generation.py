@@ -12,6 +12,7 @@ from providers.local.checkpoint import Architecture, Floats
 from providers.local.network import Context, Network
 from providers.local.prompt import ChatTemplate
 from providers.local.sampling import choose
+from providers.local.stop_sequences import StopSequences
 from providers.local.vocabulary import Vocabulary
 from providers.prompt import Request
 
@@ -45,7 +46,12 @@ class Generation:
         self._output = 0
         self._capacity = min(self._input + max_output, window)
         self._context: Context | None = None
-        self._random = np.random.default_rng()
+        self._sampling = request.sampling
+        seed = request.sampling.seed
+        self._random = np.random.default_rng(
+            None if seed is None else seed % 2**64
+        )  # it takes no negative one
+        self._stop = StopSequences(request.stop)
         self.cache_bytes = model.network.cache_bytes(self._capacity)
 
     def steps(self) -> Iterator[list[Event]]:
@@ -81,12 +87,15 @@ class Generation:
     def _write(self, context: Context, logits: Floats, overlap: int) -> Iterator[list[Event]]:
         decoder = self._vocabulary.decoder(self._written)
         endings = set(self._vocabulary.special.values())
-        while (token := choose(logits, self._written, self._random)) not in endings:
+        while (token := choose(logits, self._written, self._random, self._sampling)) not in endings:
             self._written.append(token)
             self._output += 1
             text = decoder.step(token) or ""
             new, overlap = text[overlap:], max(overlap - len(text), 0)
-            yield [TextDelta(new) if new else Working(), self._count()]
+            shown = self._stop.feed(new)
+            yield [TextDelta(shown) if shown else Working(), self._count()]
+            if self._stop.found:
+                break
             if self._input + self._output >= self._capacity:
                 yield self._finish("length")
                 return
@@ -97,7 +106,8 @@ class Generation:
         return TokenCount(self._input, self._output)
 
     def _finish(self, reason: FinishReason) -> list[Event]:
-        return [self._count(), Finish(reason)]
+        held = [TextDelta(self._stop.held)] if self._stop.held else []
+        return [*held, self._count(), Finish(reason)]
 
 
 def _only(tokens: list[int], logits: Floats) -> Floats:

@@ -4,7 +4,8 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import PurePath
 
-from providers.base import Provider, ShowProgress
+from providers.base import Provider, ShowProgress, require_carried
+from providers.controls import EVERY_CONTROL
 from providers.events import Event, Working
 from providers.local.host import host_for
 from providers.prompt import Request
@@ -15,6 +16,7 @@ class LocalProvider(Provider):
 
     name = "local"
     can_prefill = True
+    carried_controls = EVERY_CONTROL - {"tool_choice", "response_format"}
     prompt_tokens = 3072  # the engine's window, less its room for an answer
 
     @property
@@ -27,6 +29,7 @@ class LocalProvider(Provider):
                 await show_progress(step.label, step.fraction)
 
     async def stream(self, request: Request) -> AsyncGenerator[Event, None]:
+        require_carried(request, self.carried_controls)
         host = host_for(self.model)
         # There is nothing to wait for unless the engine has died since `prepare`.
         async with aclosing(host.preparation()) as steps:

@@ -66,7 +66,7 @@ class Ollama:
         if any("images" in message for message in native["messages"]):
             await self._require_vision()
         translator = OllamaTranslator(
-            self._model, starts_in_reasoning=self._options.starts_in_reasoning, has_tools="tools" in body
+            self._model, starts_in_reasoning=self._options.starts_in_reasoning, has_tools="tools" in native
         )
         events = http.post(self._address("chat"), self._headers, native, translator, JsonLines)
         try:

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from providers.base import Json
+from providers.base import Json, Unsupported
+from providers.controls import SAMPLING_RANGES
 from providers.decoding import decode
 from providers.openai_chat.chunks import CallPiece, Choice, Chunk, Delta
 from providers.openai_chat.translator import ChatTranslator
@@ -15,18 +16,35 @@ THINK: dict[str, bool | str] = {"none": False, "minimal": "low"}  # the other ef
 
 def native_body(body: Json) -> Json:
     """The same request as `body`, in which no part of the prompt may be dropped."""
-    options = {"temperature": body.get("temperature"), "num_predict": body.get("max_tokens")}
+    options = {name: body.get(name) for name in (*SAMPLING_RANGES, "stop")}
+    options["num_predict"] = body.get("max_tokens")
     effort = body.get("reasoning_effort", "")
     native = {
         "model": body["model"],
         "messages": _messages(body["messages"]),
-        "tools": body.get("tools"),
+        "tools": _tools(body),
+        "format": _format(body),
         "think": THINK.get(effort, effort or None),
         "options": _given(options),
         "truncate": False,  # refuse a prompt that does not fit
         "shift": False,  # end an answer that fills the context, rather than drop the prompt to make room
     }
     return _given(native)
+
+
+def _tools(body: Json) -> list[Json] | None:
+    """Ollama has no tool choice. Tools can be withheld from the model, but no call can be forced."""
+    choice = body.get("tool_choice", "auto")
+    if choice not in ("auto", "none"):
+        raise Unsupported("tool_choice", "that forces a call")
+    return body.get("tools") if choice == "auto" else None
+
+
+def _format(body: Json) -> Json | str | None:
+    if "response_format" not in body:
+        return None
+    described = body["response_format"].get("json_schema")
+    return described["schema"] if described else "json"
 
 
 def _messages(messages: list[Json]) -> list[Json]:

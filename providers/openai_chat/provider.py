@@ -1,7 +1,8 @@
 from collections.abc import AsyncGenerator
 
 from providers import http
-from providers.base import Json, Options, Provider
+from providers.base import Json, Options, Provider, Unsupported
+from providers.controls import EVERY_CONTROL
 from providers.events import Event
 from providers.openai_chat.ollama import FINGERPRINT, Ollama
 from providers.openai_chat.request import body_of, reworded
@@ -15,6 +16,7 @@ class OpenAIChat(Provider):
     """It never prefills: some servers continue a last assistant message, some echo it, some answer it."""
 
     name = "openai"
+    carried_controls = EVERY_CONTROL
 
     def stream(self, request: Request) -> AsyncGenerator[Event, None]:
         return stream_routed(request, self.model, self.options, self._ask)
@@ -30,6 +32,8 @@ class OpenAIChat(Provider):
         ollama = Ollama(self.model, self.options)
         if ollama.is_expected and await ollama.is_there():
             events = ollama.stream(body)
+        elif "top_k" in body:  # Chat Completions has no such field, and a server may ignore it
+            raise Unsupported("top_k")
         else:
             events = http.post(url, http.bearer(self.options.api_key), body, translator)
         try:

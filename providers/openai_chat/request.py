@@ -6,7 +6,8 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from urllib.parse import urlsplit
 
-from providers.base import Json, Options
+from providers.base import Json, Options, Unsupported
+from providers.controls import JsonFormat, NamedTool, ToolChoice
 from providers.openai_chat.message_fallbacks import with_results_acknowledged, without_tools
 from providers.openai_chat.provider_state import kept_for
 from providers.openai_chat.reasoning_fields import reasoning_fields, with_reasoning_content, without_reasoning
@@ -24,7 +25,11 @@ def body_of(request: Request, model: str, options: Options) -> Json:
         "stream": True,
         "stream_options": {"include_usage": True},
         "tools": [_tool(tool) for tool in request.tools] or None,
+        "tool_choice": _tool_choice(request.tool_choice) if request.tools else None,
+        "response_format": request.response_format and _response_format(request.response_format),
+        "stop": list(request.stop) or None,
         "temperature": options.temperature,
+        **request.sampling.given,
         "reasoning_effort": options.reasoning_effort,
         # The old name, since a server that does not know the new one may just ignore the limit.
         "max_completion_tokens" if is_openai else "max_tokens": options.max_output_tokens,
@@ -41,6 +46,8 @@ def reworded(body: Json, rejected: Collection[str]) -> Json:
     if "max_completion_tokens" in rejected and "max_tokens" in body:
         body["max_completion_tokens"] = body.pop("max_tokens")
     if "tools" in rejected:
+        if body.pop("tool_choice", "none") != "none":
+            raise Unsupported("tool_choice", "because it takes no tools")
         body.pop("tools", None)
         body["messages"] = without_tools(body["messages"])
     if "role" in rejected:
@@ -50,6 +57,19 @@ def reworded(body: Json, rejected: Collection[str]) -> Json:
     elif "reasoning_content" in rejected or "reasoning" in rejected:
         body["messages"] = without_reasoning(body["messages"])
     return body
+
+
+def _tool_choice(choice: ToolChoice | None) -> Json | str | None:
+    if isinstance(choice, NamedTool):
+        return {"type": "function", "function": {"name": choice.name}}
+    return choice
+
+
+def _response_format(wanted: JsonFormat) -> Json:
+    if wanted.schema is None:
+        return {"type": "json_object"}
+    described = {"name": wanted.name, "schema": wanted.schema, "strict": wanted.strict}
+    return {"type": "json_schema", "json_schema": described}
 
 
 def _history(request: Request, model: str) -> list[Json]:

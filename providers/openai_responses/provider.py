@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 from providers import http
 from providers.base import Json, Provider
 from providers.events import Event
-from providers.openai_responses.request import body_of, reworded
+from providers.openai_responses.request import CONTROLS, body_of, reworded
 from providers.openai_responses.translator import ResponsesTranslator
 from providers.openai_responses.wire import VENDOR
 from providers.prompt import Request
@@ -15,6 +15,7 @@ from providers.stale_reasoning import without_reasoning
 
 class OpenAIResponses(Provider):
     name = "openai-responses"
+    carried_controls = CONTROLS
 
     async def list_models(self) -> list[str]:
         url = http.address(self.options.base_url, "models")

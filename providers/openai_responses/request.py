@@ -6,15 +6,18 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from providers.base import Json, Options
+from providers.base import Json, Options, Unsupported, require_carried
+from providers.controls import JsonFormat, NamedTool, Sampling, ToolChoice
 from providers.openai_responses.wire import GAP, VENDOR
 from providers.prompt import Image, PromptMessage, Reasoning, Request, TextPart, Tool
 
+CONTROLS = frozenset({"tool_choice", "response_format", "temperature", "top_p"})
 FEWEST_OUTPUT_TOKENS = 16
 NEVER_REASONS = re.compile(r"gpt-[34]|-chat-latest")
 
 
 def body_of(request: Request, model: str, options: Options) -> Json:
+    require_carried(request, CONTROLS)
     body = {
         "model": model,
         "stream": True,
@@ -24,7 +27,11 @@ def body_of(request: Request, model: str, options: Options) -> Json:
     }
     if request.tools:
         body["tools"] = [_tool(tool) for tool in request.tools]
-    return body | dict(_settings(model, options))
+    if request.tools and request.tool_choice:
+        body["tool_choice"] = _tool_choice(request.tool_choice)
+    if request.response_format:
+        body["text"] = {"format": _format(request.response_format)}
+    return body | dict(_settings(model, options, request.sampling))
 
 
 def reworded(body: Json, rejected: Collection[str]) -> Json:
@@ -43,7 +50,17 @@ def reworded(body: Json, rejected: Collection[str]) -> Json:
     return body
 
 
-def _settings(model: str, options: Options) -> Iterator[tuple[str, Any]]:
+def _tool_choice(choice: ToolChoice) -> Json | str:
+    return {"type": "function", "name": choice.name} if isinstance(choice, NamedTool) else choice
+
+
+def _format(wanted: JsonFormat) -> Json:
+    if wanted.schema is None:
+        return {"type": "json_object"}
+    return {"type": "json_schema", "name": wanted.name, "schema": wanted.schema, "strict": wanted.strict}
+
+
+def _settings(model: str, options: Options, sampling: Sampling) -> Iterator[tuple[str, Any]]:
     reasons = options.reasoning_effort not in (None, "none")
     reasons_unasked = not options.reasoning_effort and not NEVER_REASONS.search(model)
     reasoning = {"effort": options.reasoning_effort} if options.reasoning_effort else {}
@@ -53,6 +70,11 @@ def _settings(model: str, options: Options) -> Iterator[tuple[str, Any]]:
         yield "reasoning", reasoning
     if options.temperature is not None and not reasons:  # the two together are rejected
         yield "temperature", options.temperature
+    for name, value in sampling.given.items():
+        if reasons and value != 1:  # the default of both temperature and top_p
+            raise Unsupported(name, "while it reasons")
+        if not reasons:
+            yield name, value
     if options.max_output_tokens:
         yield "max_output_tokens", max(options.max_output_tokens, FEWEST_OUTPUT_TOKENS)
 

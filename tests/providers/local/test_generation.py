@@ -1,12 +1,15 @@
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pytest
 
+from providers.controls import Sampling
 from providers.events import Finish, Omitted, TokenCount, Working
 from providers.local import generation
 from providers.local.generation import PROMPT_CHUNK, Generation
 from providers.local.sampling import choose
+from providers.local.stop_sequences import StopSequences
 from providers.prompt import PromptMessage, Request
 from tests.providers.local.asking import CAPITAL, STORY, asking, text_of
 
@@ -67,3 +70,53 @@ def test_a_loop_is_broken_however_sure_the_model_is():
         written.append(choose(20 * np.eye(4, dtype=np.float32)[len(written) % 3], written, random))
     assert written[:9] == [0, 1, 2] * 3
     assert written != [0, 1, 2] * 10
+
+
+@pytest.mark.parametrize(
+    ("sampling", "written", "chosen"),
+    [
+        ({}, [], {0, 1, 2}),
+        ({"temperature": 0}, [], {1}),
+        ({"temperature": 0.01}, [], {1}),
+        ({"top_k": 2}, [], {1, 2}),
+        ({"temperature": 1, "top_p": 0.7}, [], {1, 2}),
+        ({"top_p": 0}, [], {1}),
+        ({"top_p": 1}, [], {0, 1, 2}),
+        ({"temperature": 0, "presence_penalty": 1}, [1], {2}),
+        ({"temperature": 0, "presence_penalty": 0.3}, [1, 1], {1}),
+        ({"temperature": 0, "frequency_penalty": 0.3}, [1, 1], {2}),
+    ],
+)
+def test_a_request_steers_the_sampling(sampling, written, chosen):
+    logits, random = np.log(np.array([0.2, 0.5, 0.3], np.float32)), np.random.default_rng(0)
+    assert {choose(logits, written, random, Sampling(**sampling)) for _ in range(200)} == chosen
+
+
+def test_a_seed_repeats_an_answer(model):
+    requests = [replace(asking(STORY), sampling=Sampling(seed=seed, temperature=2)) for seed in (-1, -1, 2)]
+    first, again, other = (text_of(run(model, request)) for request in requests)
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("pieces", "shown", "held"),
+    [
+        (["a", "b"], ["a", "b"], ""),
+        (["aE", "N", "Db"], ["a", "", ""], ""),
+        (["aE", "Nd"], ["a", "ENd"], ""),
+        (["EE", "ND"], ["E", ""], ""),
+        (["a\n\nbEND"], ["a"], ""),
+        (["aEN"], ["a"], "EN"),
+    ],
+)
+def test_no_part_of_a_stop_sequence_is_shown(pieces, shown, held):
+    stop = StopSequences(("END", "\n\n"))
+    assert ([stop.feed(piece) for piece in pieces], stop.held) == (shown, held)
+
+
+@pytest.mark.parametrize(("stop", "text"), [("o, t", "One, tw"), ("three!", "One, two, three")])
+def test_a_reply_ends_before_a_stop_sequence_and_loses_nothing_else(model, monkeypatch, stop, text):
+    tokens = iter([*model.vocabulary.encode("One, two, three"), model.vocabulary.special["<|im_end|>"]])
+    monkeypatch.setattr(generation, "choose", lambda *arguments: next(tokens))
+    events = run(model, replace(asking("Count"), stop=(stop,)))
+    assert (text_of(events), events[-1]) == (text, Finish("stop"))
