@@ -58,7 +58,7 @@ def test_what_is_held_back_has_a_limit_even_if_it_is_no_text(monkeypatch, delta)
         monkeypatch.setattr(module, "EVENT_BYTES", 10_000)
     translator = ChatTranslator(has_tools=True)
 
-    with pytest.raises(ProviderError, match="bad_response"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "bad_response"):
         [event for _ in range(200) for event in translator.read(chat_delta(**delta))]
 
 

@@ -123,5 +123,5 @@ def test_both_fail_on_an_error_anywhere_in_the_stream(seed):
 
     with pytest.raises(openai.APIError, match="Oops"):
         read_by_sdk(chunks)
-    with pytest.raises(ProviderError, match="provider_error"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_error"):
         read_by_adapter(chunks)

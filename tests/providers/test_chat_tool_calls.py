@@ -87,7 +87,7 @@ def test_a_call_that_was_cut_off_is_not_made_to_look_whole():
     ids=["a huge index", "a negative index", "no name", "too much before the name"],
 )
 def test_an_impossible_call_fails_the_reply(pieces):
-    with pytest.raises(ProviderError, match="bad_response"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "bad_response"):
         translate(streamed(pieces))
 
 

@@ -133,7 +133,7 @@ async def test_a_model_that_takes_no_tools_is_asked_again_without_them(server):
 
 
 async def test_images_go_only_to_a_model_that_can_see(server):
-    with pytest.raises(CallRefused, match="no_vision"):
+    with pytest.raises(CallRefused, check=lambda error: error.code == "no_vision"):
         await server.ask(images=(PHOTO,))
 
     server.capabilities.append("vision")
@@ -193,5 +193,5 @@ def test_two_calls_of_one_tool_stay_apart(ids):
 
 
 def test_an_error_in_the_stream_fails_the_call():
-    with pytest.raises(ProviderError, match="bad_tool_call"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "bad_tool_call"):
         translate([b'{"error": "error parsing tool call: raw=..."}\n'])

@@ -72,7 +72,7 @@ async def test_the_base_url_may_end_in_a_slash_and_a_query(ask, provider):
 
 
 async def test_a_key_that_cannot_be_sent_is_explained(ask):
-    with pytest.raises(ProviderError, match="provider_settings"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_settings"):
         await ask(api_key="two\nlines")
 
 
@@ -143,7 +143,7 @@ async def test_the_output_limit_is_renamed_for_a_server_that_asks_for_that(ask, 
 
 
 async def test_the_same_request_is_never_sent_twice(ask, provider):
-    with pytest.raises(ProviderError, match="provider_error"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_error"):
         await ask(*[refuse(400, "stream_options")] * 2)
 
     assert len(provider.calls) == 2
@@ -178,7 +178,7 @@ async def test_a_server_that_refuses_earlier_reasoning_is_asked_again_without_it
 async def test_a_server_that_both_wants_and_refuses_reasoning_is_not_asked_for_ever(ask, provider):
     scripts = refuse(400, WANTS_REASONING), refuse(400, "property 'reasoning_content' is unsupported")
 
-    with pytest.raises(ProviderError, match="provider_error"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_error"):
         await ask(*scripts, request=after_a_call(None))
 
     assert len(provider.calls) == 2
@@ -204,7 +204,7 @@ async def test_models_are_listed_once_each_and_in_order(data, names):
 
 @pytest.mark.parametrize(("status", "code"), [(401, "provider_auth"), (200, "bad_response")])
 async def test_an_answer_that_is_no_list_of_models_is_a_failure(status, code):
-    with pytest.raises(ProviderError, match=code):
+    with pytest.raises(ProviderError, check=lambda error: error.code == code):
         await listed(status, {"error": "No."})
 
 
@@ -213,13 +213,13 @@ async def test_a_redirect_is_not_followed(ask, provider):
         call.respond(307, Location=f"{provider.url}/elsewhere")
         call.drop()
 
-    with pytest.raises(ProviderError, match="provider_redirect"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_redirect"):
         await ask(redirect)
     assert len(provider.calls) == 1
 
 
 async def test_a_server_that_hangs_up_without_a_word_is_unreachable(ask):
-    with pytest.raises(ProviderError, match="provider_unreachable"):
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_unreachable"):
         await ask(lambda call: call.drop())
 
 

@@ -197,7 +197,7 @@ def test_a_request_that_the_server_has_read_is_not_repeated(server, run, failure
         server.script = failure
         await ask(server)
 
-    with pytest.raises(ProviderError, match="provider_unreachable") as raised:
+    with pytest.raises(ProviderError, check=lambda error: error.code == "provider_unreachable") as raised:
         run(story())
 
     assert not isinstance(raised.value, Unreachable)

@@ -99,6 +99,7 @@ class Engine:
     def __exit__(self, *_):
         self.loop.call_soon_threadsafe(self._stop.set)
         self._thread.join(PATIENCE)
+        self.loop.run_until_complete(self.loop.shutdown_asyncgens())  # closes its pooled connections
         self.loop.close()
 
     def submit(self, coroutine):
