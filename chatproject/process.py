@@ -7,11 +7,12 @@ import os
 import resource
 import signal
 import sys
-from collections.abc import AsyncIterator
-from typing import NoReturn
+from collections.abc import AsyncIterator, Coroutine
+from typing import Any, NoReturn
 
 import structlog
 from django.apps import apps
+from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
@@ -21,6 +22,7 @@ from accounts.schema import is_migrated
 from chatproject import extensions
 from chatproject.warm_up import warm_up
 from plumbing import tasks
+from plumbing.jobs import runner
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)
@@ -57,9 +59,15 @@ async def running(*, viewers: bool, worker: bool) -> AsyncIterator[None]:
     gc.freeze()  # what start-up made stays for good, and walking it would stall live replies
     async with (
         Runtime(viewers=viewers, worker=worker).running(),
-        tasks.running(*[warm_up()] if worker else []),
+        tasks.running(*_background_work() if worker else []),
     ):
         yield
+
+
+def _background_work() -> list[Coroutine[Any, Any, None]]:
+    """The worker of `streams` runs that app's jobs by itself, since it also works alone."""
+    other_apps = [app for app in settings.OWN_APPS if app != "streams"]
+    return [warm_up(), *runner.loops(other_apps)]
 
 
 async def until_told_to_stop() -> None:

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.restriction import is_withheld
+from plumbing.jobs.job import Job
 
 TITLE_CHARACTERS = 200
 MESSAGE_BYTES = 2**20
@@ -248,7 +249,7 @@ class LinkPolicy(SingleRow):
         return "Link policy"
 
 
-class Import(models.Model):
+class Import(Job):
     """An export from elsewhere that a user has handed in, and what became of it."""
 
     class Status(models.TextChoices):
@@ -261,15 +262,9 @@ class Import(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="imports")
     file = models.FileField(help_text="It is deleted when the import ends.")
     status = models.CharField(max_length=8, choices=Status, default=Status.STORING, db_index=True)
-    percent = models.PositiveSmallIntegerField(default=0)
     summary = models.JSONField(default=dict)
     error = models.JSONField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
-
     steps = models.PositiveBigIntegerField(default=0, help_text="Where the next attempt goes on.")
-    claim = models.UUIDField(null=True, help_text="Names the attempt that may write.")
-    attempts = models.PositiveSmallIntegerField(default=0, help_text="Since the last progress.")
-    lease_expires_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Import {self.pk}"

@@ -1,46 +1,63 @@
-"""Runs a worker's long job in a process of its own, where it cannot hold the GIL against live replies."""
+"""Starts a confined child process, for work that holds the GIL or reads untrusted bytes.
 
+The child's side is `confine`. A function is given by its dotted name, so that the parent need not import it.
+"""
+
+import json
 import os
 import subprocess
 import sys
-import threading
-import traceback
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
 
-import django
-import structlog
-from django.db import connections
-from django.utils.module_loading import import_string
+from plumbing import confine
+from plumbing.confine import Limits
 
-ROOT = Path(__file__).parents[1]
+# What Python needs in order to start.
+HARMLESS_VARIABLES = ("PATH", "PYTHONHOME", "LD_LIBRARY_PATH", "HOME")
 
 
-def start(job: Callable[..., None], *arguments: str) -> subprocess.Popen[bytes]:
-    """Ctrl-C does not reach the child. It ends with this process, since its input closes then."""
-    command = [sys.executable, "-P", "-m", __name__, f"{job.__module__}.{job.__name__}", *arguments]
-    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+def start(
+    function: str,
+    *arguments: str,
+    limits: Limits,
+    environment: Mapping[str, str],
+    stdout: int | None = None,
+) -> subprocess.Popen[bytes]:
+    """Calls the function in a child whose input is a pipe from this process."""
     return subprocess.Popen(
-        command, stdin=subprocess.PIPE, env=os.environ | {"PYTHONPATH": path}, start_new_session=True
+        _function_command(function, arguments, limits),
+        stdin=subprocess.PIPE,
+        stdout=stdout,
+        env=_with_import_path(environment),
+        start_new_session=limits.ending == confine.Ending.INPUT,  # so that Ctrl-C does not reach it
     )
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
+def read_output(function: str, *arguments: str, limits: Limits, stdin: IO[bytes]) -> bytes:
+    """Calls the function in a child that gets no secret, and waits. Raises as `check_output` does."""
+    harmless = {name: os.environ[name] for name in HARMLESS_VARIABLES if name in os.environ}
+    return subprocess.check_output(
+        _function_command(function, arguments, limits),
+        stdin=stdin,
+        stderr=subprocess.DEVNULL,  # a library's warning may quote the input
+        cwd=Path(__file__).parents[1],
+        env=_with_import_path(harmless),
+        timeout=limits.seconds,
+    )
 
 
-def _run(job: str, *arguments: str) -> None:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    django.setup()
-    try:
-        import_string(job)(*arguments)
-    except Exception as error:  # logged without its message, which may quote someone's words
-        where = "".join(traceback.format_tb(error.__traceback__))
-        structlog.get_logger(job).error("job_failed", error=type(error).__name__, where=where)
-    finally:
-        connections.close_all()
+def program_command(program: str, *arguments: str, limits: Limits) -> list[str]:
+    """The command that runs another program within the limits, for a library that starts it by itself."""
+    return [sys.executable, "-I", "-S", confine.__file__, json.dumps(limits), "program", program, *arguments]
 
 
-if __name__ == "__main__":
-    _run(*sys.argv[1:])
+def _function_command(function: str, arguments: tuple[str, ...], limits: Limits) -> list[str]:
+    return [sys.executable, "-P", confine.__file__, json.dumps(limits), "function", function, *arguments]
+
+
+def _with_import_path(environment: Mapping[str, str]) -> dict[str, str]:
+    """The child imports from where this process does, whatever its working folder."""
+    path = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
+    return {**environment, "PYTHONPATH": path}

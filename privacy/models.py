@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from plumbing.jobs.job import Job
+
 
 class Channel(models.TextChoices):
     """The way in which something was asked for."""
@@ -14,9 +16,6 @@ class Channel(models.TextChoices):
     ADMIN = "admin", "Admin"
     SETTINGS = "settings", "The user's own settings"
     WORKER = "worker", "Automatic"
-
-
-Door = Channel  # only the export queue uses this name
 
 
 class SubjectRequest(models.Model):
@@ -107,7 +106,7 @@ class AuditEntry(models.Model):
         return f"{self.get_action_display()} at {self.at:%Y-%m-%d %H:%M}"
 
 
-class Export(models.Model):
+class Export(Job):
     """An export that a worker builds. Its row names its file from the start, so no file goes unowned."""
 
     class Status(models.TextChoices):
@@ -119,12 +118,7 @@ class Export(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
     door = models.CharField(max_length=8, choices=Channel)
     status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
-    percent = models.PositiveSmallIntegerField(default=0)
     file = models.FileField()
-    claim = models.UUIDField(null=True, help_text="Names the attempt that may deliver it.")
-    attempts = models.PositiveSmallIntegerField(default=0)
-    lease_expires_at = models.DateTimeField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 
     class Meta:

@@ -4,7 +4,16 @@ from chatproject import environment as env
 from chatproject import logs
 from chatproject.environment.home import home, secret_key
 
-OWN_APPS = ("chatproject", "privacy", "toolkit", "assistant", "conversations", "streams", "accounts")
+OWN_APPS = (
+    "chatproject",
+    "privacy",
+    "toolkit",
+    "assistant",
+    "conversations",
+    "streams",
+    "accounts",
+    "plumbing",
+)
 HOME = home()
 SECRET_KEY = secret_key(HOME)
 DEBUG = False

@@ -1,4 +1,4 @@
-"""How the streams app is tied to the others, and what its worker does besides."""
+"""How the streams app is tied to the others."""
 
 from typing import Any
 
@@ -14,22 +14,6 @@ STREAMS: dict[str, Any] = {
     "on_pause": "conversations.replies.call_attention",
     "on_close": "assistant.tools.closing.closing_frames",
     "on_end": "assistant.turn.ending.on_end",
-    "periodic_jobs": {
-        "accounts.housekeeping.clear_expired": 3600,
-        "assistant.actions.approvals.expire": 30,
-        "assistant.metering.budgets.release_orphans": 60,
-        "assistant.metering.failures.forget_old": 3600,
-        "assistant.metering.usage.settle_abandoned": 60,
-        "conversations.search.upkeep.purge_indexes": 600,
-        "conversations.attachments.discarding.delete_discarded": 60,
-        "conversations.attachments.discarding.expire_unsent": 3600,
-        "conversations.imports.queue.expire_imports": 600,
-        "conversations.imports.supervisor.tend_imports": 2,
-        "privacy.erasure.account.resume_abandoned": 600,
-        "privacy.export.builder.tend_exports": 2,
-        "privacy.export.queue.expire_exports": 600,
-        "privacy.retention.apply_retention": 600,
-    },
     "lease_seconds": LEASE_SECONDS,
     "max_running": env.count("STEADYCHAT_MAX_REPLIES", 1000),
     "max_per_user": env.count("STEADYCHAT_MAX_REPLIES_PER_USER", 8),

@@ -2,12 +2,9 @@
 
 import contextlib
 import json
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO
 from uuid import UUID
 from weakref import WeakValueDictionary
@@ -16,12 +13,11 @@ from conversations.attachments import limits
 from extraction import limits as reading_limits
 from extraction import refusals
 from extraction.content import Content
+from plumbing import child
+from plumbing.confine import Ending, Limits
 from plumbing.errors import Unavailable
 
-COMMAND = [sys.executable, "-m", "extraction"]
-ROOT = Path(__file__).parents[2]
-# What Python needs in order to start. The child gets no secret.
-INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH", "HOME", "SYSTEMROOT")
+NICENESS = 3  # behind live replies, but not so far that a busy machine uses up the time limit
 
 _readers = threading.Semaphore(limits.READERS)
 _turns: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
@@ -61,15 +57,15 @@ def _holding(place: threading.Semaphore) -> Iterator[None]:
 
 
 def _run(file: IO[bytes], reader: str) -> bytes:
+    confined = Limits(
+        Ending.ALARM,
+        niceness=NICENESS,
+        seconds=reading_limits.READ_SECONDS,
+        memory_bytes=reading_limits.READ_MEMORY_BYTES,
+        core_dump=False,
+    )
     try:
-        return subprocess.check_output(
-            [*COMMAND, str(reading_limits.READ_SECONDS), str(reading_limits.READ_MEMORY_BYTES), reader],
-            stdin=file,
-            stderr=subprocess.DEVNULL,  # a library's warning may quote the file
-            cwd=ROOT,
-            env={name: os.environ[name] for name in INHERITED if name in os.environ},
-            timeout=reading_limits.READ_SECONDS,
-        )
+        return child.read_output("extraction.process.main", reader, limits=confined, stdin=file)
     except subprocess.TimeoutExpired:
         raise refusals.too_slow() from None
     except subprocess.CalledProcessError as error:

@@ -21,6 +21,7 @@ from conversations.models import Import
 from extraction import refusals
 from plumbing.database import release_connection
 from plumbing.errors import DomainError, TooMany, Unavailable
+from plumbing.jobs.periodic import periodic
 
 logger = structlog.get_logger(__name__)
 
@@ -88,8 +89,8 @@ def finish(jobs: QuerySet[Import], error: DomainError | None = None) -> None:
             default_storage.delete(str(job.file.name))
 
 
+@periodic(seconds=600)
 def expire_imports() -> None:
-    """A worker's job."""
     now = timezone.now()
     stuck = Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN)
     finish(stuck, NotStored())

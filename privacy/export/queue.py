@@ -10,9 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from plumbing.jobs.periodic import periodic
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
-from privacy.models import Door, Export, SubjectRequest
+from privacy.models import Channel, Export, SubjectRequest
 
 FOLDER = "exports"
 KEPT_DAYS = 7
@@ -21,10 +22,10 @@ EXPORTS_PER_DAY = 10
 
 @transaction.atomic
 def request_export(user: UUID, actor: Actor) -> Export:
-    """Returns the one under way, if this door has one."""
+    """Returns the one under way, if this channel has one."""
     if not User.objects.select_for_update(no_key=True).filter(pk=user, being_erased=False):
         raise PrivacyError("This account is being erased.")
-    exports = Export.objects.filter(user=user, door=actor.door)
+    exports = Export.objects.filter(user=user, door=actor.channel)
     if pending := exports.filter(status=Export.Status.PENDING).first():
         return pending
     if exports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= EXPORTS_PER_DAY:
@@ -33,11 +34,11 @@ def request_export(user: UUID, actor: Actor) -> Export:
         )
     actor.record(Action.EXPORT, user)
     pk = uuid.uuid4()
-    if actor.door == Door.SETTINGS:  # under the export's own id, by which the builder marks it answered
+    if actor.channel == Channel.SETTINGS:  # under the export's own id, by which the builder marks it answered
         SubjectRequest.objects.create(pk=pk, user_id=user, kind=SubjectRequest.Kind.ACCESS)
     expires_at = timezone.now() + timedelta(days=KEPT_DAYS)
     return exports.create(
-        pk=pk, user_id=user, door=actor.door, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at
+        pk=pk, user_id=user, door=actor.channel, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at
     )
 
 
@@ -63,8 +64,9 @@ def _delete_files(user: UUID) -> None:
             default_storage.delete(name)
 
 
+@periodic(seconds=600)
 def expire_exports() -> None:
-    """A worker's job. It also removes any file that a crash left without a row."""
+    """Also removes any file that a crash left without a row."""
     stored = _stored()  # before the rows are read, since a row always comes before its file
     Export.objects.filter(expires_at__lte=timezone.now()).delete()
     for name in set(stored) - set(Export.objects.values_list("file", flat=True)):

@@ -3,12 +3,13 @@
 import os
 import pickle
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Literal, Self
 
+from plumbing import child
+from plumbing.confine import Ending, Limits
 from providers.base import ProviderError
 from providers.local.protocol import Command, Installed, Loaded, Output, Progress, Report
 
@@ -25,11 +26,13 @@ class Child:
     """On Linux the process dies with the thread that started it, so that thread must stay."""
 
     def __init__(self, module: Literal["installer", "engine"], *arguments: str) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "providers.local", module, *arguments],
-            stdin=subprocess.PIPE,
+        self._process = child.start(
+            "providers.local.parent.main",
+            module,
+            *arguments,
+            limits=Limits(Ending.THREAD),
+            environment=os.environ | ENVIRONMENT,
             stdout=subprocess.PIPE,
-            env={**os.environ, **ENVIRONMENT, "PYTHONPATH": os.pathsep.join(sys.path)},
         )
         self._commands: SimpleQueue[Command | None] = SimpleQueue()
         self._reports: SimpleQueue[Report] = SimpleQueue()

@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 import structlog
@@ -13,6 +14,7 @@ from django.utils.module_loading import import_string
 
 from plumbing import database, tasks
 from plumbing.errors import DiskFull, Unavailable
+from plumbing.jobs import runner
 from streams import limits, metrics
 from streams.bus.notices import Notice
 from streams.conf import options
@@ -26,7 +28,16 @@ logger = structlog.get_logger(__name__)
 POLL_SECONDS = 0.5
 REST_SECONDS = 0.005  # between polls, however many notices arrive
 HANDOVER_SECONDS = 3
-OWN_JOBS = {"streams.log.housekeeping.compact_logs": 20, "streams.log.housekeeping.prune_logs": 600}
+
+
+def _jobs() -> list[Coroutine[Any, Any, None]]:
+    return [
+        *runner.loops(["streams"]),
+        *(
+            tasks.repeat(partial(database.jobs.run, import_string(path)), seconds)
+            for path, seconds in options().periodic_jobs.items()
+        ),
+    ]
 
 
 class Worker:
@@ -52,11 +63,7 @@ class Worker:
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         polls = tasks.repeat(self._poll, min(POLL_SECONDS, options().lease_seconds / 4), self._wake)
-        jobs = [
-            tasks.repeat(partial(database.jobs.run, import_string(path)), seconds)
-            for path, seconds in (OWN_JOBS | options().periodic_jobs).items()
-            if not self._only
-        ]
+        jobs = [] if self._only else _jobs()
         async with tasks.running(self._writer.run(), polls, *jobs):
             try:
                 yield

@@ -8,8 +8,8 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts import credentials
-from accounts.housekeeping import clear_expired
 from accounts.invitations import actions as invitations
+from accounts.jobs import clear_expired
 from accounts.models import Invitation, Token, User
 from accounts.passwords import resets
 from accounts.tokens.actions import make_token

@@ -5,8 +5,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
-from accounts.housekeeping import clear_expired
 from accounts.invitations import actions
+from accounts.jobs import clear_expired
 from accounts.models import Invitation, User
 from tests.accounts.ways_in import who
 from tests.conftest import PASSWORD

@@ -15,7 +15,7 @@ from privacy.erasure.account import erase_user
 from privacy.errors import PrivacyError
 from privacy.export import builder, queue
 from privacy.export.archive import write_export
-from privacy.models import Door, Export, SubjectRequest
+from privacy.models import Channel, Export, SubjectRequest
 from tests.harness.ports import free_port
 from tests.harness.waiting import PATIENCE, eventually
 
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def ask(user):
-    return queue.request_export(user.pk, Actor(Door.SETTINGS, user))
+    return queue.request_export(user.pk, Actor(Channel.SETTINGS, user))
 
 
 def files():

@@ -6,13 +6,13 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from accounts.models import User
-from conversations.imports import supervisor
-from conversations.imports.attempt import attempt
+from conversations.imports.attempt import run_import
 from conversations.imports.queue import expire_imports
 from conversations.models import Import
+from plumbing.jobs.leased import ATTEMPTS
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
-from privacy.models import Door
+from privacy.models import Channel
 from tests.conversations.imports.exports import chain, chatgpt, encoded
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
@@ -33,7 +33,7 @@ def test_an_upload_is_imported_and_deleted_and_only_its_owner_sees_it(ada, bob):
     job = hand_in(client := Client(ada)).json()
     assert (job["status"], is_stored(job), hand_in(client).status_code) == ("pending", True, 429)
 
-    attempt(supervisor.claim_next())
+    run_import.attempt(run_import.claim_next().claim)
 
     (job,) = client.listing("/api/imports/")
     assert (job["status"], job["percent"], job["summary"]["messages"]) == ("complete", 100, 3)
@@ -47,7 +47,7 @@ def test_a_wrong_file_fails_with_its_reason(ada):
     assert hand_in(client, b"").status_code == 400
     job = hand_in(client, b"Dear diary").json()
 
-    attempt(supervisor.claim_next())
+    run_import.attempt(run_import.claim_next().claim)
 
     error = client.get(f"/api/imports/{job['id']}/")["error"]
     assert (error["code"], "holds no conversations" in error["message"]) == ("unsupported", True)
@@ -62,13 +62,13 @@ def test_a_restricted_user_cannot_upload(ada):
 
 def test_an_attempt_that_lost_its_lease_writes_nothing_and_the_tries_run_out(ada):
     job, claims = hand_in(Client(ada)).json(), []
-    while claim := supervisor.claim_next():
-        assert supervisor.claim_next() is None
-        claims.append(claim)
+    while claimed := run_import.claim_next():
+        assert run_import.claim_next() is None
+        claims.append(claimed.claim)
         Import.objects.update(lease_expires_at=None)
-    attempt(claims[0])
+    run_import.attempt(claims[0])
 
-    assert (len(claims), Import.objects.get().error["code"]) == (supervisor.ATTEMPTS, "worker_lost")
+    assert (len(claims), Import.objects.get().error["code"]) == (ATTEMPTS, "worker_lost")
     assert not ada.messages.exists()
     assert not is_stored(job)
 
@@ -77,7 +77,7 @@ def test_an_erasure_takes_the_waiting_file(transactional_db, ada):
     hand_in(Client(ada), encoded(chatgpt(title="zebrawood")))
     assert places_that_hold("zebrawood")
 
-    erase_user(ada.pk, Actor(Door.WORKER))
+    erase_user(ada.pk, Actor(Channel.WORKER))
 
     assert places_that_hold("zebrawood") == set()
 

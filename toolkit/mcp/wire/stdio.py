@@ -3,7 +3,6 @@
 import asyncio
 import os
 import shutil
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -12,10 +11,10 @@ from typing import Any
 import anyio
 from mcp.client.stdio import StdioServerParameters, stdio_client
 
+from plumbing import child
+from plumbing.confine import Ending, Limits
 from toolkit.mcp.config import MESSAGE_BYTES, Server
 from toolkit.mcp.loading import Unusable
-
-KILL_WITH_PARENT = str(Path(__file__).with_name("kill_with_parent.py"))
 
 
 @asynccontextmanager
@@ -46,5 +45,6 @@ def _parameters(server: Server) -> StdioServerParameters:
     command = str(folder / Path(server.command).expanduser()) if "/" in server.command else server.command
     if not shutil.which(command, path=server.env.get("PATH")):
         raise Unusable("Its command was not found, or cannot be run.")
-    arguments = ["-I", "-S", KILL_WITH_PARENT, str(MESSAGE_BYTES), command, *server.args]
-    return StdioServerParameters(command=sys.executable, args=arguments, env=server.env, cwd=folder)
+    limits = Limits(Ending.GROUP, line_bytes=MESSAGE_BYTES)  # the client would keep any line in memory
+    python, *arguments = child.program_command(command, *server.args, limits=limits)
+    return StdioServerParameters(command=python, args=arguments, env=server.env, cwd=folder)

@@ -1,0 +1,20 @@
+from conversations.attachments import discarding
+from conversations.imports import attempt, queue  # noqa: F401 - they register their own jobs
+from conversations.models import DiscardedFile
+from conversations.search import upkeep
+from plumbing.jobs.periodic import periodic
+
+
+@periodic(seconds=60, if_any=DiscardedFile.objects.all)
+def delete_discarded_files() -> None:
+    discarding.delete_discarded()
+
+
+@periodic(seconds=3600)
+def expire_unsent_files() -> None:
+    discarding.expire_unsent()
+
+
+@periodic(seconds=600)
+def purge_search_indexes() -> None:
+    upkeep.purge_indexes()
