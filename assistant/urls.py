@@ -1,6 +1,6 @@
 from django.urls import path
 
-from assistant.api import instructions, replies
+from assistant.api import instructions, replies, usage
 from assistant.api.ai_sdk import api as ai_sdk
 from assistant.pages import chat
 from assistant.pages import instructions as instruction_pages
@@ -10,7 +10,7 @@ urlpatterns = [
     path("c/<uuid:conversation>/", chat.chat, name="conversation"),
     path("api/conversations/<uuid:conversation>/messages/", replies.MessageList.as_view()),
     path("api/models/", replies.Models.as_view()),
-    path("api/usage/", replies.OwnUsage.as_view()),
+    path("api/usage/", usage.OwnUsage.as_view()),
     path("api/messages/<uuid:message>/regenerate/", replies.Regenerate.as_view()),
     path("api/messages/<uuid:message>/approvals/", replies.Approvals.as_view()),
     path("api/chat", ai_sdk.Send.as_view()),

@@ -14,6 +14,7 @@ from rest_framework import exceptions
 from chatproject.metrics import REFUSALS
 from plumbing import database, errors
 from plumbing.errors import DomainError
+from plumbing.serializers import ErrorSerializer
 from streams.errors import Gone
 
 STATUSES = {
@@ -33,7 +34,8 @@ def error_response(status: int, code: str, message: str) -> JsonResponse:
     if status in (413, 429, 503):
         REFUSALS.labels(code).inc()
     headers = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status in (429, 503) else {}
-    return JsonResponse({"error": {"code": code, "message": message}}, status=status, headers=headers)
+    body = ErrorSerializer({"error": {"code": code, "message": message}}).data
+    return JsonResponse(body, status=status, headers=headers)
 
 
 def api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:

@@ -1,150 +1,190 @@
+"""How people, messages and conversations are sent. A context's `reader` is the id of who sees them."""
+
 from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Count, F
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.models import User
 from accounts.restriction import is_withheld
-from conversations.models import TITLE_CHARACTERS, Member, Message
-from plumbing.fields import FlagField, IdField, TextField
+from conversations.models import Member, Message
+from conversations.search.hits import Hit
+from plumbing.serializers import ProblemSerializer, StoredJSONSerializer
 from streams import log
 from streams.models import Status, StreamSession
 
 
-class PersonSerializer(serializers.ModelSerializer[User]):
-    class Meta:
-        model = User
-        fields = ("id", "username")
+class PersonSerializer(serializers.Serializer[User]):
+    id = serializers.UUIDField()
+    username = serializers.CharField()
 
 
-class MessageSerializer(serializers.ModelSerializer[Message]):
-    """The context's `reader` is the id of whoever will see it."""
+class TokensSerializer(StoredJSONSerializer):
+    inputTokens = serializers.IntegerField()
+    outputTokens = serializers.IntegerField()
+    estimated = serializers.BooleanField(required=False, help_text="The provider did not count.")
 
+
+class MetadataSerializer(StoredJSONSerializer):
+    provider = serializers.CharField(required=False)
+    model = serializers.CharField(required=False)
+    finishReason = serializers.CharField(required=False)
+    usage = TokensSerializer(required=False)
+    continued = serializers.IntegerField(
+        required=False, help_text="How often it went on after an interruption."
+    )
+    limit = serializers.ChoiceField(
+        ["time", "steps", "repetition"], required=False, help_text="What made it conclude."
+    )
+    heading = serializers.CharField(
+        required=False, help_text="To show above a reply that could not conclude."
+    )
+    withheld = serializers.BooleanField(
+        required=False, help_text="Its author is restricted, so it has no parts."
+    )
+
+
+@extend_schema_field({"type": "array", "items": {"type": "object", "additionalProperties": {}}})
+class PartsField(serializers.JSONField):
+    """Passes the stored list on, where a `ListField` would copy each part."""
+
+
+class MessageSerializer(serializers.Serializer[Any]):
+    """What someone wrote, or a reply. An unfinished reply has the parts that are there so far."""
+
+    id = serializers.UUIDField()
+    conversation = serializers.UUIDField(source="conversation_id")
+    parent = serializers.UUIDField(source="parent_id", allow_null=True)  # type: ignore[assignment]
+    caller = serializers.UUIDField(source="caller_id", allow_null=True, help_text="Set for a sub-agent.")
+    position = serializers.IntegerField(
+        min_value=0, max_value=2**63 - 1, help_text="Rises within a conversation, so a parent's is lower."
+    )
+    role = serializers.ChoiceField(Message.Role.values)
     author = PersonSerializer()
     client_id = serializers.SerializerMethodField()
-    status = serializers.CharField(source="session.status", default=None)
-    error = serializers.JSONField(source="session.error", default=None)
-
-    class Meta:
-        model = Message
-        fields = (
-            *("id", "conversation", "parent", "caller", "position", "role", "author", "client_id"),
-            *("created_at", "parts", "metadata", "status", "error"),
-        )
+    created_at = serializers.DateTimeField()
+    parts = PartsField(help_text="The parts of an AI SDK `UIMessage`.")
+    metadata = MetadataSerializer()
+    status = serializers.SerializerMethodField()
+    error = ProblemSerializer(source="session.error", allow_null=True)
+    cursor = serializers.SerializerMethodField(help_text="How many frames the parts were folded from.")
 
     def get_client_id(self, message: Message) -> str | None:
         return message.client_id or None
 
+    @extend_schema_field(serializers.ChoiceField(Status.values))
+    def get_status(self, message: Message) -> str:
+        session = getattr(message, "session", None)
+        return str(session.status if session else Status.COMPLETE)
+
+    def get_cursor(self, message: Message) -> int:
+        session = getattr(message, "session", None)
+        return (session and session.final_length) or 0
+
     def to_representation(self, message: Message) -> dict[str, Any]:
         body = super().to_representation(message)
-        body["status"] = body["status"] or Status.COMPLETE
         if is_withheld(message.author, self.context.get("reader")):
             return body | {"parts": [], "metadata": {"withheld": True}, "cursor": 0}
         session = getattr(message, "session", None)
         if session and session.started_at and not session.ended_at:
             fold = log.fold(message.pk)
             return body | {"parts": fold.parts, "metadata": fold.metadata, "cursor": fold.cursor}
-        return body | {"cursor": (session and session.final_length) or 0}
+        return body
 
 
-class ConversationSerializer(serializers.ModelSerializer[Member]):
-    """A conversation as one member sees it. Use `of`, which adds what is not on the rows."""
+class MessageExcerptSerializer(MessageSerializer):
+    """A message with only some of its fields."""
 
-    id = serializers.UUIDField(source="conversation_id")
+    kept: tuple[str, ...]
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        return {name: fields[name] for name in self.kept}
+
+    def to_representation(self, message: Message) -> dict[str, Any]:
+        body = super().to_representation(message)
+        return {name: body[name] for name in self.kept}
+
+
+class HitSerializer(serializers.Serializer[Hit]):
+    """A message that a search found."""
+
+    conversation = serializers.UUIDField(source="message.conversation_id")
     title = serializers.SerializerMethodField()
-    model = serializers.CharField(source="conversation.model")
-    model_key = serializers.UUIDField(allow_null=True, read_only=True)
-    temporary = serializers.BooleanField(source="conversation.temporary")
-    created_at = serializers.DateTimeField(source="conversation.created_at")
-    activity = serializers.SerializerMethodField()
-    running = serializers.SerializerMethodField()
-    shared = serializers.SerializerMethodField()
+    message = serializers.UUIDField(source="message.pk")
+    role = serializers.CharField(source="message.role")
+    author = PersonSerializer(source="message.author")
+    created_at = serializers.DateTimeField(source="message.created_at")
+    snippet = serializers.CharField(source="snippet.text")
+    matches = serializers.ListField(
+        source="snippet.matches",
+        child=serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2),
+        help_text="The start and end of each match in the snippet, in code points.",
+    )
 
-    class Meta:
-        model = Member
-        fields = (
-            *("id", "title", "temporary", "model", "created_at", "updated_at", "activity", "shared"),
-            *("role", "current", "pinned", "archived", "unread", "running", "model_key"),
-        )
-
-    @classmethod
-    def of(cls, members: Sequence[Member]) -> list[dict[str, Any]]:
-        ids = [member.conversation_id for member in members]
-        sizes = Member.objects.filter(conversation__in=ids).values_list("conversation").annotate(Count("pk"))
-        sessions = StreamSession.objects.unfinished().filter(lane__in=map(str, ids))
-        in_turn = sessions.order_by(F("started_at").asc(nulls_last=True), "created_at", "pk")
-        lanes: dict[str, list[Any]] = {}
-        for session in in_turn.values("lane", "status", "pk", "user", "user__username"):
-            lanes.setdefault(session["lane"], []).append(session)
-        return list(cls(members, many=True, context={"sizes": dict(sizes), "lanes": lanes}).data)
-
-    def get_title(self, member: Member) -> str:
-        return member.conversation.title_for(member.user_id)
-
-    def get_activity(self, member: Member) -> str | None:
-        statuses = {session["status"] for session in self.context["lanes"].get(member.conversation.lane, [])}
-        return ("waiting" if Status.WAITING in statuses else "replying") if statuses else None
-
-    def get_running(self, member: Member) -> dict[str, Any] | None:
-        """The reply whose turn it is, on any branch. The conversation's other unfinished ones wait for it."""
-        sessions = self.context["lanes"].get(member.conversation.lane)
-        if not sessions:
-            return None
-        first = sessions[0]
-        return {"id": first["pk"], "author": {"id": first["user"], "username": first["user__username"]}}
-
-    def get_shared(self, member: Member) -> bool:
-        return bool(self.context["sizes"].get(member.conversation_id, 0) > 1)
+    def get_title(self, hit: Hit) -> str:
+        return hit.message.conversation.title_for(self.context["reader"])
 
 
-class MemberSerializer(serializers.ModelSerializer[Member]):
-    id = serializers.UUIDField(source="user_id")
-    username = serializers.CharField(source="user.username")
+class RunningSerializer(serializers.Serializer[Any]):
+    """The reply whose turn it is, on any branch. Other unfinished ones wait for it."""
 
-    class Meta:
-        model = Member
-        fields = ("id", "username", "role", "joined_at")
+    id = serializers.UUIDField()
+    author = PersonSerializer()
 
 
-class ConversationFilter(serializers.Serializer[None]):
-    q = TextField(max_length=1000, allow_blank=True, default="")
-    archived = serializers.BooleanField(allow_null=True, default=None)
-    pinned = serializers.BooleanField(allow_null=True, default=None)
+class ConversationSerializer(serializers.Serializer[Any]):
+    """A conversation as you see it. `current`, `pinned`, `archived` and `unread` are yours alone."""
+
+    id = serializers.UUIDField(source="member.conversation_id")
+    title = serializers.CharField()
+    temporary = serializers.BooleanField(source="member.conversation.temporary")
+    model = serializers.CharField(source="member.conversation.model")
+    created_at = serializers.DateTimeField(source="member.conversation.created_at")
+    updated_at = serializers.DateTimeField(source="member.updated_at")
+    activity = serializers.ChoiceField(["replying", "waiting"], allow_null=True)
+    shared = serializers.BooleanField()
+    role = serializers.ChoiceField(Member.Role.values, source="member.role")
+    current = serializers.UUIDField(source="member.current_id", allow_null=True)
+    pinned = serializers.BooleanField(source="member.pinned")
+    archived = serializers.BooleanField(source="member.archived")
+    unread = serializers.BooleanField(source="member.unread")
+    running = RunningSerializer(allow_null=True)
+    model_key = serializers.UUIDField(source="member.model_key", allow_null=True)
+    hits = HitSerializer(many=True, required=False, help_text="In a search: its three newest.")
+    more_hits = serializers.BooleanField(required=False)
 
 
-class MessageFilter(serializers.Serializer[None]):
-    start = IdField(default=None)
-    forks = serializers.BooleanField(default=False)
+def conversations_of(members: Sequence[Member]) -> list[dict[str, Any]]:
+    """What `ConversationSerializer` takes: each membership, with what is not on its row. In two queries."""
+    ids = [member.conversation_id for member in members]
+    everyone = Member.objects.filter(conversation__in=ids)
+    sizes = dict(everyone.values_list("conversation").annotate(Count("pk")))
+    sessions = StreamSession.objects.unfinished().filter(lane__in=map(str, ids))
+    in_turn = sessions.order_by(F("started_at").asc(nulls_last=True), "created_at", "pk")
+    lanes: dict[str, list[Any]] = {}
+    for session in in_turn.values("lane", "status", "pk", "user", "user__username"):
+        lanes.setdefault(session["lane"], []).append(session)
+    return [
+        {
+            "member": member,
+            "title": member.conversation.title_for(member.user_id),
+            "shared": sizes.get(member.conversation_id, 0) > 1,
+            **_under_way(lanes.get(member.conversation.lane, [])),
+        }
+        for member in members
+    ]
 
 
-class BranchFilter(serializers.Serializer[None]):
-    end = IdField(default=None)
-    through = IdField(default=None)
-
-    def validate(self, wanted: dict[str, Any]) -> dict[str, Any]:
-        if wanted["end"] and wanted["through"]:
-            raise serializers.ValidationError("Give either end or through.")
-        return wanted
-
-
-class NewConversation(serializers.Serializer[None]):
-    id = IdField(required=False, source="key")
-    temporary = FlagField(required=False)
-    title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
-
-
-class ConversationChanges(serializers.Serializer[None]):
-    title = TextField(max_length=TITLE_CHARACTERS, allow_blank=True, required=False)
-    current = IdField(required=False)
-    pinned = FlagField(required=False)
-    archived = FlagField(required=False)
-    unread = FlagField(required=False)
-
-
-class NamedUser(serializers.Serializer[None]):
-    username = TextField(max_length=150)
-
-
-class NewMember(NamedUser):
-    role = serializers.ChoiceField([Member.Role.EDITOR, Member.Role.VIEWER])
+def _under_way(sessions: list[Any]) -> dict[str, Any]:
+    """Takes a conversation's unfinished sessions, in the order of their turns."""
+    if not sessions:
+        return {"activity": None, "running": None}
+    is_waiting = any(session["status"] == Status.WAITING for session in sessions)
+    first = sessions[0]
+    return {
+        "activity": "waiting" if is_waiting else "replying",
+        "running": {"id": first["pk"], "author": {"id": first["user"], "username": first["user__username"]}},
+    }

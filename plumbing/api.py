@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.core.exceptions import ValidationError as DjangoValidationError
@@ -35,10 +34,17 @@ class View(APIView):
         parsed.is_valid(raise_exception=True)
         return dict(parsed.validated_data)
 
-    def listing(self, rows: QuerySet[Row], ordering: str, render: Callable[[list[Row]], Any]) -> Response:
+    def paginate(self, rows: QuerySet[Row], ordering: str) -> dict[str, Any]:
+        """The page that the request asks for, as a `list_of` serializer takes it."""
         page = Page(ordering)
         try:
             found = page.paginate_queryset(rows, self.request) or []
         except (NotFound, ValueError, OverflowError, DataError, DjangoValidationError):
             raise ValidationError({"cursor": "This is not the cursor of a page."}) from None
-        return Response({"results": render(found), "next": page.get_next_link()})
+        return {"results": found, "next": page.get_next_link()}
+
+    def respond(
+        self, serializer: type[Serializer[Any]], value: Any, status: int = 200, **context: Any
+    ) -> Response:
+        """Takes the serializer that the method's `@extend_schema` names for this status."""
+        return Response(serializer(value, context={"reader": self.user.pk, **context}).data, status)

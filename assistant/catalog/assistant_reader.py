@@ -6,7 +6,6 @@ from accounts.models import User
 from assistant import catalog
 from assistant.models import SavedAssistant
 from conversations.models import model_key
-from conversations.serializers import PersonSerializer
 
 
 class Reader:
@@ -27,7 +26,7 @@ class Reader:
             "model_label": model.label if model else None,
             "available": model is not None,
             "group": self.groups.get(assistant.group_id) if assistant.group_id else None,
-            "owner": PersonSerializer(assistant.owner).data,
+            "owner": assistant.owner,
             "mine": assistant.owner_id == self.user.pk,
             "created_at": assistant.created_at,
         }

@@ -58,11 +58,6 @@ class AvailableModel:
         name = f"{ASSISTANT}:{assistant}"
         return replace(self, id=name, reference=f"{name}:{self.reference}", assistant=assistant)
 
-    def as_json(self) -> dict[str, object]:
-        names = {"id": self.id, "key": self.key, "label": self.label, "detail": self.detail}
-        kind = {"embedded": self.provider.name == EMBEDDED, "assistant": self.assistant is not None}
-        return {**names, **kind, "sees_images": self.sees_images, "calls_tools": self.calls_tools}
-
 
 def offer_of(model: ChatModel) -> AvailableModel:
     """A model without a provider is taken to be the one that STEADYCHAT_MODEL names now."""

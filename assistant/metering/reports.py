@@ -62,15 +62,6 @@ class Line:
     def money(self) -> str:
         return budgets.as_money(self.cost)
 
-    def as_json(self) -> dict[str, object]:
-        tokens = {"input_tokens": self.input_tokens, "output_tokens": self.output_tokens}
-        return {
-            "calls": self.calls,
-            **tokens,
-            "estimated": self.estimated_calls > 0,
-            "cost": exact(self.cost),
-        }
-
 
 def total_of(lines: Iterable[Line], name: str = "") -> Line:
     figures = ((n.calls, n.estimated_calls, n.input_tokens, n.output_tokens, n.cost) for n in lines)
@@ -133,19 +124,6 @@ class Statement:
     @property
     def percent_spent(self) -> int:
         return min(100 * self.status.spent // self.status.budget, 100) if self.status.budget else 100
-
-    def as_json(self) -> dict[str, object]:
-        status = self.status
-        return {
-            "currency": status.currency,
-            "budget": None if status.budget is None else exact(status.budget),
-            "reserved": exact(status.reserved),
-            "resets_at": status.resets_at,
-            "total": self.total.as_json(),
-            "models": [
-                {"model": line.name, "provider": line.provider} | line.as_json() for line in self.models
-            ],
-        }
 
 
 def statement_of(user: UUID) -> Statement:

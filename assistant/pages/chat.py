@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from assistant import catalog
+from assistant.catalog.serializers import ModelSerializer
 from assistant.pages.translations import catalogue_for
 from conversations.attachments.limits import FILE_BYTES, FILES_PER_MESSAGE
 from conversations.models import MESSAGE_BYTES
@@ -27,7 +28,7 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
         raise Http404
     boot = {
         "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
-        "models": [offer.as_json() for offer in catalog.offers_for(user.pk)],
+        "models": ModelSerializer(catalog.offers_for(user.pk), many=True).data,
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
         "limits": {

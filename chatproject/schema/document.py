@@ -1,10 +1,11 @@
 from typing import Any
 
 from django.conf import settings
-from drf_spectacular.generators import SchemaGenerator
 
-from chatproject.schema.routes import GROUPS
+from chatproject.schema.inspector import Generator
 
+# In the order in which the page shows them.
+TAGS = ("Conversations", "Sharing", "Messages", "Files", "Models and assistants", "Account", "AI SDK")
 ABOUT = """\
 Match an error on its `code`; its `message` is for people. Unknown fields are ignored.
 
@@ -13,9 +14,9 @@ A reply can also be read over the WebSocket at `/ws/`, which OpenAPI cannot desc
 
 
 def build() -> dict[str, Any]:
-    document: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    document: dict[str, Any] = Generator().get_schema(public=True)
     document["info"] |= {"title": f"{settings.SITE_NAME} API", "description": ABOUT}
-    document["tags"] = [{"name": group} for group in GROUPS]
+    document["tags"] = [{"name": tag} for tag in TAGS]
     document["paths"] |= {
         "/healthz": _probe("checkAlive", "Whether the process answers"),
         "/readyz": _probe("checkReady", "Whether it can write to its database", unavailable=True),

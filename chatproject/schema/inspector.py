@@ -1,80 +1,90 @@
-"""Answers drf-spectacular's questions about a view from its `Route`."""
+"""What holds for every route, so that a view's `@extend_schema` need not repeat it."""
 
 from typing import Any
 
 from drf_spectacular.drainage import error
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import Direction, OpenApiParameter, OpenApiResponse
-from rest_framework.serializers import ModelSerializer
+from drf_spectacular.utils import OpenApiParameter
 
-from chatproject.schema.route import Route
-from chatproject.schema.routes import GROUPS
-from chatproject.schema.shapes.base import Error
+from plumbing.openapi import refusal
 
-ROUTES = {address: (group, route) for group, routes in GROUPS.items() for address, route in routes.items()}
 ALWAYS = {
-    400: "`bad_request`, or a code that names the cause.",
-    401: "`not_authenticated`: credentials are missing, wrong, expired or revoked.",
-    503: "`unavailable`, `disk_full` or the like: worth trying again.",
+    400: refusal("`bad_request`, or a code that names the cause."),
+    401: refusal("`not_authenticated`: credentials are missing, wrong, expired or revoked."),
+    503: refusal("`unavailable`, `disk_full` or the like: worth trying again."),
 }
-WITH_ID = {404: "`not_found`: it does not exist, or you may not see it."}
-WITH_CHANGE = {403: "`forbidden`: you may not do this, or the CSRF check failed."}
-WITH_BODY = {413: "`too_large`"}
-WITH_JSON = {415: "`unsupported_media_type`: the body must be `application/json`."}
+WITH_ID = {404: refusal("`not_found`: it does not exist, or you may not see it.")}
+WITH_CHANGE = {403: refusal("`forbidden`: you may not do this, or the CSRF check failed.")}
+WITH_BODY = {413: refusal("`too_large`")}
+WITH_JSON = {415: refusal("`unsupported_media_type`: the body must be `application/json`.")}
 RETRY_AFTER = OpenApiParameter("Retry-After", int, "header", description="In seconds.", response=[429, 503])
 
 
-class Inspector(AutoSchema):
-    group: str
-    route: Route
-
-    def is_excluded(self) -> bool:
-        if (address := f"{self.method} {self.path}") not in ROUTES:
-            error(f"{address} is not described in chatproject/schema/routes.")
-            return True
-        self.group, self.route = ROUTES[address]
-        return False
-
-    def get_operation_id(self) -> str:
-        return self.route.name
-
-    def get_tags(self) -> list[str]:
-        return [self.group]
+class Defaults(AutoSchema):
+    """For what a view's `@extend_schema` leaves out."""
 
     def get_summary(self) -> str:
-        return self.route.about.partition(". ")[0].removesuffix(".")
+        return self._paragraphs()[0].removesuffix(".")
 
     def get_description(self) -> str:  # type: ignore[override]
-        return self.route.about.partition(". ")[2]
+        return "\n\n".join(self._paragraphs()[1:])
+
+    def _paragraphs(self) -> list[str]:
+        """Of the docstring of the view's method."""
+        return [" ".join(paragraph.split()) for paragraph in super().get_description().split("\n\n")]
 
     def get_auth(self) -> list[dict[str, Any]]:
         cookies: dict[str, Any] = {"session": []} if self.method == "GET" else {"session": [], "csrf": []}
-        return [{"token": []}, cookies] if self.route.by_token else [cookies]
+        return [{"token": []}, cookies]
 
     def get_override_parameters(self) -> list[Any]:
-        return [*self.route.query, RETRY_AFTER]
+        return [RETRY_AFTER]
 
     def get_request_serializer(self) -> Any:
-        return self.route.takes
+        return None
+
+
+class UsualRefusals(Defaults):
+    """Adds to the responses that a view names. A view's own wording of a status wins."""
 
     def get_response_serializers(self) -> Any:
-        refusals = sorted(self._refusals().items())
-        return {**self.route.gives, **{status: OpenApiResponse(Error, why) for status, why in refusals}}
-
-    def _refusals(self) -> dict[int, str]:
-        return {
+        body = self.get_request_serializer()
+        usual = {
             **ALWAYS,
             **(WITH_ID if "{" in self.path else {}),
             **(WITH_CHANGE if self.method != "GET" else {}),
-            **(WITH_BODY if self.route.takes else {}),
-            **(WITH_JSON if isinstance(self.route.takes, type) else {}),
-            **self.route.refuses,
+            **(WITH_BODY if body else {}),
+            **(WITH_JSON if isinstance(body, type) else {}),
         }
+        named: Any = super().get_response_serializers()
+        responses = usual | named
+        return {status: responses[status] for status in sorted(responses, key=_status_code)}
 
-    def _map_basic_serializer(self, serializer: Any, direction: Direction) -> dict[str, Any]:
-        """A model's field is in every response, even if a row could be made without it."""
-        schema: dict[str, Any] = super()._map_basic_serializer(serializer, direction)
-        if isinstance(serializer, ModelSerializer):
-            sometimes = getattr(serializer, "sometimes", ())
-            schema["required"] = [name for name in schema["properties"] if name not in sometimes]
-        return schema
+
+def _status_code(status: int | tuple[int, str]) -> int:
+    """A response is listed under its status, or under its status and its media type."""
+    return status[0] if isinstance(status, tuple) else status
+
+
+class Generator(SchemaGenerator):
+    """Gives each view its `AutoSchema` only now.
+
+    `@extend_schema` imports DEFAULT_SCHEMA_CLASS as it decorates a view. If that were an `AutoSchema`,
+    every server would load the generator as it starts, though most are never asked for the document.
+    """
+
+    def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
+        view = super().create_view(callback, method, request)
+        handler = getattr(view, method.lower())
+        if decorated := getattr(handler, "kwargs", {}).get("schema"):
+            view.schema = type("Schema", (UsualRefusals, decorated, Defaults), {})()
+        else:
+            error(f"{type(view).__name__}.{method.lower()} has no @extend_schema.")
+            view.schema = Undescribed()
+        return view
+
+
+class Undescribed(AutoSchema):
+    def is_excluded(self) -> bool:
+        return True

@@ -80,7 +80,8 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "chatproject.api.AlwaysJSON",
     "EXCEPTION_HANDLER": "chatproject.errors.api_error",
-    "DEFAULT_SCHEMA_CLASS": "chatproject.schema.inspector.Inspector",
+    # A light stand-in. chatproject.schema.inspector adds the real one when the document is asked for.
+    "DEFAULT_SCHEMA_CLASS": "rest_framework.schemas.inspectors.ViewInspector",
 }
 SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",

@@ -4,6 +4,10 @@ from uuid import UUID
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from drf_spectacular.utils import (
+    OpenApiResponse,
+    extend_schema,
+)
 from rest_framework import serializers
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
@@ -17,12 +21,25 @@ from conversations.models import Attachment
 from plumbing.api import View
 from plumbing.errors import NotFound
 from plumbing.fields import TextField
+from plumbing.openapi import BYTES, CURSOR, FILE, refusal
+from plumbing.serializers import list_of
 
 # Should a browser show one as a page all the same, it can run and load nothing.
 INERT = {
     "Content-Security-Policy": "sandbox; default-src 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+
+
+class AttachmentSerializer(serializers.Serializer[Attachment]):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    media_type = serializers.CharField(help_text="By its content, whatever the sender claimed.")
+    size = serializers.IntegerField(help_text="In bytes.")
+    url = serializers.SerializerMethodField()
+
+    def get_url(self, attachment: Attachment) -> str:
+        return actions.url_of(attachment)
 
 
 class Upload(serializers.Serializer[None]):
@@ -38,11 +55,6 @@ class Unread(BaseParser):
         return {}
 
 
-def _described(attachment: Attachment) -> dict[str, Any]:
-    fields = {field: getattr(attachment, field) for field in ("id", "name", "media_type", "size")}
-    return fields | {"url": actions.url_of(attachment)}
-
-
 def _headers(name: str, *, inline: bool) -> dict[str, str]:
     return INERT | {"Content-Disposition": str(content_disposition_header(not inline, name))}
 
@@ -56,18 +68,55 @@ def _shared_image(attachment: Attachment, reader: UUID) -> StreamingHttpResponse
 class AttachmentList(View):
     parser_classes = [Unread]
 
+    @extend_schema(
+        "listAttachments",
+        tags=["Files"],
+        parameters=[CURSOR],
+        responses={200: list_of(AttachmentSerializer)},
+    )
     def get(self, request: Request) -> Response:
+        """Your files that are not yet sent."""
         unsent = self.user.attachments.filter(message=None).defer("text")
-        return self.listing(unsent, "-created_at", lambda page: list(map(_described, page)))
+        return self.respond(list_of(AttachmentSerializer), self.paginate(unsent, "-created_at"))
 
+    @extend_schema(
+        "uploadAttachment",
+        tags=["Files"],
+        parameters=[Upload],
+        request=FILE,
+        responses={
+            201: AttachmentSerializer,
+            400: refusal(
+                "`encrypted`, `no_text`, `damaged`, `unsupported`, `empty`, `too_slow`, "
+                "`over_quota` or `bad_request`."
+            ),
+            429: refusal("`too_many` files are not yet sent."),
+        },
+    )
     def post(self, request: Request) -> Response:
+        """Upload a file.
+
+        The body is its bytes, not a form. Then list its id in a message's `attachments`.
+        """
         name = self.parse(Upload, request.query_params)["name"]
         attachment = upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
-        return Response(_described(attachment), status=201)
+        return self.respond(AttachmentSerializer, attachment, 201)
 
 
 class AttachmentDetail(View):
+    @extend_schema(
+        "downloadAttachment",
+        tags=["Files"],
+        responses={
+            (200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text.")
+        },
+    )
     def get(self, request: Request, attachment: UUID) -> StreamingHttpResponse:
+        """A file's bytes.
+
+        For you until it is sent, and then for the members of its conversation. They get an image as a copy
+        without its metadata.
+        """
         found = actions.visible_attachment(self.user, attachment)
         try:
             if found.is_image and found.user_id != self.user.pk:
@@ -76,6 +125,12 @@ class AttachmentDetail(View):
         except FileNotFoundError:
             raise NotFound("This file is missing from the server's storage.") from None
 
+    @extend_schema(
+        "deleteAttachment",
+        tags=["Files"],
+        responses={204: None, 409: refusal("`already_sent` or `preserved`.")},
+    )
     def delete(self, request: Request, attachment: UUID) -> Response:
+        """Delete a file that is not yet sent."""
         actions.remove(self.user, attachment)
         return Response(status=204)

@@ -7,15 +7,16 @@ from uuid import UUID
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from drf_spectacular.utils import (
+    extend_schema,
+)
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from conversations import access
 from conversations.download.document import Document
-from conversations.download.json_file import JsonFile
+from conversations.download.json_file import ConversationFileSerializer, JsonFile
 from conversations.download.markdown_file import MarkdownFile
-from conversations.models import Member
-from conversations.serializers import MessageSerializer
 from plumbing import database
 from plumbing.api import View
 from plumbing.database import release_connection
@@ -30,7 +31,20 @@ class Wanted(serializers.Serializer[None]):
 
 
 class Download(View):
+    @extend_schema(
+        "downloadConversation",
+        tags=["Files"],
+        parameters=[Wanted],
+        responses={
+            (200, "text/markdown"): {"type": "string"},
+            (200, "application/json"): ConversationFileSerializer,
+        },
+    )
     def get(self, request: Request, conversation: UUID) -> StreamingHttpResponse:
+        """A conversation as a file.
+
+        Markdown holds your current branch, and JSON every branch.
+        """
         member = access.membership(self.user, conversation)
         document = FORMATS[self.parse(Wanted, request.query_params.dict())["format"]](member)
         name = f"{_file_name(document.title)}.{document.extension}"
@@ -57,11 +71,12 @@ async def _body(document: Document, opening: str, ids: list[UUID]) -> AsyncItera
 
 
 def _entries(document: Document, ids: list[UUID]) -> list[str]:
-    return [document.entry(message) for message in _load(document.member, ids)]
+    return [document.entry(message) for message in _load(document, ids)]
 
 
-def _load(member: Member, ids: list[UUID]) -> Any:
+def _load(document: Document, ids: list[UUID]) -> Any:
     """Breaks the download off if the member was removed meanwhile, so that no part passes for the whole."""
+    member = document.member
     access.membership(member.user, member.conversation_id)
     messages = access.visible_messages(member.user).filter(pk__in=ids).defer("text_key").order_by("position")
-    return MessageSerializer(messages, many=True, context={"reader": member.user_id}).data
+    return document.message_serializer(messages, many=True, context={"reader": member.user_id}).data

@@ -3,6 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from conversations.models import Member
+from conversations.serializers import MessageSerializer
 
 
 class Document(ABC):
@@ -11,6 +12,7 @@ class Document(ABC):
     extension: str
     media_type: str
     separator = closing = ""
+    message_serializer = MessageSerializer
 
     def __init__(self, member: Member) -> None:
         self.member = member
@@ -25,4 +27,4 @@ class Document(ABC):
 
     @abstractmethod
     def entry(self, message: dict[str, Any]) -> str:
-        """Takes a message as the API gives it to this member."""
+        """Takes a message as `message_serializer` gives it to this member."""

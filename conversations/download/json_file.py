@@ -4,12 +4,30 @@ import json
 from typing import Any
 from uuid import UUID
 
+from rest_framework import serializers
 from rest_framework.utils.encoders import JSONEncoder
 
 from conversations.download.document import Document
+from conversations.serializers import MessageExcerptSerializer
 
 FORMAT = {"format": "steadychat.conversation", "version": 1}
-MESSAGE_FIELDS = ("id", "parent", "role", "author", "created_at", "status", "error", "parts", "metadata")
+
+
+class FiledMessageSerializer(MessageExcerptSerializer):
+    """A message in a downloaded conversation."""
+
+    kept = ("id", "parent", "role", "author", "created_at", "status", "error", "parts", "metadata")
+
+
+class ConversationFileSerializer(serializers.Serializer[Any]):
+    format = serializers.ChoiceField([FORMAT["format"]])
+    version = serializers.ChoiceField([FORMAT["version"]])
+    id = serializers.UUIDField()
+    title = serializers.CharField()
+    created_at = serializers.DateTimeField()
+    current = serializers.UUIDField(allow_null=True, help_text="The last message of your branch.")
+    # It stays last, since the entries are written into it one by one.
+    messages = FiledMessageSerializer(many=True, help_text="A parent comes before its children.")
 
 
 class JsonFile(Document):
@@ -17,6 +35,7 @@ class JsonFile(Document):
     media_type = "application/json"
     separator = ",\n"
     closing = "\n]}\n"
+    message_serializer = FiledMessageSerializer
 
     def message_ids(self) -> list[UUID]:
         return list(self.member.conversation.messages.order_by("position").values_list("pk", flat=True))
@@ -24,11 +43,13 @@ class JsonFile(Document):
     def opening(self) -> str:
         conversation = self.member.conversation
         about = {"id": conversation.pk, "title": self.title, "created_at": conversation.created_at}
-        head = _encode(FORMAT | about | {"current": self.member.current_id, "messages": []})
-        return head.removesuffix("]}") + "\n"
+        empty = ConversationFileSerializer(
+            FORMAT | about | {"current": self.member.current_id, "messages": []}
+        )
+        return _encode(empty.data).removesuffix("]}") + "\n"
 
     def entry(self, message: dict[str, Any]) -> str:
-        return _encode({field: message[field] for field in MESSAGE_FIELDS})
+        return _encode(message)
 
 
 def _encode(value: object) -> str:

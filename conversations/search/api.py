@@ -1,16 +1,20 @@
 from collections import defaultdict
 from typing import Any
-from uuid import UUID
 
+from drf_spectacular.utils import (
+    extend_schema,
+)
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations.models import Conversation, Member, Message
-from conversations.search.hits import Hit, hits_of, messages_matching, newest_in_each
-from conversations.serializers import ConversationSerializer, PersonSerializer
+from conversations.models import Conversation, Member
+from conversations.search.hits import hits_of, messages_matching, newest_in_each
+from conversations.serializers import HitSerializer, conversations_of
 from plumbing.api import View
 from plumbing.fields import IdField, TextField
+from plumbing.openapi import CURSOR
+from plumbing.serializers import list_of
 
 HITS_PER_CONVERSATION = 3
 
@@ -20,33 +24,25 @@ class SearchFilter(serializers.Serializer[None]):
     conversation = IdField(default=None)
 
 
-class HitSerializer(serializers.Serializer[Hit]):
-    """The context's `reader` is the id of whoever will see it."""
-
-    conversation = serializers.UUIDField(source="message.conversation_id")
-    title = serializers.SerializerMethodField()
-    message = serializers.UUIDField(source="message.pk")
-    role = serializers.CharField(source="message.role")
-    author = PersonSerializer(source="message.author")
-    created_at = serializers.DateTimeField(source="message.created_at")
-    snippet = serializers.CharField(source="snippet.text")
-    matches = serializers.ListField(source="snippet.matches")
-
-    def get_title(self, hit: Hit) -> str:
-        return hit.message.conversation.title_for(self.context["reader"])
-
-
 class Search(View):
+    @extend_schema(
+        "searchMessages",
+        tags=["Conversations"],
+        parameters=[SearchFilter, CURSOR],
+        responses={200: list_of(HitSerializer)},
+    )
     def get(self, request: Request) -> Response:
+        """The messages that match, newest first.
+
+        A query without a word or a symbol finds nothing.
+        """
         wanted = self.parse(SearchFilter, request.query_params.dict())
         conversations = Conversation.objects.filter(members__user=self.user)
         if wanted["conversation"]:
             conversations = conversations.filter(pk=wanted["conversation"])
-
-        def render(messages: list[Message]) -> Any:
-            return _serialized(hits_of(messages, wanted["q"]), self.user.pk)
-
-        return self.listing(messages_matching(conversations, wanted["q"]), "-created_at", render)
+        page = self.paginate(messages_matching(conversations, wanted["q"]), "-created_at")
+        page["results"] = hits_of(page["results"], wanted["q"])
+        return self.respond(list_of(HitSerializer), page)
 
 
 def with_hits(members: list[Member], query: str) -> list[dict[str, Any]]:
@@ -55,13 +51,9 @@ def with_hits(members: list[Member], query: str) -> list[dict[str, Any]]:
     hits = defaultdict(list)
     for hit in newest_in_each(conversations, query, HITS_PER_CONVERSATION + 1):
         hits[hit.message.conversation_id].append(hit)
-    bodies = ConversationSerializer.of(members)
-    for member, body in zip(members, bodies, strict=True):
+    results = conversations_of(members)
+    for member, result in zip(members, results, strict=True):
         found = hits[member.conversation_id]
-        body["hits"] = _serialized(found[:HITS_PER_CONVERSATION], member.user_id)
-        body["more_hits"] = len(found) > HITS_PER_CONVERSATION
-    return bodies
-
-
-def _serialized(hits: list[Hit], reader: UUID) -> Any:
-    return HitSerializer(hits, many=True, context={"reader": reader}).data  # type: ignore[arg-type]
+        result["hits"] = found[:HITS_PER_CONVERSATION]
+        result["more_hits"] = len(found) > HITS_PER_CONVERSATION
+    return results

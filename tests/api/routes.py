@@ -1,6 +1,9 @@
+import functools
 import re
 
 from django.urls import URLResolver, get_resolver
+
+from chatproject.schema.document import build
 
 PARAMETER = re.compile(r"\(\?P<(\w+)>.*?\)|<(?:\w+:)?(\w+)>")
 
@@ -13,3 +16,14 @@ def routes(patterns=None, prefix=""):
             yield from routes(each.url_patterns, address)
         else:
             yield f"/{address}", each.callback
+
+
+@functools.cache
+def operations():
+    """The id of each operation that the document has under /api/, by its method and address."""
+    return {
+        f"{method.upper()} {address}": operation["operationId"]
+        for address, methods in build()["paths"].items()
+        if address.startswith("/api/")
+        for method, operation in methods.items()
+    }

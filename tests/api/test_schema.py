@@ -6,9 +6,10 @@ from django.test import Client
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
+from assistant.turn.limits import Limit
 from chatproject.schema.document import build
-from chatproject.schema.inspector import ROUTES
-from tests.api.routes import routes
+from tests.api.routes import operations, routes
+from tests.release.releases import every_release, recorded
 
 
 def api_routes():
@@ -21,7 +22,7 @@ def api_routes():
 
 
 def test_every_route_is_described_and_nothing_else():
-    assert api_routes() == set(ROUTES)
+    assert api_routes() == set(operations())
 
 
 def test_the_schema_is_valid_and_made_without_a_warning():
@@ -29,6 +30,28 @@ def test_the_schema_is_valid_and_made_without_a_warning():
 
     assert not GENERATOR_STATS
     validate_schema(document)
+
+
+def test_every_operation_has_a_summary_and_a_group_of_the_page():
+    document = build()
+    groups = [[tag["name"]] for tag in document["tags"]]
+
+    for address in operations():
+        method, path = address.split()
+        operation = document["paths"][path][method.lower()]
+        assert operation.get("summary"), address
+        assert operation["tags"] in groups, address
+
+
+def test_every_limit_that_a_reply_can_meet_is_described():
+    assert build()["components"]["schemas"]["Metadata"]["properties"]["limit"]["enum"] == list(Limit)
+
+
+@every_release
+def test_a_generated_client_keeps_the_names_of_its_types(release):
+    then, now = (document["components"]["schemas"] for document in (recorded(release, "openapi"), build()))
+
+    assert then.keys() - now.keys() == set()
 
 
 def test_anyone_gets_the_schema_and_again_the_same(db):
@@ -40,7 +63,8 @@ def test_anyone_gets_the_schema_and_again_the_same(db):
 def test_a_server_starts_without_the_generator():
     program = (
         "import django, sys; django.setup(); import chatproject.urls;"
-        "print([name for name in sys.modules if name.startswith('drf_spectacular.')])"
+        "print([name for name in ('generators', 'openapi', 'plumbing') "
+        "if f'drf_spectacular.{name}' in sys.modules])"
     )
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "chatproject.settings"}
     done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)

@@ -11,10 +11,9 @@ from django.test import Client as Browser
 
 from chatproject import asgi
 from chatproject.middleware import MONITORING
-from chatproject.schema.inspector import ROUTES
 from streams.transports import protocol
 from tests.api.admin_world import AdminWorld
-from tests.api.routes import routes
+from tests.api.routes import operations, routes
 from tests.api.sockets import Socket
 from tests.api.world import QUERIES, World
 from tests.conftest import PASSWORD
@@ -48,14 +47,14 @@ class Trials:
 
     def _api(self):
         world = self._world
-        for address, (_, route) in ROUTES.items():
+        for address, name in operations().items():
             method, path = address.split()
-            with world.lent_to(method, route.name):
-                path = path.format(**world.names(route.name, re.findall("{(.+?)}", path)))
-                url = f"{path}?{urlencode(QUERIES.get(route.name, {}))}"
-                body = world.body(route.name) or {}
+            with world.lent_to(method, name):
+                path = path.format(**world.names(name, re.findall("{(.+?)}", path)))
+                url = f"{path}?{urlencode(QUERIES.get(name, {}))}"
+                body = world.body(name) or {}
                 data = body if isinstance(body, bytes) else json.dumps(body)
-                yield route.name, self._as_everyone(method, url, data, "application/json")
+                yield name, self._as_everyone(method, url, data, "application/json")
 
     def admin_pages_open_to(self, user):
         (browser := Browser()).force_login(user)
@@ -70,7 +69,7 @@ class Trials:
 
     def _urls(self):
         admin = AdminWorld(self._world, self._provider)
-        described = {address.split()[1] for address in ROUTES}
+        described = {address.split()[1] for address in operations()}
         for page in sorted({*MONITORING, *(address for address, _ in routes())} - described):
             yield page, (admin if page.startswith("/admin/") else self._world).url_of(page)
 

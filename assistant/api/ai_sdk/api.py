@@ -3,18 +3,39 @@
 from typing import cast
 
 from django.http.response import HttpResponseBase
+from drf_spectacular.utils import (
+    OpenApiParameter,
+    extend_schema,
+)
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.credentials import Credential
 from assistant.api.ai_sdk import requests
 from assistant.api.ai_sdk.chats import Chat, Place
-from conversations.api.messages import MessageView
+from assistant.api.replies import ALREADY_ANSWERED, CANNOT_ASK
+from conversations.api.messages import EVENT_STREAM
+from conversations.models import Message
+from conversations.serializers import MessageExcerptSerializer
 from plumbing.api import View
+from plumbing.openapi import refusal
+from plumbing.serializers import list_of
 from streams.transports.sse import Reading, event_stream
 
 # Version 6 fails on a type that it does not know, and version 7 can do without these.
 NEW_IN_7 = frozenset({"reset-step", "tool-approval-response", "custom", "reasoning-file", "steering-message"})
+CHAT = OpenApiParameter("chat", str, "path", description="The `id` that your client gave its chat.")
+
+
+class UIMessageSerializer(MessageExcerptSerializer):
+    """A message as the AI SDK holds it."""
+
+    id = serializers.SerializerMethodField(help_text="The client's own, if it gave one.")  # type: ignore[assignment]
+    kept = ("id", "role", "parts", "metadata")
+
+    def get_id(self, message: Message) -> str:
+        return message.client_id or str(message.pk)
 
 
 class ChatView(View):
@@ -25,7 +46,23 @@ class ChatView(View):
 
 
 class Send(ChatView):
+    @extend_schema(
+        "chat",
+        tags=["AI SDK"],
+        request=requests.ChatRequest,
+        responses={
+            **EVENT_STREAM,
+            404: refusal("`not_found`: there is no such approval."),
+            409: ALREADY_ANSWERED,
+            429: CANNOT_ASK,
+        },
+    )
     def post(self, request: Request) -> HttpResponseBase:
+        """Send, edit, regenerate or approve, as `DefaultChatTransport` does.
+
+        `messages` are its `UIMessage` objects, of which the last is enough. The response also ends when the
+        reply waits for an approval.
+        """
         body = self.parse(requests.ChatRequest)
         chat, model = Chat(self.user, body["chat"]), body.get("model")
         regenerating = body["trigger"] == "regenerate-message"
@@ -38,19 +75,27 @@ class Send(ChatView):
 
 
 class Resume(ChatView):
+    @extend_schema("resumeChat", tags=["AI SDK"], parameters=[CHAT], responses={**EVENT_STREAM, 204: None})
     def get(self, request: Request, chat: str) -> HttpResponseBase:
+        """The chat's unfinished reply, from its start.
+
+        The answer is 204 if there is none.
+        """
         place = Chat(self.user, chat).running()
         return self.stream(place) if place else Response(status=204)
 
 
-class Messages(MessageView):
+class Messages(View):
+    @extend_schema(
+        "listChatMessages",
+        tags=["AI SDK"],
+        parameters=[CHAT],
+        responses={200: list_of(UIMessageSerializer)},
+    )
     def get(self, request: Request, chat: str) -> Response:
-        """The current branch, for `useChat` to start from. A reply that is not over is left to `resume`."""
-        results = [
-            {
-                "id": each["client_id"] or each["id"],
-                **{key: each[key] for key in ("role", "parts", "metadata")},
-            }
-            for each in self.render(Chat(self.user, chat).branch())
-        ]
-        return Response({"results": results, "next": None})
+        """The last 200 messages of the current branch, oldest first.
+
+        An unfinished reply is left out.
+        """
+        branch = Chat(self.user, chat).branch()
+        return self.respond(list_of(UIMessageSerializer), {"results": branch, "next": None})

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from assistant.api.serializers import Answer, NewReply, check_message
@@ -42,9 +43,19 @@ class FilePart(serializers.Serializer[None]):
     filename = TextField(default="file")
 
 
+class ClientMessage(UIMessage):
+    role = serializers.ChoiceField(["user", "assistant", "system"])
+
+
+@extend_schema_field(ClientMessage)
+class UncheckedMessage(serializers.JSONField):
+    """A client sends its whole history each time, so only the message that `read` picks is checked."""
+
+
+@extend_schema_serializer(component_name="Chat")
 class ChatRequest(NewReply):
     id = TextField(max_length=ID_CHARACTERS, trim_whitespace=False, source="chat")
-    messages = ListField(child=serializers.JSONField(), allow_empty=False, max_length=MOST_MESSAGES)
+    messages = ListField(child=UncheckedMessage(), allow_empty=False, min_length=1, max_length=MOST_MESSAGES)
     trigger = serializers.ChoiceField(["submit-message", "regenerate-message"], default="submit-message")
     messageId = TextField(
         max_length=ID_CHARACTERS, trim_whitespace=False, allow_null=True, default=None, source="target"
