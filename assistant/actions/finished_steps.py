@@ -24,7 +24,8 @@ def finished_steps(old: Message, offer: AvailableModel) -> list[list[Part]]:
     parts = [dict(part) for part in stored if "toolCallId" not in part or _was_made(part)]
     if old.model != offer.reference:  # a signature is good only for the model that made it
         for part in parts:
-            part.pop("providerMetadata", None)
+            if part["type"] in ("text", "reasoning"):
+                part.pop("providerMetadata", None)
     elif error and error["code"] in REFUSALS:
         blank_last_results(parts)
     steps: list[list[Part]] = []
@@ -72,5 +73,5 @@ def _frames_of(part: Part, name: str, calls: set[str]) -> Iterator[Frame]:
         given = {"toolName": part["toolName"], "input": part.get("input", {})}
         yield {"type": "tool-input-available"} | head | given | kept
         yield {"type": f"tool-{part['state']}"} | head | pick(part, "output", "errorText")
-    elif "sourceId" in part or part.get("id") in calls:  # a tool's own data part has its call's id
+    elif "sourceId" in part or kind == "file" or part.get("id") in calls:
         yield part

@@ -19,6 +19,7 @@ from assistant.history.questions import Question, check_readable
 from assistant.metering import budgets
 from conversations import access, branches, events, titles, tree
 from conversations.attachments import actions as attachments
+from conversations.attachments import reply_files
 from conversations.models import Attachment, Conversation, Member, Message, text_of
 from plumbing.errors import Forbidden, Invalid
 from providers.prompt import Request
@@ -102,6 +103,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
         )
     reply = _queue_reply(member, question.pk, offer, moving_from=old.pk, time_budget=old.time_budget)
     if steps:
+        reply_files.carry_over(old, reply, [part for step in steps for part in step])
         streams.begin_with(reply.pk, opening_frames(reply.pk, offer, steps))
     events.messages_created(reply)
     return reply

@@ -1,12 +1,12 @@
 """What the turn loop knows of any tool."""
 
 from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 from uuid import UUID
 
 from assistant.reply_log import ReplyLog
-from providers.events import Citation
+from assistant.tools.results import Result
 
 Arguments = dict[str, Any]
 Ending = Literal["completed", "failed", "aborted"]
@@ -27,14 +27,6 @@ class ToolContext:
     user_id: UUID
     conversation_id: UUID
     reply_id: UUID
-
-
-@dataclass(frozen=True)
-class Result:
-    text: str
-    _: KW_ONLY
-    failed: bool = False
-    sources: tuple[Citation, ...] = ()
 
 
 GIVEN_UP = Result(f"The reply did not wait for this call to finish. {UNKNOWN}", failed=True)

@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from assistant.models import ToolRun
 from assistant.tools import frames
-from assistant.tools.base import GIVEN_UP, Result
+from assistant.tools.base import GIVEN_UP
 from assistant.tools.registry import built_in
+from assistant.tools.results import Result
 from assistant.tools.runs import key_of, result_of
 from streams import actions as streams
 from streams.fold import Frame, Part
@@ -27,9 +28,8 @@ def closing_frames(reply: UUID, parts: list[Part]) -> Iterator[Frame]:
         if "approval" in call and not call["approval"].get("approved"):
             yield frames.denied_frame(call["toolCallId"])
         elif call["state"] != "input-streaming":
-            yield from frames.result_frames(
-                call["toolCallId"], on_record(reply, call["toolCallId"]) or NOT_MADE
-            )
+            result = on_record(reply, call["toolCallId"]) or NOT_MADE
+            yield from frames.result_frames(call["toolCallId"], result, parts)
 
 
 def give_up(reply: UUID, parts: list[Part]) -> list[Frame]:

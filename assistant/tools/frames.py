@@ -5,9 +5,11 @@ from typing import NoReturn
 
 import msgspec
 
-from assistant.tools.base import Arguments, Result
+from assistant.tools.base import Arguments
+from assistant.tools.results import Result
+from assistant.tools.stored_results import StoredResult
 from streams.batch import encode
-from streams.fold import Frame
+from streams.fold import Frame, Part
 from streams.fold.partial_json import MAX_DEPTH
 
 ARGUMENT_BYTES = 256 * 2**10
@@ -53,12 +55,15 @@ def _is_deeper(value: object, depth: int) -> bool:
     return not depth or any(_is_deeper(item, depth - 1) for item in items)
 
 
-def result_frames(call: str, result: Result) -> list[Frame]:
+def result_frames(call: str, result: Result, shown: list[Part]) -> list[Frame]:
+    """The files come first: if the worker dies among these frames, the next one adds those not yet shown."""
+    stored = result.file_parts if isinstance(result, StoredResult) else ()
+    files = [part for part in stored if part not in shown]
     head = {"toolCallId": call, "dynamic": True}
     if result.failed:
-        return [{"type": "tool-output-error", "errorText": result.text} | head]
+        return [*files, {"type": "tool-output-error", "errorText": result.text} | head]
     sources = [source.as_frame(f"{call}-{number}") for number, source in enumerate(result.sources)]
-    return [{"type": "tool-output-available", "output": result.text} | head, *sources]
+    return [*files, {"type": "tool-output-available", "output": result.text} | head, *sources]
 
 
 def denied_frame(call: str) -> Frame:

@@ -10,7 +10,8 @@ from typing import Any, get_type_hints
 import msgspec
 from django.db import connections
 
-from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Result, ToolContext, ToolError
+from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, ToolContext, ToolError
+from assistant.tools.results import Result
 from assistant.tools.signature import TypedTool
 
 CALLS_AT_ONCE = 100  # of one tool in one process. A thread cannot be ended, so those that hang count.

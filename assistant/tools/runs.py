@@ -5,25 +5,17 @@ import uuid
 from dataclasses import replace
 from uuid import UUID
 
-import msgspec
 import structlog
 from django.utils import timezone
 
 from accounts import restriction
 from assistant.models import Disclosure, ToolRun
 from assistant.reply_log import ReplyLog
-from assistant.tools.base import (
-    MOST_OUTPUT_CHARACTERS,
-    UNKNOWN,
-    Arguments,
-    Result,
-    Tool,
-    ToolContext,
-    ToolError,
-)
+from assistant.tools import stored_results
+from assistant.tools.base import MOST_OUTPUT_CHARACTERS, UNKNOWN, Arguments, Tool, ToolContext, ToolError
+from assistant.tools.results import Result
 from conversations.models import Message
 from plumbing import database
-from plumbing.text import clean
 from streams.fold import Part
 
 logger = structlog.get_logger(__name__)
@@ -40,7 +32,7 @@ def key_of(reply: UUID, call: str) -> UUID:
 
 
 def result_of(run: ToolRun) -> Result | None:
-    return None if run.result is None else msgspec.convert(run.result, Result)
+    return None if run.result is None else stored_results.from_json(run.result)
 
 
 async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
@@ -54,7 +46,7 @@ async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
     context = ToolContext(
         key=key, user_id=reply.author_id, conversation_id=reply.conversation_id, reply_id=reply.pk
     )
-    work = _run(tool, call["input"], context)
+    work = _run(reply, tool, call["input"], context)
     try:
         async with asyncio.timeout(tool.seconds):
             return await (_detached(asyncio.create_task(work)) if tool.outlives_reply else work)
@@ -82,14 +74,15 @@ def _detached(task: asyncio.Task[Result]) -> asyncio.Future[Result]:
     return asyncio.shield(task)
 
 
-async def _run(tool: Tool, arguments: Arguments, context: ToolContext) -> Result:
+async def _run(reply: Message, tool: Tool, arguments: Arguments, context: ToolContext) -> Result:
     limit = min(tool.output_characters, MOST_OUTPUT_CHARACTERS)
     try:
         result = _bounded(await tool.run(arguments, context), limit)
     except Exception as error:
         result = _bounded(Result(explain(tool, error), failed=True), max(limit, REASON_CHARACTERS))
+    result = await stored_results.store_files(reply, result)
     unfinished = ToolRun.objects.filter(pk=context.key, finished_at=None)
-    stored = clean(msgspec.to_builtins(result))
+    stored = stored_results.to_json(result)
     await database.writes.run_with_retry(unfinished.update, result=stored, finished_at=timezone.now())
     return result
 

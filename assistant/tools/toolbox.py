@@ -7,8 +7,9 @@ from types import TracebackType
 from assistant.catalog.available import AvailableModel
 from assistant.reply_log import CUT_OFF, ReplyLog
 from assistant.tools import closing, frames
-from assistant.tools.base import Ending, Result, Tool
+from assistant.tools.base import Ending, Tool
 from assistant.tools.registry import enabled
+from assistant.tools.results import Result
 from assistant.tools.runs import REASON_CHARACTERS, explain, run_once
 from plumbing import database
 from providers import prompt
@@ -64,9 +65,7 @@ class Toolbox:
         elif tool := await self._tool_for(call):
             if tool.needs_approval and not approved:
                 return frames.request_frame(call["toolCallId"], call["input"])
-            await self._log.emit(
-                frames.result_frames(call["toolCallId"], await run_once(self._log, tool, call))
-            )
+            await self._show(call, await run_once(self._log, tool, call))
         return None
 
     async def _tool_for(self, call: Part) -> Tool | None:
@@ -87,8 +86,10 @@ class Toolbox:
     async def _refuse(self, call: Part, reason: str) -> None:
         """An earlier worker may have made the call, when its tool was still there."""
         known = await database.reads.run_with_retry(closing.on_record, self._log.reply.pk, call["toolCallId"])
-        result = known or Result(reason[:REASON_CHARACTERS], failed=True)
-        await self._log.emit(frames.result_frames(call["toolCallId"], result))
+        await self._show(call, known or Result(reason[:REASON_CHARACTERS], failed=True))
+
+    async def _show(self, call: Part, result: Result) -> None:
+        await self._log.emit(frames.result_frames(call["toolCallId"], result, self._log.parts))
 
     def __enter__(self) -> None:
         pass

@@ -52,10 +52,10 @@ def claim_attachments(user: User, ids: Sequence[UUID]) -> list[Attachment]:
     found = user.attachments.select_for_update().order_by("pk").in_bulk(ids)
     if len(found) < len(ids):
         raise DomainError("no_such_file", "One of the files is no longer there. Attach it again.")
-    return [_copy(found[pk]) if found[pk].message_id else found[pk] for pk in ids]
+    return [copy_of(found[pk]) if found[pk].message_id else found[pk] for pk in ids]
 
 
-def _copy(attachment: Attachment) -> Attachment:
+def copy_of(attachment: Attachment) -> Attachment:
     """Both name one stored file, which goes with the last of them. `attach` saves the copy."""
     attachment.pk, attachment._state.adding = uuid.uuid4(), True
     return attachment

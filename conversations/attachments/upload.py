@@ -14,7 +14,7 @@ from django.db.models import Sum
 from accounts.models import User
 from conversations import access
 from conversations.attachments import discarding, limits, names, reading
-from conversations.models import Attachment
+from conversations.models import Attachment, Message
 from extraction import refusals
 from extraction.content import Content
 from plumbing.database import release_connection
@@ -28,15 +28,17 @@ def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
     release_connection()
     with tempfile.TemporaryFile() as file:
         shutil.copyfileobj(body, file)
-        if (size := file.tell()) > limits.FILE_BYTES:
-            raise refusals.too_large(f"the limit is {limits.FILE_BYTES // limits.MIB} MiB")
+        size = file.tell()
+        check_size(size)
         content = reading.read(file, user.pk)
-        attachment = _record(user, names.tidy(name)[-limits.NAME_CHARACTERS :], size, content)
-        release_connection()
-        _store(attachment, file, content.picture)
-    if not Attachment.objects.filter(pk=attachment.pk).exists():  # its user was erased meanwhile
-        discarding.discard(attachment)
+        attachment = _record(user, name, size, content)
+        store(attachment, file, content.picture)
     return attachment
+
+
+def check_size(size: int) -> None:
+    if size > limits.FILE_BYTES:
+        raise refusals.too_large(f"the limit is {limits.FILE_BYTES // limits.MIB} MiB")
 
 
 def _require_room(user: User, size: int = 1) -> None:
@@ -47,6 +49,10 @@ def _require_room(user: User, size: int = 1) -> None:
             f"You have {limits.UNSENT_FILES} files that are not sent yet. "
             f"Send or remove some, or wait: each expires after {limits.UNSENT_DAYS} days."
         )
+    require_quota(user, size)
+
+
+def require_quota(user: User, size: int) -> None:
     files = user.attachments.values("file", "size").distinct()  # an edit's copy takes no more room
     used = files.aggregate(total=Sum("size", default=0))["total"]
     if used + size > settings.STORAGE_MIB_PER_USER * limits.MIB:
@@ -55,17 +61,27 @@ def _require_room(user: User, size: int = 1) -> None:
 
 @transaction.atomic
 def _record(user: User, name: str, size: int, content: Content) -> Attachment:
-    """Before the file is stored, so that no crash leaves one that nothing leads to."""
     access.lock_user(user)
     _require_room(user, size)
-    attachment = Attachment(user=user, name=name, size=size, media_type=content.media_type, text=content.text)
+    return create_row(user, name, size, content)
+
+
+def create_row(
+    user: User, name: str, size: int, content: Content, message: Message | None = None
+) -> Attachment:
+    """Before the file is stored, so that no crash leaves one that nothing leads to."""
+    name = names.tidy(name)[-limits.NAME_CHARACTERS :]
+    attachment = Attachment(
+        user=user, message=message, name=name, size=size, media_type=content.media_type, text=content.text
+    )
     attachment.file = stored = attachment.file.field.generate_filename(attachment, name)
     attachment.picture = discarding.picture_name(stored) if content.picture else ""
     attachment.save(force_insert=True)
     return attachment
 
 
-def _store(attachment: Attachment, file: IO[bytes], picture: bytes) -> None:
+def store(attachment: Attachment, file: IO[bytes], picture: bytes) -> None:
+    release_connection()
     file.seek(0)
     try:
         default_storage.save(attachment.file.name, File(file))
@@ -75,3 +91,5 @@ def _store(attachment: Attachment, file: IO[bytes], picture: bytes) -> None:
         logger.exception("file_not_stored", attachment=str(attachment.pk))
         attachment.delete()
         raise Unavailable("not_stored", "The server could not store this file. Its log says why.") from None
+    if not Attachment.objects.filter(pk=attachment.pk).exists():  # its user or its reply went meanwhile
+        discarding.discard(attachment)

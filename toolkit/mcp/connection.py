@@ -8,8 +8,8 @@ from uuid import UUID
 
 import structlog
 
-from assistant.tools.base import Arguments, Result, ToolError
-from assistant.tools.runs import UNKNOWN
+from assistant.tools.base import UNKNOWN, Arguments, ToolError
+from assistant.tools.results import Result
 from plumbing import tasks
 from toolkit.mcp.config import Server
 from toolkit.mcp.listing import Listing

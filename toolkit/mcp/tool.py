@@ -1,7 +1,8 @@
 import asyncio
 from urllib.parse import urlsplit
 
-from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Recipient, Result, Tool, ToolContext
+from assistant.tools.base import OUTPUT_CHARACTERS, SECONDS, Arguments, Recipient, Tool, ToolContext
+from assistant.tools.results import Result
 from toolkit.mcp.connection import Connection
 from toolkit.mcp.listing import Listed, public_name
 

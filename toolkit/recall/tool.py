@@ -1,7 +1,8 @@
 import copy
 
 from assistant.reply_log import ReplyLog
-from assistant.tools.base import Arguments, Ending, Result, ToolContext
+from assistant.tools.base import Arguments, Ending, ToolContext
+from assistant.tools.results import Result
 from assistant.tools.signature import TypedTool
 from plumbing import database
 from toolkit.recall import scope

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from assistant.history.replies import steps_of
-from assistant.tools.base import OUTPUT_CHARACTERS, Result
+from assistant.tools.base import OUTPUT_CHARACTERS
+from assistant.tools.results import LocatedCitation, Result
 from conversations.models import Message
-from providers.events import Citation
 from streams.fold import Part
 from streams.models import Status
 
@@ -19,9 +19,7 @@ def findings_of(child: UUID) -> Result | None:
     ended = Message.with_tasks.filter(pk=child, session__ended_at__isnull=False).select_related("session")
     if (reply := ended.first()) is None:
         return None
-    sources = tuple(
-        Citation(part.get("title", ""), part.get("url")) for part in reply.parts if "sourceId" in part
-    )
+    sources = tuple(LocatedCitation.from_part(part) for part in reply.parts if "sourceId" in part)
     if why := _why_incomplete(reply):
         found = _fitted(list(_everything(reply.parts))) or "(none)"
         return Result(f"Incomplete: {why}\n\nIts findings so far:\n\n{found}", sources=sources)

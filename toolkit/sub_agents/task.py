@@ -8,7 +8,8 @@ import msgspec
 
 from assistant.models import ToolRun
 from assistant.reply_log import ReplyLog
-from assistant.tools.base import Arguments, Result, ToolContext, ToolError
+from assistant.tools.base import Arguments, ToolContext, ToolError
+from assistant.tools.results import Result
 from assistant.tools.runs import key_of
 from assistant.tools.signature import TypedTool
 from conversations import tree

@@ -98,6 +98,7 @@ def test_it_answers_approvals_and_gets_only_what_follows(open_sdk, client, provi
         notebook.call("careful", "yes"),
         notebook.call("careful", "no"),
         ("act", {"how": "cite"}),
+        ("act", {"how": "report"}),
         ("act", "{"),
         task("Look"),
     )

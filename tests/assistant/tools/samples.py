@@ -4,8 +4,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from assistant.tools.base import Result, ToolContext, ToolError
+from assistant.tools.base import ToolContext, ToolError
 from assistant.tools.function import tool
+from assistant.tools.results import File, LocatedCitation, Result
 from providers.events import Citation
 from tests.harness.waiting import eventually
 
@@ -42,6 +43,9 @@ def keyed(path: str, line: str, context: ToolContext, hold: bool = False) -> str
 async def act(how: str):
     if how == "cite":
         return Result("Found.", sources=(Citation("A page", "https://example.org/"),))
+    if how == "report":
+        source = LocatedCitation("Manual", page=3, span=(10, 25))
+        return Result("Made.", sources=(source,), files=(File("sums.txt", b"1 + 1 = 2"),))
     if how == "long":
         return "x" * 120
     if how == "json":

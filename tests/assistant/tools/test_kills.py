@@ -3,6 +3,8 @@
 import pytest
 
 from assistant.models import ToolRun
+from conversations.attachments import reply_files
+from conversations.models import Attachment, Message
 from streams.fold import Fold
 from streams.models import StreamSession
 from tests.assistant.tools import samples
@@ -136,3 +138,23 @@ def test_a_rich_reply_joined_at_every_cursor_gives_the_same_parts_status_and_usa
             assert late.frames[reply["id"]] == client.frames(reply, cursor)
             (fold := Fold()).extend(frames[:cursor] + late.frames[reply["id"]])
             assert (fold.parts, fold.metadata) == (message["parts"], message["metadata"])
+
+
+def test_a_kill_between_a_stored_result_and_its_frames_neither_loses_nor_doubles_a_file(
+    crash, provider, notebook, ada
+):
+    reply = (client := Client(ada)).send()
+    provider.next_call().call_tools(notebook.call("keyed", hold=True))
+    notebook.until_lines(1)
+
+    def store_result():
+        part = reply_files.add_file(Message.objects.get(pk=reply["id"]), "sums.txt", b"2")
+        ToolRun.objects.update(result={"text": "Made.", "file_parts": [part]})
+
+    crash(store_result)
+    provider.next_call()
+    crash()
+    provider.next_call().answer("Done.")
+
+    urls = [part["url"] for part in client.ended(reply)["parts"] if part["type"] == "file"]
+    assert urls == [f"/api/attachments/{Attachment.objects.get().pk}/"]

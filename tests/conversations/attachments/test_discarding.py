@@ -119,8 +119,8 @@ def test_an_attachment_without_a_file_leaves_the_worker_nothing_to_do(ada):
 
 
 def test_an_upload_that_an_erasure_overtakes_leaves_no_file(api, ada, monkeypatch):
-    store = uploads._store
-    monkeypatch.setattr(uploads, "_store", lambda *given: (erase_user(ada.pk, COMMAND), store(*given)))
+    store = uploads.store
+    monkeypatch.setattr(uploads, "store", lambda *given: (erase_user(ada.pk, COMMAND), store(*given)))
 
     post(api, b"Hello")
 

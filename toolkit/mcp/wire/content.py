@@ -4,7 +4,7 @@ import json
 
 import mcp_types as types
 
-from assistant.tools.base import Result
+from assistant.tools.results import Result
 from providers.events import Citation
 
 

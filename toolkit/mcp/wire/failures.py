@@ -4,8 +4,7 @@ import httpx2
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp_types import INVALID_PARAMS, METHOD_NOT_FOUND
 
-from assistant.tools.base import ToolError
-from assistant.tools.runs import UNKNOWN
+from assistant.tools.base import UNKNOWN, ToolError
 from toolkit.mcp.config import Server
 from toolkit.mcp.loading import Unusable
 from toolkit.mcp.wire.http import LinkLocal

@@ -12,7 +12,8 @@ import anyio
 import mcp_types as types
 from mcp import Client
 
-from assistant.tools.base import Arguments, Result
+from assistant.tools.base import Arguments
+from assistant.tools.results import Result
 from toolkit.mcp.config import Server
 from toolkit.mcp.listing import MOST_TOOLS, Listing
 from toolkit.mcp.wire import content, failures, http, stdio

@@ -1,0 +1,79 @@
+"""Files that a reply made. They are attachments of whoever asked, so they count and go as uploads do."""
+
+import io
+import tempfile
+from typing import IO, Any
+from uuid import UUID
+
+from django.db import transaction
+
+from conversations import access
+from conversations.attachments import actions, reading, upload
+from conversations.models import Attachment, Message
+from extraction.content import Content
+from extraction.refusals import FileRefused
+from plumbing.database import release_connection
+from plumbing.errors import Invalid
+from streams.models import StreamSession
+
+Part = dict[str, Any]
+
+
+def add_file(reply: Message, name: str, data: bytes) -> Part:
+    """Returns the part that shows it. Blocks its thread."""
+    upload.check_size(len(data))
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        content = _read(file, reply.author_id)
+    attachment = _record(reply, name, len(data), content)
+    upload.store(attachment, io.BytesIO(data), content.picture)
+    return _part_of(attachment)
+
+
+def _read(file: IO[bytes], user: UUID) -> Content:
+    """What we cannot read, such as a ZIP file, can still be downloaded."""
+    release_connection()
+    try:
+        return reading.read(file, user)
+    except FileRefused:
+        return Content("application/octet-stream")
+
+
+@transaction.atomic
+def _record(reply: Message, name: str, size: int, content: Content) -> Attachment:
+    """An ending takes the conversation's lock too, so no file arrives after `drop_unshown`."""
+    member = access.lock(reply.author, reply.conversation_id)
+    if not StreamSession.objects.unfinished().filter(pk=reply.pk).exists():
+        raise Invalid("The reply had ended.")
+    upload.require_quota(member.user, size)
+    return upload.create_row(member.user, name, size, content, message=reply)
+
+
+def _part_of(attachment: Attachment) -> Part:
+    """It is a frame too, and the AI SDK's `file` frame has no field for a name."""
+    return {
+        "type": "file",
+        "mediaType": attachment.media_type,
+        "url": actions.url_of(attachment),
+        "providerMetadata": {"steadychat": {"filename": attachment.name}},
+    }
+
+
+def drop_unshown(reply: UUID, parts: list[Part]) -> None:
+    """When a reply ends. A worker may have died after it stored a file and before it recorded the result."""
+    shown = {part["url"] for part in parts if part["type"] == "file"}
+    for attachment in Attachment.objects.filter(message=reply).defer("text"):
+        if actions.url_of(attachment) not in shown:
+            attachment.delete()
+
+
+def carry_over(old: Message, new: Message, parts: list[Part]) -> None:
+    """Points the file parts at copies that belong to the new reply, so that they outlast the old one."""
+    files = {part["url"]: part for part in parts if part["type"] == "file"}
+    if not files:
+        return
+    for attachment in old.attachments.all():
+        if part := files.get(actions.url_of(attachment)):
+            copy = actions.copy_of(attachment)
+            actions.attach(new, [copy])
+            part["url"] = actions.url_of(copy)
