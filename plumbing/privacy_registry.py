@@ -1,18 +1,62 @@
-"""Every model has one rule here: what export, erasure and an instance move do with it.
+"""Every model has one rule here: what export, erasure, the name search, retention and a move do with it.
 
-An app adds its own in a module named `privacy_rules`.
+An app registers its own in a module named `privacy_rules`. The `privacy` app carries them out.
 """
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum, auto
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth import get_user_model
-from django.db.models import Field, Model, Q, QuerySet
+from django.db.models import CharField, Field, JSONField, Model, Q, QuerySet, TextField
 
 Row = dict[str, Any]
 ROWS_PER_FETCH = 100
+NOT_PROSE = "It holds ids, codes or settings, and nothing that a person or a model wrote."
+
+
+class Stage(IntEnum):
+    """The order of an erasure. Deleting a row takes those that point to it, so their rules come first."""
+
+    REQUESTS = auto()  # a finished export is a copy of everything, so it goes before anything can fail
+    CONVERSATIONS = auto()  # other people's messages have to be moved up, which a cascade would not do
+    REPLY_LOGS = auto()  # deleting a message tells its readers, and needs its session for that
+    OTHER_DATA = auto()
+    ACCOUNT = auto()  # every other rule finds its rows through this one
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """Something that the name search reads, and the place where staff can open and erase it."""
+
+    author: UUID | None
+    content: Any  # text, or JSON that holds some
+    label: str = ""  # shown before the excerpt, such as a file's name
+    conversation: UUID | None = None
+    message: UUID | None = None  # None for a title
+    position: int = 0  # of the message
+
+
+@dataclass(frozen=True)
+class Retention:
+    """For rows that expire. Without one, they stay until their user is erased."""
+
+    statement: Callable[[], str]  # tells the person how long, in their export
+    expire: Callable[[], None]  # deletes what is due, except for users under a hold or a restriction
+
+
+@dataclass(frozen=True)
+class ModelCalls:
+    """A model that received a person's words, and when."""
+
+    provider: str
+    model: str
+    host: str
+    first: datetime
+    last: datetime
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +94,16 @@ class Personal(Rule):
     erase: Callable[[UUID], None] | None = None
     erasure: str = "Deleted."
     other_keys: tuple[str, ...] = ()  # keys to the user, besides `subject`, that `erase` clears
+    stage: Stage = Stage.OTHER_DATA
+
+    # Each exported text field is in one of these two. If both are empty, the name search reads them all.
+    searched: tuple[str, ...] = ()
+    not_searched: Mapping[str, str] = field(default_factory=dict)  # with the reason
+    # Reads the `searched` fields of the rows that it is given, where plain reading is not enough.
+    passages: Callable[[QuerySet[Any]], Iterable[Passage]] | None = None
+
+    retention: Retention | None = None
+    recipients: Callable[[UUID], Iterable[ModelCalls | str]] = lambda _: ()  # a sentence, if not a model
 
     def rows(self, user: UUID) -> QuerySet[Any]:
         return self.model._base_manager.filter(Q(**{self.subject: user}) | self.also(user))
@@ -63,6 +117,17 @@ class Personal(Rule):
     def export_keys(self) -> list[str]:
         return [self.exported_as.get(name, name) for name in (*self.exported, *self.related)]
 
+    @property
+    def text_fields(self) -> list[str]:
+        """The exported fields that could hold a name. A withheld one may be a secret, so it is not read."""
+        fields = [field for field in self.model._meta.concrete_fields if field.name in self.exported]
+        text = CharField | TextField | JSONField
+        return [field.name for field in fields if isinstance(field, text) and not field.choices]
+
+    @property
+    def searched_fields(self) -> list[str]:
+        return list(self.searched) if self.searched or self.not_searched else self.text_fields
+
 
 registry: dict[type[Model], Rule] = {}
 
@@ -74,7 +139,9 @@ def register(*rules: Rule) -> None:
 
 
 def personal_rules() -> list[Personal]:
-    return [rule for rule in registry.values() if isinstance(rule, Personal)]
+    """In the order of an erasure."""
+    rules = [rule for rule in registry.values() if isinstance(rule, Personal)]
+    return sorted(rules, key=lambda rule: rule.stage)
 
 
 def keys_to_user(model: type[Model]) -> list["Field[Any, Any]"]:

@@ -1,4 +1,4 @@
-"""Refuses to start while any data could slip past export or erasure."""
+"""Refuses to start while any data could slip past export, erasure or the name search."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,6 +24,7 @@ def check_model(model: type[Model], rule: Rule | None) -> Iterator[Error]:
     if isinstance(rule, Personal):
         covered = {rule.subject, *(rule.other_keys if rule.erase else ())}
         yield from _check_fields(model, rule)
+        yield from _check_search(model, rule)
     for key in keys_to_user(model):
         if key.name not in covered:
             yield Error(
@@ -38,5 +39,12 @@ def _check_fields(model: type[Model], rule: Personal) -> Iterator[Error]:
         yield Error(
             f"The field {name!r} is neither exported nor withheld with a reason.", None, model, "privacy.E002"
         )
-    for name in sorted(classified - fields):
+    for name in sorted({*classified, *rule.searched, *rule.not_searched} - fields):
         yield Error(f"The privacy rule names {name!r}, which is not a field.", None, model, "privacy.E004")
+
+
+def _check_search(model: type[Model], rule: Personal) -> Iterator[Error]:
+    hint = "Add it to the rule's `searched`, or to `not_searched` with a reason."
+    for name in rule.text_fields:
+        if name not in rule.searched_fields and not rule.not_searched.get(name):
+            yield Error(f"The name search neither reads nor skips {name!r}.", hint, model, "privacy.E005")

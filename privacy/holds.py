@@ -9,8 +9,8 @@ from accounts.models import User
 from assistant.actions.catalog_changes import assistants_changed
 from conversations import events
 from conversations.models import Conversation
+from conversations.withdrawal import took_part
 from privacy.audit import Action, Actor
-from privacy.erasure.conversations import took_part
 from privacy.errors import PrivacyError
 from streams import actions as streams
 from streams.events import access_changed

@@ -10,8 +10,8 @@ HEAD = """\
 
 ## Personal data
 
-| model | holds | export file and its fields | left out of the export | erasure | instance move |
-|---|---|---|---|---|---|"""
+| model | holds | export file and its fields | not exported | name search | erasure | instance move |
+|---|---|---|---|---|---|---|"""
 IMPERSONAL_HEAD = """
 ## Nothing personal
 
@@ -29,7 +29,15 @@ def as_markdown() -> str:
 def _personal_row(rule: Personal) -> str:
     fields = f"`data/{rule.name}.json`: {', '.join(rule.export_keys)}"
     withheld = " ".join(f"`{name}`: {reason}" for name, reason in rule.withheld.items())
-    return _row(rule, rule.holds, fields, withheld, rule.erasure)
+    return _row(rule, rule.holds, fields, withheld, _search(rule), rule.erasure)
+
+
+def _search(rule: Personal) -> str:
+    read = [f"Reads `{name}`." for name in rule.searched_fields]
+    skipped: dict[str, list[str]] = {}
+    for name, reason in rule.not_searched.items():
+        skipped.setdefault(reason, []).append(f"`{name}`")
+    return " ".join([*read, *(f"Skips {', '.join(names)}: {reason}" for reason, names in skipped.items())])
 
 
 def _row(rule: Rule, *cells: str) -> str:

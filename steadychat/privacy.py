@@ -1,5 +1,5 @@
-"""For an app's `privacy_rules` module, which says what export and erasure do with its models."""
+"""For an app's `privacy_rules` module, which says what is done with the personal data in its models."""
 
-from plumbing.privacy_registry import Impersonal, Personal, register
+from plumbing.privacy_registry import Impersonal, Personal, Retention, Stage, register
 
-__all__ = ["Impersonal", "Personal", "register"]
+__all__ = ["Impersonal", "Personal", "Retention", "Stage", "register"]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from pathlib import PurePosixPath
+from typing import Any
 
 from django.utils.text import get_valid_filename
 
@@ -33,3 +34,8 @@ def portable(name: str) -> str:
     """One that any file system takes, once something is put before it."""
     ending = get_valid_filename(f"_{name}_")[1:-1].encode()[-100:]
     return ending.decode(errors="ignore").rstrip(".") or "file"
+
+
+def path_in_export(attachment: dict[str, Any]) -> str:
+    """The stored file's id keeps equal names apart, and a name such as CON from troubling Windows."""
+    return f"files/{PurePosixPath(attachment['file']).name}-{portable(attachment['name'])}"

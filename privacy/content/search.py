@@ -1,7 +1,7 @@
 """Staff search everyone's words for a name. That is audited, for every author that it shows."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -10,12 +10,10 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts import restriction
-from assistant.models import ToolRun
-from conversations.models import Attachment, Conversation, Message
+from accounts.models import User
+from plumbing.privacy_registry import Passage, Personal, personal_rules
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
-from streams import log
-from streams.models import UNFINISHED
 
 MOST_HITS = 200
 SHORTEST_NAME, LONGEST_NAME = 2, 200
@@ -24,11 +22,12 @@ CONTEXT_CHARACTERS = 80
 
 @dataclass(frozen=True)
 class Hit:
-    conversation: UUID
+    kind: str  # the name of the rule that found it
+    conversation: UUID | None  # None for what is stored outside conversations
     message: UUID | None  # None for a title
     author: UUID | None
     excerpt: str
-    after: int = 0  # where `read_conversation` should begin, to show it
+    after: int  # where `read_conversation` should begin, to show it
 
 
 def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
@@ -39,39 +38,42 @@ def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
     hits = list(islice(_hits(key), skip, skip + MOST_HITS))
     with transaction.atomic():
         actor.record(Action.SEARCH, hits=len(hits))
-        for author, conversation in {(hit.author, hit.conversation) for hit in hits}:
+        for author, conversation in {(hit.author, hit.conversation) for hit in hits if hit.conversation}:
             actor.record(Action.READ, author, conversation=str(conversation))
+        for author, kind in {(hit.author, hit.kind) for hit in hits if not hit.conversation}:
+            actor.record(Action.READ, author, data=kind)
     return hits
 
 
 def _hits(key: str) -> Iterator[Hit]:
-    """Reads every part, since a name can be in reasoning, a tool's result or a file, which no index holds."""
-    titles = Conversation.objects.exclude(restriction.withheld("title_author")).order_by("pk")
-    for conversation, author, title in titles.values_list("pk", "title_author", "title").iterator():
-        if excerpt := _excerpt(title, key):
-            yield Hit(conversation, None, author, excerpt)
-    messages = Message.with_tasks.exclude(restriction.withheld("author")).order_by("conversation", "position")
-    rows = messages.values_list("conversation", "pk", "author", "position", "parts", "session__status")
-    for conversation, message, author, position, parts, status in rows.iterator(200):
-        parts = log.fold(message).parts if status in UNFINISHED else parts
-        text = " ".join(_strings([parts, _late_results(message, parts)]))
-        if excerpt := _excerpt(text, key) or _in_files(message, parts, key):
-            yield Hit(conversation, message, author, excerpt, max(position - 2, 0))
+    """A message is listed once, even if its files or its tools' results hold the name too."""
+    listed: set[UUID] = set()
+    for rule in personal_rules():
+        for passage in _passages(rule):
+            if passage.message in listed:
+                continue
+            if excerpt := _excerpt(" ".join(_strings(passage.content)), key):
+                if passage.message:
+                    listed.add(passage.message)
+                yield _hit(rule, passage, excerpt)
 
 
-def _late_results(message: UUID, parts: list[Any]) -> list[Any]:
-    """A call that the reply gave up on shows as an error. What it returned later is only in its run."""
-    if any(part.get("state") == "output-error" for part in parts):
-        return list(ToolRun.objects.filter(reply=message).values_list("result", flat=True))
-    return []
+def _hit(rule: Personal, passage: Passage, excerpt: str) -> Hit:
+    shown = f"{passage.label}: {excerpt}" if passage.label else excerpt
+    after = max(passage.position - 2, 0)
+    return Hit(rule.name, passage.conversation, passage.message, passage.author, shown, after)
 
 
-def _in_files(message: UUID, parts: list[Any], key: str) -> str:
-    if any(part["type"] == "file" for part in parts):
-        for name, text in Attachment.objects.filter(message=message).values_list("name", "text"):
-            if excerpt := _excerpt(text, key):
-                return f"{name}: {excerpt}"
-    return ""
+def _passages(rule: Personal) -> Iterable[Passage]:
+    """No rule is given the rows of a restricted account."""
+    if not rule.searched_fields:
+        return ()
+    withheld = list(User.objects.filter(restriction.withheld()).values_list("pk", flat=True))
+    rows = rule.model._base_manager.exclude(**{f"{rule.subject}__in": withheld})
+    if rule.passages:
+        return rule.passages(rows)
+    values = rows.order_by("pk").values_list(rule.subject, *rule.searched_fields)
+    return (Passage(author=author, content=texts) for author, *texts in values.iterator(rule.rows_per_fetch))
 
 
 def _strings(value: Any) -> Iterator[str]:

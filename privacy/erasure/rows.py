@@ -5,7 +5,6 @@ from uuid import UUID
 
 from django.db.models import FileField
 
-from accounts.models import User
 from plumbing.database import give_way
 from plumbing.privacy_registry import Personal, keys_to_user, personal_rules
 from privacy.errors import PrivacyError
@@ -19,8 +18,8 @@ def preview(user: UUID) -> dict[str, int]:
 
 
 def remove(user: UUID) -> None:
-    """Files go first and the account last, or a cascade would take rows ahead of their rules."""
-    rules = sorted(personal_rules(), key=lambda rule: rule.model is User)
+    """All files go first, since a cascade may take the rows that name them ahead of their own rule."""
+    rules = personal_rules()
     for rule in rules:
         if not rule.erase:
             _delete_files(rule, user)

@@ -1,34 +1,29 @@
 """What Art. 15(1)(a) to (h) and 15(2) say that a person must be told, along with their data."""
 
+from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Max, Min
 
-from assistant.models import Disclosure, Usage
-from assistant.tools.runs import TOOL_SERVER
-from conversations.attachments.limits import UNSENT_DAYS
-from conversations.models import TEMPORARY_HOURS, Member
-from plumbing.privacy_registry import personal_rules
-from privacy.retention import SIGN_IN_DAYS
+from plumbing.privacy_registry import ModelCalls, personal_rules
+from privacy.retention import retentions
 
 NOT_STATED = "The operator has not stated this. You can ask them."
 
 
 def statement(user: UUID) -> dict[str, Any]:
     operator = settings.PRIVACY_STATEMENT
-    recipients = _recipients(user)
+    recipients = [recipient for rule in personal_rules() for recipient in rule.recipients(user)]
     return {
         "controller": operator["controller"] or NOT_STATED,
         "contact": operator["contact"] or NOT_STATED,
         "purposes": operator["purposes"],
         "categories": [rule.holds for rule in personal_rules()],
         "recipients": {
-            "model_providers": [each for each in recipients if each["provider"] != TOOL_SERVER],
+            "model_providers": _merged([each for each in recipients if isinstance(each, ModelCalls)]),
             "others": [
-                *(_tool_server(each) for each in recipients if each["provider"] == TOOL_SERVER),
-                *_members(user),
+                *(each for each in recipients if isinstance(each, str)),
                 "Staff who are permitted to, on the audit trail.",
                 *filter(None, [operator["recipients"]]),
             ],
@@ -48,42 +43,19 @@ def statement(user: UUID) -> dict[str, Any]:
     }
 
 
-def _recipients(user: UUID) -> list[dict[str, Any]]:
-    """From the calls that were really made, not from what is configured."""
+def _merged(spans: list[ModelCalls]) -> list[dict[str, Any]]:
+    """Several rules may know of calls to the same model."""
     found: dict[tuple[str, ...], dict[str, Any]] = {}
-    for calls in (Usage.objects.filter(user=user), Disclosure.objects.filter(user=user)):
-        spans = calls.values("provider", "model", "host").annotate(
-            first=Min("created_at"), last=Max("created_at")
-        )
-        for span in spans:
-            known = found.setdefault((span["host"], span["provider"], span["model"]), dict(span))
-            known |= {"first": min(known["first"], span["first"]), "last": max(known["last"], span["last"])}
+    for span in spans:
+        known = found.setdefault((span.host, span.provider, span.model), asdict(span))
+        known["first"] = min(known["first"], span.first)
+        known["last"] = max(known["last"], span.last)
     return [found[key] for key in sorted(found)]
 
 
-def _tool_server(span: dict[str, Any]) -> str:
-    where = (
-        f"at {span['host']}" if span["host"] else "a program on this server, which may call other services"
-    )
-    return (
-        f"The tool server “{span['model']}”, {where}, "
-        f"from {span['first']:%Y-%m-%d} to {span['last']:%Y-%m-%d}. "
-        "It received what a model wrote for it in conversations that you wrote in."
-    )
-
-
-def _members(user: UUID) -> list[str]:
-    shared = Member.objects.filter(conversation__in=Member.objects.filter(user=user).values("conversation"))
-    count = shared.exclude(user=user).values("conversation").distinct().count()
-    return [f"The other members of the conversations that you share or shared ({count} at present)."]
-
-
 def _retention() -> str:
-    days = settings.RETENTION_DAYS
-    conversations = f"{days} days after its last message" if days else "when its owner deletes it"
+    periods = " ".join(retention.statement() for retention in retentions())
     return (
-        f"A conversation is deleted {conversations}, and a temporary one {TEMPORARY_HOURS} hours after its "
-        f"last message. A file goes with its message, or after {UNSENT_DAYS} days if it is never sent. "
-        f"Sign-ins are kept for {SIGN_IN_DAYS} days. The rest stays until your account is "
-        "erased. A legal hold or a restriction suspends these periods."
+        f"{periods} The rest stays until your account is erased. "
+        "A legal hold or a restriction suspends these periods."
     )

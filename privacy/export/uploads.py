@@ -3,19 +3,13 @@
 import shutil
 import zipfile
 from collections.abc import Generator, Iterable
-from pathlib import PurePosixPath
 from uuid import UUID
 
 from django.core.files.storage import default_storage
 
-from conversations.attachments.names import portable
+from conversations.attachments.names import path_in_export
 from conversations.models import Attachment
 from plumbing.privacy_registry import Row
-
-
-def path_of(attachment: Row) -> str:
-    """The stored file's id keeps equal names apart, and a name such as CON from troubling Windows."""
-    return f"files/{PurePosixPath(attachment['file']).name}-{portable(attachment['name'])}"
 
 
 def listed(user: UUID) -> Generator[Row, None, None]:
@@ -28,7 +22,7 @@ def write(archive: zipfile.ZipFile, attachments: Iterable[Row]) -> dict[str, Row
     found: dict[str, bool] = {}
     written = {}
     for attachment in attachments:
-        if (path := path_of(attachment)) not in found:  # the copy in an edited message shares its file
+        if (path := path_in_export(attachment)) not in found:  # the copy in an edited message shares its file
             found[path] = _copy(attachment["file"], archive, path)
         written[str(attachment["id"])] = attachment | {"path": path if found[path] else ""}
     return written

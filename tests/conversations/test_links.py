@@ -10,7 +10,7 @@ from chatproject.logs import drop_quotations
 from conversations.links import reading
 from conversations.links.actions import LINKS
 from conversations.models import Link, Message
-from privacy.erasure.conversations import withdraw
+from conversations.withdrawal import withdraw
 from tests.conversations.writing import text, write
 from tests.harness.client import error_of
 

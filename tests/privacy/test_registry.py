@@ -6,7 +6,7 @@ from django.db import models
 from django.test.utils import isolate_apps
 
 from accounts.models import Token, User
-from plumbing.privacy_registry import Impersonal, Personal, register, registry
+from plumbing.privacy_registry import Impersonal, Personal, personal_rules, register, registry
 from privacy.checks import check_model, check_registry
 from tests.harness.site import ROOT
 
@@ -27,6 +27,24 @@ def note():
                 return self.text
 
         yield Note
+
+
+@pytest.fixture
+def memo():
+    with isolate_apps("privacy"):
+
+        class Memo(models.Model):
+            writer = models.ForeignKey(User, models.CASCADE, related_name="+")
+            heading = models.CharField(max_length=20)
+            text = models.JSONField()
+
+            class Meta:
+                app_label = "privacy"
+
+            def __str__(self):
+                return self.heading
+
+        yield Memo
 
 
 def complaints(model, rule):
@@ -59,6 +77,35 @@ def test_an_unclassified_field_and_an_uncovered_key_fail_the_check(note):
         ("privacy.E004", "gone"),
         ("privacy.E003", "reader"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [
+        ({}, []),
+        ({"searched": ("text", "heading")}, []),
+        ({"searched": ("text",), "not_searched": {"heading": "It is a code."}}, []),
+        ({"searched": ("text",)}, [("privacy.E005", "heading")]),
+        ({"not_searched": {"heading": "It is a code."}}, [("privacy.E005", "text")]),
+        ({"searched": ("text",), "not_searched": {"heading": ""}}, [("privacy.E005", "heading")]),
+        ({"searched": ("text", "heading", "gone")}, [("privacy.E004", "gone")]),
+    ],
+)
+def test_the_name_search_reads_each_text_field_or_is_told_to_skip_it(memo, search, expected):
+    exported = ("id", "writer", "heading", "text")
+    rule = Personal(model=memo, name="memos", holds="Memos", subject="writer", exported=exported, **search)
+
+    assert complaints(memo, rule) == expected
+
+
+def test_the_erasure_order_does_not_depend_on_the_order_of_registration(monkeypatch):
+    monkeypatch.setattr("plumbing.privacy_registry.registry", dict(reversed(registry.items())))
+
+    names = [rule.name for rule in personal_rules()]
+
+    expected = ["exports", "messages", "stream_sessions", "usage", "account"]
+    assert [name for name in names if name in expected] == expected
+    assert names[-1] == "account"
 
 
 def test_a_model_with_a_key_to_the_user_cannot_be_called_impersonal(note):

@@ -33,6 +33,6 @@ def told(notices):
 def turns(monkeypatch):
     """Counts the pauses in which other writers would get their turn, and does not wait through them."""
     turns = Mock()
-    for module in ("conversations", "rows"):
-        monkeypatch.setattr(f"privacy.erasure.{module}.give_way", turns)
+    for module in ("conversations.withdrawal", "privacy.erasure.rows"):
+        monkeypatch.setattr(f"{module}.give_way", turns)
     return turns

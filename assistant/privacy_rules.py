@@ -1,5 +1,9 @@
 """Providers, models, usage and budgets."""
 
+from collections.abc import Iterator
+
+from django.db.models import Max, Min, QuerySet
+
 from assistant.models import (
     Budget,
     ChatModel,
@@ -14,7 +18,44 @@ from assistant.models import (
     ToolRun,
     Usage,
 )
-from plumbing.privacy_registry import Impersonal, Personal
+from assistant.tools.runs import TOOL_SERVER
+from plumbing.privacy_registry import (
+    NOT_PROSE,
+    ROWS_PER_FETCH,
+    Impersonal,
+    ModelCalls,
+    Passage,
+    Personal,
+    register,
+)
+
+INSTRUCTIONS = "Staff do not read people's instructions to models."
+
+
+def _calls(rows: QuerySet[Usage] | QuerySet[Disclosure]) -> Iterator[ModelCalls | str]:
+    """From the calls that were really made, not from what is configured."""
+    spans = rows.values("provider", "model", "host").annotate(first=Min("created_at"), last=Max("created_at"))
+    for span in spans.order_by("host", "model"):
+        calls = ModelCalls(**span)
+        yield _tool_server(calls) if calls.provider == TOOL_SERVER else calls
+
+
+def _tool_server(calls: ModelCalls) -> str:
+    where = f"at {calls.host}" if calls.host else "a program on this server, which may call other services"
+    return (
+        f"The tool server “{calls.model}”, {where}, from {calls.first:%Y-%m-%d} to {calls.last:%Y-%m-%d}. "
+        "It received what a model wrote for it in conversations that you wrote in."
+    )
+
+
+def _results(runs: QuerySet[ToolRun]) -> Iterator[Passage]:
+    """What a tool returned after its reply had given up on it is only here."""
+    ordered = runs.order_by("reply__conversation", "reply__position", "started_at")
+    rows = ordered.values_list("reply__conversation", "reply", "reply__author", "reply__position", "result")
+    for conversation, reply, author, position, result in rows.iterator(ROWS_PER_FETCH):
+        yield Passage(
+            author=author, content=result, conversation=conversation, message=reply, position=position
+        )
 
 
 def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:
@@ -22,7 +63,7 @@ def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:
     return names and f"Enter these {model._meta.verbose_name_plural}' keys again in the admin: {names}."
 
 
-RULES = [
+register(
     Personal(
         model=Usage,
         name="usage",
@@ -33,6 +74,8 @@ RULES = [
             *("input_tokens", "output_tokens", "estimated", "input_price", "output_price", "cost"),
             *("cache_read_tokens", "cache_write_tokens", "cache_read_price", "cache_write_price"),
         ),
+        not_searched=dict.fromkeys(("provider", "model", "host"), NOT_PROSE),
+        recipients=lambda user: _calls(Usage.objects.filter(user=user)),
     ),
     Personal(
         model=Disclosure,
@@ -40,6 +83,8 @@ RULES = [
         holds="Calls that may have carried your words to a tool server, or to a model for other people",
         subject="user",
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
+        not_searched=dict.fromkeys(("provider", "model", "host"), NOT_PROSE),
+        recipients=lambda user: _calls(Disclosure.objects.filter(user=user)),
     ),
     Personal(
         model=Budget, name="budget", holds="Your monthly budget", subject="user", exported=("user", "monthly")
@@ -58,6 +103,9 @@ RULES = [
         holds="Each call to a tool that was made for you, and how it went",
         subject="reply__author",
         exported=("id", "reply", "tool", "arguments", "epoch", "result", "started_at", "finished_at"),
+        searched=("result",),
+        not_searched={"tool": NOT_PROSE, "arguments": "They are in the reply, which is searched."},
+        passages=_results,
     ),
     Personal(
         model=Preferences,
@@ -65,6 +113,7 @@ RULES = [
         holds="Your instructions to models, and whether they may recall your conversations",
         subject="user",
         exported=("user", "instructions", "recall"),
+        not_searched={"instructions": INSTRUCTIONS},
     ),
     Personal(
         model=SavedAssistant,
@@ -73,6 +122,7 @@ RULES = [
         subject="owner",
         exported=("id", "owner", "name", "instructions", "model", "group", "created_at"),
         related=("group__name",),
+        not_searched={"name": INSTRUCTIONS, "instructions": INSTRUCTIONS, "model": NOT_PROSE},
     ),
     Impersonal(
         model=Endpoint,
@@ -91,4 +141,4 @@ RULES = [
         model=ProviderFailure, reason="Which model failed when, and why. It leads to no user or reply."
     ),
     Impersonal(model=Defaults, reason="The operator's settings for everyone."),
-]
+)

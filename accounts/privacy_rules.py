@@ -1,5 +1,6 @@
 """Accounts, and what Django and allauth keep about them."""
 
+from datetime import timedelta
 from uuid import UUID
 
 from allauth.account.models import EmailAddress, EmailConfirmation
@@ -9,12 +10,23 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Q
+from django.utils import timezone
 
 from accounts import counters, restriction, two_factor
 from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
-from plumbing.privacy_registry import Impersonal, Personal, Row
+from plumbing.privacy_registry import (
+    NOT_PROSE,
+    Impersonal,
+    Personal,
+    Retention,
+    Row,
+    Stage,
+    register,
+)
 
 SECRET = "It would let its reader sign in."
+OF_THE_ACCOUNT = "It describes the account itself, which staff find in the list of users."
+SIGN_IN_DAYS = 90
 
 
 def _logged_about(user: UUID) -> Q:
@@ -40,6 +52,11 @@ def _own_side(invitation: Row, user: UUID) -> Row:
     return invitation | {"email" if invitation["inviter"] == user else "inviter": None}
 
 
+def _expire_sign_ins() -> None:
+    old = SignIn.objects.filter(at__lt=timezone.now() - timedelta(days=SIGN_IN_DAYS))
+    old.exclude(user__in=User.objects.preserved()).delete()
+
+
 def _delete_account(user: UUID) -> None:
     for account in User.objects.filter(pk=user):
         counters.forget(account)
@@ -51,7 +68,7 @@ def _unreadable_secrets() -> str:
     return names and f"Two-factor codes need the old secret key. Run `reset_two_factor` for: {names}."
 
 
-RULES = [
+register(
     Personal(
         model=Invitation,
         name="invitations",
@@ -61,6 +78,7 @@ RULES = [
         exported=("id", "email", "inviter", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
         present=_own_side,
+        not_searched={"email": "Staff find it in the list of invitations."},
     ),
     Personal(
         model=Authenticator,
@@ -86,6 +104,7 @@ RULES = [
         holds="Your identity at the single sign-on provider",
         subject="user",
         exported=("id", "user", "provider", "uid", "date_joined", "last_login", "extra_data"),
+        not_searched=dict.fromkeys(("provider", "uid", "extra_data"), OF_THE_ACCOUNT),
     ),
     Personal(
         model=User.groups.through,
@@ -117,6 +136,7 @@ RULES = [
         holds="Your e-mail addresses",
         subject="user",
         exported=("id", "user", "email", "verified", "primary"),
+        not_searched={"email": OF_THE_ACCOUNT},
     ),
     Personal(
         model=SignIn,
@@ -124,6 +144,8 @@ RULES = [
         holds="When and from where you signed in",
         subject="user",
         exported=("id", "user", "at", "address", "browser"),
+        not_searched=dict.fromkeys(("address", "browser"), NOT_PROSE),
+        retention=Retention(lambda: f"Sign-ins are kept for {SIGN_IN_DAYS} days.", _expire_sign_ins),
     ),
     Personal(
         model=BrowserSession,
@@ -141,6 +163,7 @@ RULES = [
         subject="user",
         exported=("id", "user", "name", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
+        not_searched={"name": "It is only a label for the token."},
     ),
     Personal(
         model=LogEntry,
@@ -154,6 +177,9 @@ RULES = [
         ),
         related=("content_type__model",),
         present=_without_others,
+        not_searched=dict.fromkeys(
+            ("object_id", "object_repr", "change_message"), "It records a change that was made in the admin."
+        ),
     ),
     Personal(
         model=User,
@@ -168,6 +194,10 @@ RULES = [
         withheld={"password": SECRET, "username_key": "It is the user name in lower case."},
         erase=_delete_account,
         erasure="Deleted, last of all.",
+        stage=Stage.ACCOUNT,
+        not_searched=dict.fromkeys(
+            ("username", "first_name", "last_name", "email", "unconfirmed_email"), OF_THE_ACCOUNT
+        ),
     ),
     Impersonal(
         model=Installation,
@@ -190,4 +220,4 @@ RULES = [
         model=Permission, reason="The permissions that exist.", matched_by=("content_type", "codename")
     ),
     Impersonal(model=ContentType, reason="The models that exist.", matched_by=("app_label", "model")),
-]
+)

@@ -1,9 +1,15 @@
-"""Conversations, replies and their logs."""
+"""Conversations, their messages, and what is attached to them."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
-import msgspec
+from django.db.models import QuerySet
 
+from accounts import restriction
+from conversations import retention
+from conversations.attachments.discarding import expire_unsent
+from conversations.attachments.limits import UNSENT_DAYS
+from conversations.attachments.names import path_in_export
 from conversations.models import (
     Attachment,
     Conversation,
@@ -15,14 +21,24 @@ from conversations.models import (
     Message,
     Summary,
 )
-from plumbing.privacy_registry import Impersonal, Personal, Row
-from privacy.erasure.conversations import took_part, withdraw
-from privacy.export.uploads import path_of
-from privacy.move.replies import fail_unfinished
+from conversations.withdrawal import took_part, withdraw
+from plumbing.privacy_registry import (
+    NOT_PROSE,
+    ROWS_PER_FETCH,
+    Impersonal,
+    Passage,
+    Personal,
+    Retention,
+    Row,
+    Stage,
+    register,
+)
 from streams import log
-from streams.models import UNFINISHED, FrameBatch, StreamSession
+from streams.models import UNFINISHED
 
 SEARCH_COPY = "It is a copy, for searching, of what is exported beside it."
+FILES_PER_FETCH = 5
+FILES_KEPT = f"A file goes with its message, or after {UNSENT_DAYS} days if it is never sent."
 
 
 def _own_title_only(conversation: Row, user: UUID) -> Row:
@@ -42,14 +58,45 @@ def _with_parts_so_far(message: Row, _: UUID) -> Row:
     return message
 
 
-def _unpacked(row: Row, _: UUID) -> Row:
-    batch = FrameBatch(
-        first_seq=row["first_seq"], count=row["count"], compressed=row["compressed"], data=row["data"]
+def _titles(conversations: QuerySet[Conversation]) -> Iterator[Passage]:
+    for pk, author, title in (
+        conversations.order_by("pk").values_list("pk", "title_author", "title").iterator()
+    ):
+        yield Passage(author=author, content=title, conversation=pk)
+
+
+def _parts(messages: QuerySet[Message]) -> Iterator[Passage]:
+    """Every part, since a name can be in reasoning or a tool's result, which no index holds."""
+    ordered = messages.order_by("conversation", "position")
+    rows = ordered.values_list("conversation", "pk", "author", "position", "parts", "session__status")
+    for conversation, pk, author, position, stored, status in rows.iterator(ROWS_PER_FETCH):
+        parts = log.fold(pk).parts if status in UNFINISHED else stored
+        yield Passage(author=author, content=parts, conversation=conversation, message=pk, position=position)
+
+
+def _sent_files(attachments: QuerySet[Attachment]) -> Iterator[Passage]:
+    sent = attachments.filter(restriction.usable("message__author"))
+    rows = sent.order_by("message__conversation", "message__position", "created_at").values_list(
+        "message__conversation", "message", "message__author", "message__position", "name", "text"
     )
-    return row | {"data": msgspec.Raw(batch.unpack().json_array())}
+    for conversation, message, author, position, name, text in rows.iterator(FILES_PER_FETCH):
+        yield Passage(
+            author=author,
+            content=text,
+            label=name,
+            conversation=conversation,
+            message=message,
+            position=position,
+        )
 
 
-RULES = [
+def _other_members(user: UUID) -> Iterator[str]:
+    shared = Member.objects.filter(conversation__in=Member.objects.filter(user=user).values("conversation"))
+    count = shared.exclude(user=user).values("conversation").distinct().count()
+    yield f"The other members of the conversations that you share or shared ({count} at present)."
+
+
+register(
     Personal(
         model=Conversation,
         name="conversations",
@@ -64,6 +111,11 @@ RULES = [
         present=_own_title_only,
         erase=withdraw,
         erasure="Deleted if nobody else is in it or wrote in it. Otherwise a title of theirs is replaced.",
+        stage=Stage.CONVERSATIONS,
+        searched=("title",),
+        not_searched={"model": NOT_PROSE},
+        passages=_titles,
+        retention=Retention(retention.statement, retention.expire_conversations),
     ),
     Personal(
         model=Member,
@@ -79,6 +131,8 @@ RULES = [
         },
         erase=withdraw,
         erasure="Deleted. What they owned passes to another member.",
+        stage=Stage.CONVERSATIONS,
+        recipients=_other_members,
     ),
     Personal(
         model=Message,
@@ -94,6 +148,10 @@ RULES = [
         present=_with_parts_so_far,
         erase=withdraw,
         erasure="Deleted. Others' messages move up to the nearest one that is left.",
+        stage=Stage.CONVERSATIONS,
+        searched=("parts",),
+        not_searched=dict.fromkeys(("client_id", "model", "metadata"), NOT_PROSE),
+        passages=_parts,
     ),
     Personal(
         model=Summary,
@@ -104,6 +162,8 @@ RULES = [
         present=_own_words_only,
         erase=withdraw,
         erasure="Deleted, as is every summary that was made from one of their messages.",
+        stage=Stage.CONVERSATIONS,
+        not_searched={"authors": NOT_PROSE, "text": "It is erased with the messages that it was made from."},
     ),
     Personal(
         model=Attachment,
@@ -112,9 +172,14 @@ RULES = [
         subject="user",
         exported=("id", "user", "message", "name", "media_type", "size", "file", "text", "created_at"),
         withheld={"picture": "It is a smaller copy of the file."},
-        present=lambda row, _: row | {"file": path_of(row)},
-        rows_per_fetch=5,
+        present=lambda row, _: row | {"file": path_in_export(row)},
+        rows_per_fetch=FILES_PER_FETCH,
         erasure="Deleted, with their files.",
+        stage=Stage.CONVERSATIONS,
+        searched=("text",),
+        not_searched={"name": "It is in the message, which is searched.", "media_type": NOT_PROSE},
+        passages=_sent_files,
+        retention=Retention(lambda: FILES_KEPT, expire_unsent),
     ),
     Impersonal(model=DiscardedFile, reason="The random names of files that are about to be deleted."),
     Personal(
@@ -131,6 +196,8 @@ RULES = [
         },
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="What they added moves. One that is under way can be repeated.",
+        stage=Stage.CONVERSATIONS,
+        not_searched=dict.fromkeys(("summary", "error"), "It only says how the import went."),
     ),
     Personal(
         model=Link,
@@ -140,28 +207,7 @@ RULES = [
         exported=("id", "conversation", "creator", "message", "created_at"),
         withheld={"digest": "It is the hash of a secret."},
         erasure="Deleted. Their messages leave the links that others made.",
+        stage=Stage.CONVERSATIONS,
     ),
     Impersonal(model=LinkPolicy, reason="Whether read-only links are allowed."),
-    Personal(
-        model=StreamSession,
-        name="stream_sessions",
-        holds="How each of those replies ran",
-        subject="user",
-        exported=(
-            *("message", "user", "parent", "lane", "status", "error", "final_length", "log"),
-            *("epoch", "lease_expires_at", "lost_leases", "seconds_run", "stop_requested"),
-            *("created_at", "started_at", "paused_at", "ended_at"),
-        ),
-        erasure="Stopped and fenced first, then deleted.",
-        fields_behind=("lease_expires_at",),
-        on_arrival=fail_unfinished,
-    ),
-    Personal(
-        model=FrameBatch,
-        name="frames",
-        holds="The pieces in which recent replies arrived",
-        subject="session__user",
-        exported=("session", "first_seq", "count", "size", "compressed", "data"),
-        present=_unpacked,
-    ),
-]
+)

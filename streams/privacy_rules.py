@@ -1,0 +1,69 @@
+"""Stream sessions and their frames. Only a project with the `privacy` app loads this."""
+
+from uuid import UUID
+
+import msgspec
+
+from plumbing.errors import DomainError
+from plumbing.privacy_registry import (
+    NOT_PROSE,
+    Personal,
+    Row,
+    Stage,
+    register,
+)
+from streams.log.ending import Ending, end
+from streams.models import FrameBatch, StreamSession
+
+MOVED = DomainError("moved", "The server was moved before this reply was finished.")
+# A viewer may have read further on the old server than the archive goes. At this length
+# every cursor is told that the frames are gone, and none that it has reached the end.
+BEYOND_ANY_CURSOR = 2**31 - 1
+
+
+def _fail_unfinished() -> str:
+    """Ends the replies that were under way when an instance's archive was made."""
+    streams = list(StreamSession.objects.unfinished().values_list("pk", flat=True))
+    for stream in streams:
+        end(stream, Ending.failed(MOVED))
+        FrameBatch.objects.filter(session_id=stream).delete()
+        StreamSession.objects.filter(pk=stream).update(
+            log=StreamSession.Log.PRUNED, final_length=BEYOND_ANY_CURSOR
+        )
+    return f"Unfinished replies, now failed with their text so far: {len(streams)}." if streams else ""
+
+
+def _unpacked(row: Row, _: UUID) -> Row:
+    batch = FrameBatch(
+        first_seq=row["first_seq"], count=row["count"], compressed=row["compressed"], data=row["data"]
+    )
+    return row | {"data": msgspec.Raw(batch.unpack().json_array())}
+
+
+register(
+    Personal(
+        model=StreamSession,
+        name="stream_sessions",
+        holds="How each of those replies ran",
+        subject="user",
+        exported=(
+            *("message", "user", "parent", "lane", "status", "error", "final_length", "log"),
+            *("epoch", "lease_expires_at", "lost_leases", "seconds_run", "stop_requested"),
+            *("created_at", "started_at", "paused_at", "ended_at"),
+        ),
+        erasure="Stopped and fenced first, then deleted.",
+        fields_behind=("lease_expires_at",),
+        on_arrival=_fail_unfinished,
+        stage=Stage.REPLY_LOGS,
+        not_searched=dict.fromkeys(("lane", "error"), NOT_PROSE),
+    ),
+    Personal(
+        model=FrameBatch,
+        name="frames",
+        holds="The pieces in which recent replies arrived",
+        subject="session__user",
+        exported=("session", "first_seq", "count", "size", "compressed", "data"),
+        present=_unpacked,
+        stage=Stage.REPLY_LOGS,
+    ),
+)
