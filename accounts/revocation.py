@@ -12,18 +12,13 @@ from accounts.models import BrowserSession, Invitation, User
 
 
 @receiver(pre_save, sender=User)
-def end_access_on_change(instance: User, update_fields: Collection[str] | None, **_: Any) -> None:
-    """Every page and command ends in `User.save`, Django's own too, and that holds the user's lock."""
-    saved = set(update_fields or ())  # a new user has none
-    if not saved & {"password", "is_active"}:
+def end_access_on_new_password(instance: User, update_fields: Collection[str] | None, **_: Any) -> None:
+    """Django's and allauth's own pages and commands set passwords too, and all of them end in `User.save`."""
+    if "password" not in (update_fields or ()):  # a new user has none
         return
     stored = User.objects.get(pk=instance.pk)
-    new_password = "password" in saved and _has_new_password(instance, stored)
-    # Reactivation counts too: a bulk update, or version 0.1.0, may have deactivated them and ended nothing.
-    switched = "is_active" in saved and instance.is_active != stored.is_active
-    if new_password or switched:
-        _end_access(instance)
-    if new_password:
+    if _has_new_password(instance, stored):
+        end_access(instance)
         counters.lift_lockout(stored)
 
 
@@ -33,7 +28,7 @@ def _has_new_password(user: User, stored: User) -> bool:
     return user.password != stored.password and (was_set or not user.has_usable_password())
 
 
-def _end_access(user: User) -> None:
+def end_access(user: User) -> None:
     """Open sockets and event streams find their token or session gone at their next check."""
     user.access_ended_at = now = timezone.now()
     User.objects.filter(pk=user.pk).update(access_ended_at=now)  # signed links depend on it

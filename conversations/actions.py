@@ -162,12 +162,6 @@ def _stop_replies_of(user: UUID, conversation: Conversation) -> None:
     streams.fence(StreamSession.objects.filter(lane=conversation.lane, user=user))
 
 
-def stop_replies_if_deactivated(instance: User, **_: Any) -> None:
-    """Receives `post_save`."""
-    if not instance.is_active:
-        streams.fence(StreamSession.objects.filter(user=instance))
-
-
 @transaction.atomic
 def stop_reply(user: User, message: UUID) -> None:
     reply = access.visible_message(user, message)

@@ -24,7 +24,6 @@ def connect() -> None:
     for signal in (post_save, post_delete):
         signal.connect(_budget_changed, Budget)
         signal.connect(_assistant_changed, SavedAssistant)
-    post_save.connect(_user_changed, User)
     for groups in (ChatModel.groups, User.groups):
         m2m_changed.connect(_groups_changed, groups.through)
 
@@ -51,12 +50,6 @@ def _budget_changed(instance: Budget, **_: Any) -> None:
 
 def _assistant_changed(instance: SavedAssistant, **_: Any) -> None:
     assistants_changed(instance.owner_id)
-
-
-def _user_changed(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
-    """Nobody else may use the assistants of someone who is deactivated."""
-    if not created and (update_fields is None or "is_active" in update_fields):
-        assistants_changed(instance.pk)
 
 
 def assistants_changed(owner: UUID) -> None:

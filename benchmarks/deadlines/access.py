@@ -25,6 +25,7 @@ REVOKE = """
 import time
 from accounts.models import BrowserSession, User
 from conversations import actions
+from assistant.actions import activation
 from conversations.models import Message
 reply, guest = Message.objects.get(pk="{reply}"), User.objects.get(pk="{guest}")
 print(time.monotonic())
@@ -34,7 +35,7 @@ SIGN_OUT = "BrowserSession.objects.filter(user=guest).delete()"
 REVOCATIONS = {
     "Removing a member": "actions.remove_member(reply.author, reply.conversation_id, guest.pk)",
     "Signing out": SIGN_OUT,
-    "Deactivating an account": "guest.is_active = False; guest.save()",
+    "Deactivating an account": "activation.deactivate(guest)",
     "Revoking a token": "guest.tokens.all().delete()",
 }
 

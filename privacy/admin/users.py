@@ -6,10 +6,9 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
-from accounts import admin as accounts
 from accounts import restriction
 from accounts.models import User
-from assistant.admin.budgets import BudgetInline
+from assistant.admin import users
 from privacy.admin import erasure, exports, holds
 from privacy.admin.access import may_act_on
 
@@ -19,11 +18,11 @@ admin.site.unregister(User)
 
 
 @admin.register(User)
-class UserAdmin(accounts.UserAdmin):
-    list_display = (*accounts.UserAdmin.list_display, *FLAGS)
-    list_filter = (*accounts.UserAdmin.list_filter, *FLAGS)
+class UserAdmin(users.UserAdmin):
+    list_display = (*users.UserAdmin.list_display, *FLAGS)
+    list_filter = (*users.UserAdmin.list_filter, *FLAGS)
     readonly_fields = (*FLAGS, "notice_seen_at")
-    fieldsets = (*(accounts.UserAdmin.fieldsets or ()), (_("Privacy"), {"fields": readonly_fields}))
+    fieldsets = (*(users.UserAdmin.fieldsets or ()), (_("Privacy"), {"fields": readonly_fields}))
     actions = (erasure.delete_selected,)
 
     def get_urls(self) -> list[URLPattern]:
@@ -34,9 +33,6 @@ class UserAdmin(accounts.UserAdmin):
             path("<uuid:pk>/holds/", holds.holds, name="accounts_user_holds"),
             *super().get_urls(),
         ]
-
-    def get_inlines(self, request: HttpRequest, obj: User | None) -> Any:
-        return (BudgetInline, *self.inlines) if obj else self.inlines
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return request.user.has_perm("privacy.erase_user") and (obj is None or may_act_on(request, obj))

@@ -13,6 +13,7 @@ from accounts.jobs import clear_expired
 from accounts.models import Invitation, Token, User
 from accounts.passwords import resets
 from accounts.tokens.actions import make_token
+from assistant.actions.activation import deactivate, reactivate
 from plumbing.errors import Forbidden
 from tests.accounts.ways_in import CODE, code_of, sign_in, turn_on_codes, who
 from tests.conftest import PASSWORD
@@ -102,14 +103,12 @@ def test_an_administrator_who_sets_their_own_password_stays_signed_in(as_root, r
 @pytest.mark.parametrize("ends_nothing", [False, True], ids=["saved", "as 0.1.0 left it"])
 def test_reactivation_revives_nothing(ada, grant, ends_nothing):
     hers = grant(ada)
-    ada.is_active = False
     if ends_nothing:
         User.objects.filter(pk=ada.pk).update(is_active=False)
     else:
-        ada.save()
+        deactivate(ada)
 
-    ada.is_active = True
-    ada.save()
+    reactivate(ada)
 
     assert hers() == []
 

@@ -119,13 +119,17 @@ def test_a_removal_ends_only_that_members_replies_in_that_conversation(owner, ed
 
 
 @pytest.mark.parametrize(("active", "status"), [(False, "canceled"), (True, "queued")])
-def test_saving_an_account_ends_its_replies_only_if_it_is_deactivated(
-    owner, editor, conversation, active, status
+def test_saving_an_account_in_the_admin_ends_its_replies_only_if_it_is_deactivated(
+    owner, editor, conversation, client, root, active, status
 ):
-    replies = [client.send("Why?", conversation) for client in (editor, owner)]
+    replies = [member.send("Why?", conversation) for member in (editor, owner)]
+    client.force_login(root)
+    fields = {"username": "bob", "date_joined_0": "2026-01-01", "date_joined_1": "00:00", "is_active": active}
+    fields |= {
+        f"{inline}-{count}_FORMS": 0 for inline in ("budget", "tokens") for count in ("TOTAL", "INITIAL")
+    }
 
-    editor.user.is_active = active
-    editor.user.save()
+    assert client.post(f"/admin/accounts/user/{editor.user.pk}/change/", fields).status_code == 302
 
     assert [owner.message(reply)["status"] for reply in replies] == [status, "queued"]
 

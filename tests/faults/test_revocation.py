@@ -4,6 +4,7 @@ import pytest
 from django.test import Client as Browser
 from websockets.exceptions import ConnectionClosed
 
+from assistant.actions.activation import deactivate
 from tests.harness.client import Client, read_events
 
 SIGNED_OUT = 4401
@@ -18,11 +19,6 @@ def expect_closed(socket):
     with pytest.raises(ConnectionClosed) as closed:
         socket.until(type="end")
     assert closed.value.rcvd.code == SIGNED_OUT
-
-
-def deactivate(user):
-    user.is_active = False
-    user.save()
 
 
 def reset_password(user):

@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connections, transaction
+from django.db import connections
 from django.utils import timezone
 
 from assistant.actions import approvals
+from assistant.actions.activation import deactivate
 from streams.models import StreamSession
 from tests.harness.client import Client, calls_of, error_of, text_of
 
@@ -150,9 +151,7 @@ def test_the_replies_of_someone_who_may_no_longer_write_end_and_hold_up_nobody(
     elif change == "made a viewer":
         client.share(conversation, bob, "viewer")
     else:
-        bob.is_active = False
-        with transaction.atomic():  # as in the admin
-            bob.save()
+        deactivate(bob)
 
     provider.next_call().answer("Then nothing.")
     statuses = [client.ended(reply)["status"] for reply in (first, queued, others)]
