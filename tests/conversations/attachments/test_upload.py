@@ -81,7 +81,7 @@ def test_a_message_takes_its_senders_own_files_in_order(api, ada, bob):
     files = [upload(api, name=name) for name in ("b", "a")]
     theirs = Client(bob).conversation()
 
-    with pytest.raises(DomainError, match="no_such_file"):
+    with pytest.raises(DomainError, check=lambda error: error.code == "no_such_file"):
         send(bob, theirs, files[0])
     with pytest.raises(DomainError, match="at most 10 files"):
         send(bob, theirs, *({"id": f"{number:032}"} for number in range(11)))
