@@ -113,8 +113,8 @@ def _part(part: Row, uploads: Uploads) -> str:
             return ""
         case "text":
             return format_html('<p dir="auto">{}</p>', part["text"])
-        case "file" if path := uploads.get(PurePosixPath(part["url"]).name, {}).get("path"):
-            return format_html('<p><a href="../{}" dir="auto">{}</a></p>', path, part["filename"])
+        case "file" if (file := uploads.get(PurePosixPath(part["url"]).name)) and file["path"]:
+            return format_html('<p><a href="../{}" dir="auto">{}</a></p>', file["path"], file["name"])
         case "reasoning":
             return format_html(folded, "Reasoning", part["text"])
     return format_html(folded, part["type"], json.dumps(part, indent=2, ensure_ascii=False))

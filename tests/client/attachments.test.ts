@@ -139,3 +139,11 @@ test("a temporary chat's files are never kept in the browser", async () => {
 
   expect([attached(null), Object.keys(tab.storage)]).toEqual([["before.txt", "after.txt"], []]);
 });
+
+test("a reply's file has the name that its frame carries", () => {
+  const providerMetadata = { steadychat: { filename: "sums.txt" } };
+
+  const [file] = filesOf([{ type: "file", url: "/files/1/", mediaType: "text/plain", providerMetadata }]);
+
+  expect(file?.name).toBe("sums.txt");
+});

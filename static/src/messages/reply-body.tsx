@@ -1,5 +1,7 @@
 import type { Message } from "../server/types.ts";
+import { filesOf } from "../store/files.ts";
 import { NestedReply } from "../tools/nested-reply.ts";
+import { Files } from "./files.tsx";
 import { PartView } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
 import { Sources } from "./sources.tsx";
@@ -12,6 +14,7 @@ export function ReplyBody({ reply }: { reply: Message }) {
       {reply.parts.map((part, index) => (
         <PartView key={index} part={part} reply={reply} />
       ))}
+      <Files files={filesOf(reply.parts)} />
       <Sources parts={reply.parts} />
       <ReplyState reply={reply} />
     </NestedReply>

@@ -5,9 +5,11 @@ import type { Attachment } from "../server/types.ts";
 export function filesOf(parts: readonly Part[]): Attachment[] {
   return parts
     .filter((part) => part.type === "file")
-    .map(({ url, filename = "", mediaType }) => {
+    .map(({ url, filename, mediaType, providerMetadata }) => {
       const id = url.split("/").findLast(Boolean) ?? "";
-      return { id, name: filename, media_type: mediaType, url, sent: true };
+      // A reply's file comes as a frame, which has no field for a name.
+      const name = filename ?? String(providerMetadata?.steadychat?.filename ?? "");
+      return { id, name, media_type: mediaType, url, sent: true };
     });
 }
 

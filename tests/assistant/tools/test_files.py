@@ -16,10 +16,13 @@ from assistant.tools.results import File, LocatedCitation, Result
 from conversations import tree
 from conversations.attachments import limits, reply_files
 from conversations.models import Attachment, Message
+from privacy.audit import COMMAND
+from privacy.erasure.account import erase_user
 from providers.events import Citation
 from tests.conversations.attachments.uploading import body_of
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
+from tests.privacy.everything import export_of, places_that_hold, unpacked
 from tests.toolkit.test_tasks import task
 
 REPORT = ("act", {"how": "report"})
@@ -72,6 +75,21 @@ def test_members_download_a_file_and_it_goes_with_the_conversation(client, provi
     name = Attachment.objects.get().file.name
     client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
     assert not default_storage.exists(name)
+
+
+def test_a_file_is_exported_and_erased_with_whoever_asked(giving, client, provider, ada):
+    def make():
+        return Result("Made.", files=(File("sums.txt", b"pangolin sums"),))
+
+    finish(client, provider, giving(make))
+
+    archive = export_of(ada)
+    [path] = [name for name in archive.namelist() if name.endswith("sums.txt")]
+    assert archive.read(path) == b"pangolin sums"
+    assert f'<a href="../{path}" dir="auto">sums.txt</a></p>' in unpacked(archive)
+
+    erase_user(ada.pk, COMMAND)
+    assert not places_that_hold("pangolin sums")
 
 
 def test_a_type_is_told_from_the_content_and_what_is_unreadable_is_kept(giving, client, provider, bob):
