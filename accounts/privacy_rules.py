@@ -83,6 +83,7 @@ register(
     Personal(
         model=Authenticator,
         name="two_factor",
+        label="Two-factor codes",
         holds="Your authenticator app and recovery codes",
         subject="user",
         exported=("id", "user", "type", "created_at", "last_used_at"),
@@ -92,6 +93,7 @@ register(
     Personal(
         model=SocialToken,
         name="single_sign_on_tokens",
+        label="Single sign-on tokens",
         holds="Tokens from the single sign-on provider (none are stored)",
         subject="account__user",
         exported=("id", "app", "account", "expires_at"),
@@ -101,6 +103,7 @@ register(
     Personal(
         model=SocialAccount,
         name="single_sign_on",
+        label="Single sign-on identities",
         holds="Your identity at the single sign-on provider",
         subject="user",
         exported=("id", "user", "provider", "uid", "date_joined", "last_login", "extra_data"),
@@ -141,6 +144,7 @@ register(
     Personal(
         model=SignIn,
         name="sign_ins",
+        label="Sign-ins",
         holds="When and from where you signed in",
         subject="user",
         exported=("id", "user", "at", "address", "browser"),
@@ -159,6 +163,7 @@ register(
     Personal(
         model=Token,
         name="tokens",
+        label="API tokens",
         holds="Your API tokens",
         subject="user",
         exported=("id", "user", "name", "created_at", "expires_at"),
@@ -168,6 +173,7 @@ register(
     Personal(
         model=LogEntry,
         name="admin_log",
+        label="Changes made in the admin",
         holds="Changes that administrators made to your account, and that you made as one",
         subject="user",
         also=_logged_about,

@@ -67,6 +67,7 @@ register(
     Personal(
         model=Usage,
         name="usage",
+        label="Model calls",
         holds="Each call to a model that was made for you, with its cost in billionths",
         subject="user",
         exported=(
@@ -80,6 +81,7 @@ register(
     Personal(
         model=Disclosure,
         name="disclosures",
+        label="Records of who received their words",
         holds="Calls that may have carried your words to a tool server, or to a model for other people",
         subject="user",
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
@@ -92,6 +94,7 @@ register(
     Personal(
         model=Reservation,
         name="reservations",
+        label="Budget set aside for replies",
         holds="What is set aside from your budget for replies under way, in billionths",
         subject="user",
         exported=("reply", "user", "amount"),
@@ -100,6 +103,7 @@ register(
     Personal(
         model=ToolRun,
         name="tool_runs",
+        label="Tool calls",
         holds="Each call to a tool that was made for you, and how it went",
         subject="reply__author",
         exported=("id", "reply", "tool", "arguments", "epoch", "result", "started_at", "finished_at"),

@@ -79,6 +79,7 @@ class Impersonal(Rule):
 class Personal(Rule):
     name: str  # of its file in an export, and of its count in a receipt
     holds: str  # in words that the person can follow
+    label: str = ""  # what staff see, if `name` would mean nothing to them
 
     subject: str  # the lookup from a row to the user whom it is about
     also: Callable[[UUID], Q] = lambda _: Q()  # further rows that are about them
@@ -104,6 +105,9 @@ class Personal(Rule):
 
     retention: Retention | None = None
     recipients: Callable[[UUID], Iterable[ModelCalls | str]] = lambda _: ()  # a sentence, if not a model
+
+    def __str__(self) -> str:
+        return self.label or self.name.replace("_", " ").capitalize()
 
     def rows(self, user: UUID) -> QuerySet[Any]:
         return self.model._base_manager.filter(Q(**{self.subject: user}) | self.also(user))

@@ -14,11 +14,6 @@ class Actor:
     channel: Channel
     user: User | None = None
 
-    @property
-    def door(self) -> Channel:
-        """Only the export queue uses this name."""
-        return self.channel
-
     def record(self, action: AuditEntry.Action, subject: UUID | None = None, **detail: object) -> None:
         AuditEntry.objects.create(
             action=action, channel=self.channel, actor=self.user, subject_id=subject, detail=detail

@@ -44,6 +44,7 @@ register(
     Personal(
         model=StreamSession,
         name="stream_sessions",
+        label="Records of how replies ran",
         holds="How each of those replies ran",
         subject="user",
         exported=(
@@ -51,7 +52,7 @@ register(
             *("epoch", "lease_expires_at", "lost_leases", "seconds_run", "stop_requested"),
             *("created_at", "started_at", "paused_at", "ended_at"),
         ),
-        erasure="Stopped and fenced first, then deleted.",
+        erasure="Deleted. A reply that is still being written is stopped first.",
         fields_behind=("lease_expires_at",),
         on_arrival=_fail_unfinished,
         stage=Stage.REPLY_LOGS,
@@ -60,6 +61,7 @@ register(
     Personal(
         model=FrameBatch,
         name="frames",
+        label="Stored pieces of replies",
         holds="The pieces in which recent replies arrived",
         subject="session__user",
         exported=("session", "first_seq", "count", "size", "compressed", "data"),

@@ -22,22 +22,31 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnlyAdmin):
-    list_display = fields = ("at", "action", "channel", "actor", "subject", "detail")
+    list_display = fields = ("at", "action", "channel", "actor", "subject", "details")
     list_filter = ("action", "channel", "at")
     list_select_related = ("actor", "subject")
     search_fields = ("=actor__username", "=subject__username")
-    search_help_text = _("The user name of an actor or a subject")
+    search_help_text = _("Enter the user name of the person who acted, or whose data it was.")
     ordering = ("-at",)
+
+    @admin.display(description=_("Details"))
+    def details(self, entry: AuditEntry) -> str:
+        shown = ", ".join(f"{name.capitalize()}: {value}" for name, value in entry.detail.items())
+        return shown or self.get_empty_value_display()
 
 
 @admin.register(Erasure)
 class ReceiptAdmin(ReadOnlyAdmin):
-    list_display = ("user_id", "started_at", "finished_at")
+    list_display = ("number", "started_at", "finished_at")
     fields = (*list_display, "erased")
     ordering = ("-started_at",)
 
     def has_view_permission(self, request: HttpRequest, obj: Erasure | None = None) -> bool:
         return request.user.has_perm("privacy.erase_user") or super().has_view_permission(request, obj)
+
+    @admin.display(description=_("Receipt number"), ordering="user_id")
+    def number(self, receipt: Erasure) -> str:
+        return str(receipt.pk)
 
     @admin.display(description=_("Erased"))
     def erased(self, receipt: Erasure) -> str:

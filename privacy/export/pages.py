@@ -26,6 +26,25 @@ MESSAGES_PER_PAGE = 1000
 ROWS_SHOWN = 200
 # These have a place of their own, or mean something only to a program.
 NOT_TABULATED = ("conversations", "memberships", "messages", "attachments", "stream_sessions", "frames")
+# Where a field's own name would mean nothing to the reader.
+HEADINGS = {
+    "action_flag": "Action (1 added, 2 changed, 3 deleted)",
+    "action_time": "Time",
+    "at": "Time",
+    "change_message": "What changed",
+    "content_type__model": "Kind of item",
+    "epoch": "Attempt",
+    "expire_date": "Expires at",
+    "extra_data": "What the provider sent",
+    "group__name": "Group",
+    "is_active": "Active",
+    "is_staff": "May use the admin",
+    "is_superuser": "Administrator",
+    "object_id": "Item's id",
+    "object_repr": "Item",
+    "permission__name": "Permission",
+    "uid": "Your id there",
+}
 SLOT = "<!-- rows -->"
 STATUS_NOTES = {"failed": "failed", "canceled": "stopped", "complete": "", None: ""}
 
@@ -132,6 +151,6 @@ def _tables(user: UUID, manifest: dict[str, Any]) -> list[dict[str, Any]]:
             columns = [*rule.related, *plain]
             keys = [rule.exported_as.get(name, name) for name in columns]
             rows = [[row[key] for key in keys] for row in islice(rule.export(user), ROWS_SHOWN)]
-            headings = [name.replace("_", " ").capitalize() for name in columns]
+            headings = [HEADINGS.get(name, name.replace("_", " ").capitalize()) for name in columns]
             tables.append(file | {"headings": headings, "shown": rows})
     return tables[::-1]  # the account first

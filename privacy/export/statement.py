@@ -24,7 +24,7 @@ def statement(user: UUID) -> dict[str, Any]:
             "model_providers": _merged([each for each in recipients if isinstance(each, ModelCalls)]),
             "others": [
                 *(each for each in recipients if isinstance(each, str)),
-                "Staff who are permitted to, on the audit trail.",
+                "Staff who have permission to read it. The audit trail records when they do.",
                 *filter(None, [operator["recipients"]]),
             ],
         },

@@ -37,4 +37,4 @@ class Line:
 def itemise(counts: Mapping[str, int]) -> list[Line]:
     rules = {rule.name: rule for rule in personal_rules()}
     names = filter(counts.get, [*rules, *sorted(counts.keys() - rules.keys())])
-    return [Line(name.replace("_", " ").capitalize(), counts[name], rules.get(name)) for name in names]
+    return [Line(str(rules.get(name, name)), counts[name], rules.get(name)) for name in names]

@@ -35,7 +35,7 @@ def test_a_registered_request_leads_to_an_export_that_a_worker_builds(admin, sit
     admin.get_by_role("button", name="Save", exact=True).click()
     follow(admin, "Export data")
     admin.get_by_role("button", name="Build an export").click()
-    expect(admin.get_by_text("Waiting for a worker")).to_be_visible()
+    expect(admin.get_by_text("Waiting to start")).to_be_visible()
 
     site.worker()
     with admin.expect_download() as download:
@@ -86,7 +86,7 @@ def test_a_name_is_found_and_the_message_with_it_is_erased(admin):
     admin.get_by_role("button", name="Search").click()
     admin.get_by_role("row", name="Message").get_by_role("checkbox").check()
     assert "zenobia" not in admin.url.lower()
-    admin.get_by_role("button", name="Erase the ticked ones").click()
+    admin.get_by_role("button", name="Erase the selected results").click()
     admin.get_by_role("button", name="Erase permanently").click()
     expect(admin.get_by_text("1 item was erased.")).to_be_visible()
 

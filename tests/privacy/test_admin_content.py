@@ -46,7 +46,7 @@ def test_a_restricted_authors_words_are_withheld(staff, ada, conversation):
 
     page = staff.get(f"{CONVERSATIONS}{conversation}/read/").text
 
-    assert "Withheld" in page
+    assert "This message is hidden" in page
     assert "Zenobia" not in page
 
 

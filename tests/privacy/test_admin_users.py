@@ -143,3 +143,13 @@ def test_a_hold_that_comes_too_late_says_so(staff, ada):
 
 def test_an_unknown_change_is_a_bad_request(staff, ada):
     assert staff.post(f"{USERS}{ada.pk}/holds/", {"change": "other"}).status_code == 400
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_each_page_about_a_user_leads_back_to_them(client, root, ada, held):
+    User.objects.filter(pk=ada.pk).update(legal_hold=held)
+    client.force_login(root)
+
+    for name in ("export", "erase", "holds"):
+        page = client.get(f"/admin/accounts/user/{ada.pk}/{name}/")
+        assert f'href="/admin/accounts/user/{ada.pk}/change/">Back to the user' in page.text
