@@ -10,7 +10,7 @@ CHANNELS = [
 ]
 
 
-def person(label: str) -> "models.ForeignKey[models.Model]":
+def person(label: str) -> "models.ForeignKey[models.Model | None]":
     return models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=label
     )
