@@ -43,6 +43,7 @@ def migrate() -> None:
         secret_key.verify()
     else:
         call_command("migrate", verbosity=0)
+        gc.collect()  # each migration made its own copies of the models, which `running` would freeze
     connection.close()
 
 

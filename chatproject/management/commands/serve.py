@@ -23,8 +23,8 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, server: str, no_worker: bool, **_: Any) -> None:
         process.prepare()
+        process.migrate()  # first, so that the server's imports reuse the memory that migrating frees
         web_server = servers.load(server)
-        process.migrate()
         listener = listen(host, port)
         self._greet(listener)
 
