@@ -16,26 +16,15 @@ from tests.streams.engine import Engine
 
 PASSWORD = "correct horse battery staple"
 
-# These are about what lies beside the database, and store nothing that other tests do not.
-NOT_REPEATED_ON_POSTGRES = (
-    "api/test_access.py",
-    "assistant/ai_sdk/test_sdk.py",
-    "assistant/terminal",
-    "assistant/tools/test_time_budget.py",
-    "assistant/turn/test_provider_failures.py",
-    "assistant/turn/test_retries.py",
-    "browser",
-    "chatproject/test_bodies.py",
-    "extraction",
-    "faults/test_raw_clients.py",
-    "privacy/move/test_bad_archives.py",
-    "privacy/move/test_moved_files.py",
-    "providers",
-    "streams/test_socket_input.py",
-    "toolkit/mcp_servers/test_mcp_calls.py",
-    "toolkit/mcp_servers/test_mcp_message_size.py",
+# What `--quick` repeats on PostgreSQL, where locks, indexes and deletion work differently.
+ON_BOTH_DATABASES = (
+    "tests/conversations/search/",
+    "tests/faults/",
+    "tests/plumbing/",
+    "tests/privacy/erasure/",
+    "tests/privacy/test_erasure.py",
+    "tests/streams/",
 )
-collect_ignore = NOT_REPEATED_ON_POSTGRES if settings.TEST_DAEMONS else ()
 
 TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
 
@@ -52,22 +41,34 @@ def pytest_collection():
         gc.enable()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run a plain database test on SQLite only")
+
+
+def pytest_configure(config):
+    if gone := [path for path in ON_BOTH_DATABASES if not (config.rootpath / path).exists()]:
+        raise pytest.UsageError(f"ON_BOTH_DATABASES names what is not there: {gone}")
+
+
 def pytest_collection_modifyitems(config, items):
     """Each run takes the tests that its database can tell something about."""
     on_postgres = bool(settings.TEST_DAEMONS)
 
     def belongs(item):
         if item.get_closest_marker("postgres"):
-            assert not item.nodeid.removeprefix("tests/").startswith(NOT_REPEATED_ON_POSTGRES), item.nodeid
-        if item.get_closest_marker("postgres") or item.get_closest_marker("sqlite"):
-            return bool(item.get_closest_marker("postgres")) == on_postgres
-        uses_database = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker(
-            "django_db"
-        )
-        return not on_postgres or uses_database
+            return on_postgres
+        if item.get_closest_marker("sqlite") or not uses_database(item):
+            return not on_postgres
+        if on_postgres and config.option.quick:
+            return item.nodeid.startswith(ON_BOTH_DATABASES)
+        return True
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = filter(belongs, items)
+
+
+def uses_database(item):
+    return {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
 
 
 @pytest.fixture(scope="session")
@@ -147,10 +148,7 @@ def engine(transactional_db, provider, settings):
 @pytest.fixture
 def site(transactional_db, provider, tmp_path):
     """Real processes on this test's database, so the ORM sees what they do."""
-    name = connection.settings_dict["NAME"]
-    server = settings.TEST_ENVIRONMENT["DATABASE_URL"].removesuffix("postgres")
-    own = {"DATABASE_URL": f"{server or 'sqlite:///'}{name}", "OPENAI_BASE_URL": provider.url}
-    with ForkingSite(tmp_path, settings.TEST_ENVIRONMENT | own) as site:
+    with ForkingSite.on_test_database(tmp_path, provider.url) as site:
         yield site
     for process in site.processes:
         print(process.output)  # pytest shows it if the test failed

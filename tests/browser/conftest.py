@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chat import Chat
 from tests.harness.client import Client
+from tests.harness.provider import Provider
+from tests.harness.shared_server import SharedServer
 from tests.harness.waiting import PATIENCE
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first is much the lightest
@@ -33,6 +35,36 @@ def browser():
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=NO_TRAFFIC_OF_ITS_OWN)
+
+
+@pytest.fixture(scope="package")
+def shared_server(tmp_path_factory):
+    yield (shared := SharedServer(tmp_path_factory.mktemp("shared-server")))
+    shared.stop()
+
+
+@pytest.fixture
+def provider(shared_server):
+    with Provider(shared_server.provider_port) as provider:
+        yield provider
+
+
+@pytest.fixture
+def server(request, transactional_db, provider, shared_server):
+    """A test that also asks for `site` gets one that has just started. The others share one."""
+    if "site" in request.fixturenames:
+        yield request.getfixturevalue("site").serve()
+    else:
+        with shared_server.lent(provider) as server:
+            yield server
+
+
+@pytest.fixture(autouse=True)
+def share_or_stop_the_server(request, shared_server):
+    if {"site", "engine"} & set(request.fixturenames):
+        shared_server.stop()  # or its worker would take this test's replies
+    elif "server" in request.fixturenames:
+        request.getfixturevalue("server")  # before the pages, so that they are closed when it is tidied
 
 
 @contextlib.contextmanager

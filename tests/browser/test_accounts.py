@@ -7,7 +7,8 @@ from tests.conftest import PASSWORD
 from tests.harness.waiting import eventually
 
 
-def test_the_printed_link_leads_to_a_first_answer(page, server, provider):
+def test_the_printed_link_leads_to_a_first_answer(page, site, provider):
+    server = site.serve()
     page.goto(server.url)
     expect(page.get_by_role("main")).to_contain_text("open the link that the server printed")
 

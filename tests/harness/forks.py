@@ -10,6 +10,7 @@ import sys
 
 from django.conf import settings
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.db import connection
 
 from tests.harness.site import MANAGE, Site
 
@@ -64,6 +65,13 @@ class Fork(context.Process):
 
 
 class ForkingSite(Site):
+    @classmethod
+    def on_test_database(cls, folder, provider_url):
+        name = connection.settings_dict["NAME"]
+        server = settings.TEST_ENVIRONMENT["DATABASE_URL"].removesuffix("postgres")
+        own = {"DATABASE_URL": f"{server or 'sqlite:///'}{name}", "OPENAI_BASE_URL": provider_url}
+        return cls(folder, settings.TEST_ENVIRONMENT | own)
+
     def launch(self, command, env, files):
         if command[:2] != MANAGE:
             return super().launch(command, env, files)
