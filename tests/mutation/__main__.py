@@ -6,10 +6,9 @@ import subprocess
 import sys
 
 from tests.mutation.targets import read_targets
-from tests.mutation.typescript import run_typescript
 
 
-def run_python(target, options):
+def run(target, options):
     command = [sys.executable, "-m", "pytest", "-qq", "-p", "tests.mutation.plugin", *target.tests]
     command += [f"--mutate={target.name}", f"--matching={options.matching}"]
     first = command + ["--survivors"] * options.survivors
@@ -56,7 +55,6 @@ def main():
         parser.error(f"no such target: {', '.join(unknown)}")
     passed = True
     for target in (targets[name] for name in options.targets or targets):
-        run = run_typescript if target.paths[0].suffix == ".ts" else run_python
         run(target, options)
         passed &= report(target, options.matching)
     return 0 if passed else 1

@@ -37,15 +37,11 @@ OPERATORS = [
 ]
 
 
-class Unimportable(Exception):
-    """The mutated module could not be imported, so any test would fail."""
-
-
 @dataclass
 class Mutant:
     name: str
     path: Path
-    unit: str  # the function, method or constant; in TypeScript, Stryker's id
+    unit: str  # the function or method
     code: str  # of that unit, mutated
     lines: range  # a test that runs none of these cannot notice it
 
@@ -57,9 +53,6 @@ class Mutant:
         """Changes the function itself, so every name and decorator that holds it has the mutant."""
         namespace = vars(module_of(self.path))
         (new,) = ast.parse(self.code).body
-        if isinstance(new, ast.Assign | ast.AnnAssign):
-            self._assign(new, namespace)
-            return
         new.decorator_list = []
         holder = ast.parse("class Holder: pass")  # for `super()`
         holder.body[0].body = [new]
@@ -68,16 +61,6 @@ class Mutant:
         # A mutant without its `super()` still has to fit the function's closure.
         function.__code__ = mutated.__code__.replace(co_freevars=function.__code__.co_freevars)
         function.__defaults__, function.__kwdefaults__ = mutated.__defaults__, mutated.__kwdefaults__
-
-    def _assign(self, new, namespace):
-        """The constants after it are made again, since they may be made from it."""
-        body = ast.parse(self.path.read_text()).body
-        later = [s for s in body if isinstance(s, ast.Assign | ast.AnnAssign) and s.lineno > self.lines.start]
-        code = compile(ast.Module([new, *later], []), namespace["__file__"], "exec")
-        try:
-            exec(code, namespace)
-        except Exception as error:
-            raise Unimportable from error
 
 
 def module_of(path):
@@ -95,10 +78,10 @@ def functions_of(path):
 
 
 def mutants_of(target):
-    return numbered(mutant for path in target.paths for mutant in _mutants_in(path, target))
+    return _numbered(mutant for path in target.paths for mutant in _mutants_in(path, target))
 
 
-def numbered(mutants):
+def _numbered(mutants):
     """Tells apart those that have the same name."""
     seen = Counter()
     for mutant in mutants:
@@ -115,17 +98,16 @@ def _mutants_in(path, target):
     for name, unit in _units(module):
         if target.functions and name not in target.functions:
             continue
-        original, is_function = module.code_for_node(unit), isinstance(unit, cst.FunctionDef)
-        whole = range(places[unit].start.line, places[unit].end.line + 1 if is_function else 10**6)
+        original = module.code_for_node(unit)
+        whole = range(places[unit].start.line, places[unit].end.line + 1)
         changes = []
         for each in [each for each in by_hand if each["old"] in original]:
             by_hand.remove(each)
             changes.append((original.replace(each["old"], each["new"], 1), whole))
-        if is_function or str(path) in target.tables:
-            for node, statement, new in _changes(unit, unit):
-                lines = range(places[statement].start.line, places[node].end.line + 1)
-                code = module.code_for_node(unit.deep_replace(node, new))
-                changes.append((code, whole if statement is unit else lines))
+        for node, statement, new in _changes(unit, unit):
+            lines = range(places[statement].start.line, places[node].end.line + 1)
+            code = module.code_for_node(unit.deep_replace(node, new))
+            changes.append((code, whole if statement is unit else lines))
         for code, lines in dict(changes).items():
             if (change := describe(original, code)) and _is_valid(code):
                 yield Mutant(f"{path.stem}.{name}: {change}", path, name, code, lines)
@@ -138,10 +120,6 @@ def _units(parent, prefix=""):
             yield prefix + node.name.value, node
         elif isinstance(node, cst.ClassDef):
             yield from _units(node.body, f"{prefix}{node.name.value}.")
-        elif not prefix and m.matches(node, m.SimpleStatementLine([m.Assign() | m.AnnAssign()])):
-            name = m.findall(node, m.Name())[0].value
-            if name.isupper():
-                yield name, node
 
 
 def _changes(node, statement):

@@ -14,7 +14,6 @@ class Target:
     files: list[str]  # or globs; their functions are mutated
     tests: list[str]  # pytest's arguments
     functions: list[str] = field(default_factory=list)  # only these, if any are given
-    tables: list[str] = field(default_factory=list)  # files whose constants are mutated too
     by_hand: list[dict] = field(default_factory=list)  # file, old, new: for what is inside a string, like SQL
     postgres: bool = False  # whether survivors also meet the tests that are marked `postgres`
     equivalent: list[dict] = field(default_factory=list)  # why, mutants

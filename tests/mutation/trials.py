@@ -20,8 +20,6 @@ from django.core.management import call_command
 from django.db import connection
 from pytest_django.plugin import blocking_manager_key
 
-from tests.mutation.mutants import Unimportable
-
 
 def _warm_up(transactional_db, ada, tmp_path):
     """Leaves the session's fixtures set up."""
@@ -31,25 +29,20 @@ class Trials:
     def __init__(self, session, scratch):
         self._session = session
         self._home, self._clean_home = Path(settings.TEST_ENVIRONMENT["STEADYCHAT_HOME"]), scratch / "home"
-        self._has_database = any("django_db_setup" in test.fixturenames for test in session.items)
         self._verdicts = None  # in a trial, its pipe
         self.seconds = {}  # that each test takes
         self.lines = {}  # that each test runs, by file
-        if self._has_database:
-            self._run(pytest.Function.from_parent(session.items[0].parent, name="_", callobj=_warm_up))
-            self._disconnect()
-            shutil.copytree(self._home, self._clean_home)
+        self._run(pytest.Function.from_parent(session.items[0].parent, name="_", callobj=_warm_up))
+        self._disconnect()
+        shutil.copytree(self._home, self._clean_home)
 
     def survey(self, paths):
-        """Without a database it runs here, so that what the tests cache is there for every fork."""
-        if self._has_database:
-            with self._fork(lambda pipe: pipe.send(self._measure(paths))) as pipe:
-                self.seconds, self.lines, modules = pipe.recv()
-            for name in modules:
-                with contextlib.suppress(ImportError):
-                    importlib.import_module(name)
-        else:
-            self.seconds, self.lines, _ = self._measure(paths)
+        """Also imports what the tests imported, so that no later fork has to."""
+        with self._fork(lambda pipe: pipe.send(self._measure(paths))) as pipe:
+            self.seconds, self.lines, modules = pipe.recv()
+        for name in modules:
+            with contextlib.suppress(ImportError):
+                importlib.import_module(name)
 
     def killer(self, mutant, tests):
         """The first test that fails or hangs, if any, and whether it hung."""
@@ -71,11 +64,7 @@ class Trials:
 
         def work(pipe):
             self._verdicts = pipe
-            try:
-                prepare()
-            except Unimportable:
-                pipe.send("failed")
-                return
+            prepare()
             for test in tests:
                 self._run(test)
                 pipe.send("passed")
@@ -130,9 +119,8 @@ class Trials:
             self._clean_up()
 
     def _clean_up(self):
-        if self._has_database:
-            shutil.rmtree(self._home)
-            shutil.copytree(self._clean_home, self._home)
+        shutil.rmtree(self._home)
+        shutil.copytree(self._clean_home, self._home)
         if connection.vendor == "postgresql":
             with self._session.config.stash[blocking_manager_key].unblock():
                 call_command("flush", interactive=False, verbosity=0)
