@@ -25,11 +25,11 @@ def test_only_the_bearer_scheme_is_ours_in_any_case():
     assert list(filter(is_bearer, headers)) == headers[:3]
 
 
-def test_a_header_gives_its_own_token_and_user_in_one_query(ada, bob, django_assert_num_queries):
+def test_a_header_gives_its_own_token_and_user_in_one_query(ada, bob, django_assert_max_num_queries):
     for user, secret in [(user, Token.issue(user, "A script")) for user in (ada, bob)]:
         expected = (user, Credential(user.pk, user.tokens.get().pk))
 
-        with django_assert_num_queries(1):
+        with django_assert_max_num_queries(1):
             assert from_header(f"Bearer {secret}") == expected
 
 

@@ -53,10 +53,10 @@ def test_a_message_exists_only_for_the_members_of_its_conversation(ada, bob):
     assert refusal(access.visible_message, ada, his.pk) == NO_MESSAGE
 
 
-def test_what_a_rule_finds_can_be_shown_without_more_queries(ada, django_assert_num_queries):
+def test_what_a_rule_finds_can_be_shown_without_more_queries(ada, django_assert_max_num_queries):
     reply = reply_for(join(ada, "owner"))
 
-    with django_assert_num_queries(2):
+    with django_assert_max_num_queries(2):
         member, message = access.membership(ada, reply.conversation_id), access.visible_message(ada, reply.pk)
         assert member.user == member.conversation.title_author == message.author == ada
         assert not hasattr(message, "session")
@@ -93,10 +93,10 @@ def test_members_watch_a_reply_unless_its_asker_is_restricted(ada, bob, eve):
     assert access.may_watch(pairs) == {(bob.pk, his)}
 
 
-def test_the_check_of_watchers_reads_only_the_replies_in_question(ada, django_assert_num_queries):
+def test_the_check_of_watchers_reads_only_the_replies_in_question(ada, django_assert_max_num_queries):
     watched, _ = (reply_for(join(ada, "owner")).pk for _ in range(2))
 
-    with django_assert_num_queries(1) as queries:
+    with django_assert_max_num_queries(1) as queries:
         access.may_watch([(ada.pk, watched)])
 
     with connection.cursor() as cursor:

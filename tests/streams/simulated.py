@@ -1,4 +1,4 @@
-"""An event loop whose clock jumps to the next timer, so that timing is exact and waiting is free."""
+"""An event loop whose clock jumps to the next timer, so that timing is repeatable and waiting is free."""
 
 import asyncio
 import selectors

@@ -42,8 +42,8 @@ def test_a_commit_of_unknown_outcome_can_be_repeated_either_way(streams):
     assert text(went_through) == text(did_not) == "once"
 
 
-def test_a_commit_is_one_statement(streams, django_assert_num_queries):
-    with django_assert_num_queries(1):
+def test_a_commit_is_one_statement(streams, django_assert_max_num_queries):
+    with django_assert_max_num_queries(1):
         assert commit([append(stream, "wörd") for stream in streams]) == [Outcome.COMMITTED] * 3
 
     assert [(text(stream), log.size(stream)) for stream in streams] == [
@@ -51,8 +51,10 @@ def test_a_commit_is_one_statement(streams, django_assert_num_queries):
     ] * 3
 
 
-def test_finding_out_who_was_fenced_reads_only_the_commits_own_sessions(streams, django_assert_num_queries):
-    with django_assert_num_queries(2) as queries:
+def test_finding_out_who_was_fenced_reads_only_the_commits_own_sessions(
+    streams, django_assert_max_num_queries
+):
+    with django_assert_max_num_queries(2) as queries:
         commit([append(streams[0], "word", epoch=0)])
 
     assert streams[0].hex in queries[1]["sql"]

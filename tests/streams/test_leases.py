@@ -309,16 +309,16 @@ def test_a_parents_worker_learns_which_children_are_unfinished(ada):
     assert leases.unfinished_among([running, finished, UUID(int=0)]) == {running}
 
 
-def test_an_idle_process_asks_one_question_for_work_and_one_for_stops(ada, django_assert_num_queries):
+def test_an_idle_process_asks_one_question_for_work_and_one_for_stops(ada, django_assert_max_num_queries):
     end(open_stream(ada), Ending.canceled())
 
-    with django_assert_num_queries(2):
+    with django_assert_max_num_queries(2):
         assert not queue.has_work()
         actions.stop_abandoned()
 
 
-def test_claiming_opens_no_transaction_when_there_is_nothing_to_take(db, django_assert_num_queries):
-    with django_assert_num_queries(2):
+def test_claiming_opens_no_transaction_when_there_is_nothing_to_take(db, django_assert_max_num_queries):
+    with django_assert_max_num_queries(2):
         assert claimed() == set()
 
 

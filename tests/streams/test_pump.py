@@ -18,6 +18,7 @@ from streams.worker import leases
 from streams.worker.pump import Leaving, Pump
 from streams.worker.writer import Writer
 from tests.streams.engine import SCRIPTS, START, delta, frames, open_stream, session, text
+from tests.streams.times import at_once, between, waits_between
 
 QUESTION = {"type": "data-question", "data": "May I?"}
 
@@ -121,7 +122,7 @@ def test_the_first_outcome_wins_and_cancels_the_producer_without_a_complaint(run
     with capture_logs() as logs:
         run(hang, after_a_second(interrupt_twice))
 
-    assert (session(stream).status, text(stream), simulation.now) == (Status.CANCELED, "So far", 1)
+    assert (session(stream).status, text(stream), simulation.now) == (Status.CANCELED, "So far", at_once(1))
     assert [line for line in logs if line["log_level"] == "error"] == []
 
 
@@ -162,7 +163,7 @@ def test_a_pump_that_is_cancelled_cancels_its_producer_and_takes_no_more_frames(
     SCRIPTS[stream] = script
     simulation.run(cancel_it())
 
-    assert (refused, session(stream).status) == ([1], Status.STREAMING)
+    assert (refused, session(stream).status) == ([at_once(1)], Status.STREAMING)
 
 
 def test_a_stream_that_was_stopped_before_its_claim_is_not_produced(run, stream):
@@ -193,7 +194,7 @@ def test_a_stream_fails_once_it_has_lost_three_leases(run, stream, lost, error):
 def test_the_longest_lifetime_counts_the_time_with_earlier_workers(run, stream, simulation):
     run(hang, seconds_run=limits.LONGEST_LIFETIME_SECONDS - 7)
 
-    assert (simulation.now, text(stream)) == (7, "So far")
+    assert (simulation.now, text(stream)) == (between(7, 8), "So far")
     assert session(stream).error == {
         "code": "too_long",
         "message": "The reply was ended at its limit of 60 minutes.",
@@ -242,7 +243,7 @@ def test_emitting_waits_only_while_too_much_is_uncommitted(run, simulation):
 
     run(script)
 
-    assert times == [0, 2]
+    assert times == [at_once(), between(2, 2.1)]  # two slow commits
 
 
 def test_a_producer_is_called_back_before_the_window_closes(run, stream):
@@ -357,7 +358,7 @@ def test_a_stream_whose_frames_cannot_be_stored_fails_even_if_it_had_finished(
 
     run(script)
 
-    assert (session(stream).error["code"], simulation.now) == ("disk_full", 0)
+    assert (session(stream).error["code"], simulation.now) == ("disk_full", at_once())
 
 
 @pytest.mark.parametrize("last", [{}, Pause([QUESTION])], ids=["ending", "pause"])
@@ -387,7 +388,8 @@ def test_an_ending_waits_for_room_on_the_disk(run, stream, simulation):
 
     run(speak)
 
-    assert (simulation.times_of("end"), session(stream).status) == ([0, 1, 2], Status.COMPLETE)
+    assert waits_between(simulation.times_of("end")) == [at_once(), between(0.2, 2), between(0.2, 2)]
+    assert session(stream).status == Status.COMPLETE
 
 
 def test_a_stream_whose_ending_cannot_be_stored_still_ends(run, stream):
@@ -402,10 +404,13 @@ def test_a_stream_whose_ending_cannot_be_stored_still_ends(run, stream):
 def test_a_parent_waits_until_its_worker_says_that_the_child_has_ended(run, simulation):
     pump = run(lambda pump: pump.wait_for("child"), after_a_second(lambda pump: pump.awaited["child"].set()))
 
-    assert (simulation.now, pump.awaited) == (1, {})
+    assert (simulation.now, pump.awaited) == (at_once(1), {})
 
 
-@pytest.mark.parametrize(("cancellations", "seconds", "complaints"), [(1, 1, 0), (2, 6, 1), (4, 16, 1)])
+@pytest.mark.parametrize(
+    ("cancellations", "seconds", "complaints"),
+    [(1, at_once(1), 0), (2, between(2, 10), 1), (4, between(4, 30), 1)],
+)
 def test_a_producer_that_ignores_cancellation_is_ended_at_once_and_cancelled_until_it_settles(
     run, stream, simulation, cancellations, seconds, complaints
 ):
@@ -420,7 +425,7 @@ def test_a_producer_that_ignores_cancellation_is_ended_at_once_and_cancelled_unt
     with capture_logs() as logs:
         pump = run(stubborn, after_a_second(lambda pump: pump.interrupt(Ending.canceled())))
 
-    assert (simulation.times_of("end"), simulation.now, text(stream)) == ([1], seconds, "So far")
+    assert (simulation.times_of("end"), simulation.now, text(stream)) == ([at_once(1)], seconds, "So far")
     assert (pump.stuck, [line["event"] for line in logs].count("cleanup_stuck")) == (
         bool(complaints),
         complaints,

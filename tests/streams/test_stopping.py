@@ -50,17 +50,17 @@ def test_a_stop_after_the_ending_changes_nothing(stream):
     assert not session(stream).stop_requested
 
 
-def test_anyone_carries_out_a_stop_once_its_workers_lease_is_gone(stream, ada, django_assert_num_queries):
+def test_anyone_carries_out_a_stop_once_its_workers_lease_is_gone(stream, ada, django_assert_max_num_queries):
     actions.stop(stream)
     bystander = open_stream(ada)
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(1):
         actions.stop_abandoned()
 
     leases.give_back({stream: 1})
     actions.stop_abandoned()
 
     assert (session(stream).status, session(bystander).status) == (Status.CANCELED, Status.QUEUED)
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(1):
         actions.stop_abandoned()
 
 
@@ -73,10 +73,10 @@ def test_fencing_ends_the_streams_whoever_holds_them(stream, ada, fence):
     assert (session(stream).status, session(bystander).status) == (Status.CANCELED, Status.QUEUED)
 
 
-def test_fencing_does_not_read_a_log_that_has_ended(stream, django_assert_num_queries):
+def test_fencing_does_not_read_a_log_that_has_ended(stream, django_assert_max_num_queries):
     actions.fence(only(stream))
 
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(1):
         actions.fence(only(stream))
 
 

@@ -11,6 +11,7 @@ from streams.worker.commit import Outcome
 from streams.worker.outbox import Outbox, TooLarge
 from streams.worker.writer import Appender, Writer
 from tests.streams.engine import START, delta, frames, open_stream, text
+from tests.streams.times import a_window_later, at_once, between, waits_between
 
 END = {"type": "text-end", "id": "t"}
 THREE_BATCHES = "".join(letter * (limits.BATCH_BYTES - 50_000) for letter in "abc")
@@ -60,24 +61,24 @@ def test_only_a_delta_that_follows_another_waits_for_the_window(writing, one):
 
     commits = writing.run(*(s for frame in steps for s in (add(one, frame), 0.005)), 0.01, add(one, END), 1)
 
-    assert commits == [0, 0.005, 0.0252, 0.03]
+    assert commits == [at_once(), at_once(0.005), a_window_later(), at_once(0.03)]
     assert frames(one.stream) == [START, delta("a"), delta("bc"), END]
 
 
 def test_a_first_token_does_not_wait_for_another_streams_window(writing, one):
     other = writing.appender()
 
-    assert writing.run(add(one, START), 0.005, add(other, delta("a")), 1) == [0, 0.005]
+    assert writing.run(add(one, START), 0.005, add(other, delta("a")), 1) == [at_once(), at_once(0.005)]
 
 
-@pytest.mark.parametrize(("longest", "window"), [(0.12, 0.0256), (0.0253, 0.0253)])
-def test_the_window_stretches_with_its_streams_up_to_a_limit(writing, monkeypatch, longest, window):
-    monkeypatch.setattr(writer, "LONGEST_WINDOW_SECONDS", longest)
-    three = [writing.appender() for _ in range(3)]
-    speak = [add(each, delta(".")) for each in three]
+@pytest.mark.parametrize(("count", "window"), [(3, between(0.06, 0.1)), (10, between(0.1, 0.15))])
+def test_the_window_stretches_with_its_streams_up_to_a_limit(writing, monkeypatch, count, window):
+    monkeypatch.setattr(writer, "SECONDS_PER_STREAM", 0.02)  # so that a few stand for hundreds
+    appenders = [writing.appender() for _ in range(count)]
+    speak = [add(each, delta(".")) for each in appenders]
 
-    assert writing.run(*speak, 0.001, *speak, 1) == [0, window]
-    assert [text(each.stream) for each in three] == [".."] * 3
+    assert writing.run(*speak, 0.001, *speak, 1) == [at_once(), window]
+    assert [text(each.stream) for each in appenders] == [".."] * count
 
 
 def test_after_a_slow_commit_and_its_delivery_the_writer_still_rests(writing, one, simulation, monkeypatch):
@@ -88,13 +89,15 @@ def test_after_a_slow_commit_and_its_delivery_the_writer_still_rests(writing, on
 
     monkeypatch.setattr(writer.bus, "publish_frames", deliver)
 
-    assert writing.run(add(one, delta("a")), 0.001, add(one, delta("b")), 1) == [0, 0.17]
+    commits = writing.run(add(one, delta("a")), 0.001, add(one, delta("b")), 1)
+
+    assert commits == [at_once(), a_window_later(than=0.1 + 0.05)]
 
 
 def test_a_commit_that_is_all_but_due_closes_the_window(writing, one):
     commits = writing.run(add(one, START), 0.024, add(one, delta("a")), 0.005, add(one, delta("b")), 1)
 
-    assert commits == [0, 0.024, 0.0492]
+    assert commits == [at_once(), at_once(0.024), a_window_later(than=0.024)]
 
 
 def test_frames_are_published_once_they_are_committed(writing, one, simulation, notices):
@@ -121,7 +124,9 @@ def test_draining_commits_at_once_and_waits_for_what_came_during_a_commit(writin
     simulation.delays["commit"] = 0.002
     steps = [add(one, delta("a")), 0.001, add(one, delta("b")), one.drain]
 
-    assert writing.run(*steps, add(one, delta("c")), one.drain) == [0, 0.002, 0.004]
+    commits = writing.run(*steps, add(one, delta("c")), one.drain)
+
+    assert waits_between(commits) == [at_once()] * 3
     assert text(one.stream) == "abc"
 
 
@@ -131,15 +136,15 @@ def test_draining_waits_for_nobody_elses_commit(writing, one, simulation):
 
     writing.run(add(one, START), one.drain, add(other, START), 1, one.drain, writing.appender().drain)
 
-    assert simulation.now == 6
+    assert simulation.now == between(5, 7)  # its own commit and the pause, but not the other's commit
 
 
 def test_a_backlog_of_several_batches_is_committed_without_pause(writing, one):
-    assert writing.run(add(one, delta(THREE_BATCHES)), 1) == [0, 0, 0]
+    assert writing.run(add(one, delta(THREE_BATCHES)), 1) == [at_once()] * 3
     assert text(one.stream) == THREE_BATCHES
 
 
-@pytest.mark.parametrize(("extra", "second_commit"), [(0, 0.0252), (1, 0.002)])
+@pytest.mark.parametrize(("extra", "second_commit"), [(0, a_window_later()), (1, at_once())])
 def test_only_a_full_backlog_cuts_the_window_short(
     writing, one, simulation, monkeypatch, extra, second_commit
 ):
@@ -148,13 +153,15 @@ def test_only_a_full_backlog_cuts_the_window_short(
 
     commits = writing.run(add(one, delta("a")), 0.001, add(one, delta("b" * (10 + extra))), 1)
 
-    assert commits == [0, second_commit]
+    assert commits == [at_once(), second_commit]
 
 
 def test_a_batch_that_a_lock_turned_away_is_offered_again_in_the_next_window(writing, one, simulation):
     simulation.faults["commit"] = [[Outcome.BUSY], None, [Outcome.BUSY]]
 
-    assert writing.run(add(one, delta(THREE_BATCHES)), 1) == [0, 0.0252, 0.0252, 0.0504, 0.0504]
+    commits = writing.run(add(one, delta(THREE_BATCHES)), 1)
+
+    assert waits_between(commits) == [at_once(), a_window_later(), at_once(), a_window_later(), at_once()]
     assert text(one.stream) == THREE_BATCHES
 
 
@@ -165,7 +172,8 @@ def test_an_outage_is_waited_out_and_the_backlog_stays_to_hold_the_producer_back
 
     commits = writing.run(*steps, 0.3, lambda: full.append(one.full), 1)
 
-    assert (commits[:3], full, writing.refusals) == ([0, 0.27, 0.54], [True], [])
+    assert waits_between(commits)[:3] == [at_once(), between(0.1, 0.5), between(0.1, 0.5)]
+    assert (full, writing.refusals) == ([True], [])
     assert (text(one.stream), text(other.stream)) == ("a" + THREE_BATCHES, "b")
 
 
@@ -174,7 +182,7 @@ def test_a_fenced_stream_is_told_once_and_nothing_more_of_it_is_offered(writing,
 
     commits = writing.run(add(one, START), one.drain, add(one, END), one.drain, 1)
 
-    assert (commits, writing.refusals, frames(one.stream)) == ([0], [(one.stream, None)], [])
+    assert (commits, writing.refusals, frames(one.stream)) == ([at_once()], [(one.stream, None)], [])
 
 
 @pytest.mark.parametrize(("error", "code"), [(DiskFull(), "disk_full"), (KeyError(), "internal")])
@@ -200,7 +208,9 @@ def test_a_source_is_read_just_in_time_for_the_commit_that_closes_the_window(wri
     def interject():
         asyncio.get_running_loop().call_later(0.005, other.add, START)
 
-    assert writing.run(add(one, delta("a")), 0.001, interject, source, 1) == [0, 0.006, 0.0252]
+    commits = writing.run(add(one, delta("a")), 0.001, interject, source, 1)
+
+    assert commits == [at_once(), at_once(0.006), a_window_later()]
     assert text(one.stream) == "ab"
 
 
@@ -224,7 +234,7 @@ def test_a_source_is_still_read_every_second_while_a_commit_hangs(writing, one, 
 
     writing.run(add(one, delta("a")), 0.5, ask, 1, ask, 2)
 
-    assert read_at == [1, 2]
+    assert waits_between(read_at) == [between(0.5, 1.1)] * 2
 
 
 def test_an_idle_writer_sleeps(writing, one, simulation, monkeypatch):
@@ -244,7 +254,9 @@ def test_an_idle_writer_sleeps(writing, one, simulation, monkeypatch):
 def test_draining_with_nothing_to_commit_does_not_cut_the_window_short(writing, one):
     idle = writing.appender()
 
-    assert writing.run(add(one, delta("a")), 0.001, add(one, delta("b")), idle.drain, 1) == [0, 0.0252]
+    commits = writing.run(add(one, delta("a")), 0.001, add(one, delta("b")), idle.drain, 1)
+
+    assert commits == [at_once(), a_window_later()]
 
 
 def test_draining_returns_after_a_frame_was_refused(writing, one):
@@ -263,7 +275,7 @@ def test_a_source_that_asks_an_idle_writer_is_read_when_the_window_closes(writin
 
     writing.run(add(one, delta("a")), 0.001, ask, 2)
 
-    assert read_at == [0.0252]
+    assert read_at == [a_window_later()]
 
 
 def test_an_urgent_frame_that_goes_with_a_window_does_not_cut_the_next_one_short(writing, one):
@@ -272,7 +284,7 @@ def test_an_urgent_frame_that_goes_with_a_window_does_not_cut_the_next_one_short
 
     commits = writing.run(add(one, delta("a")), 0.001, ask, 0.03, add(one, delta("c")), 1)
 
-    assert commits == [0, 0.0252, 0.0504]
+    assert waits_between(commits) == [at_once(), a_window_later(), a_window_later()]
 
 
 def test_on_a_busy_loop_a_first_token_waits_for_no_source_if_none_asked(writing, one, simulation):

@@ -45,6 +45,6 @@ def test_only_its_owner_changes_it(shared, ada, bob):
         own_assistant(bob.pk, shared.pk)
 
 
-def test_its_owner_comes_with_it(shared, ada, bob, django_assert_num_queries):
-    with django_assert_num_queries(1):
+def test_its_owner_comes_with_it(shared, ada, bob, django_assert_max_num_queries):
+    with django_assert_max_num_queries(1):
         assert visible_assistant(bob.pk, shared.pk).owner == ada

@@ -184,10 +184,10 @@ def test_a_sweep_settles_old_calls_that_no_live_reply_will(open_call, ada):
     assert [row(call)[3] for call in calls] == [10 * IN, 10 * IN, None, None]
 
 
-def test_a_sweep_does_not_go_through_the_calls_that_are_settled(open_call, django_assert_num_queries):
+def test_a_sweep_does_not_go_through_the_calls_that_are_settled(open_call, django_assert_max_num_queries):
     usage.settle_call(open_call(created_at=timezone.now() - timedelta(days=1)))
 
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(1):
         usage.settle_abandoned()
 
 

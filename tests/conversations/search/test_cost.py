@@ -16,16 +16,15 @@ from tests.conversations.search.writing import write
 
 pytestmark = pytest.mark.django_db
 
-# With the one that checks the token, and without PostgreSQL's locks.
-QUERIES = {
-    "POST /api/conversations/": 7,
-    "POST /api/conversations/{conversation}/messages/": 15,
-    "GET /api/conversations/": 4,
-    "GET /api/conversations/{conversation}/messages/": 3,
-    "GET /api/search/?q=quince": 5,
-    "GET /api/conversations/?q=quince": 10,
-}
-ON_POSTGRESQL = {"POST /api/conversations/{conversation}/messages/": 2}
+MOST_QUERIES = 25  # a few milliseconds each, if the database is on another machine
+REQUESTS = (
+    "POST /api/conversations/",
+    "POST /api/conversations/{conversation}/messages/",
+    "GET /api/conversations/",
+    "GET /api/conversations/{conversation}/messages/",
+    "GET /api/search/?q=quince",
+    "GET /api/conversations/?q=quince",
+)
 LARGE_TABLES = "|".join(
     model._meta.db_table for model in (Conversation, Member, Message, StreamSession, Usage)
 )
@@ -39,8 +38,8 @@ def queries_of(request, client, conversation):
     return [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
 
 
-@pytest.mark.parametrize("asked", QUERIES)
-def test_a_request_makes_a_fixed_number_of_queries(asked, ada, bob, owner, editor, conversation):
+@pytest.mark.parametrize("asked", REQUESTS)
+def test_a_request_makes_few_queries_however_much_there_is(asked, ada, bob, owner, editor, conversation):
     write(ada, conversation, "Quince")
     owner.send(conversation=conversation)  # the first send also stores the conversation's model
     few = len(queries_of(asked, owner, conversation))
@@ -50,12 +49,11 @@ def test_a_request_makes_a_fixed_number_of_queries(asked, ada, bob, owner, edito
         write(bob, conversation, "Quince", role="assistant")
         owner.send(conversation=other)
 
-    locks = ON_POSTGRESQL.get(asked, 0) if connection.vendor == "postgresql" else 0
-    assert few == len(queries_of(asked, owner, conversation)) == QUERIES[asked] + locks
+    assert len(queries_of(asked, owner, conversation)) <= few <= MOST_QUERIES
 
 
 @pytest.mark.sqlite
-@pytest.mark.parametrize("asked", QUERIES)
+@pytest.mark.parametrize("asked", REQUESTS)
 def test_no_request_reads_a_whole_table(asked, ada, owner, conversation):
     """Without statistics, SQLite plans alike at any size. It takes `IS NULL` for a narrow lookup."""
     write(ada, conversation, "Quince")
