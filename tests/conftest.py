@@ -50,6 +50,15 @@ def pytest_configure(config):
         raise pytest.UsageError(f"ON_BOTH_DATABASES names what is not there: {gone}")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Spares a quick run on PostgreSQL the import of files in which it would find nothing to run."""
+    if settings.TEST_DAEMONS and config.option.quick and collection_path.match("test_*.py"):
+        name = collection_path.relative_to(config.rootpath).as_posix()
+        if not name.startswith(ON_BOTH_DATABASES) and "postgres" not in collection_path.read_text():
+            return True
+    return None
+
+
 def pytest_collection_modifyitems(config, items):
     """Each run takes the tests that its database can tell something about."""
     on_postgres = bool(settings.TEST_DAEMONS)

@@ -1,15 +1,12 @@
 """Python's way to the shared cases, the random streams and the AI SDK."""
 
 import json
-import os
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from subprocess import PIPE, Popen
 
 HERE = Path(__file__).parent
-
-_answers = {}
 
 
 def load_cases(name):
@@ -18,21 +15,12 @@ def load_cases(name):
 
 @contextmanager
 def node_oracle():
-    """Yields `ask(name, argument)`, which calls a function of oracle.mjs in one Node process.
-
-    Answers are kept, and Node starts only for a new question, since each mutant asks the same ones.
-    """
-    with ExitStack() as stack:
+    """Yields `ask(name, argument)`, which calls a function of oracle.mjs in one Node process."""
+    with Popen(["node", HERE / "oracle.mjs"], stdin=PIPE, stdout=PIPE, encoding="utf-8") as node:
 
         @cache
-        def node(_pid):
-            command = ["node", HERE / "oracle.mjs"]
-            return stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8"))
+        def answer(question):
+            print(question, file=node.stdin, flush=True)
+            return node.stdout.readline()
 
-        def ask(name, argument):
-            if (question := json.dumps([name, argument])) not in _answers:
-                print(question, file=node(os.getpid()).stdin, flush=True)
-                _answers[question] = node(os.getpid()).stdout.readline()
-            return json.loads(_answers[question])
-
-        yield ask
+        yield lambda name, argument: json.loads(answer(json.dumps([name, argument])))
