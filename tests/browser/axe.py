@@ -8,7 +8,8 @@ VIOLATIONS = """async (options) => {
     const fades = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations < Infinity);
     await Promise.allSettled(fades.map((each) => each.finished));
     // To preload, axe would inline imported style sheets, which our policy forbids.
-    const { violations } = await axe.run({ ...options, preload: false, resultTypes: ["violations"] });
+    const lean = { preload: false, selectors: false, resultTypes: ["violations"] };
+    const { violations } = await axe.run({ ...options, ...lean });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
 }"""
 # They differ only in their colours.
