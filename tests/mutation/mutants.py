@@ -41,7 +41,7 @@ OPERATORS = [
 class Mutant:
     name: str
     path: Path
-    unit: str  # the function or method
+    unit: str  # the function, method or constant
     code: str  # of that unit, mutated
     lines: range  # a test that runs none of these cannot notice it
 
@@ -53,6 +53,9 @@ class Mutant:
         """Changes the function itself, so every name and decorator that holds it has the mutant."""
         namespace = vars(module_of(self.path))
         (new,) = ast.parse(self.code).body
+        if not isinstance(new, ast.FunctionDef | ast.AsyncFunctionDef):  # a constant, changed by hand
+            exec(self.code, namespace)
+            return
         new.decorator_list = []
         holder = ast.parse("class Holder: pass")  # for `super()`
         holder.body[0].body = [new]
@@ -98,13 +101,13 @@ def _mutants_in(path, target):
     for name, unit in _units(module):
         if target.functions and name not in target.functions:
             continue
-        original = module.code_for_node(unit)
-        whole = range(places[unit].start.line, places[unit].end.line + 1)
+        original, is_function = module.code_for_node(unit), isinstance(unit, cst.FunctionDef)
+        whole = range(places[unit].start.line, places[unit].end.line + 1 if is_function else 10**6)
         changes = []
         for each in [each for each in by_hand if each["old"] in original]:
             by_hand.remove(each)
             changes.append((original.replace(each["old"], each["new"], 1), whole))
-        for node, statement, new in _changes(unit, unit):
+        for node, statement, new in _changes(unit, unit) if is_function else ():
             lines = range(places[statement].start.line, places[node].end.line + 1)
             code = module.code_for_node(unit.deep_replace(node, new))
             changes.append((code, whole if statement is unit else lines))
@@ -120,6 +123,8 @@ def _units(parent, prefix=""):
             yield prefix + node.name.value, node
         elif isinstance(node, cst.ClassDef):
             yield from _units(node.body, f"{prefix}{node.name.value}.")
+        elif not prefix and m.matches(node, m.SimpleStatementLine([m.Assign() | m.AnnAssign()])):
+            yield m.findall(node, m.Name())[0].value, node
 
 
 def _changes(node, statement):
