@@ -1,7 +1,7 @@
 """What a project tells this app, in its `STREAMS` setting."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -29,8 +29,6 @@ class Options:
     on_close: str | None = None
     # (session, parts) -> metadata to add. Runs in the finishing transaction.
     on_end: str | None = None
-    # () -> None, each with the seconds between its runs in a worker.
-    periodic_jobs: dict[str, float] = field(default_factory=dict)
 
     lease_seconds: float = 5
     max_running: int = 1000  # in one worker

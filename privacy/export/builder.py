@@ -44,10 +44,3 @@ def _build(export: Export, ours: QuerySet[Export]) -> None:
         if ours.exists():
             export.file.storage.delete(str(export.file.name))  # what an earlier attempt began
             export.file.storage.save(export.file.name, File(draft))
-
-
-def build_exports() -> None:
-    """Builds all that are due in this process, without a worker."""
-    while export := build_export.claim_next():
-        build_export.attempt(export.claim)
-        build_export.release(export)

@@ -4,13 +4,10 @@ import asyncio
 import contextlib
 import math
 import time
-from collections.abc import AsyncIterator, Coroutine
-from functools import partial
-from typing import Any
+from collections.abc import AsyncIterator
 from uuid import UUID
 
 import structlog
-from django.utils.module_loading import import_string
 
 from plumbing import database, tasks
 from plumbing.errors import DiskFull, Unavailable
@@ -28,16 +25,6 @@ logger = structlog.get_logger(__name__)
 POLL_SECONDS = 0.5
 REST_SECONDS = 0.005  # between polls, however many notices arrive
 HANDOVER_SECONDS = 3
-
-
-def _jobs() -> list[Coroutine[Any, Any, None]]:
-    return [
-        *runner.loops(["streams"]),
-        *(
-            tasks.repeat(partial(database.jobs.run, import_string(path)), seconds)
-            for path, seconds in options().periodic_jobs.items()
-        ),
-    ]
 
 
 class Worker:
@@ -63,7 +50,7 @@ class Worker:
     @contextlib.asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
         polls = tasks.repeat(self._poll, min(POLL_SECONDS, options().lease_seconds / 4), self._wake)
-        jobs = [] if self._only else _jobs()
+        jobs = [] if self._only else runner.loops(["streams"])
         async with tasks.running(self._writer.run(), polls, *jobs):
             try:
                 yield

@@ -25,7 +25,6 @@ from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Import, Link, Summary
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
-from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import Channel, SubjectRequest
 from providers.prompt import Request
@@ -37,6 +36,7 @@ from streams.models import FrameBatch
 from streams.worker import leases
 from streams.worker.commit import Append, commit
 from tests.privacy.account_rows import fill_ways_in
+from tests.privacy.exporting import build_exports
 
 
 def exchange(user, conversation, question, answer, *, live=False, **options):

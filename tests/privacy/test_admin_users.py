@@ -5,10 +5,10 @@ from django.contrib.admin.models import LogEntry
 
 from accounts.models import User
 from privacy.audit import Actor
-from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Channel, Erasure, Export
 from tests.harness.client import Client
+from tests.privacy.exporting import build_exports
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

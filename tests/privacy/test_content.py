@@ -6,12 +6,12 @@ from privacy.audit import Actor
 from privacy.content.reading import read_conversation
 from privacy.content.search import search_name
 from privacy.erasure.content import erase_content
-from privacy.export.builder import build_exports
 from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Channel
 from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, places_that_hold
+from tests.privacy.exporting import build_exports
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

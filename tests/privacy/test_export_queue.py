@@ -18,6 +18,7 @@ from privacy.export.archive import write_export
 from privacy.models import Channel, Export, SubjectRequest
 from tests.harness.ports import free_port
 from tests.harness.waiting import PATIENCE, eventually
+from tests.privacy.exporting import build_exports
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -33,7 +34,7 @@ def files():
 def test_asking_twice_builds_one_export_and_answers_one_request(ada):
     assert ask(ada) == ask(ada)
 
-    builder.build_exports()
+    build_exports()
 
     export = Export.objects.get()
     assert (export.status, export.percent) == ("ready", 100)
@@ -51,7 +52,7 @@ def test_there_are_only_so_many_a_day(ada):
 
 def test_files_expire_and_one_without_a_row_goes_too(ada, bob):
     old, young = ask(ada), ask(bob)
-    builder.build_exports()
+    build_exports()
     Export.objects.filter(pk=old.pk).update(expires_at=timezone.now())
     default_storage.save(f"{queue.FOLDER}/orphan.zip", ContentFile(b""))
 
@@ -70,7 +71,7 @@ def test_an_export_is_taken_over_from_a_dead_worker_up_to_three_times(ada, attem
     ask(ada)
     Export.objects.update(attempts=attempts, lease_expires_at=timezone.now() + timedelta(hours=lease))
 
-    builder.build_exports()
+    build_exports()
 
     assert Export.objects.get().status == status
 
@@ -82,7 +83,7 @@ def test_erasure_ends_an_export_that_is_under_way(ada, monkeypatch):
         write_export(user, output, lambda *counts: eventually(lambda: begun.set() or on_progress(*counts)))
 
     def work():
-        builder.build_exports()
+        build_exports()
         connection.close()
 
     monkeypatch.setattr(builder, "write_export", endless)

@@ -11,11 +11,11 @@ from accounts.models import SignIn, User
 from privacy.audit import Actor
 from privacy.erasure import account
 from privacy.errors import PrivacyError
-from privacy.export.builder import build_exports
 from privacy.export.queue import EXPORTS_PER_DAY, request_export
 from privacy.models import AuditEntry, Channel, Export
 from tests.conftest import PASSWORD
 from tests.harness.client import Client
+from tests.privacy.exporting import build_exports
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

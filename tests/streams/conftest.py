@@ -10,7 +10,7 @@ def configure(settings):
     def change(**options):
         settings.STREAMS = settings.STREAMS | options
 
-    change(producer="tests.streams.engine.produce", periodic_jobs={}, max_per_user=100)
+    change(producer="tests.streams.engine.produce", max_per_user=100)
     return change
 
 

@@ -14,7 +14,7 @@ from streams.conf import Options
 from tests.release.comparison import required
 from toolkit.mcp.config import Server
 
-STREAMS_OWN_HOOKS = {"lock_owner", "on_pause", "on_close", "on_end", "periodic_jobs"}
+STREAMS_OWN_HOOKS = {"lock_owner", "on_pause", "on_close", "on_end"}
 
 
 def commands():
