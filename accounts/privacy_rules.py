@@ -52,6 +52,11 @@ def _own_side(invitation: Row, user: UUID) -> Row:
     return invitation | {"email" if invitation["inviter"] == user else "inviter": None}
 
 
+def _expire_invitations() -> None:
+    unused = Invitation.objects.filter(expires_at__lte=timezone.now())
+    unused.exclude(inviter__in=User.objects.preserved()).delete()
+
+
 def _expire_sign_ins() -> None:
     old = SignIn.objects.filter(at__lt=timezone.now() - timedelta(days=SIGN_IN_DAYS))
     old.exclude(user__in=User.objects.preserved()).delete()
@@ -79,6 +84,7 @@ register(
         withheld={"digest": "It is the hash of a secret."},
         present=_own_side,
         not_searched={"email": "Staff find it in the list of invitations."},
+        retention=Retention(lambda: "An unused invitation is deleted when it expires.", _expire_invitations),
     ),
     Personal(
         model=Authenticator,

@@ -10,11 +10,6 @@ def delete_discarded_files() -> None:
     discarding.delete_discarded()
 
 
-@periodic(seconds=3600)
-def expire_unsent_files() -> None:
-    discarding.expire_unsent()
-
-
 @periodic(seconds=600)
 def purge_search_indexes() -> None:
     upkeep.purge_indexes()

@@ -1,15 +1,19 @@
 """Conversations, their messages, and what is attached to them."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from accounts import restriction
+from accounts.models import User
 from conversations import retention
 from conversations.attachments.discarding import expire_unsent
 from conversations.attachments.limits import UNSENT_DAYS
 from conversations.attachments.names import path_in_export
+from conversations.imports.limits import KEPT_DAYS
 from conversations.models import (
     Attachment,
     Conversation,
@@ -88,6 +92,11 @@ def _sent_files(attachments: QuerySet[Attachment]) -> Iterator[Passage]:
             message=message,
             position=position,
         )
+
+
+def _expire_imports() -> None:
+    old = Import.objects.filter(created_at__lt=timezone.now() - timedelta(days=KEPT_DAYS))
+    old.exclude(user__in=User.objects.preserved()).delete()
 
 
 def _other_members(user: UUID) -> Iterator[str]:
@@ -198,6 +207,7 @@ register(
         stays_behind="What they added moves. One that is under way can be repeated.",
         stage=Stage.CONVERSATIONS,
         not_searched=dict.fromkeys(("summary", "error"), "It only says how the import went."),
+        retention=Retention(lambda: f"An import's summary is kept for {KEPT_DAYS} days.", _expire_imports),
     ),
     Personal(
         model=Link,

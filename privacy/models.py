@@ -116,7 +116,7 @@ class Export(Job):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
-    door = models.CharField(max_length=8, choices=Channel)
+    channel = models.CharField(max_length=8, choices=Channel, db_column="door")
     status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
     file = models.FileField()
     expires_at = models.DateTimeField()

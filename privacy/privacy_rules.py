@@ -30,7 +30,8 @@ register(
         name="exports",
         holds="Exports of your data",
         subject="user",
-        exported=("id", "user", "door", "status", "percent", "created_at", "expires_at"),
+        exported=("id", "user", "channel", "status", "percent", "created_at", "expires_at"),
+        exported_as={"channel": "door"},
         withheld={
             "file": "It is an earlier copy of this export.",
             "claim": "It is a worker's bookkeeping.",

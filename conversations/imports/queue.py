@@ -94,8 +94,6 @@ def expire_imports() -> None:
     now = timezone.now()
     stuck = Import.objects.filter(status=Import.Status.STORING, created_at__lt=now - STORED_WITHIN)
     finish(stuck, NotStored())
-    old = Import.objects.filter(created_at__lt=now - timedelta(days=limits.KEPT_DAYS))
-    old.exclude(user__in=User.objects.preserved()).delete()
     _delete_stray_files()
 
 

@@ -25,7 +25,7 @@ def request_export(user: UUID, actor: Actor) -> Export:
     """Returns the one under way, if this channel has one."""
     if not User.objects.select_for_update(no_key=True).filter(pk=user, being_erased=False):
         raise PrivacyError("This account is being erased.")
-    exports = Export.objects.filter(user=user, door=actor.channel)
+    exports = Export.objects.filter(user=user, channel=actor.channel)
     if pending := exports.filter(status=Export.Status.PENDING).first():
         return pending
     if exports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= EXPORTS_PER_DAY:
@@ -38,7 +38,7 @@ def request_export(user: UUID, actor: Actor) -> Export:
         SubjectRequest.objects.create(pk=pk, user_id=user, kind=SubjectRequest.Kind.ACCESS)
     expires_at = timezone.now() + timedelta(days=KEPT_DAYS)
     return exports.create(
-        pk=pk, user_id=user, door=actor.channel, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at
+        pk=pk, user_id=user, channel=actor.channel, file=f"{FOLDER}/{user}.{pk}.zip", expires_at=expires_at
     )
 
 

@@ -20,7 +20,7 @@ REFRESH_SECONDS = 2
 
 def exports_of(user: UUID, actor: Actor) -> QuerySet[Export]:
     """Each channel sees only its own."""
-    return Export.objects.filter(user=user, door=actor.channel, expires_at__gt=timezone.now()).order_by(
+    return Export.objects.filter(user=user, channel=actor.channel, expires_at__gt=timezone.now()).order_by(
         "-created_at"
     )
 

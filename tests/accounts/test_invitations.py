@@ -6,8 +6,8 @@ from django.contrib.auth.models import Group
 from django.utils import timezone
 
 from accounts.invitations import actions
-from accounts.jobs import clear_expired
 from accounts.models import Invitation, User
+from plumbing.privacy_registry import registry
 from tests.accounts.ways_in import who
 from tests.conftest import PASSWORD
 from tests.harness.ports import free_port
@@ -82,7 +82,7 @@ def test_an_expired_invitation_is_deleted_with_its_address(root):
     actions.invite(root, "eve@example.org", 1)
     Invitation.objects.exclude(pk=kept.pk).update(expires_at=timezone.now() - timedelta(seconds=1))
 
-    clear_expired()
+    registry[Invitation].retention.expire()
 
     assert Invitation.objects.get() == kept
 

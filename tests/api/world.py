@@ -177,7 +177,10 @@ class World:
     @cached_property
     def export(self):
         export = Export(
-            user=self.client.user, door="settings", status="ready", expires_at=timezone.now() + timedelta(1)
+            user=self.client.user,
+            channel="settings",
+            status="ready",
+            expires_at=timezone.now() + timedelta(1),
         )
         export.file.save(f"exports/{export.pk}.zip", ContentFile(b"An archive."))
         return str(export.pk)

@@ -4,9 +4,11 @@ import pytest
 from django.conf import settings
 
 from accounts.models import BrowserSession, User
-from plumbing.privacy_registry import personal_rules
-from privacy.audit import COMMAND
+from plumbing.privacy_registry import personal_rules, registry
+from privacy.audit import COMMAND, Actor
 from privacy.erasure.account import erase_user
+from privacy.export.queue import request_export
+from privacy.models import AuditEntry, Channel, Export
 from tests.privacy.everything import export_of, fill_every_model, places_that_hold, unpacked
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -51,3 +53,11 @@ def test_erasure_leaves_none_of_it_in_any_table_or_file_and_all_of_everyone_else
     assert tables == {"privacy_erasure", "privacy_auditentry"}  # the receipt, and its number
     everything = unpacked(export_of(bob))
     assert [text for text in kept if text not in everything] == []
+
+
+def test_an_export_keeps_the_key_that_programs_know_for_a_channel(ada):
+    request_export(ada.pk, Actor(Channel.SETTINGS, ada))
+
+    for model in (AuditEntry, Export):
+        [row] = registry[model].export(ada.pk)
+        assert (row["door"], "channel" in row) == ("settings", False)

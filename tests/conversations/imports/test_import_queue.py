@@ -10,6 +10,7 @@ from conversations.imports.attempt import run_import
 from conversations.imports.queue import expire_imports
 from conversations.models import Import
 from plumbing.jobs.leased import ATTEMPTS
+from plumbing.privacy_registry import registry
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
 from privacy.models import Channel
@@ -90,6 +91,7 @@ def test_old_summaries_and_stray_files_expire(ada, bob, held):
     waiting = hand_in(Client(ada)).json()
 
     expire_imports()
+    registry[Import].retention.expire()
 
     assert (bob.imports.exists(), default_storage.exists(stray), is_stored(waiting)) == (held, False, True)
 
