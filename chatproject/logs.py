@@ -55,7 +55,7 @@ def _traceback_as_text(exc_info: ExcInfo) -> str:
     return output.getvalue().strip()
 
 
-def configure(own_apps: tuple[str, ...]) -> dict[str, Any]:
+def configure(own_packages: tuple[str, ...]) -> dict[str, Any]:
     """Sets structlog up, and returns the matching value for Django's LOGGING."""
     shared: list[Any] = [
         structlog.contextvars.merge_contextvars,
@@ -86,7 +86,7 @@ def configure(own_apps: tuple[str, ...]) -> dict[str, Any]:
         },
         "root": {"handlers": ["console"], "level": "WARNING"},
         "loggers": {
-            **{app: {"level": "INFO"} for app in own_apps},
+            **{app: {"level": "INFO"} for app in own_packages},
             "django": {"handlers": [], "level": "ERROR"},
             "django.security.DisallowedHost": {"level": "CRITICAL"},  # the response says what to change
             # These two report every retry during an outage, which we report once.

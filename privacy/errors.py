@@ -6,6 +6,3 @@ class PrivacyError(Conflict):
 
     def __init__(self, message: str) -> None:
         super().__init__("preserved", message)
-
-    def __str__(self) -> str:
-        return self.message

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from plumbing.privacy_registry import NOT_PROSE, Impersonal, Personal, Row, Stage, register
-from privacy.export.queue import delete_exports
+from plumbing.privacy_registry import NOT_PROSE, Impersonal, Personal, Retention, Row, Stage, register
+from privacy.export.queue import KEPT_DAYS, delete_exports, expire_exports
 from privacy.models import AuditEntry, Erasure, Export, SubjectRequest
 
 
@@ -38,6 +38,7 @@ register(
             "attempts": "It is a worker's bookkeeping.",
             "lease_expires_at": "It is a worker's bookkeeping.",
         },
+        retention=Retention(lambda: f"An export is deleted after {KEPT_DAYS} days.", expire_exports),
         erase=delete_exports,
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="They can be built again.",

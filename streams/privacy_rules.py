@@ -8,11 +8,14 @@ from plumbing.errors import DomainError
 from plumbing.privacy_registry import (
     NOT_PROSE,
     Personal,
+    Retention,
     Row,
     Stage,
     register,
 )
+from streams.conf import options
 from streams.log.ending import Ending, end
+from streams.log.housekeeping import prune_logs
 from streams.models import FrameBatch, StreamSession
 
 MOVED = DomainError("moved", "The server was moved before this reply was finished.")
@@ -31,6 +34,11 @@ def _fail_unfinished() -> str:
             log=StreamSession.Log.PRUNED, final_length=BEYOND_ANY_CURSOR
         )
     return f"Unfinished replies, now failed with their text so far: {len(streams)}." if streams else ""
+
+
+def _how_long_frames_stay() -> str:
+    hours = options().keep_frames_hours
+    return f"The pieces in which a reply arrived are deleted {hours:g} hours after it ends."
 
 
 def _unpacked(row: Row, _: UUID) -> Row:
@@ -66,6 +74,7 @@ register(
         subject="session__user",
         exported=("session", "first_seq", "count", "size", "compressed", "data"),
         present=_unpacked,
+        retention=Retention(_how_long_frames_stay, prune_logs),
         stage=Stage.REPLY_LOGS,
     ),
 )

@@ -6,7 +6,6 @@ it with other accounts, so entering an address neither takes it nor tells whethe
 """
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from accounts import counters, mail
 from accounts.links import hours, secret_link
 from accounts.models import User
+from plumbing.errors import Invalid
 
 
 class _Keys(PasswordResetTokenGenerator):
@@ -37,11 +37,11 @@ def change_address(request: HttpRequest, user: User, address: str) -> None:
 
 def send_link(request: HttpRequest, user: User) -> None:
     if not counters.may_mail_confirmation(request, user):
-        raise ValidationError(_("You have asked for too many links. Try again in 15 minutes."))
+        raise Invalid(_("You have asked for too many links. Try again in 15 minutes."))
     link = secret_link(request, "confirm-address", _Keys().make_token(user))
     message = mail.compose("confirm", user.unconfirmed_email, name=user.username, link=link, hours=hours())
     if not mail.send(message):
-        raise ValidationError(_("The mail server did not take the e-mail. Check the address, or try later."))
+        raise Invalid(_("The mail server did not take the e-mail. Check the address, or try later."))
 
 
 def is_key_of(user: User, key: str) -> bool:
@@ -55,7 +55,7 @@ def confirm_address(user: User, key: str) -> bool:
     if not (current and is_key_of(current, key)):
         return False
     if User.objects.has_address(current.unconfirmed_email):  # only who reads that mailbox learns this
-        raise ValidationError(_("Another account has this address. Ask an administrator to move it."))
+        raise Invalid(_("Another account has this address. Ask an administrator to move it."))
     _store(current, email=current.unconfirmed_email, unconfirmed="")
     return True
 

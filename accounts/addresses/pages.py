@@ -11,6 +11,7 @@ from accounts.addresses import actions
 from accounts.models import ADDRESS_CHARACTERS, User
 from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
+from plumbing.errors import Invalid
 
 
 class OwnAddressForm(forms.Form):
@@ -31,8 +32,8 @@ def change(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             actions.change_address(request, user, form.cleaned_data["email"])
-        except forms.ValidationError as error:
-            form.add_error("email", error)
+        except Invalid as error:
+            form.add_error("email", error.message)
         else:
             messages.success(request, _outcome(user))
             return redirect("settings")
@@ -56,7 +57,7 @@ def confirm(request: HttpRequest) -> HttpResponse:
         if request.method == "POST" and actions.confirm_address(user, key):
             messages.success(request, _("Your address is confirmed."))
             return redirect("settings")
-    except forms.ValidationError as error:
+    except Invalid as error:
         problem = error.message
     works = actions.is_key_of(user, key)
     context = {"works": works, "problem": problem}

@@ -1,6 +1,7 @@
 """Runs a call at most once. It is on record before it starts, and so is its outcome before its frame."""
 
 import asyncio
+import contextlib
 import uuid
 from dataclasses import replace
 from uuid import UUID
@@ -46,9 +47,9 @@ async def run_once(log: ReplyLog, tool: Tool, call: Part) -> Result:
     context = ToolContext(
         key=key, user_id=reply.author_id, conversation_id=reply.conversation_id, reply_id=reply.pk
     )
-    work = _run(reply, tool, call["input"], context)
     try:
-        async with asyncio.timeout(tool.seconds):
+        async with asyncio.timeout(tool.seconds) as clock:
+            work = _run(reply, tool, call["input"], context, clock)
             return await (_detached(asyncio.create_task(work)) if tool.outlives_reply else work)
     except TimeoutError:
         return Result(f"This call did not finish in {tool.seconds:g} seconds. {UNKNOWN}", failed=True)
@@ -74,12 +75,16 @@ def _detached(task: asyncio.Task[Result]) -> asyncio.Future[Result]:
     return asyncio.shield(task)
 
 
-async def _run(reply: Message, tool: Tool, arguments: Arguments, context: ToolContext) -> Result:
+async def _run(
+    reply: Message, tool: Tool, arguments: Arguments, context: ToolContext, clock: asyncio.Timeout
+) -> Result:
     limit = min(tool.output_characters, MOST_OUTPUT_CHARACTERS)
     try:
         result = _bounded(await tool.run(arguments, context), limit)
     except Exception as error:
         result = _bounded(Result(explain(tool, error), failed=True), max(limit, REASON_CHARACTERS))
+    with contextlib.suppress(RuntimeError):  # the reply has stopped waiting already
+        clock.reschedule(None)  # the time that we take to store its files is not the tool's
     result = await stored_results.store_files(reply, result)
     unfinished = ToolRun.objects.filter(pk=context.key, finished_at=None)
     stored = stored_results.to_json(result)

@@ -20,4 +20,4 @@ DEBUG = False
 SITE_NAME = env.text("STEADYCHAT_NAME", "Steadychat")
 LOGO = env.image("STEADYCHAT_LOGO")
 LEASE_SECONDS = env.number("STEADYCHAT_LEASE_SECONDS", 5, least=1)
-LOGGING = logs.configure(OWN_APPS)
+LOGGING = logs.configure((*OWN_APPS, "providers"))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from conversations import tree
 from conversations.download.document import Document
 from conversations.models import Member, Message
-from conversations.prose import prose_of
+from conversations.prose import file_names, prose_of
 from streams.models import Status
 
 MARKUP = re.compile(r"[\\`*_\[\]<>#&~$]")
@@ -43,8 +43,7 @@ class MarkdownFile(Document):
     def _notes(self, message: dict[str, Any]) -> list[str]:
         if message["metadata"].get("withheld"):
             return [self._withheld]
-        files = [part["filename"] for part in message["parts"] if part.get("filename")]
-        notes = [self._attached % {"name": name} for name in files]
+        notes = [self._attached % {"name": name} for name in file_names(message["parts"])]
         return notes if message["status"] == Status.COMPLETE else [*notes, self._unfinished]
 
 

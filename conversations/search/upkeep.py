@@ -16,14 +16,14 @@ def index_of(source: Source) -> Index:
     return SqliteIndex(source) if connection.vendor == "sqlite" else PostgresqlIndex(source)
 
 
-def purge_indexes(*, insist: bool = False) -> None:
+def purge_indexes(*, wait_for_others: bool = False) -> None:
     """A worker's job: takes deleted text out of the indexes' bytes.
 
-    With `insist`, it goes after any other process that is at it, which may have begun before a deletion.
+    `wait_for_others` goes after any other process that is at it, which may have begun before a deletion.
     """
     for index in map(index_of, SOURCES):
         # Not by waiting for its lock: PostgreSQL's rebuild would wait for that statement in turn.
-        while not index.purge() and insist:
+        while not index.purge() and wait_for_others:
             time.sleep(RETRY_SECONDS)
 
 

@@ -17,6 +17,7 @@ Work = Callable[[J, QuerySet[J]], None]
 
 LEASE = timedelta(seconds=20)
 ATTEMPTS = 3
+BACK_OFF = timedelta(seconds=5)  # for each earlier attempt, so that a short outage does not use them all up
 
 
 class ClaimLost(Exception):
@@ -64,8 +65,9 @@ class LeasedKind(Generic[J]):
         return bool(self._held(job.claim).update(lease_expires_at=Now() + LEASE))
 
     def release(self, job: J) -> None:
-        """Once the attempt is over. A job that is still pending is due again."""
-        self._held(job.claim).update(lease_expires_at=None)
+        """Once the attempt is over. A job that is still pending is due again, later if it keeps failing."""
+        due = Now() + BACK_OFF * job.attempts if job.attempts else None
+        self._held(job.claim).update(lease_expires_at=due)
         self.after_attempt(job)
 
     def _held(self, claim: UUID | None) -> QuerySet[J]:

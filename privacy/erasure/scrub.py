@@ -12,7 +12,7 @@ PATIENCE_SECONDS = 20
 
 def scrub() -> None:
     try:
-        purge_indexes(insist=True)
+        purge_indexes(wait_for_others=True)
     except OperationalError as error:
         raise PrivacyError(f"The rows are gone, but the search index still holds words: {error}.") from None
     if connection.vendor == "sqlite":

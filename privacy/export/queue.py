@@ -10,7 +10,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from plumbing.jobs.periodic import periodic
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from privacy.models import Channel, Export, SubjectRequest
@@ -64,7 +63,6 @@ def _delete_files(user: UUID) -> None:
             default_storage.delete(name)
 
 
-@periodic(seconds=600)
 def expire_exports() -> None:
     """Also removes any file that a crash left without a row."""
     stored = _stored()  # before the rows are read, since a row always comes before its file

@@ -57,5 +57,5 @@ def _retention() -> str:
     periods = " ".join(retention.statement() for retention in retentions())
     return (
         f"{periods} The rest stays until your account is erased. "
-        "A legal hold or a restriction suspends these periods."
+        "A legal hold or a restriction suspends these periods, except for exports and the pieces of replies."
     )

@@ -52,7 +52,7 @@ class Host:
                 settled.cancel()
         self._raise_failure()
 
-    async def answer(self, request: Request) -> AsyncGenerator[Event, None]:
+    async def generate(self, request: Request) -> AsyncGenerator[Event, None]:
         reply = next(self._reply_ids)
         events: asyncio.Queue[Event | ProviderError] = asyncio.Queue()
         loop = asyncio.get_running_loop()

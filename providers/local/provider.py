@@ -35,6 +35,6 @@ class LocalProvider(Provider):
         async with aclosing(host.preparation()) as steps:
             async for _ in steps:
                 yield Working()
-        async with aclosing(host.answer(request)) as events:
+        async with aclosing(host.generate(request)) as events:
             async for event in events:
                 yield event

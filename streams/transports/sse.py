@@ -56,7 +56,9 @@ def cursor_of(request: HttpRequest) -> int:
     number = last_seen or request.GET.get("cursor", "0")
     if not re.fullmatch("[0-9]{1,9}", number):
         raise BadCursor
-    return int(number) + bool(last_seen)
+    if last_seen:
+        return int(number) + 1
+    return int(number)
 
 
 async def _body(credential: Credential, reading: Reading) -> AsyncGenerator[bytes, None]:

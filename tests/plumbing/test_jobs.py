@@ -157,7 +157,16 @@ def test_a_worker_keeps_the_lease_and_kills_its_child_once_the_job_is_deleted(ad
     assert (children[0].poll() is None, ended) == (False, [job])
 
 
-def test_a_job_whose_child_keeps_dying_is_given_up(ada, children):
+def test_a_job_that_has_failed_twice_waits_before_its_next_attempt(ada):
+    Import.objects.create(user=ada, status="pending", file="imports/gone")
+    for _ in range(2):
+        run_import.release(run_import.claim_next())
+
+    assert (run_import.claim_next(), Import.objects.get().status) == (None, "pending")
+
+
+def test_a_job_whose_child_keeps_dying_is_given_up(ada, children, monkeypatch):
+    monkeypatch.setattr(leased, "BACK_OFF", timedelta(seconds=-1))
     Import.objects.create(user=ada, status="pending", file="imports/gone")
     supervisor = Supervisor(run_import)
 

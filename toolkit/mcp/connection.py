@@ -12,8 +12,9 @@ from assistant.tools.base import UNKNOWN, Arguments, ToolError
 from assistant.tools.results import Result
 from plumbing import tasks
 from toolkit.mcp.config import Server
+from toolkit.mcp.errors import Unusable
 from toolkit.mcp.listing import Listing
-from toolkit.mcp.loading import Unusable, link_to
+from toolkit.mcp.loading import link_to
 
 if TYPE_CHECKING:
     from toolkit.mcp.wire.link import Link

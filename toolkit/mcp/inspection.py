@@ -8,8 +8,9 @@ from asgiref.sync import async_to_sync
 from plumbing.database import release_connection
 from toolkit.mcp import pool
 from toolkit.mcp.config import Server
+from toolkit.mcp.errors import Unusable
 from toolkit.mcp.listing import Listed
-from toolkit.mcp.loading import Unusable, link_to
+from toolkit.mcp.loading import link_to
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,6 @@ if TYPE_CHECKING:
     from toolkit.mcp.wire.link import Link
 
 
-class Unusable(Exception):
-    """Why a server cannot be used, in our own words, which hold no secret."""
-
-
 @asynccontextmanager
 async def link_to(server: Server) -> AsyncIterator["Link"]:
     """Raises only `Unusable`. The first import takes a second or more, which the loop cannot spare."""

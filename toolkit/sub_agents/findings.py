@@ -7,6 +7,7 @@ from assistant.history.replies import steps_of
 from assistant.tools.base import OUTPUT_CHARACTERS
 from assistant.tools.results import LocatedCitation, Result
 from conversations.models import Message
+from conversations.prose import file_names
 from streams.fold import Part
 from streams.models import Status
 
@@ -20,13 +21,17 @@ def findings_of(child: UUID) -> Result | None:
     if (reply := ended.first()) is None:
         return None
     sources = tuple(LocatedCitation.from_part(part) for part in reply.parts if "sourceId" in part)
+    files = list(_about_files(reply.parts))
     if why := _why_incomplete(reply):
-        found = _fitted(list(_everything(reply.parts))) or "(none)"
+        found = _fitted([*_everything(reply.parts), *files]) or "(none)"
         return Result(f"Incomplete: {why}\n\nIts findings so far:\n\n{found}", sources=sources)
-    return Result(
-        _fitted([step.text for step in steps_of(reply.parts, with_thoughts=False) if step.text]),
-        sources=sources,
-    )
+    said = [step.text for step in steps_of(reply.parts, with_thoughts=False) if step.text]
+    return Result(_fitted([*said, *files]), sources=sources)
+
+
+def _about_files(parts: list[Part]) -> Iterator[str]:
+    if names := file_names(parts):
+        yield f"[Files that the user can download from the sub-agent's reply: {', '.join(names)}]"
 
 
 def _why_incomplete(reply: Message) -> str:

@@ -68,7 +68,7 @@ class Send(ChatView):
         regenerating = body["trigger"] == "regenerate-message"
         said = requests.read(body["messages"], body["target"], regenerating=regenerating)
         if isinstance(said, requests.Answers):
-            return self.stream(chat.answer(said))
+            return self.stream(chat.answer_approvals(said))
         if regenerating:
             return self.stream(chat.regenerate(said, model))
         return self.stream(chat.send(said, model, editing=body["target"] == said.id))

@@ -60,7 +60,7 @@ class Chat:
             return Place(replies.regenerate(self._user, reply.pk, model=model).pk)
         return self.send(question, model)
 
-    def answer(self, answers: Answers) -> Place:
+    def answer_approvals(self, answers: Answers) -> Place:
         """The client has read up to the requests, and must get only what follows them."""
         if (reply := self._find(answers.reply)) is None:
             raise NotFound("There is no such message.")

@@ -1,5 +1,6 @@
 """A result's files become parts of the reply, and its sources say where they stand."""
 
+import asyncio
 import io
 import threading
 
@@ -175,15 +176,38 @@ def test_a_retry_has_the_files_and_places_even_when_the_failed_reply_is_gone(cli
     assert Attachment.objects.count() == 1
 
 
-def test_a_sub_agents_sources_keep_their_places(client, provider):
+def test_the_time_to_store_a_file_does_not_count_against_the_tool(client, provider, monkeypatch):
+    store_files = stored_results.store_files
+
+    async def slowly(reply, result):
+        await asyncio.sleep(0.3)
+        return await store_files(reply, result)
+
+    async def quick():
+        return Result("Made.", files=(File("a.txt", b"Hello"),))
+
+    monkeypatch.setattr(stored_results, "store_files", slowly)
+    monkeypatch.setitem(registry.built_in, "quick", tool(needs_approval=False, seconds=0.2)(quick))
+    reply = client.send()
+    provider.next_call().call_tools(("quick", {}))
+
+    message, results = finish(client, provider, reply)
+
+    assert (results, len(parts_of(message))) == (["Made."], 1)
+    markdown = client.request("GET", f"/api/conversations/{reply['conversation']}/download/?format=markdown")
+    assert b"a.txt" in body_of(markdown)
+
+
+def test_a_sub_agents_sources_keep_their_places_and_its_files_are_named(client, provider):
     reply = client.send()
     provider.next_call().call_tools(task("Look"))
     provider.next_call().call_tools(REPORT)
     provider.next_call().answer("Found.")
 
-    message, _ = finish(client, provider, reply)
+    message, (found,) = finish(client, provider, reply)
 
     assert [source["providerMetadata"] for source in parts_of(message, "source-document")] == [PLACE]
+    assert "download from the sub-agent's reply" in found
 
 
 def test_a_takeover_among_a_results_frames_adds_only_the_files_that_are_missing():

@@ -33,8 +33,8 @@ def test_deleted_words_leave_the_index_and_the_files(ada):
 
 
 def test_it_goes_after_any_other_purge_and_says_so_if_the_index_cannot_be_purged(monkeypatch):
-    def purge_indexes(*, insist=False):
-        if insist:
+    def purge_indexes(*, wait_for_others=False):
+        if wait_for_others:
             raise OperationalError("lock timeout")
 
     monkeypatch.setattr(scrub, "purge_indexes", purge_indexes)

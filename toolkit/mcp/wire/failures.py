@@ -6,7 +6,7 @@ from mcp_types import INVALID_PARAMS, METHOD_NOT_FOUND
 
 from assistant.tools.base import UNKNOWN, ToolError
 from toolkit.mcp.config import Server
-from toolkit.mcp.loading import Unusable
+from toolkit.mcp.errors import Unusable
 from toolkit.mcp.wire.http import LinkLocal
 
 NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout)

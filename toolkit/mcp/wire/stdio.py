@@ -14,7 +14,7 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from plumbing import child
 from plumbing.confine import Ending, Limits
 from toolkit.mcp.config import MESSAGE_BYTES, Server
-from toolkit.mcp.loading import Unusable
+from toolkit.mcp.errors import Unusable
 
 
 @asynccontextmanager
