@@ -114,9 +114,11 @@ class ChatModel(models.Model):
 
     sees_images = models.BooleanField(default=False)
     calls_tools = models.BooleanField(default=False)
-    prefill = models.BooleanField(default=False, help_text="It can go on from an answer that has begun.")
+    prefill = models.BooleanField(
+        default=False, help_text="Tick this if the model can continue a partial answer."
+    )
     starts_in_reasoning = models.BooleanField(
-        default=False, help_text="It closes a think tag that it never opens."
+        default=False, help_text="Tick this if its replies show their reasoning, up to a closing think tag."
     )
 
     temperature = models.FloatField(
@@ -151,7 +153,7 @@ class Defaults(SingleRow):
     monthly_budget = money_field(
         "For each user who has none of their own. Empty for no limit.", optional=True
     )
-    currency = models.CharField(max_length=8, default="USD", help_text="That of all prices and budgets.")
+    currency = models.CharField(max_length=8, default="USD", help_text="Shown beside all prices and budgets.")
 
     class Meta:
         verbose_name = verbose_name_plural = "defaults"

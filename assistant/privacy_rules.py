@@ -68,7 +68,7 @@ register(
         model=Usage,
         name="usage",
         label="Model calls",
-        holds="Each call to a model that was made for you, with its cost in billionths",
+        holds="Each call to a model that was made for you, with its cost in billionths of the currency",
         subject="user",
         exported=(
             *("id", "user", "purpose", "reply", "bytes_before", "provider", "model", "host", "created_at"),
@@ -95,7 +95,7 @@ register(
         model=Reservation,
         name="reservations",
         label="Budget set aside for replies",
-        holds="What is set aside from your budget for replies under way, in billionths",
+        holds="What is set aside from your budget for replies under way, in billionths of the currency",
         subject="user",
         exported=("reply", "user", "amount"),
         stays_behind="Their replies do not go on.",

@@ -119,7 +119,7 @@ register(
         withheld={"title_key": SEARCH_COPY},
         present=_own_title_only,
         erase=withdraw,
-        erasure="Deleted if nobody else is in it or wrote in it. Otherwise a title of theirs is replaced.",
+        erasure="Deleted if nobody else is in it or wrote in it. Otherwise it stays, without their title.",
         stage=Stage.CONVERSATIONS,
         searched=("title",),
         not_searched={"model": NOT_PROSE},

@@ -21,8 +21,8 @@ HELP = {
         "The user entered this. If you know that it is theirs, copy it into the field above."
     ),
     "is_active": _(
-        "Untick this to shut the user out. Their sign-ins, API tokens, invitations and reset links "
-        "end for good, even if you tick it again."
+        "Untick this to sign the user out and block their sign-in. If you tick it again they can sign in, "
+        "but their old API tokens, invitations and reset links stay revoked."
     ),
 }
 

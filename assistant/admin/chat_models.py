@@ -119,4 +119,8 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(description="Who may use it")
     def offered_to(self, model: ChatModel) -> str:
         is_unpriced = not (model.free or model.input_price or model.output_price)
-        return f"{audience(model)}, if they have no budget" if is_unpriced else audience(model)
+        return (
+            f"{audience(model)}, except users with a budget (it has no price)"
+            if is_unpriced
+            else audience(model)
+        )

@@ -22,7 +22,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnlyAdmin):
-    list_display = fields = ("at", "action", "channel", "actor", "subject", "details")
+    list_display = ("at", "action", "actor", "subject")
+    fields = (*list_display, "channel", "details")
     list_filter = ("action", "channel", "at")
     list_select_related = ("actor", "subject")
     search_fields = ("=actor__username", "=subject__username")
