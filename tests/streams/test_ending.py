@@ -2,6 +2,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 from prometheus_client import REGISTRY
+from structlog.testing import capture_logs
 
 from conversations.models import Member
 from plumbing.errors import DomainError
@@ -31,6 +32,13 @@ def stream(ada):
     tool = {"type": "tool-input-available", "toolCallId": "c", "toolName": "clock", "input": {}}
     commit([Append(stream, 1, *pack(0, map(encode, [START, delta("So far"), tool])))])
     return stream
+
+
+def test_the_log_names_the_cause_of_a_failure(stream):
+    with capture_logs() as logs:
+        end(stream, Ending.failed(DomainError("stalled", "Why.")))
+
+    assert [line.get("code") for line in logs if line["event"] == "stream_ended"] == ["stalled"]
 
 
 @pytest.mark.parametrize("ending", ENDINGS, ids=lambda ending: ending.status)

@@ -30,6 +30,15 @@ def test_a_pause_fences_the_worker_and_calls_for_attention(stream, ada, notices)
     assert (frames(stream), session(other).status) == ([QUESTION], Status.QUEUED)
 
 
+def test_a_pause_leaves_other_live_streams_alone(stream, ada):
+    other = open_stream(ada)
+    leases.claim_sessions(1)
+
+    pausing.pause(stream, [QUESTION], epoch=1)
+
+    assert (session(other).status, session(other).epoch) == (Status.STREAMING, 1)
+
+
 def test_a_stop_that_came_first_ends_the_stream_instead(stream):
     actions.stop(stream)
 

@@ -1,5 +1,6 @@
 """The arithmetic of budgets, at a moment that stands still."""
 
+import asyncio
 import uuid
 from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
@@ -20,6 +21,8 @@ from streams.actions import open_session
 from streams.log.ending import Ending, end
 from tests.assistant.offers import add_model
 from tests.privacy.locks import HELD, lock_on
+from tests.streams.simulated import Simulation
+from tests.streams.times import between
 
 START, NOW, END = (datetime(2027, *day, tzinfo=UTC) for day in ((2, 1), (2, 28, 23, 58, 20), (3, 1)))
 TOKEN = 1000  # billionths, at a price of 1 for a million
@@ -156,8 +159,22 @@ def test_a_call_waits_for_what_others_hold_and_is_not_given_a_shorter_answer(off
     with pytest.raises(budgets.HeldByOtherCalls) as held:
         reserve(ada, offer)
 
-    assert held.value.reserved == 64_100 * TOKEN
+    assert (held.value.code, held.value.reserved) == ("over_budget", 64_100 * TOKEN)
+    assert held.value.message == "The rest of your budget is reserved for other replies under way."
     budgets.check_affordable(ada.pk, offer, asking(100))
+
+
+def test_a_call_that_is_held_up_goes_on_soon_after_a_release(ada, monkeypatch):
+    simulation, other = Simulation(monkeypatch), set_aside(ada, 500)
+
+    async def wait():
+        asyncio.get_running_loop().call_later(3, other.delete)
+        await budgets.wait_for_release(ada.pk, budgets.HeldByOtherCalls(500))
+
+    simulation.run(wait())
+
+    assert simulation.now == between(3, 4)
+    assert len(simulation.calls) < 50
 
 
 def test_reserving_again_replaces_what_the_key_had_and_nothing_else(offer, ada):
