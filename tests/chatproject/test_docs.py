@@ -1,4 +1,4 @@
-"""Whatever the documentation points to exists, and it leaves out no setting or command."""
+"""Whatever the documentation points to exists, and it leaves out no setting, command, code or name."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from django.core.management import get_commands
 from chatproject import environment
 from tests.harness.packages import PACKAGES
 from tests.harness.site import ROOT
-from tests.release.interface import codes
+from tests.release.interface import codes, python
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "benchmarks/README.md"])
 FOLDERS = [*PACKAGES, ".ci", "benchmarks", "deploy", "docs", "scripts", "static/src", "templates", "tests"]
@@ -72,6 +72,12 @@ def test_configuration_names_every_setting_and_command():
 
 def test_the_reference_names_every_error_code():
     assert codes.of_errors() - set(re.findall(r"`(\w+)`", prose(ROOT / "docs/errors.md"))) == set()
+
+
+def test_the_manual_names_every_public_python_name():
+    public = {name for names in python.describe().values() for name in names}
+
+    assert public - set(re.findall(r"`(\w+)`", prose(ROOT / "docs/extending.md"))) == set()
 
 
 def test_the_readme_leads_to_every_page():
