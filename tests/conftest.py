@@ -26,6 +26,9 @@ ON_BOTH_DATABASES = (
     "tests/streams/",
 )
 
+# With Redis, a test's own writes publish through async_to_sync, which cannot run beside Playwright's loop.
+collect_ignore = ["browser"] if settings.TEST_DAEMONS else []
+
 TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
 
 
