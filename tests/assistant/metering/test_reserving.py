@@ -90,7 +90,8 @@ def test_money_shows_cents_and_what_matters_below_them(shown):
 
 
 @pytest.mark.parametrize(
-    ("text", "tokens"), [("", 0), ("Some plain words", 4), ("12.5,80\n", 8), ("日本語", 3), ("a\ud800", 2)]
+    ("text", "tokens"),
+    [("", 0), ("Some plain words", 4), ("12.5,80\n", 8), ("日本語です", 5), ("a\ud800", 2)],
 )
 def test_figures_and_signs_are_taken_for_more_tokens_than_words(text, tokens):
     assert budgets.most_tokens(Request((PromptMessage("user", text),))) == tokens
@@ -150,6 +151,25 @@ def test_a_used_up_budget_says_so(offer, ada, monthly):
         reserve(ada, offer)
 
     assert refused.value.message == f"Your monthly budget of {monthly}.00 EUR is used up. {RESETS}"
+
+
+def test_the_last_billionth_still_counts_as_left(offer, ada):
+    spend(ada, BILLION - 1)
+
+    with pytest.raises(OverBudget, match=r"has 0\.00 left"):
+        reserve(ada, offer)
+
+
+def test_an_answer_is_limited_even_at_the_lowest_price(offer, ada):
+    spend(ada, BILLION - 1000)
+
+    limit, _ = reserve(ada, replace(offer, prices=Prices(output=Decimal("0.001"))))
+
+    assert limit == (1000, True)
+
+
+def test_an_answer_that_uses_up_the_budget_says_why_it_ends():
+    assert budgets.RanOut().message == "The answer was cut off here, to keep it within your monthly budget."
 
 
 def test_a_call_waits_for_what_others_hold_and_is_not_given_a_shorter_answer(offer, ada):
