@@ -164,3 +164,23 @@ test.each([
     expect(tab.store.hiddenReply.value).toBeUndefined();
   },
 );
+
+test("an answer that was served before a change does not undo it by arriving later", async () => {
+  const { conversations } = (await new Tab(server).open("c")).store;
+  const held: { serve(): void; answer(): void }[] = [];
+  server.network = (serve) =>
+    new Promise((resolve) => {
+      let result: ReturnType<typeof serve>;
+      held.push({ serve: () => (result = serve()), answer: () => resolve(result) });
+    });
+  void conversations.change("c", { pinned: true });
+  void conversations.change("c", { unread: false });
+  const [pinning, reading] = held;
+
+  for (const step of [reading.serve, pinning.serve, pinning.answer, reading.answer]) {
+    step();
+    await answers();
+  }
+
+  expect(conversations.get("c")?.pinned).toBe(true);
+});

@@ -87,7 +87,12 @@ export class Conversations {
 
   async change(id: string, changes: ConversationChanges): Promise<void> {
     const asked = ++this.clock;
-    this.put(id, await this.api.changeConversation(id, changes), asked);
+    const changed = await this.api.changeConversation(id, changes);
+    if (asked === this.clock) return this.put(id, changed, asked);
+    // A request that overlapped this one may have been served first, and its answer must not undo the change.
+    const fields = Object.keys(changes) as (keyof ConversationChanges)[];
+    this.mirror(id, Object.fromEntries(fields.map((field) => [field, changed[field]])));
+    this.refresh(id).catch(() => {}); // if the connection is lost, its return reloads
   }
 
   /** Shows a change that the server has made, without waiting to fetch it. */
