@@ -74,8 +74,10 @@ def _is_wanted_beside(models: list[AvailableModel], configured: ChatModel) -> bo
 
 def choose(user: UUID, wanted: str | None, usual: str = "") -> AvailableModel:
     """The model with the `wanted` key or id. Without one, that with the `usual` reference, or the default."""
-    if usual.startswith(f"{ASSISTANT}:") and wanted == ":".join(usual.split(":")[:2]):
-        return find(usual, user)  # the assistant's id does not say that the history may go to another model
+    if wanted and wanted.startswith(f"{ASSISTANT}:") and wanted == ":".join(usual.split(":")[:2]):
+        # The assistant's id does not say that the history may go to another model, so the usual one stays.
+        choose(user, None, usual.removeprefix(f"{wanted}:"))  # refuses one that is no longer on offer
+        return find(usual, user)
     if wanted:
         # Most sends name a model, and need not load the assistants.
         if offer := _named(wanted, models_for(user)) or _named(wanted, offers_for(user)):

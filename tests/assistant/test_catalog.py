@@ -142,6 +142,15 @@ def test_naming_an_assistant_again_keeps_the_conversation_with_its_model(ada):
     assert error_of(refused) == (400, "unknown_model")
 
 
+def test_naming_an_assistant_again_does_not_reach_a_model_that_the_settings_no_longer_name(ada, settings):
+    name, client = f"assistant:{SavedAssistant.objects.create(owner=ada, name='A').pk}", Client(ada)
+    path = f"/api/conversations/{client.send(model=name)['conversation']}/messages/"
+
+    settings.MODEL = "openai:other"
+
+    assert error_of(client.request("POST", path, {"text": "Hi", "model": name})) == (400, "unknown_model")
+
+
 def test_entries_with_one_label_are_told_apart(ada):
     for name, provider in (("a", "house"), ("b", "house"), ("a", "cloud")):
         add_model(name, provider=provider, label="Big")
