@@ -10,10 +10,10 @@ from assistant.tools.closing import NOT_MADE
 from conversations.models import Message
 from streams.fold import Frame, Part
 from streams.fold.shapes import pick
+from streams.limits import DELTA_CHARACTERS
 from streams.log.ending import INTERRUPTED
 from streams.models import Status
 
-DELTA_CHARACTERS = 8000  # so that a frame stays small, however its text is escaped
 NEVER_MADE = (CUT_OFF, INTERRUPTED, NOT_MADE.text)
 
 

@@ -81,9 +81,8 @@ def _as_stored(user: User, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _reference(user: User, model: str) -> str:
-    for offer in catalog.models_for(user.pk):
-        if model in (offer.key, offer.id):
-            return offer.reference
+    if offer := catalog.named(model, catalog.models_for(user.pk)):
+        return offer.reference
     raise Invalid(_("This model is not on offer to you. Pick another."), field="model")
 
 

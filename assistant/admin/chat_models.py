@@ -118,7 +118,7 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description="Who may use it")
     def offered_to(self, model: ChatModel) -> str:
-        is_unpriced = not (model.free or model.input_price or model.output_price)
+        is_unpriced = offer_of(model).prices is None
         return (
             f"{audience(model)}, except users with a budget (it has no price)"
             if is_unpriced

@@ -80,7 +80,7 @@ def choose(user: UUID, wanted: str | None, usual: str = "") -> AvailableModel:
         return find(usual, user)
     if wanted:
         # Most sends name a model, and need not load the assistants.
-        if offer := _named(wanted, models_for(user)) or _named(wanted, offers_for(user)):
+        if offer := named(wanted, models_for(user)) or named(wanted, offers_for(user)):
             return offer
         raise Withdrawn("This model is not on offer to you. Pick another.")
     offers = offers_for(user) if usual.startswith(f"{ASSISTANT}:") else models_for(user)
@@ -92,7 +92,7 @@ def choose(user: UUID, wanted: str | None, usual: str = "") -> AvailableModel:
     raise Withdrawn("The model of this conversation is not on offer to you any more. Pick another.")
 
 
-def _named(name: str, offers: list[AvailableModel]) -> AvailableModel | None:
+def named(name: str, offers: list[AvailableModel]) -> AvailableModel | None:
     return next((offer for offer in offers if name in (offer.key, offer.id)), None)
 
 
