@@ -139,8 +139,9 @@ def test_a_full_disk_is_named_to_senders_and_fails_live_replies_with_their_text(
     site, small_disk, provider, ada, left
 ):
     client = Client(ada)
-    with contextlib.closing(sqlite3.connect(copy := small_disk / "copy.sqlite3")) as target:
-        connection.connection.backup(target)
+    copy = small_disk / "copy.sqlite3"
+    # A backup would bring along the free pages that earlier tests left, and might not fit.
+    connection.connection.execute("VACUUM INTO ?", [str(copy)])
     site.env["DATABASE_URL"] = f"sqlite:///{copy}"
     client.server = site.serve()
     reply, call = client.send(), provider.next_call()
