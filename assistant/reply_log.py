@@ -14,8 +14,8 @@ STEP_START = {"type": "step-start"}
 CUT_OFF = "The connection broke before this call was whole."
 
 
-def start_frame(reply: UUID, offer: AvailableModel) -> Frame:
-    served_by = {"provider": offer.provider_name, "model": offer.provider.label}
+def start_frame(reply: UUID, model: AvailableModel) -> Frame:
+    served_by = {"provider": model.provider_name, "model": model.provider.label}
     return {"type": "start", "messageId": str(reply), "messageMetadata": served_by}
 
 

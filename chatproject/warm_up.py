@@ -1,7 +1,7 @@
 import structlog
 from django.conf import settings
 
-from assistant.catalog.available import default_row, offer_of
+from assistant.catalog.available import default_row, from_row
 from assistant.models import ChatModel
 from plumbing import database
 from providers.base import ProviderError
@@ -16,7 +16,7 @@ async def warm_up() -> None:
     for_everyone = ChatModel.objects.filter(enabled=True, for_everyone=True, endpoint__isnull=False)
     if settings.MODEL_IS_SET or not await database.reads.run_with_retry(for_everyone.exists):
         try:
-            await offer_of(default_row(settings.MODEL)).provider.prepare(_nobody_waits)
+            await from_row(default_row(settings.MODEL)).provider.prepare(_nobody_waits)
         except ProviderError as error:
             logger.warning("model_not_ready", reason=error.message)
 

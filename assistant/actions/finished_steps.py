@@ -17,12 +17,12 @@ from streams.models import Status
 NEVER_MADE = (CUT_OFF, INTERRUPTED, NOT_MADE.text)
 
 
-def finished_steps(old: Message, offer: AvailableModel) -> list[list[Part]]:
+def finished_steps(old: Message, model: AvailableModel) -> list[list[Part]]:
     """Up to the last step in which a call was made, if the reply failed or was stopped. It has ended."""
     cut_short = Message.objects.filter(pk=old.pk, session__status__in=(Status.FAILED, Status.CANCELED))
     stored, error = cut_short.values_list("parts", "session__error").first() or ([], None)
     parts = [dict(part) for part in stored if "toolCallId" not in part or _was_made(part)]
-    if old.model != offer.reference:  # a signature is good only for the model that made it
+    if old.model != model.reference:  # a signature is good only for the model that made it
         for part in parts:
             if part["type"] in ("text", "reasoning"):
                 part.pop("providerMetadata", None)
@@ -44,9 +44,9 @@ def _was_made(call: Part) -> bool:
     return call["state"] in ("output-available", "output-error") and call.get("errorText") not in NEVER_MADE
 
 
-def opening_frames(reply: UUID, offer: AvailableModel, steps: list[list[Part]]) -> Iterator[Frame]:
+def opening_frames(reply: UUID, model: AvailableModel, steps: list[list[Part]]) -> Iterator[Frame]:
     """They leave a new step open, from which a worker goes on as it would after a takeover."""
-    yield start_frame(reply, offer)
+    yield start_frame(reply, model)
     for number, step in enumerate(steps):
         yield {"type": "start-step"}
         calls = {part["toolCallId"] for part in step if "toolCallId" in part}

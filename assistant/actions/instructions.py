@@ -81,8 +81,8 @@ def _as_stored(user: User, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _reference(user: User, model: str) -> str:
-    if offer := catalog.named(model, catalog.models_for(user.pk)):
-        return offer.reference
+    if chosen := catalog.named(model, catalog.models_for(user.pk)):
+        return chosen.reference
     raise Invalid(_("This model is not on offer to you. Pick another."), field="model")
 
 

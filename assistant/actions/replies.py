@@ -61,18 +61,18 @@ def send_message(
     approvals.deny_pending(member)
     if replaces:
         _stop_own_replies_below(member, replaces)
-    offer = catalog.choose(user.pk, model, member.model_reference)
+    chosen = catalog.choose(user.pk, model, member.model_reference)
     attached = attachments.claim_attachments(user, files)
-    _check_question(user, text, attached, offer)
+    _check_question(user, text, attached, chosen)
     parts = [*map(attachments.part_of, attached), *([{"type": "text", "text": text}] if text.strip() else [])]
     message = tree.append(member, Message.Role.USER, start, parts=parts, client_id=str(client_id))
     attachments.attach(message, attached)
     Message.session.related.set_cached_value(message, None)  # it has none, so showing it need not ask
     if not member.conversation.title:
         titles.title_after(member.conversation, message)
-    _keep_pick(member, offer, was_named=bool(model))
+    _keep_pick(member, chosen, was_named=bool(model))
     reply = _queue_reply(
-        member, message.pk, offer, moving_from=start, time_budget=time_budget, position=message.position + 1
+        member, message.pk, chosen, moving_from=start, time_budget=time_budget, position=message.position + 1
     )
     events.messages_created(message, reply)
     return Sent(message, reply, created=True)
@@ -94,25 +94,25 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
         streams.fence(live)
     approvals.deny_pending(member)
     _stop_own_replies_below(member, old.pk)
-    offer = catalog.choose(user.pk, model, member.model_reference)
-    _check_question(user, text_of(question.parts), list(Attachment.objects.filter(message=question)), offer)
-    steps = finished_steps(old, offer)
+    chosen = catalog.choose(user.pk, model, member.model_reference)
+    _check_question(user, text_of(question.parts), list(Attachment.objects.filter(message=question)), chosen)
+    steps = finished_steps(old, chosen)
     if steps and old.author_id != user.pk:
         raise Forbidden(
             "This reply had used tools, so only whoever asked for it can retry it. Write a message instead."
         )
-    reply = _queue_reply(member, question.pk, offer, moving_from=old.pk, time_budget=old.time_budget)
+    reply = _queue_reply(member, question.pk, chosen, moving_from=old.pk, time_budget=old.time_budget)
     if steps:
         reply_files.carry_over(old, reply, [part for step in steps for part in step])
-        streams.begin_with(reply.pk, opening_frames(reply.pk, offer, steps))
+        streams.begin_with(reply.pk, opening_frames(reply.pk, chosen, steps))
     events.messages_created(reply)
     return reply
 
 
-def _check_question(user: User, text: str, files: Sequence[Attachment], offer: AvailableModel) -> None:
+def _check_question(user: User, text: str, files: Sequence[Attachment], model: AvailableModel) -> None:
     """Refuses what cannot be answered whatever the history is, while the sender still has their draft."""
-    check_readable(text, files, offer)
-    budgets.check_affordable(user.pk, offer, Request((Question(text, files).outline(),)))
+    check_readable(text, files, model)
+    budgets.check_affordable(user.pk, model, Request((Question(text, files).outline(),)))
 
 
 def _stop_own_replies_below(member: Member, message: UUID) -> None:
@@ -122,14 +122,14 @@ def _stop_own_replies_below(member: Member, message: UUID) -> None:
     streams.fence(own.filter(pk__in=[reply.pk for reply in replies if tree.is_below(reply, message)]))
 
 
-def _keep_pick(member: Member, offer: AvailableModel, *, was_named: bool) -> None:
+def _keep_pick(member: Member, model: AvailableModel, *, was_named: bool) -> None:
     """Members who have no model here yet get this one too, since the history has gone to it already."""
-    if member.model_reference != offer.reference:
+    if member.model_reference != model.reference:
         member.conversation.members.filter(Q(pk=member.pk) | Q(model_reference="")).update(
-            model_reference=offer.reference
+            model_reference=model.reference
         )
-    if was_named and member.conversation.model != offer.id:
-        Conversation.objects.filter(pk=member.conversation_id).update(model=offer.id)
+    if was_named and member.conversation.model != model.id:
+        Conversation.objects.filter(pk=member.conversation_id).update(model=model.id)
 
 
 def _sent_before(member: Member, client_id: str) -> Sent | None:
@@ -152,9 +152,9 @@ def _find_parent(member: Member, parent: UUID | Parent | None) -> UUID | None:
 
 
 def _queue_reply(
-    member: Member, parent: UUID, offer: AvailableModel, *, moving_from: UUID | None, **fields: Any
+    member: Member, parent: UUID, model: AvailableModel, *, moving_from: UUID | None, **fields: Any
 ) -> Message:
-    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=offer.reference, **fields)
+    reply = tree.append(member, Message.Role.ASSISTANT, parent, model=model.reference, **fields)
     tree.move_on(member, moving_from, reply)
     reply.session = streams.open_session(reply.pk, member.user_id, member.conversation.lane)
     return reply

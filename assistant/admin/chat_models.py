@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from assistant import catalog
 from assistant.admin import health, trial
 from assistant.admin.audience import AudienceForm, audience
-from assistant.catalog.available import default_row, offer_of
+from assistant.catalog.available import default_row, from_row
 from assistant.models import ChatModel
 from conversations.models import model_key
 
@@ -95,7 +95,7 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any) -> Any:
         if (model := kwargs.get("obj")) and not model.endpoint:
-            context["health"] = health.of(None, offer_of(model).provider_name)
+            context["health"] = health.of(None, from_row(model).provider_name)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fieldsets(self, request: HttpRequest, obj: ChatModel | None = None) -> Any:
@@ -118,7 +118,7 @@ class ChatModelAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description="Who may use it")
     def offered_to(self, model: ChatModel) -> str:
-        is_unpriced = offer_of(model).prices is None
+        is_unpriced = from_row(model).prices is None
         return (
             f"{audience(model)}, except users with a budget (it has no price)"
             if is_unpriced

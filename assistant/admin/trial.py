@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 from accounts.signed_in import user_of
 from assistant.admin.advice import for_administrator
-from assistant.catalog.available import AvailableModel, check_key, offer_of
+from assistant.catalog.available import AvailableModel, check_key, from_row
 from assistant.metering.side_call import SideCall
 from assistant.models import ChatModel, Usage
 from plumbing.database import release_connection
@@ -32,24 +32,24 @@ def try_models(request: HttpRequest, models: Sequence[ChatModel]) -> None:
     except ProviderError as error:
         messages.error(request, error.message)
         return
-    user, offers = user_of(request).pk, [offer_of(model) for model in models]
+    user, available = user_of(request).pk, [from_row(row) for row in models]
     release_connection()
-    for offer, problem in zip(offers, async_to_sync(_try_all)(user, offers), strict=True):
+    for model, problem in zip(available, async_to_sync(_try_all)(user, available), strict=True):
         if problem:
-            messages.error(request, f"The model {offer.id} failed. {problem}")
+            messages.error(request, f"The model {model.id} failed. {problem}")
         else:
-            messages.success(request, f"The model {offer.id} answered.")
+            messages.success(request, f"The model {model.id} answered.")
 
 
-async def _try_all(user: UUID, offers: list[AvailableModel]) -> list[str]:
-    return await asyncio.gather(*(_problem_with(user, offer) for offer in offers))
+async def _try_all(user: UUID, models: list[AvailableModel]) -> list[str]:
+    return await asyncio.gather(*(_problem_with(user, model) for model in models))
 
 
-async def _problem_with(user: UUID, offer: AvailableModel) -> str:
-    request = Request((QUESTION,), tools=(TOOL,) if offer.calls_tools else ())
+async def _problem_with(user: UUID, model: AvailableModel) -> str:
+    request = Request((QUESTION,), tools=(TOOL,) if model.calls_tools else ())
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
-            await TRIAL.ask(user, offer, request, set())
+            await TRIAL.ask(user, model, request, set())
     except TimeoutError:
         return f"It did not answer within {PATIENCE_SECONDS:g} seconds."
     except DomainError as error:

@@ -62,7 +62,7 @@ class Models(View):
 
         Your default comes first, and assistants last.
         """
-        models = catalog.offers_for(self.user.pk)
+        models = catalog.models_and_assistants_for(self.user.pk)
         return self.respond(list_of(ModelSerializer), {"results": models, "next": None})
 
 

@@ -14,8 +14,8 @@ from assistant.catalog.available import (
     AvailableModel,
     check_key,
     default_row,
+    from_row,
     from_settings,
-    offer_of,
 )
 from assistant.models import Budget, ChatModel, Defaults, SavedAssistant
 from conversations.models import model_key
@@ -27,7 +27,7 @@ class Withdrawn(DomainError):
         super().__init__("unknown_model", message)
 
 
-def offers_for(user: UUID) -> list[AvailableModel]:
+def models_and_assistants_for(user: UUID) -> list[AvailableModel]:
     """The user's models, and then the assistants that run on one of those."""
     models = models_for(user)
     saved = visible_assistants(user).select_related("owner").defer("instructions").order_by("created_at")
@@ -56,13 +56,13 @@ def models_for(user: UUID) -> list[AvailableModel]:
     candidates = [configured] if _is_allowed(configured) else []
     candidates += sorted((row for row in rows if row.endpoint), key=str)
     candidates.sort(key=lambda model: model.pk != defaults.default_model_id)
-    offers = [offer_of(model) for model in candidates]
-    if any(offer.prices is None for offer in offers) and Budget.limit_of(user, defaults) is not None:
-        offers = [offer for offer in offers if offer.prices is not None]
-    in_admin = [offer for offer in offers if offer.endpoint]
+    available = [from_row(row) for row in candidates]
+    if any(model.prices is None for model in available) and Budget.limit_of(user, defaults) is not None:
+        available = [model for model in available if model.prices is not None]
+    in_admin = [model for model in available if model.endpoint]
     if configured.pk != defaults.default_model_id and not _is_wanted_beside(in_admin, configured):
-        offers = in_admin
-    return _named_in_full(offers)
+        available = in_admin
+    return _named_in_full(available)
 
 
 def _is_wanted_beside(models: list[AvailableModel], configured: ChatModel) -> bool:
@@ -80,20 +80,20 @@ def choose(user: UUID, wanted: str | None, usual: str = "") -> AvailableModel:
         return find(usual, user)
     if wanted:
         # Most sends name a model, and need not load the assistants.
-        if offer := named(wanted, models_for(user)) or named(wanted, offers_for(user)):
-            return offer
+        if model := named(wanted, models_for(user)) or named(wanted, models_and_assistants_for(user)):
+            return model
         raise Withdrawn("This model is not on offer to you. Pick another.")
-    offers = offers_for(user) if usual.startswith(f"{ASSISTANT}:") else models_for(user)
-    if not offers:
+    models = models_and_assistants_for(user) if usual.startswith(f"{ASSISTANT}:") else models_for(user)
+    if not models:
         raise Withdrawn("No model is on offer to you. An administrator has to enable one, with its prices.")
-    for offer in offers:
-        if usual in ("", offer.reference):
-            return offer
+    for model in models:
+        if usual in ("", model.reference):
+            return model
     raise Withdrawn("The model of this conversation is not on offer to you any more. Pick another.")
 
 
-def named(name: str, offers: list[AvailableModel]) -> AvailableModel | None:
-    return next((offer for offer in offers if name in (offer.key, offer.id)), None)
+def named(name: str, models: list[AvailableModel]) -> AvailableModel | None:
+    return next((model for model in models if name in (model.key, model.id)), None)
 
 
 def find(reference: str, user: UUID) -> AvailableModel:
@@ -107,15 +107,15 @@ def find(reference: str, user: UUID) -> AvailableModel:
     if kind != IN_ADMIN and kind in settings.PROVIDERS:
         # It need not be this worker's STEADYCHAT_MODEL: a deploy may have changed that in mid-reply.
         row = _rows(user).filter(pk=model_key(reference)).first() or default_row(reference)
-        offer = from_settings(reference, row)
+        model = from_settings(reference, row)
     elif kind == IN_ADMIN and (found := _rows(user).filter(pk=rest).first()) and found.endpoint:
         check_key(found.endpoint)
-        row, offer = found, offer_of(found)
+        row, model = found, from_row(found)
     else:
         raise Withdrawn
-    if not _is_allowed(row) or (offer.prices is None and Budget.limit_of(user) is not None):
+    if not _is_allowed(row) or (model.prices is None and Budget.limit_of(user) is not None):
         raise Withdrawn
-    return offer
+    return model
 
 
 def configured() -> ChatModel:
@@ -126,7 +126,7 @@ def configured() -> ChatModel:
 def unpriced() -> list[str]:
     """The ids of the enabled models that users with a budget are not offered."""
     rows = [*ChatModel.objects.filter(endpoint__isnull=False).select_related("endpoint"), configured()]
-    return sorted(str(row) for row in rows if row.enabled and offer_of(row).prices is None)
+    return sorted(str(row) for row in rows if row.enabled and from_row(row).prices is None)
 
 
 def _rows(user: UUID) -> QuerySet[ChatModel]:

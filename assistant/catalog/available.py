@@ -59,7 +59,7 @@ class AvailableModel:
         return replace(self, id=name, reference=f"{name}:{self.reference}", assistant=assistant)
 
 
-def offer_of(model: ChatModel) -> AvailableModel:
+def from_row(model: ChatModel) -> AvailableModel:
     """A model without a provider is taken to be the one that STEADYCHAT_MODEL names now."""
     return _from_admin(model, model.endpoint) if model.endpoint else from_settings(settings.MODEL, model)
 
@@ -68,15 +68,15 @@ def from_settings(reference: str, model: ChatModel) -> AvailableModel:
     provider = _configured_provider(reference, **_options(model))
     is_remote = provider.name in settings.PROVIDER_ACCESS
     name = provider.host if is_remote and provider.host else provider.name
-    return _offer(model, provider, name, id=str(model), reference=reference)
+    return _available(model, provider, name, id=str(model), reference=reference)
 
 
 def _from_admin(model: ChatModel, endpoint: Endpoint) -> AvailableModel:
     provider = connect(endpoint, model.name, **_options(model))
-    return _offer(model, provider, endpoint.name, id=str(model), reference=f"{IN_ADMIN}:{model.pk}")
+    return _available(model, provider, endpoint.name, id=str(model), reference=f"{IN_ADMIN}:{model.pk}")
 
 
-def _offer(
+def _available(
     model: ChatModel, provider: Provider, provider_name: str, *, id: str, reference: str
 ) -> AvailableModel:
     return AvailableModel(

@@ -50,11 +50,11 @@ def register_brief(tool: str, brief: Callable[[dict[str, Any]], str]) -> None:
 
 
 def branch_of(
-    reply: Message, offer: AvailableModel, own_parts: Sequence[Part], *, earlier_images: bool = True
+    reply: Message, model: AvailableModel, own_parts: Sequence[Part], *, earlier_images: bool = True
 ) -> Branch:
     summary, ids = summaries.since_latest(reply)
     entries = list(
-        _brief(reply) if reply.caller_id else _entries(ids[:-1], reply, offer, earlier_images=earlier_images)
+        _brief(reply) if reply.caller_id else _entries(ids[:-1], reply, model, earlier_images=earlier_images)
     )
     asked = next((each for each in reversed(entries) if each.question), None)
     if asked is None:
@@ -75,7 +75,7 @@ def _brief(reply: Message) -> Iterator[HistoryEntry]:
 
 
 def _entries(
-    ids: list[UUID], reply: Message, offer: AvailableModel, *, earlier_images: bool
+    ids: list[UUID], reply: Message, model: AvailableModel, *, earlier_images: bool
 ) -> Iterator[HistoryEntry]:
     rows = Message.objects.annotate(withheld=restriction.withheld("author")).defer("text_key", "metadata")
     found = rows.in_bulk(ids)
@@ -85,7 +85,7 @@ def _entries(
     asked = [message for message in messages if message.role == Message.Role.USER]
     files = _files_of([message for message in asked if message.pk not in left_out.refused])
     questions = {message.pk: _question(message, files[message.pk], left_out) for message in asked}
-    ration_images(list(questions.values()), offer, earlier=earlier_images)
+    ration_images(list(questions.values()), model, earlier=earlier_images)
     for message in messages:
         if question := questions.get(message.pk):
             yield HistoryEntry(message, question.outline(), question=question)

@@ -16,11 +16,11 @@ def register() -> None:
     prompt_sources.register(_from_asker, order=30)
 
 
-def _from_operator(reply: Message, offer: AvailableModel) -> PromptText:
+def _from_operator(reply: Message, model: AvailableModel) -> PromptText:
     return PromptText(Defaults.load().system_prompt)
 
 
-def _from_asker(reply: Message, offer: AvailableModel) -> PromptText | None:
+def _from_asker(reply: Message, model: AvailableModel) -> PromptText | None:
     personal = Preferences.objects.filter(
         restriction.usable("user"), user=reply.author_id, instructions__gt=""
     )
@@ -29,11 +29,11 @@ def _from_asker(reply: Message, offer: AvailableModel) -> PromptText | None:
     return None
 
 
-def _from_assistant(reply: Message, offer: AvailableModel) -> PromptText | None:
+def _from_assistant(reply: Message, model: AvailableModel) -> PromptText | None:
     """A reply that went on without them would pass for the assistant's, so it fails."""
-    if not offer.assistant:
+    if not model.assistant:
         return None
-    usable = visible_assistants(reply.author_id).filter(restriction.usable("owner"), pk=offer.assistant)
+    usable = visible_assistants(reply.author_id).filter(restriction.usable("owner"), pk=model.assistant)
     if words := usable.values_list("instructions", "owner").first():
         return PromptText(*words)
     raise ProviderError("unknown_model", "This assistant is no longer on offer. Pick another, or a model.")

@@ -46,13 +46,13 @@ class PromptBuilder:
     def __init__(
         self,
         reply: Message,
-        offer: AvailableModel,
+        model: AvailableModel,
         additions: Additions = NO_ADDITIONS,
         *,
         earlier_images: bool = True,
     ) -> None:
-        self.branch: Branch = branch_of(reply, offer, additions.own_parts, earlier_images=earlier_images)
-        instructions, self._authors = system_prompt(reply, offer)
+        self.branch: Branch = branch_of(reply, model, additions.own_parts, earlier_images=earlier_images)
+        instructions, self._authors = system_prompt(reply, model)
         system = [instructions, *additions.notes]
         self._opening = _unless_empty(PromptMessage("system", "\n\n".join(filter(None, system))))
         summary = self.branch.summary

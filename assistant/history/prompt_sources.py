@@ -30,17 +30,17 @@ def register(source: PromptSource, *, order: int) -> None:
         raise ImproperlyConfigured(f"Two prompt sources have the order {order}.")
 
 
-def system_prompt(reply: Message, offer: AvailableModel) -> tuple[str, set[UUID]]:
+def system_prompt(reply: Message, model: AvailableModel) -> tuple[str, set[UUID]]:
     """The text, and the users whose words it holds."""
-    found = [_sources[order](reply, offer) for order in sorted(_sources)]
+    found = [_sources[order](reply, model) for order in sorted(_sources)]
     pieces = [(piece.text.strip(), piece.author) for piece in found if piece and piece.text.strip()]
-    _check_room(sum(size_of(text) for text, author in pieces if author), offer)
+    _check_room(sum(size_of(text) for text, author in pieces if author), model)
     return "\n\n".join(text for text, _ in pieces), {author for _, author in pieces if author}
 
 
-def _check_room(size: int, offer: AvailableModel) -> None:
+def _check_room(size: int, model: AvailableModel) -> None:
     """Otherwise the message would get the blame for not fitting."""
-    if offer.context_tokens and usage.estimate(size) > offer.context_tokens // 2:
+    if model.context_tokens and usage.estimate(size) > model.context_tokens // 2:
         raise ProviderError(
             "instructions_too_long",
             "The instructions take over half of this model's context. Shorten them, or pick another model.",

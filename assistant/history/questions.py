@@ -43,9 +43,9 @@ def _quote(file: Attachment, *, shown: bool) -> str:
     return f"[Attached image: {name}]" if shown else f"[An image that you cannot see was attached: {name}]"
 
 
-def ration_images(questions: Sequence[Question], offer: AvailableModel, *, earlier: bool = True) -> None:
+def ration_images(questions: Sequence[Question], model: AvailableModel, *, earlier: bool = True) -> None:
     """The latest are shown, and those being asked about whatever they weigh. The model is told of others."""
-    left, room = IMAGES_PER_PROMPT if offer.sees_images else 0, IMAGE_BYTES_PER_PROMPT
+    left, room = IMAGES_PER_PROMPT if model.sees_images else 0, IMAGE_BYTES_PER_PROMPT
     for question in reversed(questions):
         shown: list[Attachment] = []
         for image in reversed(question.images):
@@ -67,23 +67,23 @@ def _stored_size(image: Attachment) -> int | None:
         return None
 
 
-def check_readable(text: str, files: Sequence[Attachment], offer: AvailableModel) -> None:
+def check_readable(text: str, files: Sequence[Attachment], model: AvailableModel) -> None:
     """Refuses at once what the model could not take in whole, while the sender still has their draft."""
     question = Question(text, files)
-    if question.images and not offer.sees_images:
+    if question.images and not model.sees_images:
         advice = f"Remove {question.images[0].name}, or pick another model."
-        raise DomainError("no_vision", f"{offer.label} cannot see images. {advice}")
+        raise DomainError("no_vision", f"{model.label} cannot see images. {advice}")
     tokens = usage.estimate(question.outline().size)
-    if files and (room := offer.prompt_tokens or offer.provider.prompt_tokens) and tokens > room:
+    if files and (room := model.prompt_tokens or model.provider.prompt_tokens) and tokens > room:
         largest = max(files, key=lambda file: len(file.text))
         raise DomainError(
             "context_too_long",
-            f"With {largest.name}, this message has about {tokens:,} tokens, and {offer.label} can read "
+            f"With {largest.name}, this message has about {tokens:,} tokens, and {model.label} can read "
             f"{room:,}. Attach less, or pick a model that reads more.",
         )
-    if offer.prompt_tokens and tokens > offer.prompt_tokens:
+    if model.prompt_tokens and tokens > model.prompt_tokens:
         raise DomainError(
             "context_too_long",
-            f"This message has about {tokens:,} tokens, and {offer.label} can read {offer.prompt_tokens:,}. "
+            f"This message has about {tokens:,} tokens, and {model.label} can read {model.prompt_tokens:,}. "
             "Shorten it, or pick a model that reads more.",
         )

@@ -95,10 +95,10 @@ def status_of(user: UUID) -> BudgetStatus:
     )
 
 
-def check_affordable(user: UUID, offer: AvailableModel, request: Request) -> None:
+def check_affordable(user: UUID, model: AvailableModel, request: Request) -> None:
     """For a quick refusal. What replies under way have reserved may be free again by the time of the call."""
-    if offer.costs_money and Budget.limit_of(user) is not None:
-        status, needed = status_of(user), _least(offer, most_tokens(request))
+    if model.costs_money and Budget.limit_of(user) is not None:
+        status, needed = status_of(user), _least(model, most_tokens(request))
         if status.left < needed:
             raise OverBudget(status, needed)
 
@@ -108,21 +108,21 @@ def lock(user: UUID) -> None:
     User.objects.select_for_update(no_key=True).filter(pk=user).first()
 
 
-def reserve(key: UUID, user: UUID, offer: AvailableModel, request: Request) -> Allowance | None:
+def reserve(key: UUID, user: UUID, model: AvailableModel, request: Request) -> Allowance | None:
     """Sets aside the most that a call can cost, in place of what this key had. Take `lock` first."""
-    assert offer.prices
+    assert model.prices
     release(key)
     status, prompt = status_of(user), most_tokens(request)
-    if status.left < (needed := _least(offer, prompt)):
+    if status.left < (needed := _least(model, prompt)):
         raise OverBudget(status, needed)
-    own_limit = offer.provider.options.max_output_tokens
+    own_limit = model.provider.options.max_output_tokens
     available = status.left - status.reserved
-    amount, allowance = offer.prices.most(prompt, own_limit or LONGEST_ANSWER_TOKENS), None
+    amount, allowance = model.prices.most(prompt, own_limit or LONGEST_ANSWER_TOKENS), None
     if amount > available:
         usual = own_limit or USUAL_ANSWER_TOKENS
-        affordable = (status.left - offer.prices.most(prompt, 0)) // max(offer.prices.most(0, 1), 1)
+        affordable = (status.left - model.prices.most(prompt, 0)) // max(model.prices.most(0, 1), 1)
         allowance = Allowance(min(usual, affordable), is_all_that_is_left=affordable < usual)
-        amount = offer.prices.most(prompt, allowance.tokens)
+        amount = model.prices.most(prompt, allowance.tokens)
     if amount > available:
         raise HeldByOtherCalls(status.reserved)
     Reservation.objects.create(reply=key, user_id=user, amount=amount)
@@ -137,10 +137,10 @@ async def wait_for_release(user: UUID, held: HeldByOtherCalls) -> None:
             return
 
 
-def _least(offer: AvailableModel, prompt_tokens: int) -> int:
-    assert offer.prices
-    answer = min(offer.provider.options.max_output_tokens or SHORTEST_ANSWER_TOKENS, SHORTEST_ANSWER_TOKENS)
-    return offer.prices.most(prompt_tokens, answer)
+def _least(model: AvailableModel, prompt_tokens: int) -> int:
+    assert model.prices
+    answer = min(model.provider.options.max_output_tokens or SHORTEST_ANSWER_TOKENS, SHORTEST_ANSWER_TOKENS)
+    return model.prices.most(prompt_tokens, answer)
 
 
 def most_tokens(request: Request) -> int:

@@ -36,28 +36,28 @@ class Dropped(ProviderError):
 
 class MeteredCall:
     def __init__(
-        self, user: UUID, offer: AvailableModel, request: Request, authors: Set[UUID], **fields: Any
+        self, user: UUID, model: AvailableModel, request: Request, authors: Set[UUID], **fields: Any
     ) -> None:
         """`authors` are those whose words the request holds, and `fields` has further fields of its row."""
         self._id = uuid.uuid4()
-        self._user, self._offer, self._request = user, offer, request
-        self._open = partial(usage.open_call, self._id, user, offer, request, authors, **fields)
+        self._user, self._model, self._request = user, model, request
+        self._open = partial(usage.open_call, self._id, user, model, request, authors, **fields)
         self._reply: UUID | None = fields.get("reply_id")
         self._tally = TokenTally(self._id)
         self._allowance: budgets.Allowance | None = None
 
     async def run(self, handle: Handler, write: Writer = database.writes.run) -> Finish:
         """Hands over each event. `write` commits the call's row, which a reply does behind its fence."""
-        require_carried(self._request, self._offer.provider.carried_controls)
+        require_carried(self._request, self._model.provider.carried_controls)
         await write(self._open)
-        if self._offer.costs_money:
+        if self._model.costs_money:
             self._allowance = await self._reserve()
         try:
             finish = await self._relay_within_allowance(handle)
         except Exception as error:
             await self._tally.close(error)
             if isinstance(error, ProviderError):
-                await failures.report(self._offer, error, self._reply)
+                await failures.report(self._model, error, self._reply)
             raise
         except asyncio.CancelledError:
             if not self._reply:  # a reply's ending settles its calls
@@ -65,7 +65,7 @@ class MeteredCall:
             raise
         await self._tally.close()
         if finish is None:
-            await failures.report(self._offer, dropped := Dropped(), self._reply)
+            await failures.report(self._model, dropped := Dropped(), self._reply)
             raise dropped
         if finish.reason == "length" and self._has_used_up_budget:
             raise budgets.RanOut
@@ -86,7 +86,7 @@ class MeteredCall:
         budgets.lock(self._user)
         if not Usage.objects.select_for_update(no_key=True).filter(pk=self._id, cost=None).exists():
             return None
-        return budgets.reserve(self._reply or self._id, self._user, self._offer, self._request)
+        return budgets.reserve(self._reply or self._id, self._user, self._model, self._request)
 
     @property
     def _has_used_up_budget(self) -> bool:
@@ -100,18 +100,18 @@ class MeteredCall:
         if self._allowance:
             try:
                 return await self._relay(
-                    self._offer.with_options(max_output_tokens=self._allowance.tokens), handle
+                    self._model.with_options(max_output_tokens=self._allowance.tokens), handle
                 )
             except CallRefused as refusal:
                 # Servers refuse a limit that is above the model's own, which we may not know.
                 if refusal.code not in ("provider_error", "context_too_long"):
                     raise
-        return await self._relay(self._offer, handle)
+        return await self._relay(self._model, handle)
 
-    async def _relay(self, offer: AvailableModel, handle: Handler) -> Finish | None:
-        finish, stream = None, offer.provider.stream(self._request)
+    async def _relay(self, model: AvailableModel, handle: Handler) -> Finish | None:
+        finish, stream = None, model.provider.stream(self._request)
         most_bytes = usage.BYTES_PER_TOKEN * self._allowance.tokens if self._allowance else 0
-        on_silence = partial(failures.report_silence, self._offer, self._reply)
+        on_silence = partial(failures.report_silence, self._model, self._reply)
         async with StallLimit(settings.STALL_SECONDS, on_silence) as stall, contextlib.aclosing(stream):
             async for event in stream:
                 if isinstance(event, TokenCount):  # not progress: some repeat it as a keep-alive

@@ -24,22 +24,22 @@ OUR_PROVIDERS = (*Endpoint.Protocol.values, EMBEDDED)
 _reporting: set[asyncio.Task[None]] = set()
 
 
-async def report(offer: AvailableModel, error: ProviderError, reply: UUID | None) -> None:
-    cause = error.message if offer.provider.name in OUR_PROVIDERS else ""
-    await _record(offer, reply, error.code[:100], cause)
+async def report(model: AvailableModel, error: ProviderError, reply: UUID | None) -> None:
+    cause = error.message if model.provider.name in OUR_PROVIDERS else ""
+    await _record(model, reply, error.code[:100], cause)
 
 
-def report_silence(offer: AvailableModel, reply: UUID | None, seconds: float) -> None:
+def report_silence(model: AvailableModel, reply: UUID | None, seconds: float) -> None:
     cause = f"The model had sent nothing for {seconds:g} seconds. The call went on."
-    _reporting.add(task := asyncio.create_task(_record(offer, reply, "silent", cause)))
+    _reporting.add(task := asyncio.create_task(_record(model, reply, "silent", cause)))
     task.add_done_callback(_reporting.discard)
 
 
-async def _record(offer: AvailableModel, reply: UUID | None, code: str, cause: str) -> None:
-    failure = {"provider": offer.provider_name, "model": offer.provider.label, "code": code, "cause": cause}
+async def _record(model: AvailableModel, reply: UUID | None, code: str, cause: str) -> None:
+    failure = {"provider": model.provider_name, "model": model.provider.label, "code": code, "cause": cause}
     logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
     with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile
-        await database.writes.run(ProviderFailure.objects.create, endpoint_id=offer.endpoint, **failure)
+        await database.writes.run(ProviderFailure.objects.create, endpoint_id=model.endpoint, **failure)
 
 
 def forget_old() -> None:

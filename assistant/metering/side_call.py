@@ -23,7 +23,7 @@ class SideCall:
     most_tokens: int  # with room for a model that thinks first
     most_characters: int  # past which we stop listening
 
-    async def ask(self, user: UUID, offer: AvailableModel, request: Request, authors: Set[UUID]) -> str:
+    async def ask(self, user: UUID, model: AvailableModel, request: Request, authors: Set[UUID]) -> str:
         answer = ""
 
         async def collect(event: Event) -> None:
@@ -33,12 +33,12 @@ class SideCall:
                 raise HeardEnough
 
         with contextlib.suppress(HeardEnough):
-            await MeteredCall(user, self._thrifty(offer), request, authors, purpose=self.purpose).run(collect)
+            await MeteredCall(user, self._thrifty(model), request, authors, purpose=self.purpose).run(collect)
         return clean_text(answer)
 
-    def _thrifty(self, offer: AvailableModel) -> AvailableModel:
-        options = offer.provider.options
-        return offer.with_options(
+    def _thrifty(self, model: AvailableModel) -> AvailableModel:
+        options = model.provider.options
+        return model.with_options(
             reasoning_effort="low"
             if options.reasoning_effort in ("medium", "high")
             else options.reasoning_effort,

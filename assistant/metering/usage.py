@@ -36,11 +36,11 @@ def size_written(parts: list[dict[str, Any]]) -> int:
 
 @transaction.atomic
 def open_call(
-    call: UUID, user: UUID, offer: AvailableModel, request: Request, authors: Set[UUID], **fields: Any
+    call: UUID, user: UUID, model: AvailableModel, request: Request, authors: Set[UUID], **fields: Any
 ) -> None:
     """Safe to repeat. `authors` are those whose words the request holds."""
-    recipient = {"provider": offer.provider_name, "model": offer.provider.label, "host": offer.provider.host}
-    prices = {f"{name}_price": price for name, price in asdict(offer.prices or FREE).items()}
+    recipient = {"provider": model.provider_name, "model": model.provider.label, "host": model.provider.host}
+    prices = {f"{name}_price": price for name, price in asdict(model.prices or FREE).items()}
     row = Usage(pk=call, user_id=user, input_tokens=estimate(request.size), **recipient, **prices, **fields)
     Usage.objects.bulk_create([row], ignore_conflicts=True)
     others = User.objects.filter(pk__in=authors - {user}).values_list("pk", flat=True)

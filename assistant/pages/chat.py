@@ -28,7 +28,7 @@ def chat(request: HttpRequest, conversation: UUID | None = None) -> HttpResponse
         raise Http404
     boot = {
         "user": {"id": user.pk, "username": user.username, "is_staff": user.is_staff},
-        "models": ModelSerializer(catalog.offers_for(user.pk), many=True).data,
+        "models": ModelSerializer(catalog.models_and_assistants_for(user.pk), many=True).data,
         "site_name": settings.SITE_NAME,
         "catalogue": catalogue_for(get_language()),
         "limits": {

@@ -21,18 +21,18 @@ def register_destinations(find: FindDestinations) -> None:
     _finders.append(find)
 
 
-def scope_of(offer: AvailableModel, parts: list[Part]) -> str:
+def scope_of(chosen: AvailableModel, parts: list[Part]) -> str:
     """A digest of where an approval sends things: the servers of the reply's tools, and that of its model."""
     called = {part.get("toolName", "") for part in parts}
     servers = [server for find in _finders for server in find(called)]
-    model = (offer.provider.name, offer.provider.options.base_url, offer.provider.model)
+    model = (chosen.provider.name, chosen.provider.options.base_url, chosen.provider.model)
     return salted_hmac(SCOPE, repr((model, servers)), algorithm="sha256").hexdigest()[:16]
 
 
-def check_scope(offer: AvailableModel, fold: Fold) -> None:
+def check_scope(model: AvailableModel, fold: Fold) -> None:
     """Whoever approves has agreed to the servers as they were when they were asked."""
     is_pending = any("approval" in part and awaits_result(part) for part in fold.parts)
-    if is_pending and SCOPE in fold.metadata and fold.metadata[SCOPE] != scope_of(offer, fold.parts):
+    if is_pending and SCOPE in fold.metadata and fold.metadata[SCOPE] != scope_of(model, fold.parts):
         raise DomainError(
             "approval_withdrawn",
             "The server of the model or of a tool was changed while this waited for approval, "

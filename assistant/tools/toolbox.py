@@ -20,10 +20,10 @@ CALLS_PER_STEP = 32
 
 
 class Toolbox:
-    def __init__(self, log: ReplyLog, offer: AvailableModel) -> None:
+    def __init__(self, log: ReplyLog, model: AvailableModel) -> None:
         """Reads the database."""
         self._log = log
-        self._is_open = offer.calls_tools
+        self._is_open = model.calls_tools
         self._tools: dict[str, Tool] = {}
         self.add(filter(None, (tool.for_reply(log) for tool in enabled() if self._is_open)))
 

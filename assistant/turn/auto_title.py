@@ -37,18 +37,18 @@ EXAMPLES = (
 _running: set[asyncio.Task[None]] = set()
 
 
-def start(reply: Message, offer: AvailableModel) -> None:
+def start(reply: Message, model: AvailableModel) -> None:
     """Beside the reply and not in it, so that its ending does not wait."""
     if settings.AUTO_TITLE and len(_running) < AT_ONCE:
-        _running.add(task := asyncio.create_task(_name(reply, offer)))
+        _running.add(task := asyncio.create_task(_name(reply, model)))
         task.add_done_callback(_running.discard)
 
 
-async def _name(reply: Message, offer: AvailableModel) -> None:
+async def _name(reply: Message, model: AvailableModel) -> None:
     try:
         if question := await database.reads.run(_worth_asking, reply):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                title = title_in(await _ask(reply.author_id, offer, text_of(question.parts)))
+                title = title_in(await _ask(reply.author_id, model, text_of(question.parts)))
             if title:
                 await database.writes.run(_store, reply, title)
     except (DomainError, TimeoutError):
@@ -81,9 +81,9 @@ def _untitled_question(reply: Message) -> Message | None:
     return question if question and question.conversation.title == titles.first_words(question) else None
 
 
-async def _ask(user: UUID, offer: AvailableModel, question: str) -> str:
+async def _ask(user: UUID, model: AvailableModel, question: str) -> str:
     request = Request((*EXAMPLES, PromptMessage("user", ASK.format(question[:QUESTION_CHARACTERS]))))
-    return await NAMING.ask(user, offer, request, {user})
+    return await NAMING.ask(user, model, request, {user})
 
 
 @transaction.atomic

@@ -17,13 +17,13 @@ from providers.prompt import Tool
 
 class Call:
     def __init__(
-        self, log: ReplyLog, offer: AvailableModel, history: History, tools: tuple[Tool, ...]
+        self, log: ReplyLog, model: AvailableModel, history: History, tools: tuple[Tool, ...]
     ) -> None:
         """Goes on from what the current step has said."""
         self._log, self._pump, self._earlier = log, log.pump, log.fold
-        self._offer, self._history = offer, history
+        self._model, self._history = model, history
         said = text_of(log.step)
-        request = continuing(history.messages, said, by_prefill=offer.provider.can_prefill)
+        request = continuing(history.messages, said, by_prefill=model.provider.can_prefill)
         self._request = replace(request, tools=tools)
         self._trimmer = OverlapTrimmer("" if self._request.prefill else said)
         self._is_mid_sentence = stops_mid_sentence(said)  # until more text comes
@@ -35,7 +35,7 @@ class Call:
         reply = self._log.reply
         call = MeteredCall(
             reply.author_id,
-            self._offer,
+            self._model,
             self._request,
             self._history.authors,
             reply_id=reply.pk,
@@ -59,7 +59,7 @@ class Call:
     async def _close(self, *, cut_short: bool) -> None:
         if not (self._parts.has_text or self.has_calls or cut_short):  # the page explains the last as such
             error = ProviderError("empty_reply", "The model finished without giving an answer.")
-            await failures.report(self._offer, error, self._log.reply.pk)
+            await failures.report(self._model, error, self._log.reply.pk)
             raise error
         await self._parts.close()
         await self._parts.end_calls(cut_short=cut_short)

@@ -40,8 +40,8 @@ EARLIER = "Work in this summary of what came before it:\n<summary>\n{}\n</summar
 
 
 class Compaction:
-    def __init__(self, log: ReplyLog, offer: AvailableModel, branch: Branch, room_tokens: int) -> None:
-        self._log, self._offer, self._branch = log, offer, branch
+    def __init__(self, log: ReplyLog, model: AvailableModel, branch: Branch, room_tokens: int) -> None:
+        self._log, self._model, self._branch = log, model, branch
         self._room = room_tokens * usage.BYTES_PER_TOKEN
         self._older = self._choose()
         inherited = map(UUID, branch.summary.authors if branch.summary else ())
@@ -84,7 +84,7 @@ class Compaction:
         for piece in pieces:
             ask = ASK.format(words=size // 10, earlier=text and EARLIER.format(text), piece=piece)
             answer = await side_call.ask(
-                user, self._offer, Request((PromptMessage("user", ask),)), self._authors
+                user, self._model, Request((PromptMessage("user", ask),)), self._authors
             )
             if not (text := answer.encode()[:size].decode(errors="ignore").strip()):
                 raise ProviderError("empty_reply", "The model gave no summary.")

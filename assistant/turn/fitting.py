@@ -17,9 +17,9 @@ SMALLEST_ROOM_TOKENS = 100
 
 
 class Fitting:
-    def __init__(self, log: ReplyLog, offer: AvailableModel, additions: Additions) -> None:
-        self._log, self._offer, self._additions = log, offer, additions
-        self._room = offer.prompt_tokens
+    def __init__(self, log: ReplyLog, model: AvailableModel, additions: Additions) -> None:
+        self._log, self._model, self._additions = log, model, additions
+        self._room = model.prompt_tokens
         self._with_earlier_images = True
         self._has_earlier_images = False
         self._size = 0  # of the latest history
@@ -30,7 +30,7 @@ class Fitting:
         builder = await self._summarised()
         history = await asyncio.to_thread(builder.fit, self._room)
         self._size, self._has_earlier_images = history.size, builder.has_earlier_images
-        is_over_context = (room := self._offer.prompt_tokens) and usage.estimate(history.size) > room
+        is_over_context = (room := self._model.prompt_tokens) and usage.estimate(history.size) > room
         if is_over_context or (self._too_long and history.size >= self._too_long):
             raise ProviderError(TOO_LONG, MESSAGES[TOO_LONG])
         await self._tell_reader(history)
@@ -49,7 +49,7 @@ class Fitting:
     def _shrink(self, refused_tokens: int, error: ProviderError) -> None:
         self._room = max(int(refused_tokens * REFUSED_SHARE), 1)
         if error.context_tokens:
-            self._room = min(self._room, self._offer.room_in(error.context_tokens))
+            self._room = min(self._room, self._model.room_in(error.context_tokens))
 
     async def _summarised(self) -> PromptBuilder:
         builder = await self._builder()
@@ -59,7 +59,7 @@ class Fitting:
             and usage.estimate(builder.size) > NEAR * room
         ):
             try:
-                await Compaction(self._log, self._offer, builder.branch, room).run()
+                await Compaction(self._log, self._model, builder.branch, room).run()
                 return await self._builder()
             except ProviderError as error:  # even a piece of it was too long
                 self._shrink(room, error)
@@ -71,7 +71,7 @@ class Fitting:
         return await database.reads.run_with_retry(
             PromptBuilder,
             self._log.reply,
-            self._offer,
+            self._model,
             self._additions,
             earlier_images=self._with_earlier_images,
         )

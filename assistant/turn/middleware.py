@@ -17,12 +17,12 @@ from streams.fold.tools import awaits_result
 class Preparation:
     """All that a middleware gets. It can add to what the model is given, and has no hold on the history."""
 
-    def __init__(self, log: ReplyLog, offer: AvailableModel) -> None:
+    def __init__(self, log: ReplyLog, model: AvailableModel) -> None:
         self._log = log
         self.reply_id = log.reply.pk
         self.user_id = log.reply.author_id
         self.conversation_id = log.reply.conversation_id
-        self.offer = offer
+        self.model = model
         self.progress = log.progress
         self.open_calls: list[str] = [call["toolName"] for call in log.calls if awaits_result(call)]
         self.notes: list[str] = []  # they go after the system prompt
@@ -48,9 +48,9 @@ def register(middleware: Middleware) -> None:
     _registered.append(middleware)
 
 
-async def prepare(log: ReplyLog, offer: AvailableModel) -> Preparation:
+async def prepare(log: ReplyLog, model: AvailableModel) -> Preparation:
     """Nothing of it is stored, so it runs again after a takeover or an approval."""
-    preparation = Preparation(log, offer)
+    preparation = Preparation(log, model)
     for middleware in configured():
         await middleware(preparation)
     return preparation
@@ -66,4 +66,4 @@ def configured() -> list[Middleware]:
 
 async def load_model(preparation: Preparation) -> None:
     async with preparation.progress("model") as show_progress:
-        await preparation.offer.provider.prepare(show_progress)
+        await preparation.model.provider.prepare(show_progress)

@@ -26,7 +26,7 @@ async def produce(pump: Pump) -> Frame | Pause:
     with turn.toolbox:
         outcome = await turn.run()
     if turn.is_first and not isinstance(outcome, Pause):
-        auto_title.start(turn.reply, turn.offer)
+        auto_title.start(turn.reply, turn.model)
     return outcome
 
 
@@ -35,9 +35,9 @@ class Turn:
         """Reads the database."""
         self.reply = Message.with_tasks.get(pk=pump.stream)
         self.is_first = Message.objects.filter(children=self.reply, parent=None).exists()
-        self.offer = catalog.find(self.reply.model, self.reply.author_id)
+        self.model = catalog.find(self.reply.model, self.reply.author_id)
         self.log = ReplyLog(pump, self.reply)
-        self.toolbox = Toolbox(self.log, self.offer)
+        self.toolbox = Toolbox(self.log, self.model)
         self._notes: list[str] | None = None
 
     async def run(self) -> Frame | Pause:
@@ -47,12 +47,12 @@ class Turn:
         return reason if isinstance(reason, Pause) else {"type": "finish", "finishReason": reason}
 
     async def _start(self) -> None:
-        await self.log.emit([start_frame(self.reply.pk, self.offer)])
+        await self.log.emit([start_frame(self.reply.pk, self.model)])
 
     async def _resume(self) -> None:
         await self.log.refresh()
         await self._settle_cut_off_call()
-        await database.reads.run_with_retry(approval_scope.check_scope, self.offer, self.log.fold)
+        await database.reads.run_with_retry(approval_scope.check_scope, self.model, self.log.fold)
 
     async def _answer(self) -> str | Pause:
         budget = self.reply.time_budget or settings.TIME_BUDGET_SECONDS
@@ -78,14 +78,14 @@ class Turn:
                     return await self._pause(requests)
                 await self.log.next_step(**self._limit_reached())
                 continue
-            outcome = await Step(self.log, self.offer, notes, self.toolbox.descriptions).run()
+            outcome = await Step(self.log, self.model, notes, self.toolbox.descriptions).run()
             if not outcome.has_calls:
                 return await self._finish(outcome.finish.reason)
             await self.log.refresh()
         return await self._conclude()
 
     async def _pause(self, requests: list[Frame]) -> Pause:
-        scope = await database.reads.run_with_retry(approval_scope.scope_of, self.offer, self.log.parts)
+        scope = await database.reads.run_with_retry(approval_scope.scope_of, self.model, self.log.parts)
         await self.log.note(**{approval_scope.SCOPE: scope})
         return Pause(requests)
 
@@ -96,7 +96,7 @@ class Turn:
 
     async def _prepare(self) -> list[str]:
         if self._notes is None:
-            preparation = await middleware.prepare(self.log, self.offer)
+            preparation = await middleware.prepare(self.log, self.model)
             self.toolbox.add(preparation.tools)
             self._notes = preparation.notes
         return self._notes
@@ -114,7 +114,7 @@ class Turn:
 
     async def _conclude(self) -> str:
         limit, notes = Limit(self.log.metadata["limit"]), await self._prepare()
-        outcome = await Step(self.log, self.offer, notes, last_word=limit.instruction).run()
+        outcome = await Step(self.log, self.model, notes, last_word=limit.instruction).run()
         await self.log.refresh()
         if not text_of(self.log.step).strip():
             raise await self._stop_hard()

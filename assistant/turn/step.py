@@ -29,7 +29,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Step:
     log: ReplyLog
-    offer: AvailableModel
+    model: AvailableModel
     notes: Sequence[str] = ()
     tools: tuple[prompt.Tool, ...] = ()
     last_word: str = ""
@@ -73,9 +73,9 @@ class Step:
             await log.note(continued=log.metadata.get("continued", 0) + 1)
         if log.calls:  # text goes on, but arguments that were cut off cannot
             await log.next_step()
-        fitting = Fitting(log, self.offer, Additions(self.notes, log.before_step, self.tools, self.last_word))
+        fitting = Fitting(log, self.model, Additions(self.notes, log.before_step, self.tools, self.last_word))
         while True:
-            call = Call(log, self.offer, await fitting.history(), self.tools)
+            call = Call(log, self.model, await fitting.history(), self.tools)
             try:
                 return Outcome(await call.run(), call.has_calls)
             except ProviderError as error:

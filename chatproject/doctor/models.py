@@ -21,7 +21,7 @@ PROVIDER_SECONDS = 10
 
 
 def check_configured_model() -> Iterator[Finding]:
-    provider = available.offer_of(available.default_row(settings.MODEL)).provider
+    provider = available.from_row(available.default_row(settings.MODEL)).provider
     if provider.name == "local":
         yield Note(f"The embedded model, {provider.label}, is not tried here: `steadychat ask` does that.")
         return

@@ -6,7 +6,7 @@ from assistant.models import Budget, Defaults, Endpoint, SavedAssistant
 from conversations.models import Message
 from plumbing.privacy_registry import registry
 from providers.base import ProviderError
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client, error_of
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from conversations.attachments import limits
 from conversations.models import Attachment
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.browser.axe import audit
 from tests.browser.test_model_picker import pick
 from tests.conversations.attachments import samples

@@ -1,7 +1,7 @@
 from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.browser.axe import audit
 from tests.browser.test_model_picker import pick
 from tests.harness.client import Client

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from assistant.models import Defaults, SavedAssistant
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.browser.axe import audit
 
 

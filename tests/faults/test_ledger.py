@@ -7,7 +7,7 @@ from django.db.models import Sum
 from assistant.models import Defaults, Reservation, Usage
 from conversations.models import Message
 from streams.models import StreamSession
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client
 from tests.harness.provider import event
 from tests.harness.waiting import eventually

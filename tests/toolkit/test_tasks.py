@@ -9,7 +9,7 @@ from streams import log
 from streams.log import housekeeping
 from streams.models import StreamSession
 from streams.worker.pump import Pump
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client, calls_of, error_of, text_of
 from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import export_of, unpacked

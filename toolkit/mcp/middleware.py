@@ -16,7 +16,7 @@ patience = ContextVar("patience", default=10.0)
 
 
 async def add_tools(preparation: Preparation) -> None:
-    if not preparation.offer.calls_tools or not (connections := await pool.connect(preparation.user_id)):
+    if not preparation.model.calls_tools or not (connections := await pool.connect(preparation.user_id)):
         return
     await _wait_for_first_tries(preparation, connections)
     for each in connections:

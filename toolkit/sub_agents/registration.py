@@ -21,5 +21,5 @@ def register() -> None:
     prompt_sources.register(_instruction, order=40)
 
 
-def _instruction(reply: Message, offer: AvailableModel) -> PromptText | None:
+def _instruction(reply: Message, model: AvailableModel) -> PromptText | None:
     return PromptText(INSTRUCTION) if reply.caller_id else None

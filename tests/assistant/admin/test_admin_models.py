@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from assistant import catalog
 from assistant.models import ChatModel, McpServer, ProviderFailure, Usage
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
 

@@ -11,7 +11,7 @@ from conversations.models import Message
 from providers.base import ProviderError
 from providers.prompt import PromptMessage, Reasoning, ToolCall
 from streams.log.ending import Ending, end
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 
 STEP = {"type": "step-start"}
 SIGNATURE = {"anthropic": {"signature": "s"}}
@@ -34,8 +34,8 @@ def history_after(user, *replies, model=None, last="Next?"):
     for number, parts in enumerate(replies):
         Message.objects.filter(pk=send_message(user, conversation, f"Q{number}").reply.pk).update(parts=parts)
     reply = send_message(user, conversation, last, model=model).reply
-    offer = catalog.find(reply.model, user.pk)
-    return PromptBuilder(reply, offer).fit(offer.prompt_tokens)
+    chosen = catalog.find(reply.model, user.pk)
+    return PromptBuilder(reply, chosen).fit(chosen.prompt_tokens)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from assistant.history import questions
 from assistant.history.prompt_builder import PromptBuilder
 from assistant.turn import auto_title
 from conversations.models import Attachment, Message
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.conversations.attachments.conftest import own_storage
 from tests.harness.client import error_of
 

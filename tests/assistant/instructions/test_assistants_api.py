@@ -3,7 +3,7 @@ import pytest
 from accounts.models import User
 from assistant.actions.instructions import ASSISTANTS
 from assistant.models import INSTRUCTIONS_CHARACTERS, SavedAssistant
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.assistant.test_catalog import offered
 from tests.harness.client import Client, error_of
 

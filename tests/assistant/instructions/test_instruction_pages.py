@@ -1,8 +1,8 @@
 from accounts.models import User
 from assistant.actions.instructions import update_assistant
-from assistant.catalog.available import offer_of
+from assistant.catalog.available import from_row
 from assistant.models import INSTRUCTIONS_CHARACTERS, Preferences, SavedAssistant
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 
 INSTRUCTIONS = "/settings/instructions/"
 LIST = "/settings/assistants/"
@@ -60,7 +60,7 @@ def test_the_owner_is_told_when_its_model_is_withdrawn(client, critic, ada):
     model = add_model()
     update_assistant(ada, critic.pk, model="house:big")
     client.force_login(ada)
-    selected = f'<option value="{offer_of(model).key}" selected>'
+    selected = f'<option value="{from_row(model).key}" selected>'
     assert f"{selected}big (house)" in client.get(f"{LIST}{critic.pk}/").text
 
     model.delete()

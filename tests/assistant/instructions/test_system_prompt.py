@@ -9,7 +9,7 @@ from conversations.actions import remove_member
 from conversations.models import Message
 from plumbing.errors import DomainError
 from providers.base import ProviderError
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.assistant.test_catalog import offered
 from tests.harness.client import Client, error_of, text_of
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from assistant.metering import budgets
 from assistant.models import BILLION, Budget, Defaults, Usage
 from conversations.models import Message
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client, error_of, text_of
 from tests.harness.waiting import eventually
 

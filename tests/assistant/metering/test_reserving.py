@@ -9,7 +9,7 @@ from decimal import Decimal
 import pytest
 from django.db import transaction
 
-from assistant.catalog.available import offer_of
+from assistant.catalog.available import from_row
 from assistant.catalog.prices import FREE, Prices
 from assistant.metering import budgets
 from assistant.metering.budgets import BudgetStatus, OverBudget
@@ -19,7 +19,7 @@ from conversations.actions import create_conversation
 from providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
 from streams.actions import open_session
 from streams.log.ending import Ending, end
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.privacy.locks import HELD, lock_on
 from tests.streams.simulated import Simulation
 from tests.streams.times import between
@@ -36,8 +36,8 @@ def in_february(monkeypatch, db):
 
 
 @pytest.fixture
-def offer():
-    return offer_of(add_model(input_price=1, output_price=2))
+def model():
+    return from_row(add_model(input_price=1, output_price=2))
 
 
 def asking(tokens):
@@ -56,9 +56,9 @@ def set_aside(user, amount, reply=None):
     return Reservation.objects.create(user=user, reply=reply or uuid.uuid4(), amount=amount)
 
 
-def reserve(user, offer, tokens=100):
+def reserve(user, model, tokens=100):
     """Returns the limit on the answer, and what was reserved, in tokens of input."""
-    allowance = budgets.reserve(key := uuid.uuid4(), user.pk, offer, asking(tokens))
+    allowance = budgets.reserve(key := uuid.uuid4(), user.pk, model, asking(tokens))
     return allowance and astuple(allowance), Reservation.objects.get(reply=key, user=user).amount / TOKEN
 
 
@@ -120,50 +120,50 @@ def test_all_that_a_request_holds_is_counted():
         (60, 220, (None, 220)),
     ],
 )
-def test_an_answer_is_limited_to_what_is_left_after_its_prompt(ada, offer, own_limit, left, expected):
+def test_an_answer_is_limited_to_what_is_left_after_its_prompt(ada, model, own_limit, left, expected):
     leave(ada, left)
 
-    assert reserve(ada, offer.with_options(max_output_tokens=own_limit)) == expected
+    assert reserve(ada, model.with_options(max_output_tokens=own_limit)) == expected
 
 
-def test_a_prompt_is_reserved_for_as_if_it_all_went_into_the_cache(ada, offer):
-    assert reserve(ada, replace(offer, prices=Prices(Decimal(1), cache_write=Decimal(3)))) == (None, 300)
+def test_a_prompt_is_reserved_for_as_if_it_all_went_into_the_cache(ada, model):
+    assert reserve(ada, replace(model, prices=Prices(Decimal(1), cache_write=Decimal(3)))) == (None, 300)
 
 
-def test_a_call_that_costs_more_than_is_left_is_refused_until_the_budget_resets(ada, offer):
+def test_a_call_that_costs_more_than_is_left_is_refused_until_the_budget_resets(ada, model):
     leave(ada, 10_000)
-    budgets.check_affordable(ada.pk, offer, asking(9488))
+    budgets.check_affordable(ada.pk, model, asking(9488))
 
-    for attempt in (reserve, lambda *_: budgets.check_affordable(ada.pk, offer, asking(9489))):
+    for attempt in (reserve, lambda *_: budgets.check_affordable(ada.pk, model, asking(9489))):
         with pytest.raises(OverBudget) as refused:
-            attempt(ada, offer, 9489)
+            attempt(ada, model, 9489)
         short = "has 0.01 left, and this would cost about 0.01"
         assert refused.value.message == f"Your monthly budget of 1.00 EUR {short}. {RESETS}"
         assert (refused.value.code, refused.value.retry_after) == ("over_budget", 100)
 
 
 @pytest.mark.parametrize("monthly", [0, 2])
-def test_a_used_up_budget_says_so(offer, ada, monthly):
+def test_a_used_up_budget_says_so(model, ada, monthly):
     Budget.objects.create(user=ada, monthly=monthly)
     spend(ada, monthly * BILLION)
 
     with pytest.raises(OverBudget) as refused:
-        reserve(ada, offer)
+        reserve(ada, model)
 
     assert refused.value.message == f"Your monthly budget of {monthly}.00 EUR is used up. {RESETS}"
 
 
-def test_the_last_billionth_still_counts_as_left(offer, ada):
+def test_the_last_billionth_still_counts_as_left(model, ada):
     spend(ada, BILLION - 1)
 
     with pytest.raises(OverBudget, match=r"has 0\.00 left"):
-        reserve(ada, offer)
+        reserve(ada, model)
 
 
-def test_an_answer_is_limited_even_at_the_lowest_price(offer, ada):
+def test_an_answer_is_limited_even_at_the_lowest_price(model, ada):
     spend(ada, BILLION - 1000)
 
-    limit, _ = reserve(ada, replace(offer, prices=Prices(output=Decimal("0.001"))))
+    limit, _ = reserve(ada, replace(model, prices=Prices(output=Decimal("0.001"))))
 
     assert limit == (1000, True)
 
@@ -172,16 +172,16 @@ def test_an_answer_that_uses_up_the_budget_says_why_it_ends():
     assert budgets.RanOut().message == "The answer was cut off here, to keep it within your monthly budget."
 
 
-def test_a_call_waits_for_what_others_hold_and_is_not_given_a_shorter_answer(offer, ada):
+def test_a_call_waits_for_what_others_hold_and_is_not_given_a_shorter_answer(model, ada):
     leave(ada, 70_000)
-    reserve(ada, offer)
+    reserve(ada, model)
 
     with pytest.raises(budgets.HeldByOtherCalls) as held:
-        reserve(ada, offer)
+        reserve(ada, model)
 
     assert (held.value.code, held.value.reserved) == ("over_budget", 64_100 * TOKEN)
     assert held.value.message == "The rest of your budget is reserved for other replies under way."
-    budgets.check_affordable(ada.pk, offer, asking(100))
+    budgets.check_affordable(ada.pk, model, asking(100))
 
 
 def test_a_call_that_is_held_up_goes_on_soon_after_a_release(ada, monkeypatch):
@@ -197,24 +197,24 @@ def test_a_call_that_is_held_up_goes_on_soon_after_a_release(ada, monkeypatch):
     assert len(simulation.calls) < 50
 
 
-def test_reserving_again_replaces_what_the_key_had_and_nothing_else(offer, ada):
+def test_reserving_again_replaces_what_the_key_had_and_nothing_else(model, ada):
     leave(ada, 1112)
     mine, other = set_aside(ada, 600 * TOKEN).pk, set_aside(ada, 500 * TOKEN).pk
 
-    budgets.reserve(mine, ada.pk, offer.with_options(max_output_tokens=256), asking(100))
+    budgets.reserve(mine, ada.pk, model.with_options(max_output_tokens=256), asking(100))
 
     assert dict(Reservation.objects.values_list("pk", "amount")) == {mine: 612 * TOKEN, other: 500 * TOKEN}
 
 
-def test_a_free_model_and_a_user_without_a_limit_are_outside_budgets(offer, ada):
+def test_a_free_model_and_a_user_without_a_limit_are_outside_budgets(model, ada):
     spend(ada, 2 * BILLION)
-    budgets.check_affordable(ada.pk, replace(offer, prices=FREE), asking(1))
+    budgets.check_affordable(ada.pk, replace(model, prices=FREE), asking(1))
     with pytest.raises(OverBudget):
-        budgets.check_affordable(ada.pk, offer, asking(1))
+        budgets.check_affordable(ada.pk, model, asking(1))
 
     Budget.objects.create(user=ada, monthly=None)
 
-    budgets.check_affordable(ada.pk, offer, asking(1))
+    budgets.check_affordable(ada.pk, model, asking(1))
 
 
 def test_a_sweep_keeps_only_the_reservations_of_calls_under_way(ada):

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from assistant.actions.replies import send_message
-from assistant.catalog.available import offer_of
+from assistant.catalog.available import from_row
 from assistant.metering import usage
 from assistant.models import Disclosure, Reservation, Usage
 from conversations.actions import create_conversation
@@ -17,7 +17,7 @@ from providers.events import TokenCount
 from providers.prompt import PromptMessage, Request
 from streams.log.ending import Ending, end
 from streams.worker import leases
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.privacy.locks import FREE, HELD, lock_on
 
 TEN_TOKENS = Request((PromptMessage("user", "word" * 10),))
@@ -25,14 +25,14 @@ IN, OUT = 1000, 1_000_000  # billionths a token
 
 
 @pytest.fixture
-def offer(db):
-    return offer_of(add_model(input_price=1, output_price=1000))
+def model(db):
+    return from_row(add_model(input_price=1, output_price=1000))
 
 
 @pytest.fixture
-def open_call(ada, offer):
+def open_call(ada, model):
     def open_call(authors=(), call=None, **fields):
-        usage.open_call(call := call or uuid.uuid4(), ada.pk, offer, TEN_TOKENS, set(authors), **fields)
+        usage.open_call(call := call or uuid.uuid4(), ada.pk, model, TEN_TOKENS, set(authors), **fields)
         return call
 
     return open_call
@@ -114,7 +114,7 @@ def test_an_estimate_only_adds_to_a_count_that_is_not_exact(open_call, exact, si
 def test_cached_input_has_its_own_prices(ada, protocol, entered, read, write):
     model = add_model(input_price=Decimal(1), output_price=1000, **entered)
     model.endpoint.protocol = protocol
-    usage.open_call(call := uuid.uuid4(), ada.pk, offer_of(model), TEN_TOKENS, set())
+    usage.open_call(call := uuid.uuid4(), ada.pk, from_row(model), TEN_TOKENS, set())
 
     usage.count_call(call, TokenCount(1000, 1, cache_read=900, cache_write=70), exact=True)
     usage.settle_call(call)

@@ -5,7 +5,7 @@ from assistant.history.refusals import REFUSED_RESULT
 from assistant.models import Budget, ToolRun, Usage
 from assistant.tools.registry import enabled
 from assistant.tools.toolbox import CALLS_PER_STEP
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import calls_of, text_of
 from tests.harness.waiting import eventually
 

@@ -32,7 +32,7 @@ def test_the_operators_middleware_runs_after_the_model_is_loaded_and_before_that
 
 def test_a_prompt_source_takes_its_place_by_its_order(client, provider, ada, monkeypatch):
     monkeypatch.setattr(prompt_sources, "_sources", dict(prompt_sources._sources))
-    prompt_sources.register(lambda reply, offer: PromptText("Between."), order=15)
+    prompt_sources.register(lambda reply, model: PromptText("Between."), order=15)
     Defaults.objects.update_or_create(pk=1, defaults={"system_prompt": "First."})
     Preferences.objects.create(user=ada, instructions="Last.")
 
@@ -45,4 +45,4 @@ def test_a_name_or_an_order_cannot_be_taken_twice():
     with pytest.raises(ImproperlyConfigured, match="named task"):
         registry.register(registry.built_in["task"])
     with pytest.raises(ImproperlyConfigured, match="order 10"):
-        prompt_sources.register(lambda reply, offer: None, order=10)
+        prompt_sources.register(lambda reply, model: None, order=10)

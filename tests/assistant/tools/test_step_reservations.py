@@ -3,7 +3,7 @@
 import pytest
 
 from assistant.models import BILLION, Budget, Reservation
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 
 CENT = BILLION // 100
 TASK = ("task", {"title": "Look", "prompt": "Look"})

@@ -11,7 +11,7 @@ from assistant.turn import limits
 from plumbing.errors import DomainError, InternalError
 from streams.models import StreamSession
 from streams.worker import leases, pump
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import calls_of, error_of, text_of
 from tests.harness.waiting import PATIENCE, eventually
 from tests.toolkit.test_tasks import children_of, task

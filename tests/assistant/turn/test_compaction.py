@@ -9,7 +9,7 @@ from conversations.models import Conversation, Member, Summary
 from privacy.audit import Actor
 from privacy.erasure.account import erase_user
 from privacy.models import Channel
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.assistant.tools import samples
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import export_of, unpacked

@@ -19,7 +19,7 @@ from plumbing.privacy_registry import registry
 from privacy.models import AuditEntry, Erasure, Export
 from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import Client
 from tests.privacy.move.moving import (
     AWKWARD,

@@ -15,7 +15,7 @@ from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
 from streams.actions import fence
 from streams.models import StreamSession
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.privacy.everything import fill_every_model
 
 PASSWORD = "this password is only for tests"

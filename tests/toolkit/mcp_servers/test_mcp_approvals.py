@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 
 from assistant.models import Endpoint, McpServer
-from tests.assistant.offers import add_model
+from tests.assistant.chat_models import add_model
 from tests.harness.client import calls_of
 
 
