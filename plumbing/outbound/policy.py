@@ -5,7 +5,7 @@
 - The proxy comes from HTTP_PROXY, HTTPS_PROXY and NO_PROXY. A library's own reading of the environment
   is turned off, because it may also send the passwords in ~/.netrc.
 - The pool of connections keeps no cookies, since all users share it. Any other client keeps them for one
-  exchange: a step of a sign-in, or a session with an MCP server, whose load balancer may need them.
+  exchange: a step of a sign-in, or a session with an MCP server, apart from those that a call sets.
 """
 
 import contextlib

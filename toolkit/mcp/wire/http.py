@@ -20,6 +20,21 @@ class LinkLocal(httpx2.ConnectError):
     pass
 
 
+class _Transport(httpx2.AsyncHTTPTransport):
+    """All users share the client, so it keeps no cookie from a call, or from the resuming of one.
+
+    It keeps those from the handshake and from listings, which a load balancer may need.
+    """
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        is_of_a_call = b'"tools/call"' in await request.aread() or "Last-Event-ID" in request.headers
+        response = await super().handle_async_request(request)
+        if is_of_a_call:
+            for name in ("Set-Cookie", "Set-Cookie2"):
+                response.headers.pop(name, None)
+        return response
+
+
 @asynccontextmanager
 async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
     """Keeps the status of the latest POST in `statuses`, since the client's errors leave it out."""
@@ -32,7 +47,7 @@ async def transport(server: Server, statuses: list[int]) -> AsyncIterator[Any]:
             statuses[:] = [response.status_code]
 
     connections = await asyncio.to_thread(  # it reads the system's certificates
-        httpx2.AsyncHTTPTransport,
+        _Transport,
         proxy=SERVICES.proxy_for(URL(server.url)),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),  # a stale one loses a call
     )
