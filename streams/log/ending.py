@@ -64,8 +64,7 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
         batches = tuple(pack(seq, map(encode, [*closing, *last, ending.frame])))
         fold.extend([frame for batch in batches for frame in batch.frames()][len(closing) :])  # as stored
         _append_last(stream, ending, batches)
-        messages = StreamSession._meta.get_field("message").related_model._base_manager
-        messages.filter(pk=stream).update(parts=fold.parts, metadata=fold.metadata)
+        _store(stream, parts=fold.parts, metadata=fold.metadata)
     metrics.ENDINGS.labels(ending.status.value).inc()
     cause = {"code": ending.error["code"]} if ending.error else {}
     logger.info("stream_ended", stream=str(stream), status=ending.status.value, frames=fold.cursor, **cause)
@@ -73,15 +72,48 @@ def end(stream: UUID, ending: Ending, *, epoch: int | None = None) -> bool:
 
 
 @transaction.atomic
-def end_without_message(stream: UUID, epoch: int) -> None:
-    """The last resort when `end` itself fails. The log stays readable, and the lane is freed.
+def end_without_hooks(stream: UUID, epoch: int) -> None:
+    """The last resort when `end` itself fails. What was shown is kept, and the lane is freed.
 
     It calls no hook, since one may be what failed. So its children are only asked to stop.
     """
     if session := StreamSession.objects.filter(pk=stream, epoch=epoch).locked().first():
         ending = Ending.failed(InternalError())
         session.children.unfinished().update(stop_requested=True)
-        _append_last(stream, ending, tuple(pack(log.length(stream), [encode(ending.frame)])))
+        frames = [*_store_what_was_shown(stream), ending.frame]
+        _append_last(stream, ending, tuple(pack(log.length(stream), map(encode, frames))))
+
+
+def _store_what_was_shown(stream: UUID) -> list[Frame]:
+    """Only the text, if the fold is what fails. Returns the frames that close the stored parts."""
+    for store in (_store_fold, _store_text):
+        try:
+            with transaction.atomic():
+                return store(stream)
+        except database.OUTAGES:
+            raise
+        except Exception:
+            logger.exception("message_not_stored", stream=str(stream))
+    return []
+
+
+def _store_fold(stream: UUID) -> list[Frame]:
+    fold = log.fold(stream)
+    fold.extend(closing := fold.closing_frames(INTERRUPTED))
+    _store(stream, parts=fold.parts, metadata=fold.metadata)
+    return closing
+
+
+def _store_text(stream: UUID) -> list[Frame]:
+    frames = (frame for batch in log.read_all(stream) for frame in batch.frames())
+    text = "".join(frame["delta"] for frame in frames if frame["type"] == "text-delta")
+    _store(stream, parts=[{"type": "text", "text": text, "state": "done"}])
+    return []
+
+
+def _store(stream: UUID, **fields: Any) -> None:
+    messages = StreamSession._meta.get_field("message").related_model._base_manager
+    messages.filter(pk=stream).update(**fields)
 
 
 def _close(stream: UUID, fold: Fold) -> list[Frame]:

@@ -16,7 +16,7 @@ from plumbing.errors import DiskFull, DomainError, InternalError
 from streams import limits, log, metrics
 from streams.conf import hook
 from streams.fold import Fold, Frame
-from streams.log.ending import Ending, end, end_without_message
+from streams.log.ending import Ending, end, end_without_hooks
 from streams.log.fencing import lock_session
 from streams.log.pausing import Pause, pause
 from streams.worker.leases import Claim
@@ -183,7 +183,7 @@ class Pump:
                 continue
             except Exception:
                 logger.exception("ending_failed", stream=str(self.stream))
-                await database.writes.run_with_retry(end_without_message, self.stream, self.claim.epoch)
+                await database.writes.run_with_retry(end_without_hooks, self.stream, self.claim.epoch)
             return
 
     async def _await_cleanup(self) -> None:

@@ -10,7 +10,7 @@ from streams import actions, log
 from streams.batch import encode, pack
 from streams.bus.notices import Committed, WorkChanged
 from streams.log import pausing
-from streams.log.ending import INTERRUPTED, Ending, end, end_without_message
+from streams.log.ending import INTERRUPTED, Ending, end, end_without_hooks
 from streams.models import Status, StreamSession
 from streams.worker import leases
 from streams.worker.commit import Append, commit
@@ -187,14 +187,14 @@ def test_a_child_that_has_ended_is_not_read_again(stream, ada):
 def test_the_last_resort_ends_only_its_own_epoch_and_has_the_children_stopped(stream, ada):
     child, finished, bystander = open_child(ada, stream), open_child(ada, stream), open_stream(ada)
     end(finished, ENDINGS[0])
-    end_without_message(bystander, 1)
-    end_without_message(stream, 0)
+    end_without_hooks(bystander, 1)
+    end_without_hooks(stream, 0)
     assert session(stream).status == Status.STREAMING
 
-    end_without_message(stream, 1)
+    end_without_hooks(stream, 1)
     actions.stop_abandoned()
 
-    assert (session(stream).error["code"], frames(stream)[3]["type"]) == ("internal", "error")
+    assert (session(stream).error["code"], frames(stream)[-1]["type"]) == ("internal", "error")
     assert [session(each).status for each in (child, bystander)] == [Status.CANCELED, Status.QUEUED]
     assert not session(finished).stop_requested
 
@@ -204,7 +204,7 @@ def test_the_last_resort_ends_only_its_own_epoch_and_has_the_children_stopped(st
     "write",
     [
         lambda stream: end(stream, Ending.canceled(), epoch=1),
-        lambda stream: end_without_message(stream, 1),
+        lambda stream: end_without_hooks(stream, 1),
         lambda stream: pausing.pause(stream, [START], epoch=1),
     ],
     ids=["ending", "last resort", "pause"],
@@ -216,3 +216,19 @@ def test_a_write_that_races_with_a_takeover_waits_for_it_and_is_refused(transact
 
     written.result()
     assert (session(stream).status, len(frames(stream))) == (Status.STREAMING, 3)
+
+
+def test_the_last_resort_stores_the_fold_of_the_log(stream):
+    end_without_hooks(stream, 1)
+
+    parts = session(stream).message.parts
+    assert (parts, parts[0]["text"], parts[0]["state"]) == (log.fold(stream).parts, "So far", "done")
+
+
+def test_the_last_resort_keeps_the_text_when_the_fold_is_what_fails(stream, monkeypatch):
+    monkeypatch.setattr(log, "fold", lambda stream: 1 / 0)
+
+    end_without_hooks(stream, 1)
+
+    assert session(stream).message.parts == [{"type": "text", "text": "So far", "state": "done"}]
+    assert session(stream).status == Status.FAILED
