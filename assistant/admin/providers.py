@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import admin
 from django.db.models import Count, QuerySet
@@ -8,7 +9,7 @@ from django.urls import URLPattern, path
 from assistant.admin import health, provider_actions
 from assistant.admin.keyed import KeyedAdmin
 from assistant.admin.provider_form import ProviderForm
-from assistant.models import Endpoint, ProviderFailure
+from assistant.models import Endpoint, ProviderFailure, Usage
 
 DESTINATION = ("protocol", "base_url")
 
@@ -38,6 +39,14 @@ class ProviderAdmin(KeyedAdmin):
         if endpoint := kwargs.get("obj"):
             context["health"] = health.of(endpoint, endpoint.name)
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """Its calls take its new name. The host tells them from those of a deleted provider of that name."""
+        if change and "name" in form.changed_data:
+            before = Endpoint.objects.get(pk=obj.pk)
+            calls = Usage.objects.filter(provider=before.name, host=urlsplit(before.base_url).hostname or "")
+            calls.update(provider=obj.name)
+        super().save_model(request, obj, form, change)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Its failed calls go with it, and that takes no permission of its own."""

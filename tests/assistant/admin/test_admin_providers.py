@@ -5,7 +5,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Permission
 
 from assistant.admin import discovery
-from assistant.models import Endpoint
+from assistant.metering import reports
+from assistant.models import Endpoint, Usage
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -198,3 +199,17 @@ def test_ticked_models_are_added_disabled_and_none_is_overwritten(press, endpoin
         ("known", True, 3),
         ("small", False, 0),
     }
+
+
+def test_a_renamed_provider_stays_one_line_of_the_usage_report(change, root):
+    def spend(provider, host="127.0.0.1"):
+        Usage.objects.create(user=root, provider=provider, model="m", host=host, input_tokens=1, cost=1)
+
+    spend("acme")
+    spend("acme", "a-deleted-namesake.example")
+    spend("other")
+    change(name="apex")
+    spend("apex")
+
+    lines = reports.by_model(Usage.objects.all())
+    assert {line.provider: line.calls for line in lines} == {"apex": 2, "acme": 1, "other": 1}
