@@ -77,6 +77,8 @@ class TokenCount:
 class Working:
     """Real progress that has nothing to show, such as a piece of a long prompt being read."""
 
+    is_reasoning: bool = False  # a thought is open, so a long silence may follow
+
 
 @dataclass(frozen=True, slots=True)
 class Omitted:

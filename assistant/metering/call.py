@@ -117,7 +117,7 @@ class MeteredCall:
                 if isinstance(event, TokenCount):  # not progress: some repeat it as a keep-alive
                     await self._tally.add(event)
                     continue
-                stall.heard()
+                stall.heard(event)
                 await self._tally.add(event)
                 await handle(event)
                 if isinstance(event, Finish):

@@ -3,7 +3,9 @@ from collections.abc import Callable
 from types import TracebackType
 
 from providers.base import ProviderError
+from providers.events import Event, ReasoningDelta, Working
 
+REASONING_FACTOR = 10  # the limit is this many times as long while the provider says that a thought is open
 SILENT_SHARE = 0.25  # of the limit. Few people wait out all of it, so a hung call is reported sooner.
 
 
@@ -11,7 +13,7 @@ class StallLimit:
     """Fails its block when the provider has been silent too long. It sets no timer for each token."""
 
     def __init__(self, seconds: float, on_silence: Callable[[float], None]) -> None:
-        self._seconds = seconds
+        self._usual_seconds = self._seconds = seconds
         self._on_silence: Callable[[float], None] | None = on_silence
         self._loop = asyncio.get_running_loop()
         self._timeout = asyncio.timeout(None)
@@ -20,9 +22,12 @@ class StallLimit:
     def listen(self) -> None:
         self._silent_since = self._loop.time()
 
-    def heard(self) -> None:
+    def heard(self, event: Event) -> None:
         """Stops the clock: time that we spend waiting for the database is not the provider's."""
         self._silent_since = None
+        if not isinstance(event, ReasoningDelta):  # a piece of a summary leaves the thought as it was
+            is_reasoning = isinstance(event, Working) and event.is_reasoning
+            self._seconds = self._usual_seconds * (REASONING_FACTOR if is_reasoning else 1)
 
     async def __aenter__(self) -> "StallLimit":
         await self._timeout.__aenter__()
@@ -41,7 +46,7 @@ class StallLimit:
 
     def _check(self) -> None:
         now = self._loop.time()
-        since = self._silent_since or now
+        since = now if self._silent_since is None else self._silent_since
         if self._on_silence and since + SILENT_SHARE * self._seconds <= now:
             self._on_silence(SILENT_SHARE * self._seconds)
             self._on_silence = None
@@ -49,4 +54,5 @@ class StallLimit:
         if deadline <= now:
             self._timeout.reschedule(now)
         else:
-            self._timer: asyncio.TimerHandle = self._loop.call_at(deadline, self._check)
+            soon = now + SILENT_SHARE * self._usual_seconds  # the thought may end, and the limit shrink
+            self._timer: asyncio.TimerHandle = self._loop.call_at(min(deadline, soon), self._check)

@@ -23,6 +23,7 @@ BLOCK_OF_DELTA = {
     "signature_delta": "thinking",
     "input_json_delta": "tool_use",
 }
+THOUGHTS = ("thinking", "redacted_thinking")
 WITH_DELTAS = frozenset(BLOCK_OF_DELTA.values())
 
 
@@ -39,8 +40,10 @@ class OpenBlock:
             yield ToolCallStart(self._call, block.name)
         elif block.type == "text" and block.text:
             yield TextDelta(block.text)
-        elif block.type == "thinking" and block.thinking:
-            yield ReasoningDelta(block.thinking)
+        elif block.type in THOUGHTS:
+            yield Working(is_reasoning=True)
+            if block.thinking:
+                yield ReasoningDelta(block.thinking)
         else:
             yield Working()
         if block.type == "text":
@@ -48,7 +51,8 @@ class OpenBlock:
 
     def add(self, delta: Delta) -> Event | None:
         if delta.type not in BLOCK_OF_DELTA or self._block.type not in WITH_DELTAS:
-            return Working()  # of a kind that we do not show, such as a tool that the vendor runs
+            # Of a kind that we do not show, such as a tool that the vendor runs.
+            return Working(is_reasoning=self._block.type in THOUGHTS)
         require(BLOCK_OF_DELTA[delta.type] == self._block.type)
         match delta.type:
             case "text_delta" if delta.text:
@@ -68,8 +72,8 @@ class OpenBlock:
         block = self._block
         if block.type == "thinking":
             yield ReasoningEnd({VENDOR: {"signature": block.signature}} if block.signature else {})
-        elif block.type == "redacted_thinking" and block.data:
-            yield ReasoningEnd({VENDOR: {"redactedData": block.data}})
+        elif block.type == "redacted_thinking":
+            yield ReasoningEnd({VENDOR: {"redactedData": block.data}}) if block.data else Working()
         elif block.type == "tool_use" and not self._has_arguments:
             yield ToolCallDelta(self._call, json.dumps(block.input or {}))
 

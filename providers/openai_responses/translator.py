@@ -55,12 +55,14 @@ class ResponsesTranslator:
     def _item_added(self, event: Payload) -> Iterable[Event]:
         if event.item is None:
             return ()
-        return [*self._output.add(event.output_index, event.item).start(event.item)] or [Working()]
+        events = [*self._output.add(event.output_index, event.item).start(event.item)]
+        return [Working(is_reasoning=event.item.type == "reasoning"), *events]
 
     def _item_done(self, event: Payload) -> Iterable[Event]:
         if event.item is None:
             raise Malformed
-        return [*self._output.settle(event.output_index, event.item)]
+        events = [*self._output.settle(event.output_index, event.item)]
+        return events or ([Working()] if event.item.type == "reasoning" else [])
 
     def _part_added(self, event: Payload) -> Iterable[Event]:
         if event.part is None or event.part.type not in ITEM_OF_PART:
