@@ -69,6 +69,7 @@ class Tool:
     name: str
     description: str
     parameters: dict[str, Any]  # a JSON Schema
+    is_foreign: bool = False  # a tool server wrote the schema, so a provider may well refuse it
 
     @property
     def size(self) -> int:

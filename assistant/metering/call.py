@@ -46,6 +46,11 @@ class MeteredCall:
         self._tally = TokenTally(self._id)
         self._allowance: budgets.Allowance | None = None
 
+    @property
+    def count(self) -> TokenCount | None:
+        """The provider's latest."""
+        return self._tally.count
+
     async def run(self, handle: Handler, write: Writer = database.writes.run) -> Finish:
         """Hands over each event. `write` commits the call's row, which a reply does behind its fence."""
         require_carried(self._request, self._model.provider.carried_controls)
@@ -57,7 +62,7 @@ class MeteredCall:
         except Exception as error:
             await self._tally.close(error)
             if isinstance(error, ProviderError):
-                await failures.report(self._model, error, self._reply)
+                await self._report(error)
             raise
         except asyncio.CancelledError:
             if not self._reply:  # a reply's ending settles its calls
@@ -65,11 +70,14 @@ class MeteredCall:
             raise
         await self._tally.close()
         if finish is None:
-            await failures.report(self._model, dropped := Dropped(), self._reply)
+            await self._report(dropped := Dropped())
             raise dropped
         if finish.reason == "length" and self._has_used_up_budget:
             raise budgets.RanOut
         return finish
+
+    async def _report(self, error: ProviderError) -> None:
+        await failures.report(self._model, error, self._reply)
 
     async def _reserve(self) -> budgets.Allowance | None:
         try:

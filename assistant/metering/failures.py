@@ -26,16 +26,16 @@ _reporting: set[asyncio.Task[None]] = set()
 
 async def report(model: AvailableModel, error: ProviderError, reply: UUID | None) -> None:
     cause = error.message if model.provider.name in OUR_PROVIDERS else ""
-    await _record(model, reply, error.code[:100], cause)
+    await record(model, reply, error.code[:100], cause)
 
 
 def report_silence(model: AvailableModel, reply: UUID | None, seconds: float) -> None:
     cause = f"The model had sent nothing for {seconds:g} seconds. The call went on."
-    _reporting.add(task := asyncio.create_task(_record(model, reply, "silent", cause)))
+    _reporting.add(task := asyncio.create_task(record(model, reply, "silent", cause)))
     task.add_done_callback(_reporting.discard)
 
 
-async def _record(model: AvailableModel, reply: UUID | None, code: str, cause: str) -> None:
+async def record(model: AvailableModel, reply: UUID | None, code: str, cause: str) -> None:
     failure = {"provider": model.provider_name, "model": model.provider.label, "code": code, "cause": cause}
     logger.warning("model_call_failed", **failure, **({"stream": str(reply)} if reply else {}))
     with contextlib.suppress(Unavailable, IntegrityError):  # the provider may have been deleted meanwhile

@@ -33,7 +33,7 @@ class TokenTally:
     def __init__(self, call: UUID) -> None:
         self.output_bytes = 0
         self._call = call
-        self._count: TokenCount | None = None
+        self.count: TokenCount | None = None
         self._coverage = Coverage.ALL
         self._outputs = 0
         self._outputs_counted = 0
@@ -41,11 +41,11 @@ class TokenTally:
 
     @property
     def output_tokens(self) -> int:
-        return max(self._count.output if self._count else 0, usage.estimate(self.output_bytes))
+        return max(self.count.output if self.count else 0, usage.estimate(self.output_bytes))
 
     async def add(self, event: Event) -> None:
         if isinstance(event, TokenCount):
-            self._count, self._coverage, self._outputs_counted = event, Coverage.ALL, self._outputs
+            self.count, self._coverage, self._outputs_counted = event, Coverage.ALL, self._outputs
         elif isinstance(event, Finish):
             if self._coverage is Coverage.SOME:  # what followed the count was only held back by us
                 self._coverage = Coverage.ALL
@@ -57,10 +57,10 @@ class TokenTally:
         self._coverage = Coverage.SOME if self._outputs_counted else Coverage.NONE
         if isinstance(event, TextDelta | ReasoningDelta | ToolCallDelta):
             self.output_bytes += size_of(event.text)
-        if self._count and not self._is_stored:
+        if self.count and not self._is_stored:
             # Once, so that a stop or a crash leaves only the output to estimate.
             self._is_stored = True
-            await database.writes.run_with_retry(usage.count_call, self._call, self._count, exact=False)
+            await database.writes.run_with_retry(usage.count_call, self._call, self.count, exact=False)
 
     async def close(self, error: Exception | None = None) -> None:
         """Settles the call."""
@@ -71,8 +71,8 @@ class TokenTally:
 
     @transaction.atomic
     def _settle(self, error: Exception | None) -> None:
-        if self._count:
-            usage.count_call(self._call, self._count, exact=self._coverage is Coverage.ALL)
+        if self.count:
+            usage.count_call(self._call, self.count, exact=self._coverage is Coverage.ALL)
         elif isinstance(error, ProviderError) and error.code != "stalled" and not self._outputs:
             usage.count_call(self._call, TokenCount(0, 0), exact=True)  # the provider turned it away
         usage.settle_call(self._call, self.output_bytes)

@@ -36,7 +36,8 @@ class Toolbox:
     @property
     def descriptions(self) -> tuple[prompt.Tool, ...]:
         return tuple(
-            prompt.Tool(tool.name, tool.description, tool.parameters) for tool in self._tools.values()
+            prompt.Tool(tool.name, tool.description, tool.parameters, is_foreign=bool(tool.recipient))
+            for tool in self._tools.values()
         )
 
     @property

@@ -12,6 +12,7 @@ from assistant.metering import budgets
 from assistant.reply_log import ReplyLog
 from assistant.turn.call import Call
 from assistant.turn.fitting import Fitting
+from assistant.turn.refused_tools import ToolScreen
 from assistant.turn.retries import Retries
 from conversations.models import text_of
 from plumbing import database
@@ -74,10 +75,12 @@ class Step:
         if log.calls:  # text goes on, but arguments that were cut off cannot
             await log.next_step()
         fitting = Fitting(log, self.model, Additions(self.notes, log.before_step, self.tools, self.last_word))
+        screen = ToolScreen(log, self.model, self.tools)
         while True:
-            call = Call(log, self.model, await fitting.history(), self.tools)
+            call = Call(log, self.model, await fitting.history(), await screen.accepted())
             try:
                 return Outcome(await call.run(), call.has_calls)
             except ProviderError as error:
-                fitting.give_way_to(error)
+                if not await screen.explains(error):
+                    fitting.give_way_to(error)
             await log.refresh()
