@@ -1,8 +1,6 @@
 """What a user may spend in a calendar month, in UTC. Each call reserves its cost before it is made."""
 
 import asyncio
-import math
-import string
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -13,18 +11,16 @@ from django.utils import timezone
 
 from accounts.models import User
 from assistant.catalog.available import AvailableModel
+from assistant.metering.prompt_tokens import most_tokens
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from plumbing import database
 from plumbing.errors import DomainError, TooMany
-from providers.prompt import IMAGE_SIZE, Request
+from providers.prompt import Request
 
 SHORTEST_ANSWER_TOKENS = 256  # a call that cannot pay for this much is not made
 USUAL_ANSWER_TOKENS = 32_000  # the limit for a model without its own, where a budget is short
 LONGEST_ANSWER_TOKENS = 128_000  # no model writes more, so whoever can pay for this needs no limit
 POLL_SECONDS = 0.25
-
-_WORDS = (string.ascii_letters + " ").encode()
-_NOT_ASCII = bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class Allowance:
 class OverBudget(TooMany):
     def __init__(self, status: BudgetStatus, needed: int) -> None:
         budget = f"Your monthly budget of {as_money(status.budget or 0)} {status.currency}"
-        short = f"has {as_money(status.left)} left, and this would cost about {as_money(needed)}"
+        short = f"has {as_money(status.left)} left, and this could cost up to {as_money(needed)}"
         resets = f"It resets on {status.resets_at:%Y-%m-%d} at 00:00 UTC."
         super().__init__(f"{budget} {short if status.left > 0 else 'is used up'}. {resets}")
         self.retry_after = (status.resets_at - timezone.now()).total_seconds()
@@ -98,7 +94,7 @@ def status_of(user: UUID) -> BudgetStatus:
 def check_affordable(user: UUID, model: AvailableModel, request: Request) -> None:
     """For a quick refusal. What replies under way have reserved may be free again by the time of the call."""
     if model.costs_money and Budget.limit_of(user) is not None:
-        status, needed = status_of(user), _least(model, most_tokens(request))
+        status, needed = status_of(user), _least(model, most_tokens(model, request))
         if status.left < needed:
             raise OverBudget(status, needed)
 
@@ -112,7 +108,7 @@ def reserve(key: UUID, user: UUID, model: AvailableModel, request: Request) -> A
     """Sets aside the most that a call can cost, in place of what this key had. Take `lock` first."""
     assert model.prices
     release(key)
-    status, prompt = status_of(user), most_tokens(request)
+    status, prompt = status_of(user), most_tokens(model, request)
     if status.left < (needed := _least(model, prompt)):
         raise OverBudget(status, needed)
     own_limit = model.provider.options.max_output_tokens
@@ -141,20 +137,6 @@ def _least(model: AvailableModel, prompt_tokens: int) -> int:
     assert model.prices
     answer = min(model.provider.options.max_output_tokens or SHORTEST_ANSWER_TOKENS, SHORTEST_ANSWER_TOKENS)
     return model.prices.most(prompt_tokens, answer)
-
-
-def most_tokens(request: Request) -> int:
-    """A cautious estimate. Prose takes four bytes a token, but a table of figures can take one."""
-    texts = [request.prefill, *(f"{tool.name}{tool.description}{tool.parameters}" for tool in request.tools)]
-    for message in request.messages:
-        texts += [message.text, *(thought.text for thought in message.reasoning)]
-        texts += [f"{call.input}{call.result}" for call in message.tool_calls]
-    data = "".join(texts).encode(errors="replace")
-    not_words = data.translate(None, _WORDS)
-    signs = len(not_words.translate(None, _NOT_ASCII))
-    images = sum(len(message.images) for message in request.messages)
-    words = len(data) - len(not_words) + images * IMAGE_SIZE
-    return math.ceil(words / 4 + (len(not_words) - signs) / 3 + signs)
 
 
 def release(key: UUID) -> None:

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import transaction
 
 from assistant.catalog.available import AvailableModel
-from assistant.metering import budgets, failures, usage
+from assistant.metering import budgets, failures, prompt_tokens, usage
 from assistant.metering.stall import StallLimit
 from assistant.metering.tally import TokenTally
 from assistant.models import Budget, Usage
@@ -72,6 +72,8 @@ class MeteredCall:
         if finish is None:
             await self._report(dropped := Dropped())
             raise dropped
+        if self._model.costs_money and self.count:
+            prompt_tokens.remember(self._model, self._request, self.count.input)
         if finish.reason == "length" and self._has_used_up_budget:
             raise budgets.RanOut
         return finish

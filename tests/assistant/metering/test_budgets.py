@@ -34,7 +34,7 @@ def spend(user, cost, **fields):
 def test_a_call_reserves_and_is_settled_once_at_the_prices_of_the_call(priced, server, provider, ada):
     client = Client(ada, server)
     reply, call = try_to_send(client).json()["reply"], provider.next_call()
-    assert budgets.status_of(ada.pk).reserved == 60 * CENT + 2 * CENT // 10
+    assert budgets.status_of(ada.pk).reserved == 60 * CENT + 36 * CENT // 10
     priced.output_price = 0
     priced.save()
 
@@ -63,7 +63,7 @@ def test_over_budget_a_send_is_refused_with_the_day_that_it_resets_and_stores_no
     )
 
 
-@pytest.mark.parametrize(("own", "status"), [(Decimal("1.61"), 201), (None, 201), (Decimal("0.5"), 429)])
+@pytest.mark.parametrize(("own", "status"), [(Decimal("1.64"), 201), (None, 201), (Decimal("0.5"), 429)])
 def test_a_users_own_budget_replaces_the_default(priced, ada, own, status):
     spend(ada, BILLION)
     Budget.objects.create(user=ada, monthly=own)
@@ -99,7 +99,7 @@ def test_a_message_that_costs_more_than_is_left_is_refused_and_stores_nothing(pr
     refused = try_to_send(Client(ada), text="word" * 2000)
 
     assert (error_of(refused), Message.objects.count()) == ((429, "over_budget"), 0)
-    assert "has 1.00 left, and this would cost about 2.60" in refused.json()["error"]["message"]
+    assert "has 1.00 left, and this could cost up to 8.63" in refused.json()["error"]["message"]
 
 
 def test_a_history_that_costs_more_than_is_left_is_not_sent(priced, engine, provider, ada):
@@ -115,7 +115,7 @@ def test_a_history_that_costs_more_than_is_left_is_not_sent(priced, engine, prov
 
 @pytest.fixture
 def cut_short(priced, engine, provider, ada):
-    """A reply whose model has no limit of its own, and whose budget pays for 999 tokens of answer."""
+    """A reply whose model has no limit of its own, and whose budget pays for 996 tokens of answer."""
     priced.max_output_tokens, priced.input_price, priced.output_price = None, 100, 1000
     priced.save()
     return Client(ada).send("Why?", model="house:big")
@@ -123,11 +123,11 @@ def cut_short(priced, engine, provider, ada):
 
 def test_the_provider_is_told_how_long_an_answer_the_budget_pays_for(cut_short, provider, ada):
     (call := provider.next_call()).say("Because")
-    call.finish("length", tokens=(2, 999))
+    call.finish("length", tokens=(2, 996))
 
     message = Client(ada).ended(cut_short)
     assert (call.body["max_tokens"], text_of(message), message["error"]["code"]) == (
-        999,
+        996,
         "Because",
         "over_budget",
     )
@@ -151,3 +151,29 @@ def test_a_provider_that_refuses_that_limit_is_hung_up_on_when_it_is_reached(cut
     message = Client(ada).ended(cut_short)
     assert ("max_tokens" in call.body, message["error"]["code"]) == (False, "over_budget")
     assert (text_of(message), eventually(call.was_hung_up_on)) == ("word" * 1000, True)
+
+
+def test_a_provider_that_counts_each_byte_as_a_token_cannot_overspend(priced, engine, provider, ada):
+    client = Client(ada)
+    refused = try_to_send(client, text="qzxj" * 300)
+    reply, call = client.send("qzxj" * 90, model="house:big"), provider.next_call()
+    call.say("Because")
+    call.finish(tokens=(360 + 10, call.body["max_tokens"]))
+    client.ended(reply)
+
+    assert error_of(refused) == (429, "over_budget")
+    assert 0.9 * BILLION < budgets.status_of(ada.pk).spent <= BILLION
+
+
+def test_a_long_conversation_goes_on_while_its_counted_cost_fits(priced, engine, provider, ada):
+    client = Client(ada)
+    first, call = client.send("elephants " * 35, model="house:big"), provider.next_call()
+    call.say("Yes.")
+    call.finish(tokens=(45, 2))
+    client.ended(first)
+    spend(ada, 15 * CENT)  # what is left would not pay for a token a byte
+
+    second = client.send("And?", first["conversation"])
+    provider.next_call().answer("No.")
+
+    assert client.ended(second)["status"] == "complete"

@@ -13,10 +13,11 @@ from assistant.catalog.available import from_row
 from assistant.catalog.prices import FREE, Prices
 from assistant.metering import budgets
 from assistant.metering.budgets import BudgetStatus, OverBudget
+from assistant.metering.prompt_tokens import MARKER_TOKENS
 from assistant.models import BILLION, Budget, Defaults, Reservation, Usage
 from conversations import tree
 from conversations.actions import create_conversation
-from providers.prompt import Image, PromptMessage, Reasoning, Request, Tool, ToolCall
+from providers.prompt import PromptMessage, Request
 from streams.actions import open_session
 from streams.log.ending import Ending, end
 from tests.assistant.chat_models import add_model
@@ -41,7 +42,8 @@ def model():
 
 
 def asking(tokens):
-    return Request((PromptMessage("user", "word" * tokens),))
+    """A request that has at most this many."""
+    return Request((PromptMessage("user", "x" * (tokens - 2 * MARKER_TOKENS)),))
 
 
 def leave(user, tokens):
@@ -90,24 +92,6 @@ def test_money_shows_cents_and_what_matters_below_them(shown):
 
 
 @pytest.mark.parametrize(
-    ("text", "tokens"),
-    [("", 0), ("Some plain words", 4), ("12.5,80\n", 8), ("日本語です", 5), ("a\ud800", 2)],
-)
-def test_figures_and_signs_are_taken_for_more_tokens_than_words(text, tokens):
-    assert budgets.most_tokens(Request((PromptMessage("user", text),))) == tokens
-
-
-def test_all_that_a_request_holds_is_counted():
-    step = PromptMessage(
-        "assistant", "1", (Image("image/png", b""),), (Reasoning("22"),), (ToolCall("c", "t", {}, "333"),)
-    )
-
-    request = Request((step,), prefill="4444", tools=(Tool("5", "66", {}),))
-
-    assert budgets.most_tokens(request) == 1 + 1600 + 2 + (2 + 3) + 4 + (1 + 2 + 2)
-
-
-@pytest.mark.parametrize(
     ("own_limit", "left", "expected"),
     [
         (None, 256_100, (None, 256_100)),
@@ -137,7 +121,7 @@ def test_a_call_that_costs_more_than_is_left_is_refused_until_the_budget_resets(
     for attempt in (reserve, lambda *_: budgets.check_affordable(ada.pk, model, asking(9489))):
         with pytest.raises(OverBudget) as refused:
             attempt(ada, model, 9489)
-        short = "has 0.01 left, and this would cost about 0.01"
+        short = "has 0.01 left, and this could cost up to 0.01"
         assert refused.value.message == f"Your monthly budget of 1.00 EUR {short}. {RESETS}"
         assert (refused.value.code, refused.value.retry_after) == ("over_budget", 100)
 
