@@ -7,6 +7,7 @@ ADVICE = {
     "provider_redirect": "Enter the address that it redirects to.",
     "provider_unreachable": "Check the URL, and any proxy or firewall on the way.",
     "context_too_long": "Enter the model's context tokens, so that a history is shortened before it is sent.",
+    "prompt_cut": "Enter the context tokens that the server gives this model, or raise them there.",
     "no_vision": "Untick “Sees images” on the model.",
     "unsupported_input": "Untick “Calls tools” on the model.",
     "provider_error": "Check the protocol, and the model's temperature, reasoning effort and abilities.",

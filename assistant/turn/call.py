@@ -8,6 +8,7 @@ from assistant.metering import failures, usage
 from assistant.metering.call import MeteredCall
 from assistant.reply_log import ReplyLog
 from assistant.turn.continuation import OverlapTrimmer, continuing, stops_mid_sentence
+from assistant.turn.cut_prompts import CutCheck
 from assistant.turn.part_writer import PartWriter
 from conversations.models import text_of
 from providers import events, read_batching
@@ -41,12 +42,15 @@ class Call:
             reply_id=reply.pk,
             bytes_before=usage.size_written(self._earlier.parts),
         )
+        cut_check = CutCheck(reply, self._model, self._request, self._history.authors)
+        await cut_check.before_call()
         pacing = read_batching.when_wanted.set(self._pump.before_next_commit)
         try:
             # Behind the fence, or the call's row could come after the ending that should have settled it.
             finish = await call.run(self._show, self._pump.guarded)
         finally:
             read_batching.when_wanted.reset(pacing)
+        await cut_check.after_call(call.count)
         await self._close(cut_short=finish.reason in ("length", "content-filter"))
         if finish.reason == "stop" and self._is_mid_sentence and not self.has_calls:
             return events.Finish("other")  # a small model often repeats what it had said, and adds nothing

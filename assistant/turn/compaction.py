@@ -14,6 +14,7 @@ from assistant.metering import usage
 from assistant.metering.side_call import SideCall
 from assistant.models import Usage
 from assistant.reply_log import ReplyLog
+from assistant.turn.cut_prompts import CutCheck
 from conversations import tree
 from conversations.models import Message, Summary
 from providers.base import ProviderError
@@ -83,9 +84,9 @@ class Compaction:
             text, pieces = "", [*_cut(text, int(PIECE * self._room)), *pieces]
         for piece in pieces:
             ask = ASK.format(words=size // 10, earlier=text and EARLIER.format(text), piece=piece)
-            answer = await side_call.ask(
-                user, self._model, Request((PromptMessage("user", ask),)), self._authors
-            )
+            request = Request((PromptMessage("user", ask),))
+            await CutCheck(self._log.reply, self._model, request, self._authors).before_call()
+            answer = await side_call.ask(user, self._model, request, self._authors)
             if not (text := answer.encode()[:size].decode(errors="ignore").strip()):
                 raise ProviderError("empty_reply", "The model gave no summary.")
         return text
