@@ -9,6 +9,8 @@ from django.db import transaction
 from accounts.models import User
 from conversations import access, events
 from conversations.models import MEMBERS, Conversation, Member, Message
+from conversations.sources.consent import require_nothing_private
+from conversations.sources.records import sources_removed
 from conversations.titles import set_title
 from plumbing.errors import Conflict, Invalid, NotFound
 from streams import actions as streams
@@ -40,7 +42,7 @@ def create_conversation(
         return access.membership(user, pk), False
     conversation = Conversation.objects.create(pk=pk, temporary=temporary)
     if title:
-        set_title(conversation, title, user.pk)
+        set_title(conversation, title, user.pk, typed=True)
     events.conversation_changed(pk, [user.pk])
     return Member.objects.create(conversation=conversation, user=user, role=Member.Role.OWNER), True
 
@@ -53,7 +55,7 @@ def update_conversation(user: User, conversation: UUID, *, title: str | None = N
         access.require_writer(member)
         if (author := member.conversation.title_author) and author.is_preserved:
             raise Preserved("This title cannot be replaced: a legal hold or a restriction keeps it.")
-        set_title(member.conversation, title, user.pk)
+        set_title(member.conversation, title, user.pk, typed=True)
     if "current" in view and not member.conversation.messages.filter(pk=view["current"]).exists():
         raise Invalid("There is no such message in this conversation.", field="current")
     Member.objects.filter(pk=member.pk).update(**view)
@@ -76,6 +78,7 @@ def destroy_conversation(conversation: UUID) -> None:
     events.conversation_removed(conversation, events.members_of(conversation))
     Message.objects.filter(conversation=conversation).only("pk").delete()
     Conversation.objects.filter(pk=conversation).delete()
+    sources_removed([conversation])
     access_changed()
 
 
@@ -88,7 +91,7 @@ def check_deletable(conversation: UUID) -> None:
 
 
 @transaction.atomic
-def share(user: User, conversation: UUID, username: str, role: str) -> Member:
+def share(user: User, conversation: UUID, username: str, role: str, *, confirm: bool = False) -> Member:
     """Adds a member, or changes the role of one."""
     owner = access.lock(user, conversation)
     access.require_owner(owner)
@@ -101,7 +104,7 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
     if guest == user:
         raise Invalid("You own this conversation already.", field="username")
     if not owner.conversation.members.filter(user=guest).exists():
-        _admit_one_more(owner.conversation)
+        _admit_one_more(owner.conversation, confirm=confirm)
     like_owner = {"current_id": owner.current_id, "model_reference": owner.model_reference}
     member, _ = owner.conversation.members.update_or_create(
         user=guest, defaults={"role": role}, create_defaults={"role": role, **like_owner}
@@ -112,13 +115,11 @@ def share(user: User, conversation: UUID, username: str, role: str) -> Member:
     return member
 
 
-def _admit_one_more(conversation: Conversation) -> None:
-    if conversation.holds_recall:
-        raise Invalid(
-            "Nobody can be added to this conversation, since the model has read from your other ones in it."
-        )
+def _admit_one_more(conversation: Conversation, *, confirm: bool) -> None:
     if conversation.members.count() >= MEMBERS:
         raise Invalid(f"A conversation can have {MEMBERS} members.", field="username")
+    if not confirm:
+        require_nothing_private(conversation)
     Conversation.objects.filter(pk=conversation.pk).update(ever_shared=True)
 
 

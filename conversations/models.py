@@ -1,11 +1,13 @@
 import uuid
 from typing import Any, Self
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from accounts.restriction import is_withheld
+from conversations.sources.references import Source
 from plumbing.jobs.job import Job
 
 TITLE_CHARACTERS = 200
@@ -21,6 +23,8 @@ class Conversation(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, editable=False, related_name="+"
     )
     title_key = models.TextField(blank=True, editable=False, help_text="The title, as a search compares it.")
+    title_typed = models.BooleanField(null=True, editable=False, help_text="It was not made from a message.")
+    emptied = models.BooleanField(null=True, editable=False, help_text="Its only messages were deleted.")
     temporary = models.BooleanField(default=False, help_text="Unlisted, never shared, and deleted when idle.")
     model = models.CharField(max_length=500, blank=True, help_text="The one that a send last picked.")
     ever_shared = models.BooleanField(default=False, help_text="It has had a second member.")
@@ -129,6 +133,9 @@ class Message(models.Model):
     parts = models.JSONField(default=list, blank=True)
     metadata = models.JSONField(default=dict, blank=True)
     text_key = models.TextField(blank=True, editable=False, help_text="The text, as a search compares it.")
+    # True or null, since SQLite would copy the whole table to add a column with a default.
+    removed_before = models.BooleanField(null=True, help_text="The message that it followed was deleted.")
+    removed_after = models.BooleanField(null=True, help_text="All that followed it was deleted.")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = InTree()
@@ -157,6 +164,28 @@ class Message(models.Model):
         return f"Message {self.pk}"
 
 
+class ReplySource(models.Model):
+    """Something outside its conversation that a reply drew on. The row outlasts that, to mark the reply."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    reply = models.ForeignKey(Message, models.CASCADE, db_index=False, related_name="sources")
+    kind = models.CharField(max_length=20)
+    source_id = models.UUIDField(db_index=True)
+    within = models.UUIDField(null=True, db_index=True, help_text="What the source is deleted with.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="each_source_once", fields=["reply", "kind", "source_id"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.source_id}"
+
+    @property
+    def source(self) -> Source:
+        return Source(self.kind, self.source_id, self.within)
+
+
 class Summary(models.Model):
     """Stands in for the start of a branch, in what a model is told."""
 
@@ -166,11 +195,16 @@ class Summary(models.Model):
     last = models.ForeignKey(Message, models.CASCADE, related_name="+", help_text="The last that it covers.")
     steps = models.PositiveIntegerField(help_text="How many of that one's steps it covers.")
     authors = models.JSONField(help_text="The ids of those whose words it was made from.")
+    sources = models.JSONField(null=True, help_text="The kind, id and container of each source in it.")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"Summary {self.pk}"
+
+    @property
+    def drew_on(self) -> set[Source]:
+        return msgspec.convert(self.sources or (), set[Source])
 
 
 def _upload_path(attachment: "Attachment", _: str) -> str:

@@ -23,8 +23,10 @@ from conversations.models import (
     LinkPolicy,
     Member,
     Message,
+    ReplySource,
     Summary,
 )
+from conversations.sources.resolving import resolve
 from conversations.withdrawal import took_part, withdraw
 from plumbing.privacy_registry import (
     NOT_PROSE,
@@ -55,11 +57,11 @@ def _own_words_only(summary: Row, user: UUID) -> Row:
     return summary | ({} if summary["authors"] == [str(user)] else {"authors": None, "text": None})
 
 
-def _with_parts_so_far(message: Row, _: UUID) -> Row:
+def _as_read(message: Row, user: UUID) -> Row:
     if message["session__status"] in UNFINISHED:
         fold = log.fold(message["id"])
         message |= {"parts": fold.parts, "metadata": fold.metadata}
-    return message
+    return message | {"parts": resolve({message["id"]: message["parts"]}, user).parts[message["id"]]}
 
 
 def _titles(conversations: QuerySet[Conversation]) -> Iterator[Passage]:
@@ -114,7 +116,7 @@ register(
         also=took_part,
         exported=(
             *("id", "title", "title_author", "model", "created_at"),
-            *("temporary", "ever_shared", "holds_recall"),
+            *("temporary", "ever_shared", "holds_recall", "title_typed", "emptied"),
         ),
         withheld={"title_key": SEARCH_COPY},
         present=_own_title_only,
@@ -151,10 +153,11 @@ register(
         exported=(
             *("id", "conversation", "author", "parent", "caller", "position", "client_id"),
             *("role", "model", "time_budget", "parts", "metadata", "created_at"),
+            *("removed_before", "removed_after"),
         ),
         withheld={"text_key": SEARCH_COPY},
         related=("session__status",),
-        present=_with_parts_so_far,
+        present=_as_read,
         erase=withdraw,
         erasure="Deleted. Others' messages move up to the nearest one that is left.",
         stage=Stage.CONVERSATIONS,
@@ -163,16 +166,30 @@ register(
         passages=_parts,
     ),
     Personal(
+        model=ReplySource,
+        name="reply_sources",
+        label="Records of what replies drew on",
+        holds="Which other conversations and instructions your replies drew on",
+        subject="reply__author",
+        exported=("id", "reply", "kind", "source_id", "within"),
+        stage=Stage.CONVERSATIONS,
+        not_searched={"kind": NOT_PROSE},
+    ),
+    Personal(
         model=Summary,
         name="summaries",
         holds="Summaries of long conversations that were made for your replies",
         subject="reply__author",
-        exported=("id", "conversation", "reply", "last", "steps", "authors", "text", "created_at"),
+        exported=("id", "conversation", "reply", "last", "steps", "authors", "sources", "text", "created_at"),
         present=_own_words_only,
         erase=withdraw,
         erasure="Deleted, as is every summary that was made from one of their messages.",
         stage=Stage.CONVERSATIONS,
-        not_searched={"authors": NOT_PROSE, "text": "It is erased with the messages that it was made from."},
+        not_searched={
+            "authors": NOT_PROSE,
+            "sources": NOT_PROSE,
+            "text": "It is erased with the messages that it was made from.",
+        },
     ),
     Personal(
         model=Attachment,

@@ -1,7 +1,7 @@
 """How people, messages and conversations are sent. A context's `reader` is the id of who sees them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import Count, F
 from drf_spectacular.utils import extend_schema_field
@@ -11,6 +11,7 @@ from accounts.models import User
 from accounts.restriction import is_withheld
 from conversations.models import Member, Message
 from conversations.search.hits import Hit
+from conversations.sources.resolving import drawn_from_deleted, resolve
 from plumbing.serializers import ProblemSerializer, StoredJSONSerializer
 from streams import log
 from streams.models import Status, StreamSession
@@ -51,6 +52,20 @@ class PartsField(serializers.JSONField):
     """Passes the stored list on, where a `ListField` would copy each part."""
 
 
+class MarkField(serializers.BooleanField):
+    """Null counts as false."""
+
+    def get_attribute(self, instance: Any) -> bool:
+        return bool(super().get_attribute(instance))
+
+
+class MessagesSerializer(serializers.ListSerializer[Any]):
+    """Looks up the sources of a whole page at once."""
+
+    def to_representation(self, messages: Any) -> list[Any]:
+        return cast(MessageSerializer, self.child).represent(list(messages))
+
+
 class MessageSerializer(serializers.Serializer[Any]):
     """What someone wrote, or a reply. An unfinished reply has the parts that are there so far."""
 
@@ -70,6 +85,14 @@ class MessageSerializer(serializers.Serializer[Any]):
     status = serializers.SerializerMethodField()
     error = ProblemSerializer(source="session.error", allow_null=True)
     cursor = serializers.SerializerMethodField(help_text="How many frames the parts were folded from.")
+    removed_before = MarkField(help_text="The message that it followed was deleted.")
+    removed_after = MarkField(help_text="All that followed it was deleted.")
+    source_deleted = serializers.BooleanField(
+        default=False, help_text="It drew on something that is deleted."
+    )
+
+    class Meta:
+        list_serializer_class = MessagesSerializer
 
     def get_client_id(self, message: Message) -> str | None:
         return message.client_id or None
@@ -84,7 +107,19 @@ class MessageSerializer(serializers.Serializer[Any]):
         return (session and session.final_length) or 0
 
     def to_representation(self, message: Message) -> dict[str, Any]:
-        body = super().to_representation(message)
+        return self.represent([message])[0]
+
+    def represent(self, messages: list[Message]) -> list[dict[str, Any]]:
+        bodies = {message.pk: self._body_of(message) for message in messages}
+        begun = {pk: body["parts"] for pk, body in bodies.items() if body["cursor"]}
+        marked = drawn_from_deleted(begun)
+        for pk, parts in resolve(begun, self.context.get("reader")).parts.items():
+            bodies[pk] |= {"parts": parts, "source_deleted": pk in marked}
+        names = [field.field_name for field in self.fields.values() if field.field_name]
+        return [{name: body[name] for name in names} for body in bodies.values()]
+
+    def _body_of(self, message: Message) -> dict[str, Any]:
+        body = super().to_representation(message) | {"cursor": self.get_cursor(message)}
         if is_withheld(message.author, self.context.get("reader")):
             return body | {"parts": [], "metadata": {"withheld": True}, "cursor": 0}
         session = getattr(message, "session", None)
@@ -102,10 +137,6 @@ class MessageExcerptSerializer(MessageSerializer):
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
         return {name: fields[name] for name in self.kept}
-
-    def to_representation(self, message: Message) -> dict[str, Any]:
-        body = super().to_representation(message)
-        return {name: body[name] for name in self.kept}
 
 
 class HitSerializer(serializers.Serializer[Hit]):
@@ -146,6 +177,7 @@ class ConversationSerializer(serializers.Serializer[Any]):
     updated_at = serializers.DateTimeField(source="member.updated_at")
     activity = serializers.ChoiceField(["replying", "waiting"], allow_null=True)
     shared = serializers.BooleanField()
+    emptied = MarkField(source="member.conversation.emptied", help_text="All its messages were once deleted.")
     role = serializers.ChoiceField(Member.Role.values, source="member.role")
     current = serializers.UUIDField(source="member.current_id", allow_null=True)
     pinned = serializers.BooleanField(source="member.pinned")

@@ -1,20 +1,22 @@
 """A title is somebody's words: whoever typed it, or wrote the message that it was made from."""
 
 import textwrap
+from collections.abc import Collection
 from uuid import UUID
 
-from accounts import restriction
 from conversations import events
 from conversations.models import Conversation, Message, text_of
 from conversations.search import search_key
+from conversations.sources.records import sources_removed
 
 FIRST_WORDS_CHARACTERS = 60
 
 
-def set_title(conversation: Conversation, title: str, author: UUID | None) -> None:
+def set_title(conversation: Conversation, title: str, author: UUID | None, *, typed: bool = False) -> None:
     conversation.title, conversation.title_key = title, search_key(title)
     conversation.title_author_id = author if title else None
-    conversation.save(update_fields=["title", "title_key", "title_author"])
+    conversation.title_typed = typed
+    conversation.save(update_fields=["title", "title_key", "title_author", "title_typed"])
 
 
 def first_words(message: Message) -> str:
@@ -32,11 +34,20 @@ def title_after(conversation: Conversation, message: Message) -> None:
     set_title(conversation, first_words(message), message.author_id)
 
 
-def replace_title(conversation: Conversation, *, without: UUID | None = None) -> None:
-    """Titles it after its earliest message that is left, by anyone but `without`."""
-    questions = conversation.messages.filter(restriction.usable("author"), role=Message.Role.USER)
-    if earliest := questions.exclude(author=without).order_by("position").first():
-        title_after(conversation, earliest)
-    else:
-        set_title(conversation, "", None)
+def may_come_from(conversation: Conversation, messages: Collection[UUID]) -> bool:
+    """A model makes a title from the opening question, in words of its own."""
+    if not conversation.title:
+        return False
+    questions = conversation.messages.filter(role=Message.Role.USER).order_by("position")
+    opening = None if conversation.title_typed else questions.values_list("pk", flat=True).first()
+    suspects = questions.filter(pk__in=messages, author=conversation.title_author_id).only(
+        "parts", "conversation"
+    )
+    return any(each.pk == opening or first_words(each) == conversation.title for each in suspects)
+
+
+def clear_title(conversation: Conversation) -> None:
+    """It is never made afresh from what remains, which may say as much as what was deleted."""
+    set_title(conversation, "", None)
+    sources_removed([conversation.pk])
     events.conversation_changed(conversation.pk)

@@ -13,6 +13,7 @@ from conversations import events
 from conversations.models import Conversation, Link, Member, Message
 from conversations.prose import prose_of
 from conversations.search import search_key
+from conversations.sources.records import sources_removed
 from streams import actions as streams
 from streams.models import Status, StreamSession
 
@@ -42,10 +43,11 @@ def append(member: Member, role: str, parent: UUID | None, *, position: int = 0,
     return message
 
 
-def append_task(caller: Message, pk: UUID) -> None:
+def append_task(caller: Message, pk: UUID) -> Message:
     """A sub-agent's reply. It has a position, but no place in the tree."""
     same = {name: getattr(caller, name) for name in ("conversation_id", "author_id", "role", "model")}
-    Message.with_tasks.create(pk=pk, caller=caller, position=_next_position(caller.conversation_id), **same)
+    position = _next_position(caller.conversation_id)
+    return Message.with_tasks.create(pk=pk, caller=caller, position=position, **same)
 
 
 def _next_position(conversation: UUID) -> int:
@@ -89,7 +91,7 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
         stand_in[message] = stand_in.get(parent, parent)
     staying = Message.objects.exclude(pk__in=doomed)
     for child, parent in staying.filter(parent__in=doomed).values_list("pk", "parent"):
-        staying.filter(pk=child).update(parent=stand_in[parent])
+        staying.filter(pk=child).update(parent=stand_in[parent], removed_before=True)
     for member in conversation.members.filter(current__in=doomed):
         latest = staying.filter(conversation=conversation).order_by("-position").values_list("pk", flat=True)
         member.current_id = stand_in[member.current_id] or latest.first()
@@ -99,7 +101,17 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     earliest = going.aggregate(position=Min("position"))["position"]
     conversation.summaries.filter(last__position__gte=earliest).delete()
     going.only("pk").delete()
+    _mark_ends(conversation, set(stand_in.values()))
+    sources_removed(doomed)
     events.messages_changed(conversation.pk)
+
+
+def _mark_ends(conversation: Conversation, ancestors: set[UUID | None]) -> None:
+    """Marks the gaps that have no message below them."""
+    childless = ~Exists(Message.objects.filter(parent=OuterRef("pk")))
+    Message.objects.filter(childless, pk__in=list(filter(None, ancestors))).update(removed_after=True)
+    if None in ancestors and not conversation.messages.exists():
+        Conversation.objects.filter(pk=conversation.pk).update(emptied=True)
 
 
 def _move_link(link: Link, ancestor: UUID | None) -> None:

@@ -63,7 +63,7 @@ def _withdraw_some(user: UUID, pk: UUID) -> bool:
         return False
     _leave(user, conversation)
     if conversation.title_author_id == user:
-        titles.replace_title(conversation, without=user)
+        titles.clear_title(conversation)
     latest = conversation.messages.filter(author=user).order_by("-position")
     doomed = list(latest.values_list("pk", flat=True)[:MESSAGES_AT_ONCE])
     tree.remove(conversation, doomed)

@@ -15,3 +15,4 @@ EMPTY = {"type": "object"}
 CURSOR = OpenApiParameter("cursor", description="Follow `next` rather than making one.")
 PRESERVED = refusal("`preserved`: a legal hold or a restriction forbids it.")
 TOO_MANY = refusal("`too_many`")
+NEEDS_CONFIRMATION = refusal("`needs_confirmation`: replies drew on something private.")

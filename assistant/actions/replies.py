@@ -21,6 +21,7 @@ from conversations import access, branches, events, titles, tree
 from conversations.attachments import actions as attachments
 from conversations.attachments import reply_files
 from conversations.models import Attachment, Conversation, Member, Message, text_of
+from conversations.sources import records
 from plumbing.errors import Forbidden, Invalid
 from providers.prompt import Request
 from streams import actions as streams
@@ -104,6 +105,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     reply = _queue_reply(member, question.pk, chosen, moving_from=old.pk, time_budget=old.time_budget)
     if steps:
         reply_files.carry_over(old, reply, [part for step in steps for part in step])
+        records.inherit(reply, old)
         streams.begin_with(reply.pk, opening_frames(reply.pk, chosen, steps))
     events.messages_created(reply)
     return reply

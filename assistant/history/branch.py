@@ -15,6 +15,8 @@ from assistant.models import ToolRun
 from conversations import summaries
 from conversations.attachments.actions import url_of
 from conversations.models import Attachment, Message, Summary, text_of
+from conversations.sources.references import Source, references_in
+from conversations.sources.resolving import Resolved, prompt_reader, resolve
 from providers.base import ProviderError
 from providers.prompt import PromptMessage
 from streams.fold import Part
@@ -42,6 +44,7 @@ class Branch:
     asked: (
         HistoryEntry  # the message that is being answered, which is among them even if the summary covers it
     )
+    sources: set[Source]  # whose text is in the entries or the summary
 
 
 def register_brief(tool: str, brief: Callable[[dict[str, Any]], str]) -> None:
@@ -53,14 +56,30 @@ def branch_of(
     reply: Message, model: AvailableModel, own_parts: Sequence[Part], *, earlier_images: bool = True
 ) -> Branch:
     summary, ids = summaries.since_latest(reply)
+    messages = [] if reply.caller_id else _messages(ids[:-1])
+    resolved = _resolved({each.pk: each.parts for each in messages} | {reply.pk: list(own_parts)}, reply)
+    for message in messages:
+        message.parts = resolved.parts[message.pk]
     entries = list(
-        _brief(reply) if reply.caller_id else _entries(ids[:-1], reply, model, earlier_images=earlier_images)
+        _brief(reply) if reply.caller_id else _entries(messages, reply, model, earlier_images=earlier_images)
     )
     asked = next((each for each in reversed(entries) if each.question), None)
     if asked is None:
         raise ProviderError("no_question", "The message that this replies to has been erased or withheld.")
-    entries += _steps(reply, own_parts, with_thoughts=True)
-    return Branch(summary, [each for each in entries if each is asked or not _covers(summary, each)], asked)
+    entries += _steps(reply, resolved.parts[reply.pk], with_thoughts=True)
+    uncovered = [each for each in entries if each is asked or not _covers(summary, each)]
+    return Branch(summary, uncovered, asked, resolved.sources | (summary.drew_on if summary else set()))
+
+
+def _messages(ids: list[UUID]) -> list[Any]:
+    rows = Message.objects.annotate(withheld=restriction.withheld("author")).defer("text_key", "metadata")
+    found = rows.in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def _resolved(parts: dict[UUID, list[Part]], reply: Message) -> Resolved:
+    has_references = any(any(references_in(each)) for each in parts.values())
+    return resolve(parts, prompt_reader(reply)) if has_references else Resolved(parts)
 
 
 def _covers(summary: Summary | None, entry: HistoryEntry) -> bool:
@@ -75,13 +94,10 @@ def _brief(reply: Message) -> Iterator[HistoryEntry]:
 
 
 def _entries(
-    ids: list[UUID], reply: Message, model: AvailableModel, *, earlier_images: bool
+    messages: list[Any], reply: Message, model: AvailableModel, *, earlier_images: bool
 ) -> Iterator[HistoryEntry]:
-    rows = Message.objects.annotate(withheld=restriction.withheld("author")).defer("text_key", "metadata")
-    found = rows.in_bulk(ids)
-    messages: list[Message] = [found[pk] for pk in ids if pk in found]
     left_out = refusals.screen(messages, reply.model)
-    messages = [each for each in messages if not found[each.pk].withheld and each.pk not in left_out.canceled]
+    messages = [each for each in messages if not each.withheld and each.pk not in left_out.canceled]
     asked = [message for message in messages if message.role == Message.Role.USER]
     files = _files_of([message for message in asked if message.pk not in left_out.refused])
     questions = {message.pk: _question(message, files[message.pk], left_out) for message in asked}

@@ -7,6 +7,8 @@ from assistant.history import prompt_sources
 from assistant.history.prompt_sources import PromptText
 from assistant.models import Defaults, Preferences
 from conversations.models import Member, Message
+from conversations.sources.kinds import INSTRUCTIONS
+from conversations.sources.references import Source
 from providers.base import ProviderError
 
 
@@ -25,7 +27,7 @@ def _from_asker(reply: Message, model: AvailableModel) -> PromptText | None:
         restriction.usable("user"), user=reply.author_id, instructions__gt=""
     )
     if (words := personal.values_list("instructions", "user").first()) and _is_private(reply):
-        return PromptText(*words)
+        return PromptText(*words, Source(INSTRUCTIONS, reply.author_id))
     return None
 
 
@@ -34,8 +36,9 @@ def _from_assistant(reply: Message, model: AvailableModel) -> PromptText | None:
     if not model.assistant:
         return None
     usable = visible_assistants(reply.author_id).filter(restriction.usable("owner"), pk=model.assistant)
-    if words := usable.values_list("instructions", "owner").first():
-        return PromptText(*words)
+    if found := usable.first():
+        source = None if found.group_id else Source(INSTRUCTIONS, found.pk)
+        return PromptText(found.instructions, found.owner_id, source)
     raise ProviderError("unknown_model", "This assistant is no longer on offer. Pick another, or a model.")
 
 

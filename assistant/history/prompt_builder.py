@@ -52,8 +52,10 @@ class PromptBuilder:
         earlier_images: bool = True,
     ) -> None:
         self.branch: Branch = branch_of(reply, model, additions.own_parts, earlier_images=earlier_images)
-        instructions, self._authors = system_prompt(reply, model)
-        system = [instructions, *additions.notes]
+        instructions = system_prompt(reply, model)
+        self._authors = {piece.author for piece in instructions if piece.author}
+        self.sources = self.branch.sources | {piece.source for piece in instructions if piece.source}
+        system = [*(piece.text for piece in instructions), *additions.notes]
         self._opening = _unless_empty(PromptMessage("system", "\n\n".join(filter(None, system))))
         summary = self.branch.summary
         self._summary = [PromptMessage("user", SUMMARY.format(summary.text))] if summary else []

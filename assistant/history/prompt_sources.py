@@ -1,7 +1,7 @@
 """The system prompt is put together from sources, which features register."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.core.exceptions import ImproperlyConfigured
@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from assistant.catalog.available import AvailableModel
 from assistant.metering import usage
 from conversations.models import Message
+from conversations.sources.references import Source
 from providers.base import ProviderError
 from providers.prompt import size_of
 
@@ -17,6 +18,7 @@ from providers.prompt import size_of
 class PromptText:
     text: str
     author: UUID | None = None  # the user who wrote it, whose export must name the provider that got it
+    source: Source | None = None  # if it is private, so that sharing the reply needs a confirmation
 
 
 PromptSource = Callable[[Message, AvailableModel], PromptText | None]
@@ -30,12 +32,11 @@ def register(source: PromptSource, *, order: int) -> None:
         raise ImproperlyConfigured(f"Two prompt sources have the order {order}.")
 
 
-def system_prompt(reply: Message, model: AvailableModel) -> tuple[str, set[UUID]]:
-    """The text, and the users whose words it holds."""
-    found = [_sources[order](reply, model) for order in sorted(_sources)]
-    pieces = [(piece.text.strip(), piece.author) for piece in found if piece and piece.text.strip()]
-    _check_room(sum(size_of(text) for text, author in pieces if author), model)
-    return "\n\n".join(text for text, _ in pieces), {author for _, author in pieces if author}
+def system_prompt(reply: Message, model: AvailableModel) -> list[PromptText]:
+    found = (_sources[order](reply, model) for order in sorted(_sources))
+    pieces = [replace(piece, text=piece.text.strip()) for piece in found if piece and piece.text.strip()]
+    _check_room(sum(size_of(piece.text) for piece in pieces if piece.author), model)
+    return pieces
 
 
 def _check_room(size: int, model: AvailableModel) -> None:

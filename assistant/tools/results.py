@@ -3,7 +3,10 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
+from conversations.sources.references import PATTERN, TITLE_REFERENCE
 from providers.events import Citation
+
+NEUTRAL_TITLE = "Source"  # in frames, which are the same for every reader
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +32,15 @@ class LocatedCitation(Citation):
         if self.span:
             place["span"] = list(self.span)
         frame: dict[str, Any] = super().as_frame(source_id)
+        if PATTERN.fullmatch(self.title):
+            place[TITLE_REFERENCE], frame["title"] = self.title, NEUTRAL_TITLE
         return frame | {"providerMetadata": {"steadychat": place}} if place else frame
 
     @classmethod
     def from_part(cls, part: dict[str, Any]) -> Self:
         place = part.get("providerMetadata", {}).get("steadychat", {})
-        return cls(part.get("title", ""), part.get("url"), page=place.get("page"), span=place.get("span"))
+        title = place.get(TITLE_REFERENCE) or part.get("title", "")
+        return cls(title, part.get("url"), page=place.get("page"), span=place.get("span"))
 
 
 def _is_position(value: object) -> bool:

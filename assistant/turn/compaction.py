@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from uuid import UUID, uuid4
 
+import msgspec
 import structlog
 
 from assistant.catalog.available import AvailableModel
@@ -17,6 +18,7 @@ from assistant.reply_log import ReplyLog
 from assistant.turn.cut_prompts import CutCheck
 from conversations import tree
 from conversations.models import Message, Summary
+from conversations.sources.resolving import deleted
 from providers.base import ProviderError
 from providers.prompt import PromptMessage, Request, size_of
 
@@ -104,20 +106,23 @@ class Compaction:
 
     def _store(self, pk: UUID, text: str) -> int:
         """Returns how many messages it covers: none if something that it was made from has been erased."""
-        sources, base, last = (
+        covered, base, last = (
             {entry.message.pk for entry in self._older},
             self._branch.summary,
             self._older[-1],
         )
-        if Message.with_tasks.filter(pk__in=sources).count() < len(sources):
+        if Message.with_tasks.filter(pk__in=covered).count() < len(covered):
             return 0
         if base and not Summary.objects.filter(pk=base.pk).exists():
+            return 0
+        if deleted(self._branch.sources):
             return 0
         reply = self._log.reply
         fields = {
             "conversation_id": reply.conversation_id,
             "reply": reply,
             "authors": sorted(map(str, self._authors)),
+            "sources": msgspec.to_builtins(self._branch.sources),
         }
         Summary.objects.get_or_create(
             pk=pk, defaults=fields | {"last": last.message, "steps": last.number, "text": text}

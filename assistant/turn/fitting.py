@@ -8,6 +8,10 @@ from assistant.history.refusals import TOO_LONG
 from assistant.metering import usage
 from assistant.reply_log import ReplyLog, notice_frame
 from assistant.turn.compaction import NEAR, Compaction
+from conversations.models import Message
+from conversations.sources import records
+from conversations.sources.references import Source
+from conversations.sources.resolving import prompt_reader
 from plumbing import database
 from providers.base import ProviderError
 from providers.failures import MESSAGES, Rejected
@@ -67,6 +71,13 @@ class Fitting:
         return builder
 
     async def _builder(self) -> PromptBuilder:
+        """What it draws on is on record before a model gets it."""
+        builder = await self._read()
+        if builder.sources and not await self._log.pump.guarded(_record, self._log.reply, builder.sources):
+            return await self._read()  # it may have been shared just before the record, with no warning
+        return builder
+
+    async def _read(self) -> PromptBuilder:
         """Read for each call, since words may have been erased or restricted while we waited."""
         return await database.reads.run_with_retry(
             PromptBuilder,
@@ -91,3 +102,9 @@ class Fitting:
             await self._log.emit(
                 [notice_frame("unseen-images", f"The model was not shown {what} from above.")]
             )
+
+
+def _record(reply: Message, sources: set[Source]) -> bool:
+    """Returns whether the conversation is still private."""
+    records.record(reply, sources)
+    return prompt_reader(reply) is not None

@@ -7,7 +7,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations import access, actions, search
+from conversations import access, actions, deleting, search
+from conversations.api.messages import Deletion
 from conversations.models import TITLE_CHARACTERS, Member
 from conversations.search.api import with_hits
 from conversations.serializers import ConversationSerializer, conversations_of
@@ -103,11 +104,17 @@ class ConversationDetail(ConversationView):
         member = actions.update_conversation(self.user, conversation, **self.parse(ConversationChanges))
         return self.respond_with(member)
 
-    @extend_schema("deleteConversation", tags=["Conversations"], responses={204: None, 409: PRESERVED})
+    @extend_schema(
+        "deleteConversation",
+        tags=["Conversations"],
+        parameters=[Deletion],
+        responses={204: None, 409: PRESERVED},
+    )
     def delete(self, request: Request, conversation: UUID) -> Response:
         """Delete it for everyone.
 
         For the owner.
         """
-        actions.delete_conversation(self.user, conversation)
+        wanted = self.parse(Deletion, request.query_params.dict())
+        deleting.delete_conversation(self.user, conversation, **wanted)
         return Response(status=204)

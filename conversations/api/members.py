@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from conversations import access, actions
 from conversations.models import Member
 from plumbing.api import View
-from plumbing.fields import TextField
-from plumbing.openapi import CURSOR, PRESERVED, TOO_MANY
+from plumbing.fields import FlagField, TextField
+from plumbing.openapi import CURSOR, NEEDS_CONFIRMATION, PRESERVED, TOO_MANY
 from plumbing.serializers import list_of
 
 
@@ -28,6 +28,7 @@ class NamedUser(serializers.Serializer[None]):
 
 class NewMember(NamedUser):
     role = serializers.ChoiceField([Member.Role.EDITOR, Member.Role.VIEWER])
+    confirm = FlagField(required=False, help_text="Although replies drew on something private.")
 
 
 class MemberList(View):
@@ -46,7 +47,7 @@ class MemberList(View):
         "addMember",
         tags=["Sharing"],
         request=NewMember,
-        responses={201: MemberSerializer, 429: TOO_MANY},
+        responses={201: MemberSerializer, 409: NEEDS_CONFIRMATION, 429: TOO_MANY},
     )
     def post(self, request: Request, conversation: UUID) -> Response:
         """Add a member, or change their role.

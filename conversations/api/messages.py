@@ -13,13 +13,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.credentials import Credential
-from conversations import access, actions
+from conversations import access, actions, deleting
 from conversations.models import Message
 from conversations.serializers import MessageSerializer
 from plumbing.api import View
 from plumbing.errors import Invalid
 from plumbing.fields import IdField
-from plumbing.openapi import CURSOR, EMPTY, refusal
+from plumbing.openapi import CURSOR, EMPTY, PRESERVED, refusal
 from plumbing.serializers import list_of
 from streams.models import StreamSession
 from streams.transports.sse import Reading, cursor_of, event_stream
@@ -71,11 +71,26 @@ def _starting_at(messages: QuerySet[Message], start: UUID, *, forks: bool) -> Qu
     return messages.filter(older | forking if forks else older)
 
 
+class Deletion(serializers.Serializer[None]):
+    derived = serializers.BooleanField(default=False, help_text="Also delete your replies that drew on it.")
+
+
 class MessageDetail(View):
     @extend_schema("getMessage", tags=["Messages"], responses={200: MessageSerializer})
     def get(self, request: Request, message: UUID) -> Response:
         """A message, or a sub-agent's reply."""
         return self.respond(MessageSerializer, access.visible_message(self.user, message))
+
+    @extend_schema(
+        "deleteMessage", tags=["Messages"], parameters=[Deletion], responses={204: None, 409: PRESERVED}
+    )
+    def delete(self, request: Request, message: UUID) -> Response:
+        """Delete a message of yours with the answers to it, or a reply that you asked for.
+
+        Later messages stay.
+        """
+        deleting.delete_message(self.user, message, **self.parse(Deletion, request.query_params.dict()))
+        return Response(status=204)
 
 
 class Stop(View):

@@ -11,8 +11,9 @@ from conversations import access, events
 from conversations.imports.destination import is_private
 from conversations.imports.pieces import Piece, Target
 from conversations.imports.summary import Reason, Skipped, Summary
-from conversations.models import Conversation, Member, Message
+from conversations.models import Conversation, Member, Message, ReplySource
 from conversations.search import search_key
+from conversations.sources.kinds import BEFORE_IMPORT
 
 
 def write(piece: Piece, user: User, summary: Summary) -> None:
@@ -98,3 +99,7 @@ def _append(member: Member, messages: list[Message], target: Target, after: int)
     member.save()
     if target.chat.holds_recall:
         Conversation.objects.filter(pk=target.pk).update(holds_recall=True)
+        replies = [message for message in messages if message.role == Message.Role.ASSISTANT]
+        ReplySource.objects.bulk_create(
+            ReplySource(reply=reply, kind=BEFORE_IMPORT, source_id=reply.pk) for reply in replies
+        )

@@ -8,17 +8,22 @@ from django.db import transaction
 from accounts.models import Token, User
 from conversations import access, events
 from conversations.models import Link, LinkPolicy, Member, Message
+from conversations.sources.consent import require_nothing_private
 from plumbing.errors import Forbidden, Invalid, NotFound
 
 LINKS = 50  # to one conversation
 
 
 @transaction.atomic
-def create_link(user: User, conversation: UUID, message: UUID | None = None) -> tuple[Link, str]:
+def create_link(
+    user: User, conversation: UUID, message: UUID | None = None, *, confirm: bool = False
+) -> tuple[Link, str]:
     """Also returns the token, which cannot be had again."""
     owner = access.lock(user, conversation)
     _require_may_link(owner)
     end, token = _end(owner, message), secrets.token_urlsafe(32)
+    if not confirm:
+        require_nothing_private(owner.conversation, end.pk)
     link = owner.conversation.links.create(creator=user, message=end, digest=Token.hash(token))
     events.conversation_changed(conversation, [user.pk])
     return link, token

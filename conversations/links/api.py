@@ -15,8 +15,8 @@ from conversations.links import actions
 from conversations.models import Link, LinkPolicy
 from conversations.serializers import PersonSerializer
 from plumbing.api import View
-from plumbing.fields import IdField
-from plumbing.openapi import CURSOR, TOO_MANY, refusal
+from plumbing.fields import FlagField, IdField
+from plumbing.openapi import CURSOR, NEEDS_CONFIRMATION, TOO_MANY, refusal
 from plumbing.serializers import next_page_field
 
 
@@ -36,6 +36,7 @@ class LinkListSerializer(serializers.Serializer[Any]):
 
 class NewLink(serializers.Serializer[None]):
     message = IdField(required=False)
+    confirm = FlagField(required=False, help_text="Although replies drew on something private.")
 
 
 class LinkList(View):
@@ -59,7 +60,7 @@ class LinkList(View):
         "createLink",
         tags=["Sharing"],
         request=NewLink,
-        responses={201: LinkSerializer, 429: TOO_MANY},
+        responses={201: LinkSerializer, 409: NEEDS_CONFIRMATION, 429: TOO_MANY},
     )
     def post(self, request: Request, conversation: UUID) -> Response:
         """Make a read-only link.

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from conversations import access, events, titles, tree
+from conversations import access, deleting, titles
 from conversations.models import Conversation, Message
 from privacy.audit import Action, Actor
 from privacy.erasure.scrub import scrub
@@ -44,24 +44,13 @@ def _check_erasable(authors: set[UUID]) -> None:
 
 def _erase_title(actor: Actor, conversation: Conversation) -> None:
     actor.record(Action.ERASE_TITLE, conversation.title_author_id, conversation=str(conversation.pk))
-    titles.set_title(conversation, "", None)
-    events.conversation_changed(conversation.pk)
+    titles.clear_title(conversation)
 
 
 def _erase_messages(actor: Actor, conversation: Conversation, messages: Collection[UUID]) -> None:
-    """A title that was made from one of them goes too, and is made anew from what is left."""
-    doomed = list(Message.with_tasks.filter(conversation=conversation, pk__in=messages))
-    title_goes = any(_may_have_given_title(message, conversation) for message in doomed)
-    for message in doomed:
-        actor.record(Action.ERASE_MESSAGE, message.author_id, message=str(message.pk))
-    tree.remove(conversation, [message.pk for message in doomed])
-    if title_goes:
-        titles.replace_title(conversation)
-
-
-def _may_have_given_title(message: Message, conversation: Conversation) -> bool:
-    """A model makes a title from the opening question, in words of its own."""
-    if message.author_id != conversation.title_author_id:
-        return False
-    opening = conversation.messages.filter(role=Message.Role.USER).order_by("position").first()
-    return message == opening or titles.first_words(message) == conversation.title
+    doomed = dict(
+        Message.with_tasks.filter(conversation=conversation, pk__in=messages).values_list("pk", "author")
+    )
+    for message, author in doomed.items():
+        actor.record(Action.ERASE_MESSAGE, author, message=str(message))
+    deleting.remove_messages(conversation, list(doomed))

@@ -25,7 +25,15 @@ Uploads = dict[str, Row]  # by id
 MESSAGES_PER_PAGE = 1000
 ROWS_SHOWN = 200
 # These have a place of their own, or mean something only to a program.
-NOT_TABULATED = ("conversations", "memberships", "messages", "attachments", "stream_sessions", "frames")
+NOT_TABULATED = (
+    "conversations",
+    "memberships",
+    "messages",
+    "attachments",
+    "stream_sessions",
+    "frames",
+    "reply_sources",
+)
 # Where a field's own name would mean nothing to the reader.
 HEADINGS = {
     "action_flag": "Action (1 added, 2 changed, 3 deleted)",

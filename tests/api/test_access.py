@@ -29,11 +29,12 @@ def staff(outcome):
 TABLE = {
     MEMBERS: """
         getConversation listMembers listMessages getMessage readReply getSummary downloadAttachment
+        listDerivedFromConversation listDerivedFromMessage
         listBranch downloadConversation /c/{conversation}/ socket:join socket:event""",
     WRITERS: "updateConversation sendMessage regenerateReply",
     OWNER: """
         deleteConversation addMember removeMember handOver listLinks createLink revokeLink stopReply
-        answerApproval""",
+        answerApproval listPrivateReplies deleteMessage""",
     PRIVATE: """
         deleteAttachment getImport getAssistant updateAssistant deleteAssistant revokeToken
         /settings/assistants/{assistant}/ /settings/assistants/{assistant}/delete/

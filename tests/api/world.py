@@ -47,6 +47,7 @@ USES_UP = {
     **dict.fromkeys(
         ["deleteConversation", "handOver", "removeMember"], "conversation message link attachment"
     ),
+    "deleteMessage": "message link",
     "revokeLink": "link",
     "deleteAssistant": "assistant",
     "revokeToken": "token",

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 from assistant.turn.limits import PARTIAL_HEADING
@@ -71,19 +69,6 @@ def test_a_summary_a_limit_and_a_heading_are_marked_in_their_replies(chat, page,
         expect(chat.replies.nth(index)).to_contain_text(text)
     page.get_by_role("link", name="the last message that it covers").last.click()
     expect(page.locator(".marked")).to_contain_text("What does step 0 do?")
-
-
-def test_the_share_dialog_says_why_recalled_text_keeps_members_out(chat, page, server, ada, bob):
-    conversation = add_conversation(ada.username, length=2, current=2)
-    conversation.holds_recall = True
-    conversation.save()
-    page.goto(f"{server.url}/c/{conversation.pk}/")
-
-    chat.button("Share").click()
-    page.get_by_label("Username").fill(bob.username)
-    chat.button("Add").click()
-
-    expect(page.get_by_role("alert")).to_have_text(re.compile("^Nobody can be added.* your other ones"))
 
 
 def test_a_filter_a_length_limit_and_a_retry_each_show_as_what_they_are(site, sign_in, ada, provider):

@@ -28,12 +28,20 @@ test("after messages.changed nothing old is shown, not even from a late answer",
   server.message("m4").parts = [];
 
   tab.store.hear({ type: "event", event: "messages.changed", conversation: "c" });
-  expect(tab.texts).toEqual([]);
   await answers();
   for (const release of held) release();
   await answers();
 
-  expect(tab.texts).toEqual(["b", "B", "", "C"]);
+  expect(tab.texts).toEqual(["a", "A", "b", "B", "", "C"]);
+});
+
+test("after messages.changed nothing is shown if the messages cannot be fetched again", async () => {
+  server.network = unreachable;
+
+  tab.store.hear({ type: "event", event: "messages.changed", conversation: "c" });
+  await answers();
+
+  expect(tab.texts).toEqual([]);
 });
 
 test("a reconnect drops what was erased or withheld meanwhile, on older pages too, with no blank", async () => {

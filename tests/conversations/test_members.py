@@ -168,17 +168,6 @@ def test_a_conversation_remembers_that_it_was_shared(owner, bob, conversation, p
     assert Conversation.objects.get().ever_shared
 
 
-def test_nobody_is_added_where_a_model_has_read_the_owners_other_conversations(owner, bob, path):
-    Conversation.objects.update(holds_recall=True)
-
-    refusal = owner.request("POST", path, {"username": "bob", "role": "viewer"})
-
-    assert refusal.status_code == 400
-    assert "has read from your other" in refusal.json()["error"]["message"]
-    assert roles(owner, path) == {"ada": "owner"}
-    assert not Conversation.objects.get().ever_shared
-
-
 def test_a_full_conversation_takes_no_more_but_roles_still_change(owner, editor, eve, path, monkeypatch):
     monkeypatch.setattr("conversations.actions.MEMBERS", 2)
 

@@ -23,6 +23,8 @@ from assistant.models import Budget, Preferences, Reservation, SavedAssistant, T
 from conversations import access, tree
 from conversations.actions import create_conversation, share
 from conversations.models import Attachment, Import, Link, Summary
+from conversations.sources import records
+from conversations.sources.references import Source
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.queue import request_export
@@ -43,11 +45,10 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
     sent = send_message(user, conversation, question, **options)
     (claim,) = leases.claim_sessions(1, only=sent.reply.pk)
-    history = PromptBuilder(sent.reply, offer := catalog.find(sent.reply.model, sent.reply.author_id)).fit(
-        None
-    )
+    model = catalog.find(sent.reply.model, sent.reply.author_id)
+    history = PromptBuilder(sent.reply, model).fit(None)
     request = Request(history.messages)
-    usage.open_call(uuid.uuid4(), user.pk, offer, request, history.authors, reply_id=claim.stream)
+    usage.open_call(uuid.uuid4(), user.pk, model, request, history.authors, reply_id=claim.stream)
     _say(claim, answer)
     if not live:
         end(claim.stream, Ending.complete({"finishReason": "stop"}))
@@ -118,6 +119,7 @@ def _fill_conversations(user, colleague, mark):
     _delegate(first.reply, mark("brief"), mark("finding"))
     summary = {"last": first.message, "steps": 1, "authors": [str(user.pk)], "text": mark("summary")}
     Summary.objects.create(conversation_id=own, reply=first.reply, **summary)
+    records.record(first.reply, [Source("instructions", user.pk)])
     Link.objects.create(conversation_id=own, creator=user, message=first.reply, digest=uuid.uuid4().hex)
     exchange(user, own, mark("branch"), mark("branchanswer"), parent=None)
     hosted, visited = conversation_of(user, colleague), conversation_of(colleague, user)

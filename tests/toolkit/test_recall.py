@@ -3,6 +3,7 @@ import random
 import re
 import threading
 import uuid
+from dataclasses import replace
 
 import pytest
 from django.db import connection, transaction
@@ -12,6 +13,8 @@ from assistant.models import Preferences
 from assistant.tools.base import OUTPUT_CHARACTERS
 from conversations import actions, tree
 from conversations.models import MESSAGE_BYTES, Conversation
+from conversations.sources.references import Source
+from conversations.sources.resolving import resolve
 from tests.harness.client import Client
 from tests.harness.waiting import PATIENCE, eventually
 from toolkit.recall import answering, scope
@@ -54,7 +57,12 @@ def recall(provider, call, *requests):
 
 
 def find(user, **request):
-    return answering.find(scope.readable(earlier(user, "Now")[0]), Request(**request))
+    """The page, with its text as the user reads it."""
+    [reply] = earlier(user, "Now")
+    page = answering.find(scope.readable(reply), Request(**request))
+    scope.admit(reply, page.sources)
+    [part] = resolve({reply.pk: [{"output": page.text}]}, user.pk).parts[reply.pk]
+    return replace(page, text=part["output"])
 
 
 def try_sharing(client, reply, guest):
@@ -73,7 +81,7 @@ def test_a_model_finds_a_message_reads_on_and_cites_it(client, provider, ada, bo
     assert ["harbour" in result for result in call.results] == [False, True]
     sources = {(part["title"], part["url"]) for part in client.ended(reply)["parts"] if "url" in part}
     assert sources == {("Holiday", f"/c/{question.conversation_id}/?message={question.pk}")}
-    assert try_sharing(client, reply, bob).status_code == 400
+    assert try_sharing(client, reply, bob).status_code == 409
 
 
 def test_only_other_private_conversations_are_read_and_empty_results_leave_sharing_open(
@@ -135,7 +143,7 @@ def test_the_later_of_recalling_and_sharing_is_refused(client, provider, ada, bo
 
     if first == "recall":
         assert "secret" in found
-        assert try_sharing(client, reply, bob).status_code == 400
+        assert try_sharing(client, reply, bob).status_code == 409
     else:
         assert found == nothing == REFUSED
         assert try_sharing(client, reply, bob).status_code < 300
@@ -155,7 +163,7 @@ def test_recalling_and_sharing_wait_for_each_other(transactional_db, ada, bob, r
             return cursor.fetchone()[0]
 
     client, outcomes = Client(ada), []
-    steps = [share, lambda: scope.admit(reply, has_text=True)]
+    steps = [share, lambda: scope.admit(reply, [Source("message", uuid.uuid4())])]
     first, second = steps[::-1] if recall_is_first else steps
     rival = threading.Thread(target=lambda: (outcomes.append(second()), connection.close()))
     with transaction.atomic():
@@ -253,7 +261,7 @@ def test_the_log_has_counts_and_neither_content_nor_fingerprints(client, provide
         ("lookup", False, True, False, 0),
     ]
     [chain] = lines("recall_chain")
-    size = sum(len(result.removeprefix(f"{REPEATED}\n\n").encode()) for result in call.results)
+    size = answering.EXCERPT_CHARACTERS + 3 * len(text)
     totals = {
         "ending": "completed",
         "rounds": 5,

@@ -1,11 +1,14 @@
 """The rules of recall themselves. test_recall.py checks that the tool asks them."""
 
+from uuid import uuid4
+
 import pytest
 from django.db import transaction
 
 from accounts.models import User
 from assistant.models import Preferences
 from conversations.models import Conversation
+from conversations.sources.references import Source
 from tests.privacy.everything import conversation_of, say
 from tests.privacy.locks import FREE, HELD, lock_on
 from toolkit.recall import scope
@@ -35,7 +38,10 @@ def test_only_ones_own_choice_or_restriction_turns_recall_off(ada, bob, eve):
 def test_a_conversation_is_marked_only_when_recalled_text_enters_it(ada, bob):
     found, empty, shared = reply_for(ada), reply_for(ada), reply_for(ada, bob)
 
-    admitted = [scope.admit(reply, has_text=reply != empty) for reply in (found, empty, shared)]
+    admitted = [
+        scope.admit(reply, [Source("message", uuid4())] * (reply != empty))
+        for reply in (found, empty, shared)
+    ]
 
     assert admitted == [True, True, False]
     assert Conversation.objects.get(holds_recall=True) == found.conversation
@@ -46,6 +52,6 @@ def test_the_conversation_is_held_while_a_result_is_admitted(transactional_db, a
     replies = [reply_for(ada), reply_for(ada)]
 
     with transaction.atomic():
-        scope.admit(replies[0], has_text=False)
+        scope.admit(replies[0], [])
 
         assert [lock_on(reply.conversation) for reply in replies] == [HELD, FREE]

@@ -12,7 +12,7 @@ from conversations.search.hits import NEWEST_FIRST, messages_matching
 from conversations.search.keys import phrases_of
 from conversations.search.snippets import pattern_of, start_of
 from conversations.tree import was_canceled
-from toolkit.recall.page import Page, Passage, attributes
+from toolkit.recall.page import Page, Passage, attributes, title_of
 from toolkit.recall.request import Request
 
 HITS = 8
@@ -53,29 +53,27 @@ def _search(conversations: QuerySet[Conversation], request: Request) -> Page:
         start = start_of(text := prose_of(hit.parts), pattern)
         passages.append(passage := Passage(hit, start, text[start : start + EXCERPT_CHARACTERS]))
         blocks.append(
-            passage.quoted(len(text), conversation=hit.conversation_id, title=hit.conversation.title)
+            passage.quoted(len(text), conversation=hit.conversation_id, title=title_of(hit.conversation_id))
         )
     if len(hits) > HITS:
         blocks.append(f"For older ones, search again with offset={request.offset + HITS}.")
-    return Page("\n\n".join(blocks), tuple(passages), tuple(passage.source for passage in passages))
+    return Page("\n\n".join(blocks), tuple(passages), tuple(passage.citation for passage in passages))
 
 
 def _read(conversations: QuerySet[Conversation], request: Request) -> Page:
     messages = Message.objects.filter(
         restriction.usable("author"), conversation__in=conversations.values("pk")
     )
-    messages = (
-        messages.exclude(was_canceled()).select_related("conversation").defer("text_key").order_by("position")
-    )
+    messages = messages.exclude(was_canceled()).defer("text_key").order_by("position")
     first = (messages.filter(pk=_id(request.message)) if request.message else messages).first()
     if first is None:
         raise ToolError(NOT_FOUND)
     onwards = messages.filter(conversation=first.conversation_id, position__gte=first.position)
     passages, blocks = _fill(onwards, request.offset)
-    head = f"Conversation {attributes(id=first.conversation_id, title=first.conversation.title)}"
-    if not passages:  # without the title, since the conversation that asked stays shareable
+    head = f"Conversation {attributes(id=first.conversation_id, title=title_of(first.conversation_id))}"
+    if not passages:  # without the title, so that the reply has drawn on nothing
         return Page("\n\n".join(["There is no text here.", *blocks]))
-    return Page("\n\n".join([head, *blocks]), tuple(passages), (passages[0].source,))
+    return Page("\n\n".join([head, *blocks]), tuple(passages), (passages[0].citation,))
 
 
 def _fill(messages: QuerySet[Message], offset: int) -> tuple[list[Passage], list[str]]:

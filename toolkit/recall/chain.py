@@ -50,7 +50,7 @@ class Chain:
         )
         # To try other words is not to repeat oneself, though every empty result reads the same.
         is_repeat = same_arguments or (same_result and bool(page.passages))
-        size = len(page.text.encode())
+        size = sum(len(each.text.encode()) for each in page.passages)
         self._totals.update(repeats=int(is_repeat), empty_results=int(not page.passages), bytes=size)
         if number <= LOGGED_ROUNDS:
             logger.info(

@@ -1,5 +1,7 @@
 """What recall may read, and where its results may go."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.db.models import Exists, QuerySet
 
@@ -7,6 +9,8 @@ from accounts import restriction
 from assistant.models import Preferences
 from conversations import access
 from conversations.models import Conversation, Message
+from conversations.sources import records
+from conversations.sources.references import Source
 
 
 def is_allowed(reply: Message) -> bool:
@@ -19,11 +23,11 @@ def readable(reply: Message) -> QuerySet[Conversation]:
 
 
 @transaction.atomic
-def admit(reply: Message, *, has_text: bool) -> bool:
-    """Whether a result may enter the reply. Sharing takes the same lock, so whichever is later fails."""
+def admit(reply: Message, sources: Collection[Source]) -> bool:
+    """Whether a result may enter the reply. Sharing takes the same lock, so the later one sees the other."""
     access.lock_conversation(reply.conversation_id)
-    if (allowed := is_allowed(reply)) and has_text:
-        Conversation.objects.filter(pk=reply.conversation_id).update(holds_recall=True)
+    if allowed := is_allowed(reply):
+        records.record(reply, sources)
     return allowed
 
 

@@ -45,13 +45,13 @@ class Recall(TypedTool[Request]):
         request, reply = self.parse(arguments), self._log.reply
         number = self._chain.begin_round(request)
         page = await database.reads.run_with_retry(find, scope.readable(reply), request)
-        if not await self._log.pump.guarded(scope.admit, reply, has_text=bool(page.passages)):
+        if not await self._log.pump.guarded(scope.admit, reply, page.sources):
             page = Page(REFUSED, failed=True)
         is_stalled = self._chain.end_round(number, request, page, self._log.step_count)
         self.is_exhausted = self._chain.is_exhausted
         if is_stalled:
             return Result(f"{REPEATED}\n\n{page.text}", failed=page.failed)
-        return Result(page.text, failed=page.failed, sources=page.sources)
+        return Result(page.text, failed=page.failed, sources=page.citations)
 
     def close(self, ending: Ending) -> None:
         self._chain.close(ending)

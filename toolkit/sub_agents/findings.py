@@ -8,6 +8,7 @@ from assistant.tools.base import OUTPUT_CHARACTERS
 from assistant.tools.results import LocatedCitation, Result
 from conversations.models import Message
 from conversations.prose import file_names
+from conversations.sources.references import cut, length
 from streams.fold import Part
 from streams.models import Status
 
@@ -55,8 +56,8 @@ def _everything(parts: list[Part]) -> Iterator[str]:
 def _fitted(pieces: list[str]) -> str:
     """If they do not fit, the longest give way, so that something of each is left."""
     pieces, room, share = pieces[-(ROOM // SHORTEST_SHARE) :], ROOM, ROOM
-    for left, size in zip(range(len(pieces), 0, -1), sorted(map(len, pieces)), strict=True):
+    for left, size in zip(range(len(pieces), 0, -1), sorted(map(length, pieces)), strict=True):
         if size > (share := room // left - len(" [cut]\n\n")):
             break
         room -= size + len("\n\n")
-    return "\n\n".join(piece if len(piece) <= share else f"{piece[:share]} [cut]" for piece in pieces)
+    return "\n\n".join(piece if length(piece) <= share else f"{cut(piece, share)} [cut]" for piece in pieces)

@@ -14,6 +14,7 @@ from assistant.tools.runs import key_of
 from assistant.tools.signature import TypedTool
 from conversations import tree
 from conversations.models import Message
+from conversations.sources import records
 from plumbing import database
 from streams import actions as streams
 from toolkit.sub_agents.findings import findings_of
@@ -73,5 +74,5 @@ class Task(TypedTool[Brief]):
 def _dispatch(caller: Message, child: UUID) -> None:
     is_awaited = ToolRun.objects.filter(pk=child, finished_at=None).exists()
     if is_awaited and not Message.with_tasks.filter(pk=child).exists():
-        tree.append_task(caller, child)
+        records.inherit(tree.append_task(caller, child), caller)
         streams.open_child(child, caller.author_id, parent=caller.pk)

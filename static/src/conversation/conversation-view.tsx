@@ -20,7 +20,7 @@ export function ConversationView() {
   if (tree?.state.value === "missing") return <Missing />;
 
   const hasNoMessages = !tree || (tree.state.value === "ready" && tree.branch.value.length === 0);
-  const isBlank = hasNoMessages && store.unsent.value.length === 0;
+  const isBlank = hasNoMessages && store.unsent.value.length === 0 && !store.conversation.value?.emptied;
   // The composer keeps its place in both layouts, so that it keeps the focus after the first message.
   return (
     <main class={`conversation ${isBlank ? "blank" : ""}`}>

@@ -1,5 +1,6 @@
 import { ArrowDown } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
+import { Gap } from "../deleting/gap.tsx";
 import { t } from "../i18n.ts";
 import { Reply } from "../messages/reply.tsx";
 import { UnsentMessage, UserMessage } from "../messages/user-message.tsx";
@@ -33,6 +34,9 @@ export function Transcript({ tree }: { tree: Tree | null }) {
       <div class="scroller" tabIndex={-1} ref={follow.scroller} onScroll={follow.onScroll}>
         <div class="messages column">
           {tree?.state.value === "loading" && <p class="loading">{t("Loading…")}</p>}
+          {tree?.state.value === "ready" && branch.length === 0 && store.conversation.value?.emptied && (
+            <Gap />
+          )}
           {tree?.hasEarlier && (
             <button type="button" class="button earlier" onClick={() => attempt(tree.loadEarlier())}>
               {t("Show earlier messages")}
@@ -73,9 +77,13 @@ function placeOf(unsent: Unsent, branch: TreeNode[]): string | null {
 function StoredMessage({ node, next, isMarked }: { node: TreeNode; next?: TreeNode; isMarked: boolean }) {
   const message = node.message.value;
   return (
-    <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
-      {message.role === "user" ? <UserMessage message={message} reply={next} /> : <Reply reply={message} />}
-    </div>
+    <>
+      {message.removed_before && <Gap />}
+      <div class={isMarked ? "marked" : undefined} tabIndex={isMarked ? -1 : undefined}>
+        {message.role === "user" ? <UserMessage message={message} reply={next} /> : <Reply reply={message} />}
+      </div>
+      {message.removed_after && !next?.message.value.removed_before && <Gap />}
+    </>
   );
 }
 

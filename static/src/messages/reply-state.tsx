@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { CircleAlert, CircleStop, Clock, Flag, Link2, Scissors, ShieldAlert } from "lucide-preact";
+import { CircleAlert, CircleStop, Clock, Flag, Link2, Scissors, ShieldAlert, Unlink } from "lucide-preact";
 import { showAction } from "../conversation/off-screen.tsx";
 import { t } from "../i18n.ts";
 import { isFinished, type Message } from "../server/types.ts";
@@ -20,6 +20,9 @@ export function ReplyState({ reply }: Props) {
     <>
       {!!reply.metadata.continued && (
         <Note icon={Link2}>{t("This reply was continued after an interruption.")}</Note>
+      )}
+      {reply.source_deleted && (
+        <Note icon={Unlink}>{t("This reply drew on a source that has been deleted.")}</Note>
       )}
       <Limit reply={reply} />
       {isFinished(reply) ? <Ending reply={reply} /> : <Underway reply={reply} />}
@@ -72,7 +75,8 @@ function Ending({ reply }: Props) {
   const { store } = useApp();
   const isLast = store.branch.value.at(-1)?.id === reply.id && store.sending.value.length === 0;
   const retry = store.mayWrite &&
-    !reply.caller && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
+    !reply.caller &&
+    !reply.removed_before && { label: t("Retry"), run: () => thenWrite(store.regenerate(reply.id)) };
   const carryOn = store.mayWrite && isLast && { label: t("Continue"), run: askToContinue };
 
   function askToContinue() {

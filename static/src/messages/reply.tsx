@@ -1,4 +1,5 @@
 import { RefreshCw, Shuffle } from "lucide-preact";
+import { DeleteButton } from "../deleting/delete-button.tsx";
 import { t } from "../i18n.ts";
 import { ModelChoices } from "../models/model-choices.tsx";
 import { isBusy, isFinished, type Message } from "../server/types.ts";
@@ -31,20 +32,22 @@ function Actions({ reply }: { reply: Message }) {
   const { store } = useApp();
   const text = textOf(reply.parts);
   const heading = reply.metadata.heading ? `## ${reply.metadata.heading}\n\n` : "";
+  const mayRegenerate = store.mayWrite && !reply.removed_before; // its question is gone
   const offersRetry = reply.status === "failed";
   const isWithdrawn = store.models.isWithdrawnIn(reply.conversation);
   const hasOtherModels = store.models.offered.value.length > (isWithdrawn ? 0 : 1);
   return (
     <>
       {text && <CopyButton text={heading + text} label={t("Copy as Markdown")} />}
-      {store.mayWrite && !offersRetry && !isWithdrawn && (
+      {mayRegenerate && !offersRetry && !isWithdrawn && (
         <IconButton
           icon={RefreshCw}
           label={t("Regenerate")}
           onClick={() => thenWrite(store.regenerate(reply.id))}
         />
       )}
-      {store.mayWrite && hasOtherModels && <RegenerateWith reply={reply.id} />}
+      {mayRegenerate && hasOtherModels && <RegenerateWith reply={reply.id} />}
+      <DeleteButton message={reply} />
       <ServedBy {...reply.metadata} />
     </>
   );

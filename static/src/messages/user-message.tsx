@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { CircleAlert, Clock, EyeOff, Pencil } from "lucide-preact";
 import { Editor } from "../composer/editor.tsx";
+import { DeleteButton } from "../deleting/delete-button.tsx";
 import { t } from "../i18n.ts";
 import type { Message } from "../server/types.ts";
 import type { Draft } from "../store/drafts.ts";
@@ -33,6 +34,7 @@ export function UserMessage({ message, reply }: { message: Message; reply?: Tree
       <div class="message-actions">
         {content.text && <CopyButton text={content.text} label={t("Copy message")} />}
         {mayEdit && <EditButton message={message} content={content} />}
+        <DeleteButton message={message} />
         <Versions message={message} />
       </div>
     </article>
@@ -41,8 +43,8 @@ export function UserMessage({ message, reply }: { message: Message; reply?: Tree
 
 /** The server leaves a message out of later prompts if its reply was stopped with nothing in it. */
 function LeftOut({ reply }: { reply: TreeNode }) {
-  const { status, parts, metadata } = reply.message.value;
-  if (status !== "canceled" || parts.length > 0 || metadata.withheld) return null;
+  const { status, parts, metadata, removed_before } = reply.message.value;
+  if (removed_before || status !== "canceled" || parts.length > 0 || metadata.withheld) return null;
   return <Note icon={EyeOff}>{t("Cancelled, so later replies will not see this.")}</Note>;
 }
 

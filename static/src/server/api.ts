@@ -11,6 +11,7 @@ import type {
   Model,
   NewMessage,
   Page,
+  SourcedReply,
 } from "./types.ts";
 import { upload } from "./upload.ts";
 
@@ -25,7 +26,8 @@ export const api = {
     request<Conversation>("POST", "/api/conversations/", { id, temporary }),
   changeConversation: (id: string, changes: ConversationChanges) =>
     request<Conversation>("PATCH", `/api/conversations/${id}/`, changes),
-  deleteConversation: (id: string) => request<void>("DELETE", `/api/conversations/${id}/`),
+  deleteConversation: (id: string, derived = false) =>
+    request<void>("DELETE", `/api/conversations/${id}/?derived=${derived}`),
   branch: (conversation: string, query: BranchQuery) =>
     request<BranchPage>("GET", `/api/conversations/${conversation}/branch/?${withoutNulls(query)}`),
   message: (id: string) => request<Message>("GET", `/api/messages/${id}/`),
@@ -49,6 +51,15 @@ export type Api = typeof api;
 
 export async function summaryIn(reply: string): Promise<string> {
   return (await request<{ text: string }>("GET", `/api/messages/${reply}/summary/`)).text;
+}
+
+export function deleteMessage(id: string, derived: boolean): Promise<void> {
+  return request("DELETE", `/api/messages/${id}/?derived=${derived}`);
+}
+
+/** The user's replies elsewhere that drew on it. */
+export function derivedFrom(kind: "conversations" | "messages", id: string): Promise<Page<SourcedReply>> {
+  return request("GET", `/api/${kind}/${id}/derived-replies/`);
 }
 
 export function download(conversation: string, format: "markdown" | "json"): void {

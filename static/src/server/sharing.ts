@@ -1,5 +1,5 @@
 import { request } from "./api.ts";
-import type { Conversation, Page, Person } from "./types.ts";
+import type { Conversation, Page, Person, SourcedReply } from "./types.ts";
 
 export type Role = Conversation["role"];
 
@@ -18,12 +18,20 @@ export function sharingOf(conversation: string) {
   const path = `/api/conversations/${conversation}`;
   return {
     members: () => everyPage<Member>(`${path}/members/`),
-    share: (username: string, role: Role) => request<Member>("POST", `${path}/members/`, { username, role }),
+    share: (username: string, role: Role, confirm = false) =>
+      request<Member>("POST", `${path}/members/`, { username, role, confirm }),
     remove: (user: string) => request<void>("DELETE", `${path}/members/${user}/`),
     handOver: (username: string) => request<Member>("POST", `${path}/owner/`, { username }),
     /** As many as a conversation can have fit on one page. */
     links: () => request<Page<ReadOnlyLink> & { allowed: boolean }>("GET", `${path}/links/`),
-    createLink: () => request<ReadOnlyLink & { url: string }>("POST", `${path}/links/`, {}),
+    createLink: (message: string | null, confirm: boolean) =>
+      request<ReadOnlyLink & { url: string }>("POST", `${path}/links/`, {
+        message: message ?? undefined,
+        confirm,
+      }),
+    /** Those of every branch, or of the one that ends in `end`. */
+    privateReplies: (end?: string | null) =>
+      request<Page<SourcedReply>>("GET", `${path}/private-replies/${end ? `?end=${end}` : ""}`),
     revokeLink: (link: string) => request<void>("DELETE", `${path}/links/${link}/`),
   };
 }

@@ -20,6 +20,8 @@ export interface Conversation {
   running: Pick<Message, "id" | "author"> | null;
   shared: boolean;
   temporary: boolean;
+  /** Whether all its messages were once deleted. */
+  emptied?: boolean;
   /** The model that this member last used here, if any. It may no longer be on offer. */
   model_key: string | null;
 }
@@ -108,6 +110,20 @@ export interface Message {
   metadata: Metadata;
   status: Status;
   error: { message: string } | null;
+  /** These two mark the place of messages that were deleted. */
+  removed_before?: boolean;
+  removed_after?: boolean;
+  /** Whether it drew on something that has been deleted since. */
+  source_deleted?: boolean;
+}
+
+/** A reply that drew on something outside its conversation. */
+export interface SourcedReply {
+  id: string;
+  conversation: string;
+  title: string;
+  excerpt: string;
+  drew_on: ("conversations" | "instructions")[];
 }
 
 /** To a request for approval. */

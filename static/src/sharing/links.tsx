@@ -3,13 +3,20 @@ import { t } from "../i18n.ts";
 import { type ReadOnlyLink, sharingOf } from "../server/sharing.ts";
 import type { Conversation } from "../server/types.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
+import { useConfirmation } from "./confirmation.tsx";
 import { useRemote } from "./use-remote.ts";
 
 export function Links({ conversation }: { conversation: Conversation }) {
   const sharing = sharingOf(conversation.id);
   const { value: links, problem, change } = useRemote(conversation, sharing.links);
   const [made, setMade] = useState<{ id: string; url: string }>();
-  const create = () => change(sharing.createLink().then(setMade));
+  const end = conversation.current;
+  const { share, question } = useConfirmation(
+    t("Create it anyway"),
+    () => sharing.privateReplies(end),
+    change,
+  );
+  const create = () => share((confirm) => sharing.createLink(end, confirm).then(setMade));
   function revoke(id: string) {
     change(sharing.revokeLink(id).then(() => setMade((shown) => (shown?.id === id ? undefined : shown))));
   }
@@ -32,7 +39,8 @@ export function Links({ conversation }: { conversation: Conversation }) {
         </ul>
       )}
       {problem && <p role="alert">{problem}</p>}
-      {links?.allowed && (
+      {question}
+      {links?.allowed && !question && (
         <button type="button" class="button" onClick={create}>
           {t("Create a link")}
         </button>

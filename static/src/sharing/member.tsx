@@ -70,7 +70,7 @@ export function ManagedMember({ conversation, member: { id, username, role }, ch
   );
 }
 
-function focus(element: HTMLElement | null): void {
+export function focus(element: HTMLElement | null): void {
   element?.focus();
 }
 

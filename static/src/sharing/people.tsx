@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 import { type Role, sharingOf } from "../server/sharing.ts";
 import type { Conversation } from "../server/types.ts";
+import { useConfirmation } from "./confirmation.tsx";
 import { ManagedMember, PlainMember, RolePicker } from "./member.tsx";
 import { type Change, useRemote } from "./use-remote.ts";
 
@@ -29,10 +30,12 @@ export function People({ conversation }: { conversation: Conversation }) {
 function Invitation({ conversation, change }: { conversation: string; change: Change }) {
   const [username, setUsername] = useState("");
   const [role, setRole] = useState<Role>("editor");
+  const sharing = sharingOf(conversation);
+  const { share, question } = useConfirmation(t("Share anyway"), sharing.privateReplies, change);
   function submit(event: Event) {
     event.preventDefault();
-    const added = sharingOf(conversation).share(username, role);
-    change(added.then(() => setUsername((typed) => (typed === username ? "" : typed))));
+    const clear = () => setUsername((typed) => (typed === username ? "" : typed));
+    share((confirm) => sharing.share(username, role, confirm).then(clear));
   }
   return (
     <>
@@ -53,6 +56,7 @@ function Invitation({ conversation, change }: { conversation: string; change: Ch
           {t("Add")}
         </button>
       </form>
+      {question}
     </>
   );
 }

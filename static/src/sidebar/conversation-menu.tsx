@@ -12,6 +12,7 @@ import {
   Users,
 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { DeleteConversationDialog } from "../deleting/delete-dialog.tsx";
 import { t } from "../i18n.ts";
 import { download } from "../server/api.ts";
 import type { Conversation, ConversationChanges } from "../server/types.ts";
@@ -30,7 +31,7 @@ interface Props {
 export function ConversationMenu({ conversation, ...button }: Props & { id: string; label: string }) {
   const { id, role, temporary } = conversation;
   const rename = () => openDialog(<RenameDialog conversation={conversation} />);
-  const remove = () => openDialog(<DeleteDialog conversation={conversation} />);
+  const remove = () => openDialog(<DeleteConversationDialog conversation={conversation} />);
   const leave = () => openDialog(<LeaveDialog conversation={conversation} />);
   return (
     <Menu {...button}>
@@ -91,19 +92,6 @@ function RenameDialog({ conversation }: Props) {
         onFocus={(event) => event.currentTarget.select()}
         onInput={(event) => setTitle(event.currentTarget.value)}
       />
-    </Dialog>
-  );
-}
-
-function DeleteDialog({ conversation }: Props) {
-  const { store } = useApp();
-  const run = () => store.deleteConversation(conversation.id);
-  return (
-    <Dialog heading={t("Delete this conversation?")} action={{ label: t("Delete"), run, danger: true }}>
-      <strong class="truncated">
-        <bdi>{conversation.title}</bdi>
-      </strong>
-      <p>{t("Its messages are deleted for everyone in it. This cannot be undone.")}</p>
     </Dialog>
   );
 }

@@ -50,8 +50,9 @@ export class LiveReply {
   }
 
   /** Fetched parts are shown if they are further along, but frames are never folded onto them. */
-  receiveFetched({ parts, metadata, cursor, status }: Message): void {
-    if (cursor > this.message.peek().cursor) this.update({ parts, metadata, cursor });
+  receiveFetched({ parts, metadata, cursor, status, removed_before, source_deleted }: Message): void {
+    this.update({ removed_before, source_deleted });
+    if (cursor >= this.message.peek().cursor) this.update({ parts, metadata, cursor });
     if (status !== "queued") this.update({ status: statusOf(this.message.peek().parts) });
   }
 

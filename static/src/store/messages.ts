@@ -3,6 +3,7 @@ import type { Api } from "../server/api.ts";
 import { isNotFound } from "../server/errors.ts";
 import { type Command, type Delivery, isFinished, type Message } from "../server/types.ts";
 import { LiveReply } from "./live-reply.ts";
+import { hasReferences } from "./references.ts";
 
 /** Every message that this tab has seen, by id. Unfinished ones are followed, whether or not on screen. */
 export class Messages {
@@ -35,7 +36,7 @@ export class Messages {
       reply.receiveFrames(delivery.seq, delivery.frames);
     } else if (delivery.type === "end") {
       reply.receiveEnd(delivery.status, delivery.cursor);
-      if (this.hasFinished(id)) this.live.delete(id);
+      if (this.hasFinished(id)) this.finish(id);
     } else if (delivery.type === "error") {
       reply.joinFailed(delivery.code);
       void this.refresh(id);
@@ -71,6 +72,12 @@ export class Messages {
       reply.join();
     }
     return message;
+  }
+
+  /** Frames only refer to what a reply took from elsewhere. The server fills that in for each reader. */
+  private finish(id: string): void {
+    this.live.delete(id);
+    if (this.byId.get(id)?.peek().parts.some(hasReferences)) void this.refresh(id);
   }
 
   private hasFinished(id: string): boolean {

@@ -173,9 +173,14 @@ export class Store implements SocketListener, Courier {
     await this.sync.showNewReply(reply, [reply]);
   }
 
-  async deleteConversation(id: string): Promise<void> {
-    await this.api.deleteConversation(id);
+  async deleteConversation(id: string, derived = false): Promise<void> {
+    await this.api.deleteConversation(id, derived);
     this.forget(id);
+  }
+
+  /** For after this user has deleted one, in case the socket is down. */
+  messagesChanged(conversation: string): void {
+    this.sync.messagesChanged(conversation);
   }
 
   /** For a conversation that this user has just deleted or left. */

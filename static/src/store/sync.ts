@@ -60,6 +60,21 @@ export class Sync {
     else if (event.event === "resync") this.reload();
   }
 
+  /** The conversation on screen keeps its scroll position, unless it cannot be fetched again. */
+  messagesChanged(id: string): void {
+    const tree = this.tree.value;
+    if (id !== tree?.id) {
+      this.dropTree(id);
+      return;
+    }
+    tree.distrustEarlierAnswers();
+    const reloaded = this.reloadTree(tree).catch((error) => {
+      tree.clear();
+      throw error;
+    });
+    this.inBackground(reloaded);
+  }
+
   async showNewReply(reply: Message, created: [Message, ...Message[]]): Promise<void> {
     const tree = this.trees.get(reply.conversation);
     if (tree && !tree.hasPlaceFor(created[0])) await tree.load(reply.id);
@@ -104,12 +119,6 @@ export class Sync {
       if (this.conversations.get(tree.id)?.current !== message.parent) return;
       this.conversations.mirror(tree.id, { current: message.id });
     });
-  }
-
-  private messagesChanged(id: string): void {
-    if (id === this.tree.value?.id) this.tree.value.clear();
-    else this.dropTree(id);
-    this.inBackground(this.refresh(id, { messages: true }));
   }
 
   private reloadList(): Promise<void> {

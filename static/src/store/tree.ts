@@ -120,8 +120,12 @@ export class Tree {
     if (stopsShort || !this.has(this.current())) await this.loadBackTo(this.wanted);
   }
 
-  clear(): void {
+  distrustEarlierAnswers(): void {
     this.trustedFrom = ++this.clock;
+  }
+
+  clear(): void {
+    this.distrustEarlierAnswers();
     batch(() => {
       this.remove(new Set(this.nodes.peek().keys()));
       this.children.value = new Map();

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 import type { Call } from "../store/calls.ts";
+import { withoutReferences } from "../store/references.ts";
 import { spellOut, spellOutInput } from "./spell-out.ts";
 
 // Characters. Laying out more, and again with every frame, would make the page stutter.
@@ -28,7 +29,8 @@ export function Outcome({ call }: { call: Call }) {
   if (call.approval?.approved === false && call.approval.reason)
     return <Excerpt label={t("Reason")} text={call.approval.reason} isProse />;
   if (call.state !== "output-available") return null;
-  if (typeof call.output === "string") return <Excerpt label={t("Result")} text={call.output} isProse />;
+  if (typeof call.output === "string")
+    return <Excerpt label={t("Result")} text={withoutReferences(call.output)} isProse />;
   return <Value label={t("Result")} value={call.output} />;
 }
 

@@ -16,7 +16,8 @@ from tests.harness.client import Client, error_of, text_of
 
 def prompt_of(reply):
     stored = Message.objects.get(pk=reply["id"])
-    return system_prompt(stored, catalog.find(stored.model, stored.author_id))
+    pieces = system_prompt(stored, catalog.find(stored.model, stored.author_id))
+    return "\n\n".join(piece.text for piece in pieces), {piece.author for piece in pieces} - {None}
 
 
 def test_the_operator_speaks_first_then_the_assistant_then_whoever_asks(critic, ada, bob):

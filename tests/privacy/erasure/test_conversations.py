@@ -30,7 +30,7 @@ def branch(user, conversation):
     return texts
 
 
-def test_what_others_wrote_stays_readable_and_the_conversation_gets_an_owner_and_a_title(
+def test_what_others_wrote_stays_readable_and_the_conversation_gets_an_owner_but_no_title(
     ada, bob, eve, monkeypatch
 ):
     monkeypatch.setattr(withdrawal, "MESSAGES_AT_ONCE", 3)
@@ -45,7 +45,7 @@ def test_what_others_wrote_stays_readable_and_the_conversation_gets_an_owner_and
 
     assert branch(bob, shared) == branch(eve, shared) == ["bob asks 1", "Answer 1", "bob asks 4", "Answer 4"]
     seen = Client(bob).get(f"/api/conversations/{shared}/")
-    assert (seen["role"], seen["title"]) == ("owner", "bob asks 1")
+    assert (seen["role"], seen["title"]) == ("owner", "")
 
 
 def test_anothers_title_and_their_reply_to_the_erased_question_stay(ada, bob):

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from conversations.models import Conversation, Message
+from conversations.titles import set_title
 from privacy.audit import COMMAND
 from privacy.erasure.content import erase_content
 from privacy.models import AuditEntry, Export
@@ -50,15 +51,16 @@ def test_nothing_is_erased_if_one_of_the_authors_is_preserved(ada, bob, flag):
 @pytest.mark.parametrize(
     ("title", "erased", "afterwards"),
     [
-        ("A model's words", "Opening", "Second"),
-        ("Second", "Second", "Opening"),
+        ("A model's words", "Opening", ""),
+        ("Second", "Second", ""),
         ("Typed", "Second", "Typed"),
         ("Typed", "Greeting", "Typed"),
         ("His", "His", "His"),
     ],
 )
 def test_a_title_goes_with_the_message_that_it_may_come_from(ada, bob, title, erased, afterwards):
-    shared = conversation_of(ada, bob, title=title)
+    shared = conversation_of(ada, bob)
+    set_title(Conversation.objects.get(), title, ada.pk, typed=title == "Typed")
     said = {"Greeting": say(ada, shared, "Greeting", "assistant")}
     said |= {
         text: say(user, shared, text) for user, text in ((ada, "Opening"), (ada, "Second"), (bob, "His"))
@@ -66,7 +68,7 @@ def test_a_title_goes_with_the_message_that_it_may_come_from(ada, bob, title, er
 
     erase_content(COMMAND, messages=[said[erased].pk])
 
-    assert title_of(shared) == (afterwards, ada.pk)
+    assert title_of(shared) == (afterwards, ada.pk if afterwards else None)
 
 
 def test_messages_of_several_conversations_each_leave_their_own(ada):

@@ -1,0 +1,96 @@
+"""Turns references into text for one reader. Pages, downloads, exports and prompts all come through here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from conversations.models import Conversation, Message, ReplySource
+from conversations.sources.kinds import KINDS, Kind
+from conversations.sources.references import Reference, Source, filled_in, references_in
+
+Parts = list[dict[str, Any]]
+
+DELETED = "[Deleted]"
+HIDDEN = "[Private]"
+
+
+@dataclass
+class Resolved:
+    parts: dict[UUID, Parts]  # of each reply
+    sources: set[Source] = field(default_factory=set)  # those whose text is in them
+
+
+def resolve(replies: Mapping[UUID, Parts], reader: UUID | None) -> Resolved:
+    """Without a reader, nobody's text is filled in. It asks the database only if there is a reference.
+
+    A reference counts only if its source is on record for the reply, so no outside tool can forge one.
+    """
+    found = {pk: references for pk, parts in replies.items() if (references := set(references_in(parts)))}
+    if not found:
+        return Resolved(dict(replies))
+    rows = ReplySource.objects.filter(reply__in=found, kind__in=KINDS)
+    recorded = {(row.reply_id, row.kind, row.source_id): row.source for row in rows}
+    real = {pk: {each for each in found[pk] if (pk, each.kind, each.id) in recorded} for pk in found}
+    texts = _texts_of(set().union(*real.values()), reader)
+    gone = deleted(recorded.values())
+    resolved = Resolved(dict(replies))
+    for pk, references in real.items():
+        sources = {each: recorded[pk, each.kind, each.id] for each in references}
+        shown = {each: texts.get(each, DELETED if sources[each] in gone else HIDDEN) for each in references}
+        resolved.parts[pk] = _filled_in(replies[pk], shown)
+        resolved.sources |= {sources[each] for each in references if each in texts}
+    return resolved
+
+
+def _filled_in(parts: Parts, texts: Mapping[Reference, str]) -> Parts:
+    return [filled_in(part, lambda reference: texts.get(reference, str(reference))) for part in parts]
+
+
+def _texts_of(references: Collection[Reference], reader: UUID | None) -> dict[Reference, str]:
+    """Of those that the reader may read."""
+    spans = defaultdict(list)
+    for reference in references:
+        spans[reference.kind, reference.id].append(reference)
+    texts: dict[Reference, str] = {}
+    for name, kind, rows in _by_kind(references if reader else ()):
+        assert reader
+        for pk, text in kind.texts(rows.filter(kind.readable_by(reader))):
+            texts |= {reference: reference.part_of(text) for reference in spans[name, pk]}
+    return texts
+
+
+def deleted(sources: Iterable[Source]) -> set[Source]:
+    quoted = {source for source in sources if source.kind in KINDS}
+    left = {(name, pk) for name, _, rows in _by_kind(quoted) for pk in rows.values_list("pk", flat=True)}
+    return {source for source in quoted if (source.kind, source.id) not in left}
+
+
+def unreadable(sources: Collection[Source], reader: UUID | None) -> set[Source]:
+    """Those that are deleted, or are not the reader's to see."""
+    readable = set()
+    for name, kind, rows in _by_kind(sources if reader else ()):
+        assert reader
+        readable |= {(name, pk) for pk in rows.filter(kind.readable_by(reader)).values_list("pk", flat=True)}
+    return {source for source in sources if (source.kind, source.id) not in readable}
+
+
+def _by_kind(sources: Collection[Source | Reference]) -> Iterator[tuple[str, Kind, QuerySet[Any]]]:
+    for name, kind in KINDS.items():
+        if ids := {source.id for source in sources if source.kind == name}:
+            yield name, kind, kind.existing().filter(pk__in=ids)
+
+
+def drawn_from_deleted(replies: Collection[UUID]) -> set[UUID]:
+    rows = list(ReplySource.objects.filter(reply__in=replies, kind__in=KINDS))
+    gone = deleted(row.source for row in rows)
+    return {row.reply_id for row in rows if row.source in gone}
+
+
+def prompt_reader(reply: Message) -> UUID | None:
+    """Whose access a prompt has. Once a conversation is shared it has none, or a model could pass text on."""
+    is_private = Conversation.objects.filter(pk=reply.conversation_id, ever_shared=False).exists()
+    return reply.author_id if is_private else None
