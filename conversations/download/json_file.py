@@ -16,7 +16,10 @@ FORMAT = {"format": "steadychat.conversation", "version": 1}
 class FiledMessageSerializer(MessageExcerptSerializer):
     """A message in a downloaded conversation."""
 
-    kept = ("id", "parent", "role", "author", "created_at", "status", "error", "parts", "metadata")
+    kept = (
+        *("id", "parent", "role", "author", "created_at", "status", "error", "parts", "metadata"),
+        *("removed_before", "removed_after", "source_deleted"),
+    )
 
 
 class ConversationFileSerializer(serializers.Serializer[Any]):

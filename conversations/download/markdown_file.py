@@ -26,6 +26,8 @@ class MarkdownFile(Document):
         self._assistant = gettext("Assistant")
         self._withheld = gettext("This message is withheld.")
         self._unfinished = gettext("This reply was not finished.")
+        self._gap = gettext("A message was deleted here.")
+        self._source_deleted = gettext("This reply drew on a source that has been deleted.")
         self._attached = gettext("Attached: %(name)s")
 
     def message_ids(self) -> list[UUID]:
@@ -38,12 +40,16 @@ class MarkdownFile(Document):
         speaker = message["author"]["username"] if message["role"] == Message.Role.USER else self._assistant
         text = _with_fence_closed(prose_of(message["parts"], message["metadata"].get("heading", "")))
         blocks = [f"## {_literal(speaker)}", text, *(f"*{_literal(note)}*" for note in self._notes(message))]
+        if message["removed_before"]:
+            blocks.insert(0, f"*{_literal(self._gap)}*")
         return "".join(f"\n{block}\n" for block in blocks if block)
 
     def _notes(self, message: dict[str, Any]) -> list[str]:
         if message["metadata"].get("withheld"):
             return [self._withheld]
         notes = [self._attached % {"name": name} for name in file_names(message["parts"])]
+        if message["source_deleted"]:
+            notes.append(self._source_deleted)
         return notes if message["status"] == Status.COMPLETE else [*notes, self._unfinished]
 
 

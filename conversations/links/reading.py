@@ -15,6 +15,7 @@ from conversations.prose import prose_of
 PAGE_MESSAGES = 100
 PAGE_CHARACTERS = 200_000  # the message that passes this is the page's last
 MESSAGES_AT_ONCE = 10
+GAP = "gap"  # in place of a role, where a message was deleted
 
 
 @dataclass
@@ -49,14 +50,16 @@ def read(link: Link, start: int) -> Excerpt:
 
 def _title(branch: list[UUID]) -> str:
     """Not the conversation's, which may come from another branch, a file's name or a later renaming."""
-    questions = (text for _, role, text in _texts(branch[:MESSAGES_AT_ONCE]) if role == Message.Role.USER)
-    return titles.shorten(next(questions, ""))
+    opening = _texts(branch[:MESSAGES_AT_ONCE])
+    return titles.shorten(next((text for _, role, text in opening if role != Message.Role.ASSISTANT), ""))
 
 
 def _texts(ids: list[UUID]) -> Iterator[tuple[UUID, str, str]]:
     shown = Message.objects.filter(restriction.usable("author")).order_by("position")
     for offset in range(0, len(ids), MESSAGES_AT_ONCE):
         batch = shown.filter(pk__in=ids[offset : offset + MESSAGES_AT_ONCE])
-        for pk, role, parts, metadata in batch.values_list("pk", "role", "parts", "metadata"):
-            if text := prose_of(parts, metadata.get("heading", "")):
-                yield pk, role, text
+        for message in batch.defer("text_key"):
+            if message.removed_before:
+                yield message.pk, GAP, ""
+            if text := prose_of(message.parts, message.metadata.get("heading", "")):
+                yield message.pk, message.role, text

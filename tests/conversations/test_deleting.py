@@ -5,6 +5,7 @@ import pytest
 from accounts.models import User
 from conversations import actions, titles
 from conversations.models import Conversation
+from tests.conversations.test_download import read
 from tests.harness.client import Client, error_of, text_of
 from tests.privacy.everything import conversation_of, exchange, say
 
@@ -91,3 +92,17 @@ def test_a_title_made_from_it_goes_and_none_is_made_from_the_rest(ada, chat, typ
     delete(ada, first.message)
 
     assert Conversation.objects.get().title == ("Mine" if typed else "")
+
+
+def test_a_link_and_a_download_mark_the_gap_and_take_no_title_from_the_rest(
+    transactional_db, ada, chat, client
+):
+    first = exchange(ada, chat, "About Jo", "1")
+    exchange(ada, chat, "12 Elm Street", "2")
+    link = Client(ada).succeed("POST", f"/api/conversations/{chat}/links/")["url"]
+
+    delete(ada, first.message)
+
+    download = read(Client(ada).request("GET", f"/api/conversations/{chat}/download/"))
+    for text in (client.get(link).text, download):
+        assert (text.count("A message was deleted here."), text.count("12 Elm Street")) == (1, 1)

@@ -1,5 +1,6 @@
 import type { Part } from "../fold/types.ts";
 import { t } from "../i18n.ts";
+import { isOutOfReach } from "../store/references.ts";
 import { Link } from "../ui/link.tsx";
 
 type Source = Extract<Part, { sourceId: string }>;
@@ -25,6 +26,7 @@ export function Sources({ parts }: { parts: readonly Part[] }) {
 function Cited({ source }: { source: Source }) {
   if (source.type === "source-document") return <>{source.title || t("Untitled document")}</>;
   const [, conversation, message] = source.url.match(OUR_OWN) ?? [];
+  if (isOutOfReach(source)) return <>{source.title}</>;
   if (!conversation) return <WebPage {...source} />;
   return (
     <Link conversation={conversation} mark={message ? { message } : undefined}>

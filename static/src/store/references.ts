@@ -11,3 +11,8 @@ export function hasReferences(part: Part): boolean {
 export function withoutReferences(text: string): string {
   return text.replace(REFERENCE, "…");
 }
+
+/** Whether the server has said that a source is deleted, or not this user's to see. */
+export function isOutOfReach(source: Extract<Part, { type: "source-url" }>): boolean {
+  return hasReferences(source) && ["[Deleted]", "[Private]"].includes(source.title ?? "");
+}
