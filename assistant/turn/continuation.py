@@ -5,12 +5,12 @@ from functools import cached_property
 
 from assistant.turn import lead_in
 from assistant.turn.overlap import Overlap, Undecided
-from assistant.turn.seam import Ending
+from assistant.turn.seam import Ending, anchor_of
 from providers.prompt import PromptMessage, Request
 
 INSTRUCTION = (
-    "Your answer was cut off. Begin by repeating its last few words exactly, then carry on from there. "
-    "Do not start again, and do not mention the interruption."
+    "Your answer was cut off, perhaps inside a word. Do not start again, and do not mention the "
+    "interruption. Write the rest of it, and begin by repeating exactly these words:\n\n"
 )
 GROWTH = 1.05  # each look reads all the held text, so the next waits until that has grown by this factor
 
@@ -20,7 +20,8 @@ def continuing(history: tuple[PromptMessage, ...], said: str, *, by_prefill: boo
         return Request(history)
     if by_prefill:
         return Request(history, prefill=said)
-    return Request((*history, PromptMessage("assistant", said), PromptMessage("user", INSTRUCTION)))
+    instruction = PromptMessage("user", INSTRUCTION + anchor_of(said))
+    return Request((*history, PromptMessage("assistant", said), instruction))
 
 
 def stops_mid_sentence(said: str) -> bool:
@@ -76,6 +77,9 @@ class OverlapTrimmer:
         for start in (lead_in.without_assent(text), introduced):
             if start != text and (rest := self._after_a_repeat(start, may_grow=may_grow)) is not None:
                 return rest
+        start = lead_in.from_the_anchor(ending, text, may_grow=may_grow)
+        if start != text and (rest := self._after_a_repeat(start, may_grow=may_grow)) is not None:
+            return rest
         if ending.fence and introduced != text:
             return ending.paragraph_break() + text
         text = lead_in.without_ellipsis(lead_in.without_reopening(ending, text, may_grow=may_grow))

@@ -3,7 +3,7 @@
 import re
 
 from assistant.turn.overlap import Undecided
-from assistant.turn.seam import FENCE, Ending
+from assistant.turn.seam import FENCE, STOP, Ending, anchor_of
 
 # A preamble begins with one of the first, has one of the second, and has no word but these three kinds.
 OPENERS = (
@@ -17,6 +17,9 @@ FILLERS = (
 PREAMBLE_WORDS = f"{OPENERS} {ABOUT_GOING_ON} {FILLERS}".split()
 PREAMBLE_END = re.compile(r"(?:[:.!…]+[)\]*_]*|[)\]][*_]*)(?:\s+|$)|\n\s*")
 LONGEST_PREAMBLE = 200
+SHORTEST_ANCHOR = 12  # fewer characters could be the same by chance
+OPENING = 24  # characters by which a new start of the whole answer is known
+REMARK_END = re.compile(rf"{STOP.pattern}\W*\Z")
 ASSENT = re.compile(r"(?:Sure|Certainly|Okay|Of course|Sorry)[,.!] *")
 REMARK = re.compile(
     r"Sure|Certainly|Okay|Of course|Sorry|I'm sorry|I apologi[sz]e|Apologies|Here(?:.s| is| are)"
@@ -44,6 +47,26 @@ def without_preamble(text: str, *, may_grow: bool) -> str:
     about = next((word for word in reversed(words) if word[0].lower() in ABOUT_GOING_ON.split()), None)
     stop = about and PREAMBLE_END.search(text[: end + 1], about.end())
     return text[stop.end() :] if stop else text
+
+
+def from_the_anchor(ending: Ending, text: str, *, may_grow: bool) -> str:
+    """Leaves out a remark in any language, if the words that were asked for or the whole answer follow it.
+
+    A remark is one line, and begins and ends as a sentence does.
+    """
+    anchors = [anchor_of(ending.said), ending.said.lstrip()[:OPENING]]
+    anchors = [anchor for anchor in anchors if len(anchor) >= SHORTEST_ANCHOR]
+    first = text.lstrip("¡¿([*_")[:1]
+    if ending.fence or not anchors or (first and (first.islower() or not first.isalpha())):
+        return text
+    remark = re.match(r".*\s*[>\"“«「*.… ]*", text[:LONGEST_PREAMBLE])
+    for start in range(remark.end() + 1 if remark else 0):
+        for anchor in anchors:
+            if text.startswith(anchor, start) and REMARK_END.search(text, 0, start):
+                return text[start:]
+            if may_grow and anchor.startswith(text[start:]):
+                raise Undecided
+    return text
 
 
 def without_assent(text: str) -> str:

@@ -23,6 +23,7 @@ WORD_END = re.compile(
 )
 AFTER_A_DOT = re.compile(r"com|org|net|io|edu|gov|py|js|json|html|txt|md|csv|pdf|[a-z]")
 LONGEST_WORD = 40
+ANCHOR_WORDS, LONGEST_ANCHOR = 5, 60
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,14 @@ class Ending:
         if re.search(rf"\b{re.escape(start + end)}\b", self.said):
             return True
         return end != "a" and bool(WORD_END.fullmatch(end))
+
+
+def anchor_of(said: str) -> str:
+    """The words that a model is asked to repeat. The last may be cut, so it has to write that one anew."""
+    end = said[-2 * LONGEST_ANCHOR :]
+    whole = re.sub(rf"[^\s{UNSPACED}]+\Z", "", end) if end[-1:].isalnum() else end
+    words = re.findall(r"\S+\s*", whole)[-ANCHOR_WORDS:]
+    return "".join(words)[-LONGEST_ANCHOR:].strip() or end.strip()
 
 
 def open_fence(text: str) -> re.Match[str] | None:

@@ -20,6 +20,7 @@ CODE = "Here:\n\n```python\ndef f(n):\n    if n < 2:"
 TABLE_HEAD = "| Name | Size |\n|---|---|\n"
 TABLE = f"Sizes:\n\n{TABLE_HEAD}| Mars | 6779 |"
 STORY = "The keeper woke at dawn. He climbed the long stairs and lit"
+TURM = "Der Wärter erwachte und stieg die Treppe zum alten Leucht"
 
 # What was said, what the model then writes, and what is added to the answer.
 EXACT_REPEATS = [
@@ -99,6 +100,24 @@ PREAMBLES = [
     (STORY, "Here is the rest of the tale:\n\nand lit the lamp.", " the lamp."),
     (CODE, "Continuing the code:\n\n```python\n        return 1", "\n        return 1"),
 ]
+PREAMBLES_IN_OTHER_LANGUAGES = [
+    (
+        TURM,
+        "Gern! Hier geht es weiter:\n\nstieg die Treppe zum alten Leuchtturm hinauf.",
+        "turm hinauf.",
+    ),
+    (TURM, f"Entschuldigung. {TURM}turm hinauf.", "turm hinauf."),
+    (TURM, "¡Claro! Sigo: stieg die Treppe zum alten Leuchtturm.", "turm."),
+    ("Он поднялся по лестнице на старый ма", "Конечно.\nподнялся по лестнице на старый маяк.", "як."),
+    ("北京是中国的首都，有三千多年的历", "好的，我继续：\n北京是中国的首都，有三千多年的历史。", "史。"),
+    (STORY, "No problem, carrying on now.\n\nclimbed the long stairs and lit the lamp.", " the lamp."),
+    (f"{TURM}turm.", "Oben sah er:\n\nnichts.", " Oben sah er:\n\nnichts."),
+    (
+        "Mon: run 5 km and then drink some water.",
+        "Tue: go 2 km and then drink some water.",
+        " Tue: go 2 km and then drink some water.",
+    ),
+]
 BLOCKS = [
     (CODE, "```python\n    if n < 2:\n        return 1\n```", "\n        return 1\n```"),
     (CODE, "```python\ndef f(n):\n    if n < 2:\n        return 1", "\n        return 1"),
@@ -164,6 +183,7 @@ ONLY_LIKE_A_REPEAT = [
         *NO_REPEATS,
         *CUTS_INSIDE_A_WORD,
         *PREAMBLES,
+        *PREAMBLES_IN_OTHER_LANGUAGES,
         *BLOCKS,
         *SCRIPTS_WITHOUT_SPACES,
         *ONLY_LIKE_A_REPEAT,
@@ -248,3 +268,18 @@ def test_a_model_continues_by_prefill_where_it_can_and_else_by_instruction():
     assert continuing(HISTORY, " ", by_prefill=False) == Request(HISTORY)
     question, answer, instruction = continuing(HISTORY, "Because", by_prefill=False).messages
     assert (question, answer, instruction.role) == (*HISTORY, PromptMessage("assistant", "Because"), "user")
+
+
+def test_a_model_that_does_as_it_is_asked_splits_no_word_and_its_remark_is_left_out():
+    for cut in range(len(STORY), len(DOCUMENT)):
+        said = DOCUMENT[:cut]
+        anchor = continuing(HISTORY, said, by_prefill=False).messages[-1].text.removeprefix(INSTRUCTION)
+        new = DOCUMENT[said.rindex(anchor) :]
+
+        assert carry_on(said, re.findall(r"(?s).{1,5}", new)) == DOCUMENT, said
+        if len(anchor) > 12 and said.count("```") != 1:
+            assert carry_on(said, re.findall(r"(?s).{1,5}", f"Bien sûr :\n\n{new}")) == DOCUMENT, said
+
+
+def test_a_word_that_may_have_been_cut_is_not_among_those_to_repeat():
+    assert continuing(HISTORY, TURM, by_prefill=False).messages[-1].text.endswith("die Treppe zum alten")
