@@ -51,7 +51,7 @@ def may_mail_confirmation(request: HttpRequest, user: User) -> bool:
 
 def lift_lockout(user: User) -> None:
     """Wrong two-factor codes stay counted, or whoever can reset the password could go on guessing them."""
-    logins = filter(None, (user.username, user.email, user.unconfirmed_email))
+    logins = filter(None, (user.username_key, user.email, user.unconfirmed_email))
     for key in (_account_key(user), *map(password_key, logins)):
         ratelimit.clear(HttpRequest(), action="login_failed", key=key)
 

@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts import counters, restriction, two_factor
 from accounts.models import BrowserSession, Counter, Installation, Invitation, SignIn, Token, User
+from plumbing.database import delete_in_turns
 from plumbing.privacy_registry import (
     NOT_PROSE,
     Impersonal,
@@ -54,12 +55,12 @@ def _own_side(invitation: Row, user: UUID) -> Row:
 
 def _expire_invitations() -> None:
     unused = Invitation.objects.filter(expires_at__lte=timezone.now())
-    unused.exclude(inviter__in=User.objects.preserved()).delete()
+    delete_in_turns(unused.exclude(inviter__in=User.objects.preserved()))
 
 
 def _expire_sign_ins() -> None:
     old = SignIn.objects.filter(at__lt=timezone.now() - timedelta(days=SIGN_IN_DAYS))
-    old.exclude(user__in=User.objects.preserved()).delete()
+    delete_in_turns(old.exclude(user__in=User.objects.preserved()))
 
 
 def _delete_account(user: UUID) -> None:
@@ -83,6 +84,7 @@ register(
         exported=("id", "email", "inviter", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
         present=_own_side,
+        stage=Stage.REQUESTS,
         not_searched={"email": "Staff find it in the list of invitations."},
         retention=Retention(lambda: "An unused invitation is deleted when it expires.", _expire_invitations),
     ),
@@ -189,6 +191,7 @@ register(
         ),
         related=("content_type__model",),
         present=_without_others,
+        stage=Stage.REQUESTS,
         not_searched=dict.fromkeys(
             ("object_id", "object_repr", "change_message"), "It records a change that was made in the admin."
         ),

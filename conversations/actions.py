@@ -7,12 +7,12 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from conversations import access, events
-from conversations.models import MEMBERS, Conversation, Member, Message
+from conversations import access, events, removal
+from conversations.models import MEMBERS, Conversation, Member, Message, Removal
 from conversations.sources.consent import require_nothing_private
 from conversations.sources.records import sources_removed
 from conversations.titles import set_title
-from plumbing.errors import Conflict, Invalid, NotFound
+from plumbing.errors import Conflict, Invalid, NotFound, Unavailable
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
@@ -39,6 +39,8 @@ def create_conversation(
     access.require_unrestricted(user)
     pk = conversation_id(user, key) if key else uuid.uuid4()
     if key and Conversation.objects.filter(pk=pk).exists():  # the user's lock keeps this true
+        if Removal.objects.filter(pk=pk).exists():
+            raise Unavailable("unavailable", "This conversation is still being deleted. Try again shortly.")
         return access.membership(user, pk), False
     conversation = Conversation.objects.create(pk=pk, temporary=temporary)
     if title:
@@ -71,14 +73,20 @@ def delete_conversation(user: User, conversation: UUID) -> None:
 
 @transaction.atomic
 def destroy_conversation(conversation: UUID) -> None:
-    """For its owner, an administrator or retention. An erasure takes only one person's share of it."""
+    """For its owner, an administrator or retention. An erasure takes only one person's share of it.
+
+    Nobody can reach it afterwards. A worker removes the rows that do not fit into this transaction.
+    """
     access.lock_conversation(conversation)
     check_deletable(conversation)
-    streams.before_deleting(StreamSession.objects.filter(message__conversation=conversation))
+    streams.fence(StreamSession.objects.filter(lane=str(conversation)))
     events.conversation_removed(conversation, events.members_of(conversation))
-    Message.objects.filter(conversation=conversation).only("pk").delete()
-    Conversation.objects.filter(pk=conversation).delete()
+    Member.objects.filter(conversation=conversation).delete()
+    if removal.remove_some([conversation]):
+        Conversation.objects.filter(pk=conversation).update(title="", title_key="", title_author=None)
+        Removal.objects.get_or_create(conversation_id=conversation)
     sources_removed([conversation])
+    transaction.on_commit(removal.release_space_if_full, robust=True)
     access_changed()
 
 

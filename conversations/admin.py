@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from conversations.actions import Preserved, check_deletable, destroy_conversation
 from conversations.models import Conversation, LinkPolicy, Member, Message, SingleRow
+from plumbing.database import taking_turns
 
 
 @admin.register(LinkPolicy)
@@ -52,7 +53,8 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_queryset(self, request: HttpRequest) -> QuerySet[Conversation]:
         owners = Member.objects.filter(conversation=OuterRef("pk"), role=Member.Role.OWNER)
         written = Message.objects.filter(conversation=OuterRef("pk")).values("conversation")
-        return Conversation.objects.annotate(
+        erased = Exists(owners.filter(user__being_erased=True))
+        return Conversation.objects.filter(~erased, removal=None).annotate(
             owner=Subquery(owners.values("user__username")),
             message_count=Subquery(written.annotate(count=Count("pk")).values("count")),
         )
@@ -99,7 +101,7 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         destroy_conversation(obj.pk)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Conversation]) -> None:
-        for conversation in queryset:
+        for conversation in taking_turns(queryset):
             self.delete_model(request, conversation)
 
 

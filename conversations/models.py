@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.restriction import is_withheld
 from conversations.sources.references import Source
-from plumbing.jobs.job import Job
+from plumbing.jobs.job import PENDING, Job
 
 TITLE_CHARACTERS = 200
 MESSAGE_BYTES = 2**20
@@ -48,6 +48,19 @@ class Conversation(models.Model):
 
     def title_for(self, reader: uuid.UUID | None) -> str:
         return "" if self.title_author and is_withheld(self.title_author, reader) else self.title
+
+
+class Removal(Job):
+    """A conversation that is deleted, but too long for its rows to go at once. It has no members."""
+
+    conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True)
+    status = models.CharField(max_length=7, default=PENDING, help_text="It goes with the conversation.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Removal of {self.pk}"
 
 
 class Member(models.Model):

@@ -23,11 +23,13 @@ from conversations.models import (
     LinkPolicy,
     Member,
     Message,
+    Removal,
     ReplySource,
     Summary,
 )
 from conversations.sources.resolving import resolve
 from conversations.withdrawal import took_part, withdraw
+from plumbing.database import delete_in_turns
 from plumbing.privacy_registry import (
     NOT_PROSE,
     ROWS_PER_FETCH,
@@ -98,7 +100,7 @@ def _sent_files(attachments: QuerySet[Attachment]) -> Iterator[Passage]:
 
 def _expire_imports() -> None:
     old = Import.objects.filter(created_at__lt=timezone.now() - timedelta(days=KEPT_DAYS))
-    old.exclude(user__in=User.objects.preserved()).delete()
+    delete_in_turns(old.exclude(user__in=User.objects.preserved()))
 
 
 def _other_members(user: UUID) -> Iterator[str]:
@@ -206,6 +208,11 @@ register(
         not_searched={"name": "It is in the message, which is searched.", "media_type": NOT_PROSE},
         passages=_sent_files,
         retention=Retention(lambda: FILES_KEPT, expire_unsent),
+    ),
+    Impersonal(
+        model=Removal,
+        reason="The random ids of deleted conversations whose rows are being removed.",
+        fields_behind=("claim", "lease_expires_at"),
     ),
     Impersonal(model=DiscardedFile, reason="The random names of files that are about to be deleted."),
     Personal(

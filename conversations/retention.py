@@ -11,6 +11,7 @@ from django.utils import timezone
 from conversations import access
 from conversations.actions import Preserved, destroy_conversation
 from conversations.models import TEMPORARY_HOURS, Conversation, Message
+from plumbing.database import taking_turns
 
 
 def statement() -> str:
@@ -31,8 +32,8 @@ def expire_conversations() -> None:
 def _delete_idle(conversations: QuerySet[Conversation], period: timedelta) -> None:
     cutoff = timezone.now() - period
     recent = Message.objects.filter(conversation=OuterRef("pk"), created_at__gte=cutoff)
-    idle = conversations.filter(~Exists(recent), created_at__lt=cutoff)
-    for conversation in list(idle.values_list("pk", flat=True)):
+    idle = conversations.filter(~Exists(recent), created_at__lt=cutoff, removal=None)
+    for conversation in taking_turns(list(idle.values_list("pk", flat=True))):
         with contextlib.suppress(Preserved), transaction.atomic():
             access.lock_conversation(conversation)
             if idle.filter(pk=conversation).exists():  # nobody wrote in it meanwhile

@@ -43,7 +43,7 @@ class MetadataSerializer(StoredJSONSerializer):
         required=False, help_text="To show above a reply that could not conclude."
     )
     withheld = serializers.BooleanField(
-        required=False, help_text="Its author is restricted, so it has no parts."
+        required=False, help_text="Its author is restricted or being erased, so it has no parts."
     )
 
 

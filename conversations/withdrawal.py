@@ -1,20 +1,18 @@
 """Takes a person out of conversations, and leaves what others wrote readable."""
 
+from functools import partial
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from conversations import access, events, titles, tree
+from conversations import access, events, removal, titles, tree
 from conversations.models import Conversation, Member, Message
-from plumbing.database import give_way
-from streams import actions as streams
+from plumbing.database import repeat_in_turns, taking_turns
 from streams.events import access_changed
-from streams.models import StreamSession
 
-# How much goes in one transaction, so that live replies keep flowing.
-MESSAGES_AT_ONCE = 200
-SHORT_ONES_AT_ONCE, SHORT_MESSAGES = 10, 100
+PRIVATE_ONES_AT_ONCE = 20
+HEIRS_FIRST = ("-user__is_active", "role", "joined_at")  # an editor precedes a viewer in the alphabet too
 
 
 def took_part(user: UUID) -> Q:
@@ -23,61 +21,73 @@ def took_part(user: UUID) -> Q:
     return Q(pk__in=member) | Q(pk__in=author)
 
 
+def handovers(user: UUID) -> list[Member]:
+    """For each shared conversation that the user owns, the member who would get it."""
+    owned = Member.objects.filter(user=user, role=Member.Role.OWNER).values("conversation")
+    others = Member.objects.filter(conversation__in=owned).exclude(user=user).order_by(*HEIRS_FIRST)
+    heirs: dict[UUID, Member] = {}
+    for member in others.select_related("user", "conversation__title_author"):
+        heirs.setdefault(member.conversation_id, member)
+    return sorted(heirs.values(), key=lambda heir: heir.conversation.created_at, reverse=True)
+
+
+def leave_shared(user: UUID) -> None:
+    """The first step, which is quick. Those conversations get a new owner where they need one."""
+    others = Member.objects.filter(conversation=OuterRef("pk")).exclude(user=user)
+    for pk in taking_turns(list(_theirs(user).filter(Exists(others)).values_list("pk", flat=True))):
+        with transaction.atomic():
+            _lock_and_leave(user, pk)
+            events.messages_changed(pk)
+
+
 def withdraw(user: UUID) -> None:
-    """Each transaction leaves a whole conversation, so a crash may come between any two."""
-    theirs = Conversation.objects.filter(took_part(user) | Q(title_author=user))
-    short = list(_short_and_private(user, theirs).order_by("pk").values_list("pk", flat=True))
-    for start in range(0, len(short), SHORT_ONES_AT_ONCE):
-        _delete_whole(short[start : start + SHORT_ONES_AT_ONCE])
-        give_way()
-    for conversation in list(theirs.values_list("pk", flat=True)):
-        while _withdraw_some(user, conversation):
-            give_way()
+    """A crash may come between any two transactions. What others can open goes first."""
+    private = list(_private(user).order_by("pk").values_list("pk", flat=True))
+    for pk in taking_turns(set(_theirs(user).values_list("pk", flat=True)).difference(private)):
+        repeat_in_turns(partial(_withdraw_some, user, pk))
+    for start in taking_turns(range(0, len(private), PRIVATE_ONES_AT_ONCE)):
+        removal.remove_all(private[start : start + PRIVATE_ONES_AT_ONCE])
 
 
-def _short_and_private(user: UUID, conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
+def _theirs(user: UUID) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(took_part(user) | Q(title_author=user))
+
+
+def _private(user: UUID) -> QuerySet[Conversation]:
     """Most are. They stay so, since only the user could add to one, and their account is closed."""
     guests = Member.objects.filter(conversation=OuterRef("pk")).exclude(user=user)
-    obstacles = Message.with_tasks.filter(
-        ~Q(author=user) | Q(position__gt=SHORT_MESSAGES), conversation=OuterRef("pk")
+    by_others = Message.with_tasks.filter(~Q(author=user), conversation=OuterRef("pk"))
+    return _theirs(user).filter(
+        ~Exists(guests), ~Exists(by_others), Q(title_author=user) | Q(title_author=None)
     )
-    return conversations.filter(
-        ~Exists(guests), ~Exists(obstacles), Q(title_author=user) | Q(title_author=None)
-    )
-
-
-@transaction.atomic
-def _delete_whole(conversations: list[UUID]) -> None:
-    for conversation in conversations:
-        access.lock_conversation(conversation)
-    streams.before_deleting(StreamSession.objects.filter(message__conversation__in=conversations))
-    Conversation.objects.filter(pk__in=conversations).delete()
 
 
 @transaction.atomic
 def _withdraw_some(user: UUID, pk: UUID) -> bool:
     """Returns whether there may be more."""
-    access.lock_conversation(pk)
-    conversation = Conversation.objects.filter(pk=pk).first()
-    if conversation is None:
+    if (conversation := _lock_and_leave(user, pk)) is None:
         return False
-    _leave(user, conversation)
-    if conversation.title_author_id == user:
-        titles.clear_title(conversation)
-    latest = conversation.messages.filter(author=user).order_by("-position")
-    doomed = list(latest.values_list("pk", flat=True)[:MESSAGES_AT_ONCE])
-    tree.remove(conversation, doomed)
+    own = conversation.messages.filter(author=user)
+    tree.remove(conversation, removal.first_batch(own.order_by("-position")))
     if not (conversation.title_author_id or conversation.members.exists() or conversation.messages.exists()):
         conversation.delete()
-    return len(doomed) == MESSAGES_AT_ONCE
+    return own.exists()
+
+
+def _lock_and_leave(user: UUID, pk: UUID) -> Conversation | None:
+    access.lock_conversation(pk)
+    if conversation := Conversation.objects.filter(pk=pk).first():
+        _leave(user, conversation)
+        if conversation.title_author_id == user:
+            titles.clear_title(conversation)
+    return conversation
 
 
 def _leave(user: UUID, conversation: Conversation) -> None:
     members = conversation.members
     if not members.filter(user=user).delete()[0]:
         return
-    # An editor comes before a viewer, in the alphabet too.
-    heir = members.order_by("-user__is_active", "role", "joined_at").first()
+    heir = members.order_by(*HEIRS_FIRST).first()
     if heir and not members.filter(role=Member.Role.OWNER).exists():
         members.filter(pk=heir.pk).update(role=Member.Role.OWNER)
     events.conversation_changed(conversation.pk)

@@ -2,15 +2,17 @@
 
 import asyncio
 import contextlib
+import itertools
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import structlog
 from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db.models import QuerySet
 
 from plumbing.errors import DatabaseDown, DiskFull, Unavailable
 
@@ -27,6 +29,8 @@ SECONDS_BETWEEN_WARNINGS = 10
 DISK_RESERVE_BYTES = 32 * 2**20
 # SQLite has one writer and no queue for it. Those who wait try again at least every 25 ms, at first.
 TURN_SECONDS = 0.026
+LONGEST_TURN_SECONDS = 0.105  # and later every 100 ms
+ROWS_AT_ONCE = 200
 
 
 def explain(outage: BaseException) -> Unavailable:
@@ -65,10 +69,36 @@ def allow_idling(seconds: int) -> None:
             )
 
 
-def give_way() -> None:
+def give_way(seconds: float = TURN_SECONDS) -> None:
     """Between the transactions of bulk work, or other writers might never get their turn."""
     if connection.vendor == "sqlite":
-        time.sleep(TURN_SECONDS)
+        time.sleep(seconds)
+
+
+def taking_turns(items: Iterable[T]) -> Iterator[T]:
+    """For a loop with a transaction in each round. It pauses for as long as it worked, so nobody starves."""
+    began = time.monotonic()
+    for item in items:
+        yield item
+        if (worked := time.monotonic() - began) >= TURN_SECONDS:
+            give_way(min(worked, LONGEST_TURN_SECONDS))
+            began = time.monotonic()
+
+
+def repeat_in_turns(step: Callable[[], bool]) -> None:
+    """Until it returns False."""
+    for _ in taking_turns(itertools.count()):
+        if not step():
+            return
+
+
+def delete_in_turns(rows: QuerySet[Any], at_once: int = ROWS_AT_ONCE) -> None:
+    def delete_some() -> bool:
+        keys = list(rows.values_list("pk", flat=True)[:at_once])
+        rows.filter(pk__in=keys).delete()
+        return bool(keys)
+
+    repeat_in_turns(delete_some)
 
 
 class Threads:

@@ -21,7 +21,7 @@ NOT_PROSE = "It holds ids, codes or settings, and nothing that a person or a mod
 class Stage(IntEnum):
     """The order of an erasure. Deleting a row takes those that point to it, so their rules come first."""
 
-    REQUESTS = auto()  # a finished export is a copy of everything, so it goes before anything can fail
+    REQUESTS = auto()  # exports, and the few rows that staff's pages show; these go before the job begins
     CONVERSATIONS = auto()  # other people's messages have to be moved up, which a cascade would not do
     REPLY_LOGS = auto()  # deleting a message tells its readers, and needs its session for that
     OTHER_DATA = auto()

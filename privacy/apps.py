@@ -1,5 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
+from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -7,7 +9,11 @@ class PrivacyConfig(AppConfig):
     name = "privacy"
 
     def ready(self) -> None:
+        from plumbing.sqlite.rewrite import interrupt_rewrites
         from privacy.checks import check_registry
+        from privacy.erasure.statistics import keep_out_of_statistics
 
         autodiscover_modules("privacy_rules")
         checks.register(check_registry, checks.Tags.models, "privacy")
+        connection_created.connect(interrupt_rewrites)
+        post_migrate.connect(keep_out_of_statistics, sender=self)

@@ -1,12 +1,17 @@
 from plumbing.jobs.periodic import periodic
 from privacy import retention
-from privacy.erasure import account
+from privacy.erasure import account, scrub  # noqa: F401 - the first registers its own job
 from privacy.export import builder, queue  # noqa: F401 - they register their own jobs
 
 
+@periodic(seconds=2, if_any=scrub.due)
+def scrub_if_due() -> None:
+    scrub.scrub_if_due()
+
+
 @periodic(seconds=600)
-def resume_abandoned_erasures() -> None:
-    account.resume_abandoned()
+def request_routine_scrub() -> None:
+    scrub.request_routine_scrub()
 
 
 @periodic(seconds=600)

@@ -5,8 +5,9 @@ from datetime import date
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from plumbing.jobs.job import Job
+from plumbing.jobs.job import PENDING, Job
 
 
 class Channel(models.TextChoices):
@@ -128,6 +129,28 @@ class Export(Job):
         return f"Export {self.pk}"
 
 
+class Scrub(models.Model):
+    """A request to clear what was deleted before it out of the database's bytes, and how far that is."""
+
+    class Obstacle(models.TextChoices):
+        IN_USE = "in_use", _("It waits for a moment at which nobody is chatting.")
+        SPACE = "space", _("It waits for more free space on the server.")
+        DATABASE = "database", _("The database was busy, so the server will try again.")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    requested_at = models.DateTimeField(default=timezone.now, db_index=True)
+    index_purged_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True, db_index=True)
+    obstacle = models.CharField(max_length=8, choices=Obstacle, blank=True)
+    retry_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Scrub {self.pk}"
+
+
 class Erasure(models.Model):
     """The ledger's entry and the receipt. A user's id is random, and says nothing once the rest is gone."""
 
@@ -135,6 +158,7 @@ class Erasure(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, help_text="When it was verified that nothing is left.")
     counts = models.JSONField(default=dict)
+    scrub = models.ForeignKey(Scrub, models.PROTECT, null=True, help_text="Asked for once the rows are gone.")
 
     class Meta:
         verbose_name = "erasure receipt"
@@ -142,3 +166,17 @@ class Erasure(models.Model):
 
     def __str__(self) -> str:
         return f"Erasure of {self.user_id}"
+
+
+class ErasureJob(Job):
+    """An erasure that still has rows and files to remove."""
+
+    erasure = models.OneToOneField(Erasure, models.CASCADE, primary_key=True, related_name="job")
+    status = models.CharField(max_length=7, default=PENDING, help_text="The row goes when the work is done.")
+    problem = models.TextField(blank=True, help_text="Why the last attempt failed.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Job for {self.pk}"

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from plumbing.privacy_registry import NOT_PROSE, Impersonal, Personal, Retention, Row, Stage, register
 from privacy.export.queue import KEPT_DAYS, delete_exports, expire_exports
-from privacy.models import AuditEntry, Erasure, Export, SubjectRequest
+from privacy.models import AuditEntry, Erasure, ErasureJob, Export, Scrub, SubjectRequest
 
 
 def _unlink_requests(user: UUID) -> None:
@@ -71,4 +71,10 @@ register(
         not_searched={"detail": NOT_PROSE},
     ),
     Impersonal(model=Erasure, reason="A random id that leads to nothing, two times, and counts."),
+    Impersonal(
+        model=ErasureJob,
+        reason="The receipts of erasures that still have rows to remove.",
+        fields_behind=("claim", "lease_expires_at"),
+    ),
+    Impersonal(model=Scrub, reason="When deleted text was cleared out of the database's bytes."),
 )

@@ -3,7 +3,7 @@
 import structlog
 
 from plumbing.privacy_registry import Retention, personal_rules
-from privacy.erasure.scrub import empty_wal
+from plumbing.sqlite.space import release_space
 
 logger = structlog.get_logger(__name__)
 
@@ -15,7 +15,7 @@ def apply_retention() -> None:
                 rule.retention.expire()
         except Exception:  # an operator's rule, say, must not keep everyone else's data past its time
             logger.exception("retention_failed", rule=rule.name)
-    empty_wal()  # which still holds whatever anyone deleted since the last time
+    release_space()  # of whatever anyone deleted since the last time
 
 
 def retentions() -> list[Retention]:

@@ -13,10 +13,11 @@ from django.utils import timezone
 from accounts.models import User
 from conversations.attachments import limits
 from conversations.models import Attachment, DiscardedFile
+from plumbing.database import repeat_in_turns
 
 logger = structlog.get_logger(__name__)
 
-ROWS_AT_ONCE = 20
+ROWS_AT_ONCE = 5  # each may hold megabytes of text
 
 
 def picture_name(file: str) -> str:
@@ -58,9 +59,11 @@ def overdue() -> QuerySet[Attachment]:
 def expire_unsent() -> None:
     """A worker's job. The lock keeps it from taking a file that is being sent."""
     doomed = overdue().exclude(user__in=User.objects.preserved())
-    while True:
-        with transaction.atomic():
-            locked = doomed.select_for_update(skip_locked=True)
-            if not (keys := list(locked.values_list("pk", flat=True)[:ROWS_AT_ONCE])):
-                return
-            Attachment.objects.filter(pk__in=keys).delete()
+
+    @transaction.atomic
+    def delete_some() -> bool:
+        keys = list(doomed.select_for_update(skip_locked=True).values_list("pk", flat=True)[:ROWS_AT_ONCE])
+        Attachment.objects.filter(pk__in=keys).delete()
+        return bool(keys)
+
+    repeat_in_turns(delete_some)

@@ -11,7 +11,8 @@ from conversations.actions import conversation_id
 from conversations.imports import limits
 from conversations.imports.chat import Chat
 from conversations.imports.originals import has_all
-from conversations.models import Conversation, Member
+from conversations.models import Conversation, Member, Removal
+from conversations.removal import finish_removals
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def choose_destination(chat: Chat, user: User) -> Destination | None:
     """
     first = conversation_id(user, f"import:{chat.source}:{chat.key}")
     candidates = [first, *(uuid5(first, f"copy:{number}") for number in range(1, limits.COPIES))]
+    finish_removals(Removal.objects.filter(pk__in=candidates))
     taken = set(Conversation.objects.filter(pk__in=candidates).values_list("pk", flat=True))
     latest_first = [pk for pk in reversed(candidates) if pk in taken]
     for pk in latest_first:

@@ -6,15 +6,18 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models.expressions import RawSQL
+from filelock import FileLock, Timeout
 
 from conversations.search.index import SCOPE_CHARACTERS, Index, run, scope_of
 from plumbing.database import give_way
+from plumbing.sqlite import space
 
 ROWS_AT_ONCE = 100
 PAGES_AT_ONCE = 8
 # Each merge adds two levels to the index, and older SQLites take one with 2,000 for corrupt.
 MERGES_PER_REBUILD = 500
 USUAL_AUTOMERGE = 4
+MOST_BLOCKS_ZEROED = 2000
 TRIGGERS = ("insert", "update", "delete")
 
 
@@ -52,6 +55,14 @@ class SqliteIndex(Index):
         return self.name in names and any(f"{self.name}_{trigger}" not in names for trigger in TRIGGERS)
 
     def purge(self) -> bool:
+        try:  # of two merges, each would keep the other from finishing
+            with FileLock(f"{space.database_file()}.purge.lock", blocking=False):
+                self._purge()
+        except Timeout:
+            return False
+        return True
+
+    def _purge(self) -> None:
         [(deletions, purged, merges)] = run(f"SELECT deletions, purged, merges FROM {self.name}_state")
         if deletions > purged:
             if merges >= MERGES_PER_REBUILD or not self._merge():
@@ -61,7 +72,6 @@ class SqliteIndex(Index):
             ROWS_AT_ONCE
         ):
             give_way()
-        return True
 
     def candidates(self, authors: Collection[UUID], terms: Collection[str]) -> RawSQL:
         name, source = self.name, self.source
@@ -96,8 +106,20 @@ class SqliteIndex(Index):
         run(f"INSERT INTO {self.name} ({self.name}, rank) VALUES (%s, %s)", command, argument)
         return run("SELECT total_changes() - %s > 1", before) == [(1,)]
 
-    @transaction.atomic
     def _empty(self) -> None:
+        """Zeroing a large index would make this one transaction too long, so its pages are cut off."""
+        if not run(f"SELECT 1 FROM {self.name}_data LIMIT 1 OFFSET {MOST_BLOCKS_ZEROED}"):
+            self._delete_all()
+            return
+        space.pragma("secure_delete = FAST")
+        try:
+            self._delete_all()
+        finally:
+            space.pragma("secure_delete = ON")
+        space.release_space()
+
+    @transaction.atomic
+    def _delete_all(self) -> None:
         run(f"INSERT INTO {self.name} ({self.name}) VALUES ('delete-all')")
         run(f"DELETE FROM {self.name}_rows")
         run(f"UPDATE {self.name}_state SET merges = 0, filled_to = ''")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.models import User
 from privacy.admin.access import actor_of, may_act_on, on_a_user, requires
 from privacy.admin.layout import page
-from privacy.erasure.account import check_erasable, erase_users
+from privacy.erasure.account import check_erasable, erase_users, open_requests
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
 from privacy.models import Channel
@@ -46,7 +46,11 @@ def _confirm(request: HttpRequest, users: Sequence[User]) -> HttpResponse:
     if (form := TypedConfirmation(request, phrase)).is_valid():
         return _erase(request, users)
     counts = sum((Counter(preview(user.pk)) for user in users), Counter[str]())
-    return page(request, "erase", title, person=person, people=users, form=form, lines=itemise(counts))
+    shown = {
+        "lines": itemise(counts),
+        "open_requests": [each for user in users for each in open_requests(user)],
+    }
+    return page(request, "erase", title, person=person, people=users, form=form, **shown)
 
 
 def _refusals(request: HttpRequest, users: Sequence[User]) -> Iterator[tuple[User, PrivacyError]]:
@@ -67,11 +71,13 @@ def _check(request: HttpRequest, user: User) -> None:
 
 def _erase(request: HttpRequest, users: Sequence[User]) -> HttpResponse:
     try:
-        erase_users([user.pk for user in users], actor_of(request))
+        erase_users([user.pk for user in users], actor_of(request), wait=False)
     except PrivacyError as reason:
         messages.error(request, str(reason))
         return redirect("admin:privacy_erasure_changelist")
-    erased = ngettext("%(count)d account was erased.", "%(count)d accounts were erased.", len(users))
+    erased = ngettext(
+        "%(count)d account is being erased.", "%(count)d accounts are being erased.", len(users)
+    )
     messages.success(request, erased % {"count": len(users)})
     if len(users) == 1:
         return redirect("admin:privacy_erasure_change", users[0].pk)

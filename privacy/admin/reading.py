@@ -19,7 +19,7 @@ from privacy.content import reading
 @requires("privacy.read_content")
 @require_GET
 def read(request: HttpRequest, pk: UUID) -> HttpResponse:
-    conversation = get_object_or_404(Conversation, pk=pk)
+    conversation = get_object_or_404(Conversation, pk=pk, removal=None)
     if not re.fullmatch("[0-9]{1,9}", after := request.GET.get("after", "0")):
         raise BadRequest
     heading, said = reading.read_conversation(actor_of(request), conversation, int(after))

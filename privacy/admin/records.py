@@ -5,7 +5,8 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from privacy.models import AuditEntry, Erasure
+from privacy.erasure.receipt import steps_of
+from privacy.models import AuditEntry, Erasure, ErasureJob
 from privacy.pages.confirmation import itemise
 
 
@@ -39,7 +40,7 @@ class AuditAdmin(ReadOnlyAdmin):
 @admin.register(Erasure)
 class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ("number", "started_at", "finished_at")
-    fields = (*list_display, "erased")
+    fields = (*list_display, "progress", "erased")
     ordering = ("-started_at",)
 
     def has_view_permission(self, request: HttpRequest, obj: Erasure | None = None) -> bool:
@@ -48,6 +49,13 @@ class ReceiptAdmin(ReadOnlyAdmin):
     @admin.display(description=_("Receipt number"), ordering="user_id")
     def number(self, receipt: Erasure) -> str:
         return str(receipt.pk)
+
+    @admin.display(description=_("Progress"))
+    def progress(self, receipt: Erasure) -> str:
+        problem = ErasureJob.objects.filter(pk=receipt.pk).values_list("problem", flat=True).first()
+        return render_to_string(
+            "admin/privacy/progress.html", {"steps": steps_of(receipt), "problem": problem}
+        )
 
     @admin.display(description=_("Erased"))
     def erased(self, receipt: Erasure) -> str:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -24,6 +25,9 @@ class UserAdmin(users.UserAdmin):
     readonly_fields = (*FLAGS, "notice_seen_at")
     fieldsets = (*(users.UserAdmin.fieldsets or ()), (_("Privacy"), {"fields": readonly_fields}))
     actions = (erasure.delete_selected,)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(being_erased=False)
 
     def get_urls(self) -> list[URLPattern]:
         return [

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from accounts import restriction
 from accounts.models import User
+from conversations.models import Removal
 from plumbing.privacy_registry import Passage, Personal, personal_rules
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
@@ -48,9 +49,10 @@ def search_name(actor: Actor, name: str, skip: int = 0) -> list[Hit]:
 def _hits(key: str) -> Iterator[Hit]:
     """A message is listed once, even if its files or its tools' results hold the name too."""
     listed: set[UUID] = set()
+    deleted = set(Removal.objects.values_list("pk", flat=True))
     for rule in personal_rules():
         for passage in _passages(rule):
-            if passage.message in listed:
+            if passage.message in listed or passage.conversation in deleted:
                 continue
             if excerpt := _excerpt(" ".join(_strings(passage.content)), key):
                 if passage.message:

@@ -1,26 +1,37 @@
-"""Art. 17. Every way to delete a user comes here."""
+"""Art. 17. Every way to delete a user comes here.
+
+An erasure closes the account and hides its data, at once. A job then removes the rows, and a scrub the bytes.
+"""
 
 from collections.abc import Callable, Collection
 from datetime import timedelta
 from functools import partial
 from uuid import UUID
 
+import structlog
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from accounts import restriction
 from accounts.models import BrowserSession, Installation, User
+from conversations.withdrawal import leave_shared
+from plumbing.database import taking_turns
+from plumbing.jobs.leased import leased
 from privacy.audit import Action, Actor
 from privacy.erasure import ledger, rows
-from privacy.erasure.scrub import scrub
+from privacy.erasure.scrub import request_scrub, scrub
 from privacy.errors import PrivacyError
-from privacy.models import Channel, Erasure, SubjectRequest
+from privacy.models import Channel, Erasure, ErasureJob, SubjectRequest
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
 
-ABANDONED_AFTER = timedelta(minutes=10)
+logger = structlog.get_logger(__name__)
+
+RETRY_AFTER = timedelta(minutes=10)
 
 
 def check_erasable(user: User, channel: Channel, *, last_admin: bool = False) -> None:
@@ -36,29 +47,44 @@ def check_erasable(user: User, channel: Channel, *, last_admin: bool = False) ->
         raise PrivacyError("This is the last administrator, so another has to be appointed first.")
 
 
+def open_requests(user: User) -> QuerySet[SubjectRequest]:
+    """Those that an erasure does not answer. It leaves them without their person and their notes."""
+    unanswered = SubjectRequest.objects.filter(user=user, answered_on=None)
+    return unanswered.exclude(kind=SubjectRequest.Kind.ERASURE).order_by("received_on")
+
+
 def erase_user(user: UUID, actor: Actor, *, last_admin: bool = False) -> Erasure:
-    """Returns the receipt. If it is interrupted, it can be run again, and a worker will do so."""
+    """Returns the receipt, once the bytes are gone. If it is interrupted, a worker goes on with it."""
     erase_users([user], actor, last_admin=last_admin)
     return Erasure.objects.get(pk=user)
 
 
-def erase_users(users: Collection[UUID], actor: Actor, *, last_admin: bool = False) -> None:
-    """Each step is taken for all before the next, and one user's failure holds up nobody else."""
+def erase_users(
+    users: Collection[UUID], actor: Actor, *, last_admin: bool = False, wait: bool = True
+) -> None:
+    """Each step is taken for all before the next, and one user's failure holds up nobody else.
+
+    Without `wait`, it returns when the data is hidden and leaves the rest to a worker, as a page has to.
+    """
     ledger.write()  # so that nothing begins which could not be recorded
     failures: list[str] = []
     begun = _for_each(users, partial(_begin, actor=actor, last_admin=last_admin), failures)
     ledger.write()  # now with their ids, before anything is deleted
-    if removed := _for_each(begun, _remove, failures):
-        _finish(removed)
+    done = _for_each(begun, _remove_here if wait else _hide, failures)
+    if wait and done:
+        try:
+            scrub()
+        except PrivacyError as error:
+            raise PrivacyError(f"{error} A worker tries again later.") from None
     if failures:
-        tally = f"Erased {len(removed)} of {len(users)}. " if len(users) > 1 else ""
+        tally = f"Erased {len(done)} of {len(users)}. " if len(users) > 1 else ""
         raise PrivacyError(f"{tally}{failures[0]}")
 
 
 def _for_each(users: Collection[UUID], step: Callable[[UUID], None], failures: list[str]) -> list[UUID]:
     """Returns those for whom the step worked."""
     done = []
-    for user in users:
+    for user in taking_turns(users):
         try:
             step(user)
             done.append(user)
@@ -69,22 +95,28 @@ def _for_each(users: Collection[UUID], step: Callable[[UUID], None], failures: l
     return done
 
 
-@transaction.atomic
 def _begin(pk: UUID, actor: Actor, *, last_admin: bool) -> None:
     """Ends the user's access. Every action locks and rechecks its user, so none slips in after this."""
-    Installation.objects.select_for_update().first()  # or two administrators could erase each other
-    user = User.objects.select_for_update(no_key=True).filter(pk=pk).first()
-    if user is None:
-        Erasure.objects.get_or_create(user_id=pk)
-        return
-    check_erasable(user, actor.channel, last_admin=last_admin)
-    _answer_requests(user, actor)
-    if not Erasure.objects.filter(pk=pk, finished_at=None).exists():
-        Erasure.objects.update_or_create(
-            user_id=pk, defaults={"counts": rows.preview(pk), "finished_at": None}
-        )
-        actor.record(Action.ERASE, pk, receipt=str(pk))
-    User.objects.filter(pk=pk).update(being_erased=True, is_active=False, password=make_password(None))
+    counts = rows.preview(pk)  # which takes too long to hold a lock for
+    with transaction.atomic():
+        Installation.objects.select_for_update().first()  # or two administrators could erase each other
+        if user := User.objects.select_for_update(no_key=True).filter(pk=pk).first():
+            check_erasable(user, actor.channel, last_admin=last_admin)
+            _answer_requests(user, actor)
+            if not Erasure.objects.filter(pk=pk, finished_at=None).exists():
+                afresh = {"counts": counts, "finished_at": None, "scrub": None}
+                Erasure.objects.update_or_create(user_id=pk, defaults=afresh)
+                actor.record(Action.ERASE, pk, receipt=str(pk))
+            _close(user)
+        if not Erasure.objects.get_or_create(user_id=pk)[0].finished_at:
+            ErasureJob.objects.get_or_create(erasure_id=pk)
+
+
+def _close(user: User) -> None:
+    """No page shows the name after this. Its key stays, so that a command still finds the account."""
+    User.objects.filter(pk=user.pk).update(
+        being_erased=True, is_active=False, password=make_password(None), username=f"(erased {user.pk})"
+    )
     user.tokens.all().delete()
     BrowserSession.objects.filter(user=user).delete()
     access_changed()
@@ -99,21 +131,38 @@ def _answer_requests(user: User, actor: Actor) -> None:
         SubjectRequest.objects.create(**request, answered_on=timezone.localdate())
 
 
-def _remove(user: UUID) -> None:
+def _hide(user: UUID) -> None:
+    """Sees to what the account's flag does not hide."""
     streams.fence(StreamSession.objects.filter(user=user))
+    leave_shared(user)
+    rows.remove_first_stage(user)
+
+
+def _remove(user: UUID) -> None:
+    _hide(user)
     rows.remove(user)
+    with transaction.atomic():
+        if ErasureJob.objects.filter(pk=user).delete()[0]:
+            Erasure.objects.filter(pk=user).update(scrub=request_scrub())
 
 
-def _finish(users: list[UUID]) -> None:
+def _try_later(jobs: QuerySet[ErasureJob]) -> None:
+    """An erasure is never given up."""
+    jobs.update(claim=None, attempts=0, lease_expires_at=Now() + RETRY_AFTER)
+
+
+def _remove_here(user: UUID) -> None:
+    """Workers leave it alone for a while. If one joins in after that, it does no harm."""
+    _try_later(job := ErasureJob.objects.filter(pk=user))
     try:
-        scrub()
-    except PrivacyError as error:
-        raise PrivacyError(f"{error} A worker tries again later; `repeat_erasures` does so now.") from None
-    Erasure.objects.filter(pk__in=users).update(finished_at=timezone.now())
+        _remove(user)
+    finally:
+        job.update(lease_expires_at=None)
 
 
-def resume_abandoned() -> None:
-    """A worker's job: finishes what a crash or a busy database interrupted."""
-    unfinished = Erasure.objects.filter(finished_at=None, started_at__lt=timezone.now() - ABANDONED_AFTER)
-    if users := list(unfinished.values_list("pk", flat=True)):
-        erase_users(users, Actor(Channel.WORKER))
+@leased(ErasureJob, give_up=_try_later)
+def remove_account(job: ErasureJob, ours: QuerySet[ErasureJob]) -> None:
+    failures: list[str] = []
+    if not _for_each([job.pk], _remove, failures):
+        logger.error("erasure_interrupted", receipt=str(job.pk), reason=failures[0])
+        ours.update(problem=failures[0])

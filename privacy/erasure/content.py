@@ -9,7 +9,7 @@ from accounts.models import User
 from conversations import access, deleting, titles
 from conversations.models import Conversation, Message
 from privacy.audit import Action, Actor
-from privacy.erasure.scrub import scrub
+from privacy.erasure.scrub import request_scrub
 from privacy.errors import PrivacyError
 from privacy.export.queue import discard_exports
 
@@ -29,9 +29,9 @@ def erase_content(actor: Actor, *, messages: Collection[UUID] = (), titles_of: C
                 if pk in titles_of:
                     _erase_title(actor, conversation)
                 _erase_messages(actor, conversation, messages)
+        request_scrub()
     for author in authors:
         discard_exports(author)
-    scrub()
     return len(found)
 
 

@@ -5,11 +5,9 @@ from uuid import UUID
 
 from django.db.models import FileField
 
-from plumbing.database import give_way
-from plumbing.privacy_registry import Personal, keys_to_user, personal_rules
+from plumbing.database import delete_in_turns, taking_turns
+from plumbing.privacy_registry import Personal, Stage, keys_to_user, personal_rules
 from privacy.errors import PrivacyError
-
-ROWS_AT_ONCE = 500
 
 
 def preview(user: UUID) -> dict[str, int]:
@@ -18,18 +16,25 @@ def preview(user: UUID) -> dict[str, int]:
 
 
 def remove(user: UUID) -> None:
+    _apply(personal_rules(), user)
+    if left := ", ".join(_leftovers(user)):
+        raise PrivacyError(f"The erasure is not complete, so run it again. Still there: {left}.")
+
+
+def remove_first_stage(user: UUID) -> None:
+    _apply([rule for rule in personal_rules() if rule.stage == Stage.REQUESTS], user)
+
+
+def _apply(rules: list[Personal], user: UUID) -> None:
     """All files go first, since a cascade may take the rows that name them ahead of their own rule."""
-    rules = personal_rules()
     for rule in rules:
         if not rule.erase:
             _delete_files(rule, user)
-    for rule in rules:
+    for rule in taking_turns(rules):
         if rule.erase:
             rule.erase(user)
         else:
-            _delete_rows(rule, user)
-    if left := ", ".join(_leftovers(user)):
-        raise PrivacyError(f"The erasure is not complete, so run it again. Still there: {left}.")
+            delete_in_turns(rule.rows(user), rule.rows_per_fetch)
 
 
 def _delete_files(rule: Personal, user: UUID) -> None:
@@ -40,12 +45,6 @@ def _delete_files(rule: Personal, user: UUID) -> None:
                 field.storage.delete(name)
                 if field.storage.exists(name):
                     raise PrivacyError(f"The erasure is not complete: the file {name} could not be deleted.")
-
-
-def _delete_rows(rule: Personal, user: UUID) -> None:
-    while keys := list(rule.rows(user).values_list("pk", flat=True)[:ROWS_AT_ONCE]):
-        rule.model._base_manager.filter(pk__in=keys).delete()
-        give_way()
 
 
 def _leftovers(user: UUID) -> Iterator[str]:

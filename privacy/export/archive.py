@@ -11,6 +11,8 @@ import msgspec
 from django.utils import timezone
 
 from accounts.models import User
+from conversations.models import Removal
+from conversations.removal import finish_removals
 from plumbing.privacy_registry import Row, personal_rules
 from privacy.errors import PrivacyError
 from privacy.export import pages, uploads
@@ -22,6 +24,7 @@ FORMAT, VERSION = "steadychat-user-export", 1
 
 
 def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> None:
+    finish_removals(Removal.objects.filter(conversation__messages__author=user).distinct())
     with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, ExitStack() as cursors:
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}

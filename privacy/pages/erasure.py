@@ -12,8 +12,10 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
+from conversations.withdrawal import handovers
 from privacy.audit import Actor
-from privacy.erasure.account import check_erasable, erase_user
+from privacy.erasure.account import check_erasable, erase_users, open_requests
+from privacy.erasure.receipt import steps_of
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
 from privacy.models import Channel, Erasure
@@ -36,12 +38,18 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         return render(request, "settings/delete.html", {"refusal": reason})
     if form.is_valid():
         return _erase(request, user)
-    return render(request, "settings/delete.html", {"form": form, "lines": itemise(preview(user.pk))})
+    context = {
+        "form": form,
+        "lines": itemise(preview(user.pk)),
+        "handovers": [(heir.conversation.title_for(user.pk), heir.user) for heir in handovers(user.pk)],
+        "open_requests": open_requests(user),
+    }
+    return render(request, "settings/delete.html", context)
 
 
 def _erase(request: HttpRequest, user: User) -> HttpResponse:
     try:
-        erase_user(user.pk, Actor(Channel.SETTINGS, user))
+        erase_users([user.pk], Actor(Channel.SETTINGS, user), wait=False)
     except PrivacyError as reason:
         if not Erasure.objects.filter(pk=user.pk, finished_at=None).exists():  # else a worker finishes it
             logger.error("erasure_not_started", reason=str(reason))  # it can name the server's files
@@ -58,4 +66,5 @@ def receipt(request: HttpRequest, key: str) -> HttpResponse:
     except signing.BadSignature:
         raise Http404 from None
     erasure = get_object_or_404(Erasure, pk=user)
-    return render(request, "settings/receipt.html", {"erasure": erasure, "lines": itemise(erasure.counts)})
+    context = {"erasure": erasure, "steps": steps_of(erasure), "lines": itemise(erasure.counts)}
+    return render(request, "settings/receipt.html", context)

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models.functions import Now
 
+from plumbing.database import taking_turns
 from streams import log
 from streams.batch import pack
 from streams.conf import options
@@ -33,7 +34,7 @@ def _compacted(stream: UUID) -> list[FrameBatch]:
 
 def _each(sessions: SessionQuerySet, becomes: str, new_rows: Callable[[UUID], list[FrameBatch]]) -> None:
     """One short transaction a log, so that live streams keep flowing. Of two workers, one wins."""
-    for stream in sessions[:SESSIONS_PER_RUN].ids():
+    for stream in taking_turns(sessions[:SESSIONS_PER_RUN].ids()):
         rows = new_rows(stream)
         with transaction.atomic():
             if sessions.filter(pk=stream).update(log=becomes):

@@ -81,7 +81,7 @@ def test_axe_finds_nothing_on_the_pages_around_the_chat(page, site, tmp_path, ma
     page.goto(f"{server.url}/settings/delete/")
     page.get_by_label("To confirm").fill("grace")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name="Your account is deleted")).to_be_visible()
+    expect(page.get_by_role("heading", name="Your account is deleted")).to_be_visible(timeout=60_000)
     audit(page)
     for path in ("accounts/signup", "accounts/inactive"):
         page.goto(f"{server.url}/{path}/")

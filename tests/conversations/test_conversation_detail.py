@@ -4,8 +4,10 @@ import pytest
 from django.test import Client as Browser
 
 from conversations.models import Conversation, Message
+from conversations.removal import remove_conversation
 from streams.models import FrameBatch, StreamSession
 from tests.harness.client import error_of
+from tests.privacy.working import run_jobs
 
 
 @pytest.fixture
@@ -89,4 +91,5 @@ def test_a_chain_deeper_than_the_stack_can_be_deleted(owner, conversation, path)
 
     owner.succeed("DELETE", path)
 
+    run_jobs(remove_conversation)
     assert not Conversation.objects.exists()

@@ -6,9 +6,10 @@ from django.contrib.admin.models import LogEntry
 from accounts.models import User
 from privacy.audit import Actor
 from privacy.export.queue import request_export
-from privacy.models import AuditEntry, Channel, Erasure, Export
+from privacy.models import AuditEntry, Channel, Erasure, Export, SubjectRequest
 from tests.harness.client import Client
 from tests.privacy.exporting import build_exports
+from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -74,9 +75,23 @@ def test_an_erasure_ends_on_a_receipt_and_leaves_the_name_nowhere(staff, make_us
     receipt = staff.post(f"{USERS}{user.pk}/erase/", {"confirmation": "zenobia"}, follow=True).text
 
     assert "<td>Messages</td><td>2</td>" in receipt
-    assert "zenobia" not in receipt.lower()
+    assert ("zenobia" in receipt.lower(), "<progress" in receipt) == (False, True)
+    finish_deleting()
     assert names() == {"root"}
     assert not LogEntry.objects.exists()
+
+
+def test_an_erasure_warns_of_a_request_that_it_would_leave_unanswered(staff, ada, bob):
+    for user, kind, answered in [
+        (ada, "access", None),
+        (bob, "erasure", None),
+        (bob, "access", "2020-01-01"),
+    ]:
+        SubjectRequest.objects.create(user=user, kind=kind, answered_on=answered)
+
+    for page in (staff.get(f"{USERS}{ada.pk}/erase/"), bulk_delete(staff, [ada, bob], index=0)):
+        assert page.text.count("has an open request") == 1
+        assert "ada has an open request: Access or portability" in page.text
 
 
 def test_the_bulk_delete_erases_after_a_typed_confirmation(staff, ada, bob, eve):
@@ -85,7 +100,8 @@ def test_the_bulk_delete_erases_after_a_typed_confirmation(staff, ada, bob, eve)
 
     response = bulk_delete(staff, [ada, bob], confirmation="erase 2 accounts")
 
-    assert "2 accounts were erased." in response.text
+    assert "2 accounts are being erased." in response.text
+    finish_deleting()
     assert names() == {"root", "eve"}
     assert Erasure.objects.exclude(finished_at=None).count() == 2
     assert not LogEntry.objects.exists()

@@ -12,6 +12,7 @@ from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, places_that_hold
 from tests.privacy.exporting import build_exports
+from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -50,6 +51,7 @@ def test_a_name_in_a_file_is_found_with_each_message_that_holds_it_and_goes_with
         (each, "list.txt: Guests: Zoe Quokka") for each in (original, edit)
     ]
     erase_content(officer, messages=[original, edit])
+    finish_deleting()
     assert places_that_hold("quokka") == set()
 
 
@@ -80,6 +82,7 @@ def test_erasing_what_a_search_found_leaves_no_trace_and_the_rest_in_order(offic
     erased = erase_content(
         officer, messages=[hit.message for hit in search_name(officer, "quokka") if hit.message]
     )
+    finish_deleting()
 
     messages = Client(ada).messages(conversation)
     assert (erased, places_that_hold("quokka")) == (2, set())
@@ -103,6 +106,7 @@ def test_erased_words_do_not_come_back_as_the_title(officer, ada, together):
 
     for messages in [asked] if together else [[each] for each in asked]:
         erase_content(officer, messages=messages)
+    finish_deleting()
 
     assert places_that_hold("quokka") == set()
 
@@ -121,6 +125,7 @@ def test_an_export_that_was_waiting_is_still_built_after_a_message_is_erased(off
     request_export(ada.pk, officer)
 
     erase_content(officer, messages=[sent.message.pk])
+    finish_deleting()
     build_exports()
 
     assert (ada.exports.get().status, places_that_hold("quokka")) == ("ready", set())

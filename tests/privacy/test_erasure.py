@@ -2,24 +2,23 @@ import contextlib
 import io
 import random
 import sqlite3
-from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
-from django.utils import timezone
 from websockets.exceptions import ConnectionClosed
 
 from accounts.models import User
 from conversations.models import Message
 from plumbing.errors import SignedOut
 from privacy.audit import COMMAND
-from privacy.erasure import account, scrub
+from privacy.erasure import scrub
 from privacy.erasure.account import erase_user
 from privacy.erasure.rows import preview
-from privacy.models import AuditEntry, Erasure
+from privacy.models import AuditEntry, Erasure, Scrub, SubjectRequest
 from tests.harness.client import Client, read_events, text_of
 from tests.privacy.everything import conversation_of, exchange, fill_every_model, places_that_hold
+from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -78,9 +77,8 @@ def test_it_can_be_run_again_after_a_crash_at_any_commit(ada, monkeypatch, commi
             erase_user(ada.pk, COMMAND)
     ada.save()  # a stale copy, which is still active
     assert not User.objects.get(pk=ada.pk).is_active
-    Erasure.objects.update(started_at=timezone.now() - timedelta(hours=1))
 
-    account.resume_abandoned()
+    finish_deleting()
 
     assert places_that_hold("quokka") == set()
     assert Erasure.objects.get(finished_at__isnull=False).counts == before
@@ -119,7 +117,8 @@ def test_a_reader_that_keeps_the_old_pages_alive_is_reported_and_the_erasure_fin
         with pytest.raises(CommandError, match="still hold them"):
             call_command("erase_user", "ada", "--yes")
 
-    call_command("repeat_erasures")
+    Scrub.objects.update(retry_at=None)
+    finish_deleting()
     assert (places_that_hold("quokka"), bool(Erasure.objects.get().finished_at)) == (set(), True)
 
 
@@ -131,6 +130,15 @@ def test_a_dry_run_shows_the_counts_and_changes_nothing(ada):
 
     assert "2  messages" in output.getvalue()
     assert (preview(ada.pk), Erasure.objects.count(), User.objects.get().is_active) == (before, 0, True)
+
+
+def test_the_command_warns_of_an_open_request_before_it_asks(ada):
+    SubjectRequest.objects.create(user=ada, kind="access", received_on="2025-01-31")
+
+    with pytest.raises(CommandError, match="--yes"):
+        call_command("erase_user", "ada", stderr=(warnings := io.StringIO()))
+
+    assert "open request, due on 2025-02-28: Access or portability" in warnings.getvalue()
 
 
 @pytest.mark.parametrize(("typed", "erased"), [("ADA", True), ("yes", False)])

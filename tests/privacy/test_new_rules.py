@@ -69,7 +69,7 @@ def test_its_retention_is_applied_and_the_export_states_it_with_its_recipients(a
 def test_a_retention_that_fails_does_not_stop_the_others(add_rule, monkeypatch):
     emptied = []
     add_rule(retention=Retention(str, lambda: 1 / 0))
-    monkeypatch.setattr("privacy.retention.empty_wal", lambda: emptied.append(True))
+    monkeypatch.setattr("privacy.retention.release_space", lambda: emptied.append(True))
 
     apply_retention()
 

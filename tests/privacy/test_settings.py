@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from accounts.models import SignIn, User
 from privacy.audit import Actor
-from privacy.erasure import account
-from privacy.errors import PrivacyError
 from privacy.export.queue import EXPORTS_PER_DAY, request_export
 from privacy.models import AuditEntry, Channel, Export
 from tests.conftest import PASSWORD
 from tests.harness.client import Client
+from tests.privacy.everything import conversation_of
 from tests.privacy.exporting import build_exports
+from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -147,7 +147,10 @@ def test_deleting_needs_the_typed_name(owner):
 def test_deleting_signs_out_and_ends_on_a_receipt_that_no_id_leads_to(owner, ada):
     receipt = owner.post(DELETE, {"confirmation": "ada"}, follow=True)
 
-    assert "Your account is deleted" in receipt.text
+    assert ("is being deleted" in receipt.text, receipt.text.count("Done on")) == (True, 1)
+    finish_deleting()
+    receipt = owner.get(receipt.request["PATH_INFO"])
+    assert ("Your account is deleted" in receipt.text, receipt.text.count("Done on")) == (True, 4)
     assert not User.objects.exists()
     assert owner.get("/settings/").url.startswith("/accounts/login/")
     assert owner.get(f"/settings/deleted/{ada.pk}/").status_code == 404
@@ -172,10 +175,12 @@ def test_an_erasure_that_cannot_start_leaves_the_user_signed_in(owner, settings,
     assert owner.get("/settings/").status_code == 200
 
 
-def test_the_receipt_of_an_interrupted_erasure_does_not_claim_success(owner, monkeypatch):
-    def busy():
-        raise PrivacyError("Something is reading.")
+def test_the_page_first_names_who_gets_each_shared_conversation(owner, ada, bob, eve):
+    conversation_of(ada, bob, eve, title="<Plans>")
+    conversation_of(ada, title="Private")
+    conversation_of(eve, ada, title="Not hers")
 
-    monkeypatch.setattr(account, "scrub", busy)
+    page = owner.get(DELETE).text
 
-    assert "is being deleted" in owner.post(DELETE, {"confirmation": "ada"}, follow=True).text
+    assert page.count("goes to") == 1
+    assert "“<bdi>&lt;Plans&gt;</bdi>” goes to <bdi>bob</bdi>." in page

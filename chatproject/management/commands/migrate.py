@@ -10,6 +10,7 @@ from filelock import FileLock
 from accounts import secret_key
 from accounts.schema import is_migrated
 from plumbing.postgresql import try_advisory_lock
+from plumbing.sqlite.rewrite import let_small_file_shrink
 
 MIGRATION_LOCK = 0x5712EA46
 RETRY_SECONDS = 0.25
@@ -22,6 +23,7 @@ class Command(migrate.Command):
 
     def execute(self, *args: Any, **options: Any) -> None:
         with _lock():
+            let_small_file_shrink()
             with contextlib.ExitStack() as self._current_migration:
                 super().execute(*args, **options)
             if is_migrated():

@@ -6,7 +6,7 @@ from django.core.management import CommandError, CommandParser
 from accounts.management.base import find_user
 from accounts.models import User
 from privacy.audit import COMMAND
-from privacy.erasure.account import check_erasable, erase_user
+from privacy.erasure.account import check_erasable, erase_user, open_requests
 from privacy.erasure.rows import preview
 from privacy.management.base import PrivacyCommand
 
@@ -25,6 +25,11 @@ class Command(PrivacyCommand):
         for kind, count in preview(user.pk).items():
             self.stdout.write(f"{count:>9,}  {kind.replace('_', ' ')}")
         check_erasable(user, COMMAND.channel, last_admin=last_admin)
+        for request in open_requests(user):
+            self.stderr.write(
+                f"Warning: this user has an open request, due on {request.due_on}: "
+                f"{request.get_kind_display()}. It cannot be answered after the erasure."
+            )
         if dry_run:
             self.stdout.write("Nothing was changed.")
             return
@@ -37,8 +42,9 @@ class Command(PrivacyCommand):
 def _confirm(user: User) -> None:
     if not sys.stdin.isatty():
         raise CommandError("There is no terminal to confirm on: add --yes.")
+    name = user.username_key if user.being_erased else user.username
     try:
-        typed = input(f"This cannot be undone. Type {user.username} to erase the account: ")
+        typed = input(f"This cannot be undone. Type {name} to erase the account: ")
     except EOFError:
         typed = ""
     if user not in User.objects.named(typed.strip()):

@@ -14,6 +14,7 @@ from privacy.errors import PrivacyError
 from privacy.retention import apply_retention
 from tests.conversations.search.writing import found, write
 from tests.privacy.everything import places_that_hold
+from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -69,13 +70,14 @@ def test_a_replaced_title_leaves_the_indexes_bytes(owner):
     )
 
 
-def test_erased_text_leaves_the_bytes_at_once_and_the_rest_is_still_found(ada, bob, editor, conversation):
+def test_erased_text_leaves_the_bytes_and_the_rest_is_still_found(ada, bob, editor, conversation):
     write(ada, conversation, "A quokka")
     named = write(bob, conversation, "A bandicoot")
     write(bob, conversation, "A wombat")
     assert indexes_that_hold("quokka") == indexes_that_hold("bandicoot") == {MESSAGES.table}
 
     erase_content(COMMAND, messages=[named.pk])
+    finish_deleting()
     assert indexes_that_hold("bandicoot") == places_that_hold("ndicoot") == set()
     erase_user(ada.pk, COMMAND)
     assert indexes_that_hold("quokka") == places_that_hold("okka") == set()

@@ -1,5 +1,3 @@
-from unittest.mock import Mock
-
 import pytest
 
 from streams.bus import bus
@@ -27,12 +25,3 @@ def told(notices):
         return any("conversation.changed" in each.text and str(conversation) in each.text for each in events)
 
     return told
-
-
-@pytest.fixture(autouse=True)
-def turns(monkeypatch):
-    """Counts the pauses in which other writers would get their turn, and does not wait through them."""
-    turns = Mock()
-    for module in ("conversations.withdrawal", "privacy.erasure.rows"):
-        monkeypatch.setattr(f"{module}.give_way", turns)
-    return turns

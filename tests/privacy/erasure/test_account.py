@@ -14,12 +14,13 @@ from privacy.audit import COMMAND, Actor
 from privacy.erasure import account, ledger, rows
 from privacy.erasure.account import check_erasable, erase_user, erase_users
 from privacy.errors import PrivacyError
-from privacy.models import AuditEntry, Channel, Erasure, SubjectRequest
+from privacy.models import AuditEntry, Channel, Erasure, ErasureJob, SubjectRequest
 from streams.bus.notices import AccessChanged
 from streams.models import StreamSession
 from tests.harness.client import Client
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.locks import HELD, HELD_AGAINST_KEYS, locks_when
+from tests.privacy.working import finish_deleting
 
 HELD_BACK = "This account is under a legal hold, and cannot be erased until that is lifted."
 LAST_ADMIN = "This is the last administrator, so another has to be appointed first."
@@ -87,15 +88,15 @@ def test_a_worker_finishes_what_was_abandoned_and_it_stays_one_erasure(ada, bob,
     User.objects.filter(pk=ada.pk).update(restricted=True)
     interrupted(bob)
     interrupted(ada, Actor(Channel.SETTINGS, ada))
-    Erasure.objects.filter(pk=ada.pk).update(started_at=timezone.now() - account.ABANDONED_AFTER)
+    ErasureJob.objects.filter(pk=bob.pk).update(lease_expires_at=timezone.now() + account.RETRY_AFTER)
 
-    account.resume_abandoned()
+    finish_deleting()
 
     assert set(User.objects.all()) == {bob, root}
     receipt = Erasure.objects.get(finished_at__isnull=False)
     assert (receipt.pk, receipt.counts["tokens"]) == (ada.pk, 1)
     assert list(AuditEntry.objects.order_by("at").values_list("action", "channel", "subject", "detail")) == [
-        ("erase", "command", bob.pk, {"receipt": str(bob.pk)}),
+        ("erase", "command", None, {"receipt": str(bob.pk)}),
         ("erase", "settings", None, {"receipt": str(ada.pk)}),
     ]
 
@@ -104,7 +105,7 @@ def test_a_worker_leaves_finished_erasures_alone():
     long_ago = timezone.now() - timedelta(days=1)
     Erasure.objects.create(user_id=uuid.uuid4(), started_at=long_ago, finished_at=long_ago)
 
-    account.resume_abandoned()
+    finish_deleting()
 
     assert Erasure.objects.get().finished_at == long_ago
 
@@ -140,8 +141,8 @@ def test_it_answers_the_open_request_and_a_users_own_erasure_is_one(
 
     interrupted(ada, Actor(channel))
 
-    register = SubjectRequest.objects.values_list("user", "kind", "answered_on")
-    assert Counter(register) == Counter([*others, *[(ada.pk, "erasure", today)] * entered])
+    register = SubjectRequest.objects.values_list("kind", "answered_on")
+    assert Counter(register) == Counter([*(other[1:] for other in others), *[("erasure", today)] * entered])
 
 
 def test_a_ledger_that_cannot_be_written_stops_the_erasure_before_it_begins(ada, settings, tmp_path):
@@ -165,9 +166,7 @@ def test_it_is_not_finished_until_the_deleted_bytes_are_gone(ada, monkeypatch):
 
     monkeypatch.setattr(account, "scrub", busy)
 
-    assert refusal(erase_user, ada.pk, COMMAND) == (
-        "Something is reading. A worker tries again later; `repeat_erasures` does so now."
-    )
+    assert refusal(erase_user, ada.pk, COMMAND) == ("Something is reading. A worker tries again later.")
     assert Erasure.objects.get().finished_at is None
 
 

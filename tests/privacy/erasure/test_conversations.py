@@ -8,7 +8,7 @@ from django.db.models.signals import pre_delete
 from django.utils import timezone
 
 from assistant.actions.replies import regenerate, send_message
-from conversations import access, tree, withdrawal
+from conversations import access, removal, tree
 from conversations.actions import remove_member, share, update_conversation
 from conversations.models import Conversation, Member, Message
 from conversations.withdrawal import withdraw
@@ -33,7 +33,7 @@ def branch(user, conversation):
 def test_what_others_wrote_stays_readable_and_the_conversation_gets_an_owner_but_no_title(
     ada, bob, eve, monkeypatch
 ):
-    monkeypatch.setattr(withdrawal, "MESSAGES_AT_ONCE", 3)
+    monkeypatch.setattr(removal, "MESSAGES_AT_ONCE", 3)
     shared = conversation_of(ada, title="Hers")
     share(ada, shared, "eve", "viewer")
     share(ada, shared, "bob", "editor")
@@ -148,22 +148,19 @@ def deletions(monkeypatch):
     return deletions
 
 
-def test_short_private_ones_go_several_at_once_and_a_long_one_in_pieces(
-    ada, bob, monkeypatch, deletions, turns
-):
-    for name, value in {"SHORT_ONES_AT_ONCE": 2, "SHORT_MESSAGES": 2, "MESSAGES_AT_ONCE": 3}.items():
-        monkeypatch.setattr(withdrawal, name, value)
-    for user, length, title in [*[(ada, 2, "")] * 4, (ada, 2, "Hers"), (ada, 4, ""), (bob, 1, "")]:
+def test_private_ones_go_several_at_once_in_batches_of_a_bounded_size(ada, bob, monkeypatch, deletions):
+    monkeypatch.setattr(removal, "MESSAGES_AT_ONCE", 5)
+    for user, length, title in [*[(ada, 2, "")] * 4, (ada, 2, "Hers"), (ada, 7, ""), (bob, 1, "")]:
         conversation = conversation_of(user, title=title)
         for _ in range(length):
             say(user, conversation)
 
-    assert (deletions(ada), turns.call_count) == ([4, 4, 2, 3, 1], 4)
+    assert deletions(ada) == [5, 5, 5, 2]
     assert Conversation.objects.get().messages.get().author == bob
 
 
 def test_the_latest_go_first_so_that_a_crash_leaves_a_conversations_beginning(ada, bob, monkeypatch):
-    monkeypatch.setattr(withdrawal, "MESSAGES_AT_ONCE", 1)
+    monkeypatch.setattr(removal, "MESSAGES_AT_ONCE", 1)
     shared = conversation_of(ada, bob)
     said, removed, remove = [say(ada, shared).pk for _ in range(5)], [], tree.remove
     monkeypatch.setattr(tree, "remove", lambda *going: removed.extend(going[1]) or remove(*going))

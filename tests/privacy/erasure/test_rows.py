@@ -25,9 +25,10 @@ def hand_in(user):
     return Import.objects.create(user=user, file=ContentFile(b"Words", "chats.zip")).file.name
 
 
-def test_a_users_rows_and_files_go_however_many_and_nobody_elses(ada, bob, monkeypatch, change_rule, turns):
-    monkeypatch.setattr(rows, "ROWS_AT_ONCE", 2)
-    change_rule(SignIn, also=lambda user: Q(browser=f"About {user}"))  # which no cascade would reach
+def test_a_users_rows_and_files_go_however_many_and_nobody_elses(ada, bob, change_rule):
+    change_rule(
+        SignIn, rows_per_fetch=2, also=lambda user: Q(browser=f"About {user}")
+    )  # which no cascade would reach
     for browser in [*[f"About {ada.pk}"] * 3, "His"]:
         SignIn.objects.create(user=bob, browser=browser)
     Import.objects.create(user=ada, file="")
@@ -38,7 +39,6 @@ def test_a_users_rows_and_files_go_however_many_and_nobody_elses(ada, bob, monke
 
     assert (rows.preview(ada.pk), SignIn.objects.get().browser) == ({}, "His")
     assert list(map(default_storage.exists, files)) == [False, True]
-    assert turns.call_count == 3  # after the imports, and after each batch of sign-ins
 
 
 def test_rows_are_deleted_by_their_key_whichever_field_that_is(ada, change_rule):

@@ -1,11 +1,11 @@
 import contextlib
 import sqlite3
-from pathlib import Path
 
 import pytest
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection
 
 from conversations.models import Conversation
+from plumbing.sqlite import rewrite
 from privacy.erasure import scrub
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.everything import conversation_of, places_that_hold, say
@@ -43,11 +43,10 @@ def test_it_goes_after_any_other_purge_and_says_so_if_the_index_cannot_be_purged
 
 
 @pytest.mark.sqlite
-def test_a_file_that_cannot_be_rewritten_is_reported():
-    with transaction.atomic():
-        assert refusal(scrub.scrub).startswith(
-            "The rows are gone, but SQLite's file could not be rewritten: "
-        )
+def test_a_file_that_cannot_be_rewritten_is_reported(monkeypatch):
+    monkeypatch.setattr(rewrite, "rewrite_now", lambda: pragma("syntax error"))
+
+    assert refusal(scrub.scrub).startswith("The rows are gone, but SQLite's file could not be rewritten: ")
 
 
 @pytest.mark.sqlite
@@ -57,7 +56,7 @@ def test_it_waits_for_a_reader_while_letting_writers_in(reader, monkeypatch):
 
     scrub.scrub()
 
-    assert Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size == 0
+    assert not scrub.unfinished().exists()
     assert (pragma("busy_timeout"), 0 < pauses[-1] < 1) == (usual, True)
 
 
@@ -68,8 +67,3 @@ def test_a_reader_that_stays_is_reported(reader, monkeypatch):
     assert refusal(scrub.scrub) == (
         "The rows are gone, but SQLite's files still hold them, since something is reading."
     )
-
-
-@pytest.mark.postgres
-def test_postgresql_has_no_log_to_wait_for():
-    assert scrub.empty_wal() is True

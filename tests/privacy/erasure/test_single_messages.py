@@ -11,6 +11,7 @@ from privacy.models import AuditEntry, Export
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.everything import conversation_of, places_that_hold, say
 from tests.privacy.locks import FREE, HELD, locks_when
+from tests.privacy.working import finish_deleting
 
 
 def title_of(conversation):
@@ -27,6 +28,7 @@ def test_only_the_chosen_go_each_on_the_record_and_their_authors_exports_with_th
     notices.clear()
 
     assert erase_content(COMMAND, messages=[his.pk], titles_of=[titled]) == 2
+    finish_deleting()
 
     assert (Message.objects.get(), title_of(shared), title_of(titled)) == (kept, ("Hers", ada.pk), ("", None))
     assert list(AuditEntry.objects.order_by("action").values_list("action", "subject", "detail")) == [

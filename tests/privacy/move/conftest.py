@@ -14,9 +14,9 @@ from django.db.models import JSONField, Value
 
 from accounts.models import Token, User
 from assistant.models import Defaults, McpServer, ProviderFailure
-from conversations.models import DiscardedFile, LinkPolicy, Message
+from conversations.models import Conversation, DiscardedFile, LinkPolicy, Message, Removal
 from plumbing.privacy_registry import registry
-from privacy.models import AuditEntry, Erasure, Export
+from privacy.models import AuditEntry, Erasure, ErasureJob, Export, Scrub
 from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
 from tests.assistant.chat_models import add_model
@@ -70,7 +70,10 @@ def lived_in(ada, bob):
     StreamSession.objects.filter(pk=reply).update(error=Value(None, JSONField()), seconds_run=0.1 + 0.2)
     Token.objects.update(created_at=MOMENT)
     EmailAddress.objects.create(pk=700, user=ada, email=ada.email)
-    Erasure.objects.create(user_id=uuid.uuid4(), finished_at=MOMENT, counts={"messages": 3})
+    scrub = Scrub.objects.create(finished_at=MOMENT)
+    Erasure.objects.create(user_id=uuid.uuid4(), finished_at=MOMENT, counts={"messages": 3}, scrub=scrub)
+    ErasureJob.objects.create(erasure=Erasure.objects.create(user_id=uuid.uuid4()))
+    Removal.objects.create(conversation=Conversation.objects.create())
     ada.groups.create(name="Officers").permissions.add(Permission.objects.get(codename="erase_user"))
     LogEntry.objects.log_actions(ada.pk, [bob], 2)
     ProviderFailure.objects.create(provider="house", model="big", code="stalled")

@@ -1,0 +1,62 @@
+"""Gives the disk back what deleted rows took, in steps that need no free space of their own."""
+
+import shutil
+from pathlib import Path
+
+from django.db import connection
+
+from plumbing.database import DISK_RESERVE_BYTES, taking_turns
+
+PAGES_AT_ONCE = 256
+INCREMENTAL = 2  # the `auto_vacuum` with which a file can shrink
+
+
+def database_file() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
+def pragma(statement: str) -> int:
+    with connection.cursor() as cursor:
+        rows = cursor.execute(f"PRAGMA {statement}").fetchall()
+    return int(rows[0][0]) if rows else 0
+
+
+def bytes_in_use() -> int:
+    return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size")
+
+
+def bytes_lacking_for_rewrite() -> int:
+    """A rewrite makes a copy, and writes that again to the log. Live replies keep their reserve."""
+    needed = int(2.05 * bytes_in_use()) + DISK_RESERVE_BYTES
+    return max(needed - shutil.disk_usage(database_file().parent).free, 0)
+
+
+def can_shrink() -> bool:
+    """A file from an earlier release can once it has been rewritten."""
+    return pragma("auto_vacuum") == INCREMENTAL
+
+
+def release_space() -> None:
+    """Call it outside a transaction. PostgreSQL's own vacuum does this there."""
+    if connection.vendor != "sqlite":
+        return
+    if can_shrink():
+        for _ in taking_turns(range(0, pragma("freelist_count"), PAGES_AT_ONCE)):
+            with connection.wrap_database_errors:  # `execute` would stop after the first page
+                connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_AT_ONCE})")
+    empty_wal()
+
+
+def empty_wal() -> bool:
+    """Returns whether it could. It waits only briefly for readers, since every writer waits meanwhile."""
+    with connection.cursor() as cursor:
+        # This does the copying, and holds nobody up. A reader of an older state keeps it from finishing.
+        busy, written, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    if busy or written - copied > 4 * PAGES_AT_ONCE:
+        return False
+    usual = pragma("busy_timeout")
+    pragma("busy_timeout = 100")
+    try:
+        return not pragma("wal_checkpoint(TRUNCATE)")
+    finally:
+        pragma(f"busy_timeout = {usual:d}")
