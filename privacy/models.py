@@ -63,6 +63,37 @@ class SubjectRequest(models.Model):
         return date(year, month, min(self.received_on.day, calendar.monthrange(year, month)[1]))
 
 
+class ReadingPermit(models.Model):
+    """Lets one member of staff read one conversation, what a case finds, or one export, for a while."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", "Waiting for consent"
+        GRANTED = "granted", "Granted"
+        REFUSED = "refused", "Refused"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    reader = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    conversation = models.UUIDField(null=True, help_text="Not a key, since the reason outlasts it.")
+    case = models.ForeignKey(SubjectRequest, models.SET_NULL, null=True, related_name="+")
+    export_of = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    reason = models.TextField(max_length=1000)
+    status = models.CharField(max_length=7, choices=Status)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField("asked at", default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ("view",)
+        permissions = [("consent_reading", "Can consent to someone else's reading of messages")]
+
+    def __str__(self) -> str:
+        return f"Permit {str(self.pk)[:8]}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
 class AuditEntry(models.Model):
     """Who did what with whose data. Its detail holds counts and ids, and never words or names."""
 
@@ -75,6 +106,17 @@ class AuditEntry(models.Model):
         RESTRICT = "restrict", "Restricted processing"
         UNRESTRICT = "unrestrict", "Lifted a restriction"
         READ = "read", "Read messages"
+        ASK_TO_READ = "ask_to_read", "Stated a reason to read"
+        CONSENT = "consent", "Consented to a reading"
+        REFUSE_READING = "refuse_reading", "Refused a reading"
+        REFUSE_ERASURE = "refuse_erasure", "Was refused an erasure"
+        DELETE = "delete", "Deleted something in the admin"
+        GRANT = "grant", "Gave permissions"
+        REVOKE = "revoke", "Took permissions away"
+        RESET_LINK = "reset_link", "Made a password reset link"
+        SET_PASSWORD = "set_password", "Set someone's password"
+        SET_ADDRESS = "set_address", "Changed someone's e-mail address"
+        TWO_FACTOR_OFF = "two_factor_off", "Turned off two-factor codes"
         SEARCH = "search", "Searched for a name"
         ERASE_MESSAGE = "erase_message", "Erased a message"
         ERASE_TITLE = "erase_title", "Erased a title"
@@ -91,6 +133,9 @@ class AuditEntry(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name="whose data"
     )
     detail = models.JSONField(default=dict)
+    # An erasure puts the number of its receipt in place of the person.
+    actor_receipt = models.UUIDField(null=True, db_index=True)
+    subject_receipt = models.UUIDField(null=True, db_index=True)
 
     class Meta:
         verbose_name_plural = "audit entries"
@@ -114,12 +159,16 @@ class Export(Job):
         PENDING = "pending"
         READY = "ready"
         FAILED = "failed"
+        GONE = "gone"  # something in it was deleted
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="exports")
     channel = models.CharField(max_length=8, choices=Channel, db_column="door")
     status = models.CharField(max_length=7, choices=Status, default=Status.PENDING)
     file = models.FileField()
+    inventory = models.BinaryField(null=True, help_text="A short hash of each row and each text in it.")
+    check_at = models.DateTimeField(null=True, help_text="When a worker next compares the inventory.")
+    gone_because = models.CharField(max_length=100, db_default="", default="", help_text="A rule's name.")
     expires_at = models.DateTimeField()
 
     class Meta:

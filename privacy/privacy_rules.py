@@ -5,8 +5,11 @@ from uuid import UUID
 from django.db.models import Q
 
 from plumbing.privacy_registry import NOT_PROSE, Impersonal, Personal, Retention, Row, Stage, register
+from privacy.content import permits
 from privacy.export.queue import KEPT_DAYS, delete_exports, expire_exports
-from privacy.models import AuditEntry, Erasure, ErasureJob, Export, Scrub, SubjectRequest
+from privacy.models import AuditEntry, Erasure, ErasureJob, Export, ReadingPermit, Scrub, SubjectRequest
+
+SOMEONE_ELSE = "It is another person's id."
 
 
 def _unlink_requests(user: UUID) -> None:
@@ -14,8 +17,8 @@ def _unlink_requests(user: UUID) -> None:
 
 
 def _unlink_audit_trail(user: UUID) -> None:
-    AuditEntry.objects.filter(actor=user).update(actor=None)
-    AuditEntry.objects.filter(subject=user).update(subject=None)
+    AuditEntry.objects.filter(actor=user).update(actor=None, actor_receipt=user)
+    AuditEntry.objects.filter(subject=user).update(subject=None, subject_receipt=user)
 
 
 def _without_others(entry: Row, user: UUID) -> Row:
@@ -34,15 +37,32 @@ register(
         exported_as={"channel": "door"},
         withheld={
             "file": "It is an earlier copy of this export.",
-            "claim": "It is a worker's bookkeeping.",
-            "attempts": "It is a worker's bookkeeping.",
-            "lease_expires_at": "It is a worker's bookkeeping.",
+            **dict.fromkeys(
+                ("claim", "attempts", "lease_expires_at", "inventory", "check_at", "gone_because"),
+                "It is a worker's bookkeeping.",
+            ),
         },
         retention=Retention(lambda: f"An export is deleted after {KEPT_DAYS} days.", expire_exports),
         erase=delete_exports,
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="They can be built again.",
         stage=Stage.REQUESTS,
+    ),
+    Personal(  # before the requests and the audit trail, through which an erasure finds the permits
+        model=ReadingPermit,
+        name="reading_permits",
+        holds="Your reasons for reading other people's messages, as a member of staff",
+        subject="reader",
+        other_keys=("export_of", "decided_by"),
+        exported=("id", "reader", "conversation", "case", "reason", "status", "created_at", "expires_at"),
+        withheld=dict.fromkeys(("export_of", "decided_by"), SOMEONE_ELSE),
+        erase=permits.erase,
+        erasure="Deleted, as are the reasons that others gave for reading this person's data.",
+        stage=Stage.REQUESTS,
+        not_searched={"reason": "Staff wrote it, and read it in the list of permits."},
+        retention=Retention(
+            lambda: f"A reason for reading messages is kept for {permits.KEPT_DAYS} days.", permits.expire
+        ),
     ),
     Personal(
         model=SubjectRequest,
@@ -64,9 +84,10 @@ register(
         other_keys=("actor",),
         exported=("id", "at", "action", "channel", "actor", "subject", "detail"),
         exported_as={"channel": "door"},
+        withheld=dict.fromkeys(("actor_receipt", "subject_receipt"), SOMEONE_ELSE),
         present=_without_others,
         erase=_unlink_audit_trail,
-        erasure="The entries stay, without the user.",
+        erasure="The entries stay, with the receipt's number in place of the user.",
         stage=Stage.REQUESTS,
         not_searched={"detail": NOT_PROSE},
     ),

@@ -7,6 +7,8 @@ from chatproject.settings.base import HOME
 
 RETENTION_DAYS = env.count("STEADYCHAT_RETENTION_DAYS", 0, least=0, most=36_500)
 ERASURE_LEDGER = Path(env.text("STEADYCHAT_ERASURE_LEDGER") or HOME / "erasure-ledger.txt").expanduser()
+# Not in the admin, where whoever reads could switch it off.
+STAFF_READING = env.choice("STEADYCHAT_STAFF_READING", ("reason", "consent", "never"))
 PRIVACY_NOTICE = env.file_text("STEADYCHAT_PRIVACY_NOTICE")
 PRIVACY_STATEMENT = {
     "controller": env.text("STEADYCHAT_CONTROLLER"),

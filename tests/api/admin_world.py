@@ -31,6 +31,7 @@ class AdminWorld:
             "assistant/providerfailure": {"code": "stalled"},
             "privacy/auditentry": {"action": "export", "channel": "admin"},
             "privacy/erasure": {"user_id": uuid4()},
+            "privacy/readingpermit": {"reader": owner, "status": "waiting", "expires_at": tomorrow},
             "privacy/subjectrequest": {"kind": "access"},
         }
 

@@ -78,7 +78,7 @@ TABLE = {
         /admin/conversations/conversation/{pk}/read/""",
     staff(ELSEWHERE): """
         /admin/assistant/endpoint/{pk}/test/ /admin/assistant/endpoint/{pk}/discover/
-        /admin/assistant/chatmodel/{pk}/test/
+        /admin/assistant/chatmodel/{pk}/test/ /admin/privacy/readingpermit/{pk}/decide/
         /admin/assistant/endpoint/{pk}/add-models/ /admin/conversations/conversation/search/erase/""",
     staff(403): "/admin/autocomplete/",
     # The export is one that the owner asked for, which staff may not fetch.
@@ -100,6 +100,7 @@ MODELS = {
     "conversations/linkpolicy": (YES, 403, YES, 403),
     "privacy/auditentry": (YES, 403, YES, 403),
     "privacy/erasure": (YES, 403, YES, 403),
+    "privacy/readingpermit": (YES, 403, YES, 403),
     "privacy/subjectrequest": (YES, YES, YES, YES),
 }
 

@@ -13,6 +13,7 @@ from django.contrib.auth.models import Group, Permission
 from django.core.files.base import ContentFile
 from django.db import connection
 from django.test import Client as Browser
+from django.utils import timezone
 
 from accounts.models import SignIn, Token, User
 from assistant import catalog
@@ -28,7 +29,7 @@ from conversations.sources.references import Source
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.queue import request_export
-from privacy.models import Channel, SubjectRequest
+from privacy.models import Channel, ReadingPermit, SubjectRequest
 from providers.prompt import Request
 from streams.actions import open_child
 from streams.batch import encode, pack
@@ -90,6 +91,9 @@ def fill_every_model(user, marker):
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))
     Reservation.objects.create(user=user, reply=user.messages.latest("created_at").pk, amount=1)
     SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
+    ReadingPermit.objects.create(
+        reader=user, reason=mark("reason"), status="granted", expires_at=timezone.now()
+    )
     Actor(Channel.ADMIN, colleague).record(Action.READ, user.pk)
     Actor(Channel.ADMIN, user).record(Action.READ, colleague.pk)
     request_export(user.pk, Actor(Channel.SETTINGS, user))

@@ -12,6 +12,7 @@ from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.everything import conversation_of, exchange, places_that_hold
 from tests.privacy.exporting import build_exports
+from tests.privacy.permits import permit_to_read
 from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -55,16 +56,17 @@ def test_a_name_in_a_file_is_found_with_each_message_that_holds_it_and_goes_with
     assert places_that_hold("quokka") == set()
 
 
-def test_reading_a_conversation_is_audited_for_each_author(officer, ada, bob):
+def test_reading_a_conversation_is_audited_for_each_author(root, ada, bob):
     shared = conversation_of(ada, bob)
     for author in (ada, bob):
         exchange(author, shared, f"From {author}", "Yes")
 
-    title, messages = read_conversation(officer, Conversation.objects.get())
+    permit = permit_to_read(root, conversation=shared)
+    title, messages = read_conversation(permit, Conversation.objects.get())
 
     assert (title, text_of(messages[2])) == ("From ada", "From bob")
-    assert set(AuditEntry.objects.values_list("actor", "subject")) == {
-        (officer.user.pk, each.pk) for each in (ada, bob)
+    assert set(AuditEntry.objects.filter(action="read").values_list("actor", "subject")) == {
+        (root.pk, each.pk) for each in (ada, bob)
     }
 
 
@@ -90,13 +92,14 @@ def test_erasing_what_a_search_found_leaves_no_trace_and_the_rest_in_order(offic
     assert [each["parent"] for each in messages] == [None, *(each["id"] for each in messages[:-1])]
 
 
-def test_staff_do_not_see_restricted_words_either(officer, ada):
+def test_staff_do_not_see_restricted_words_either(officer, root, ada):
     exchange(ada, conversation := conversation_of(ada), "Quokka?", "Quokka!")
     send(ada, conversation, upload(Client(ada), b"Quokka"))
     holds.set_restriction(ada.pk, officer, on=True)
 
     assert search_name(officer, "quokka") == []
-    assert "Quokka" not in str(read_conversation(officer, Conversation.objects.get()))
+    permit = permit_to_read(root, conversation=conversation)
+    assert "Quokka" not in str(read_conversation(permit, Conversation.objects.get()))
 
 
 @pytest.mark.parametrize("together", [True, False])

@@ -1,0 +1,1 @@
+"""Conversations as HTML for people to read, outside the chat page."""
