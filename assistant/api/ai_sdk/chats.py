@@ -89,16 +89,21 @@ class Chat:
         return before.pk if before and before.role == Message.Role.ASSISTANT else replies.Parent.CURRENT
 
     def _is_retry(self, question: Question, attachments: list[UUID]) -> bool:
-        """An edit has no id of its own, so we know it again by its being the last thing that was said."""
-        given = self._user.attachments.filter(pk__in=attachments)
-        match list(self._messages().filter(author=self._user).order_by("-position")[:2]):
-            case [reply, asked] if asked.client_id == question.id and reply.parent_id == asked.pk:
-                return (
-                    text_of(asked.parts).strip() == question.text.strip()
-                    and files.alike(asked.attachments.all(), given)
-                    and not StreamSession.objects.filter(pk=reply.pk, status__in=CUT_SHORT).exists()
-                )
-        return False
+        """An edit has no id of its own, so we know it again by its changing nothing."""
+        own = self._messages().filter(author=self._user)
+        asked = own.filter(client_id=question.id).first()
+        reply = asked and own.filter(parent=asked, role=Message.Role.ASSISTANT).order_by("position").first()
+        if not (asked and reply) or StreamSession.objects.filter(pk=reply.pk, status__in=CUT_SHORT).exists():
+            return False
+        # If the message was never edited there is no edit to retry, and its user wants to go back to it.
+        was_edited = own.filter(
+            parent=asked.parent_id, role=asked.role, client_id="", position__lt=asked.position
+        )
+        return (
+            text_of(asked.parts).strip() == question.text.strip()
+            and (was_edited.exists() or not own.filter(position__gt=reply.position).exists())
+            and files.are_those_of(asked, self._user, attachments)
+        )
 
     def _make_way_for_edit(self, question: Question) -> Message | None:
         """The client keeps the id for the new text, so it passes to the new message. Returns the old one."""

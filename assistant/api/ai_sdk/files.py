@@ -2,6 +2,7 @@
 
 import binascii
 import contextlib
+import hashlib
 import io
 import re
 from base64 import b64decode
@@ -9,12 +10,10 @@ from collections.abc import Iterator
 from urllib.parse import unquote_to_bytes
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from accounts.models import User
-from conversations.attachments.actions import check_count
+from conversations.attachments.actions import check_count, url_of
 from conversations.attachments.upload import upload
-from conversations.models import Attachment
+from conversations.models import Attachment, Message
 from plumbing.errors import DomainError
 
 OURS = re.compile(r"(?:https?://[^/]+)?/api/attachments/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/")
@@ -37,10 +36,29 @@ def stored(user: User, parts: list[dict[str, str]]) -> Iterator[list[UUID]]:
         user.attachments.filter(pk__in=uploaded, message=None).delete()
 
 
-def alike(some: QuerySet[Attachment], others: QuerySet[Attachment]) -> bool:
-    """A file that comes again is stored again, so ids say nothing."""
-    traits = ("name", "size", "text")
-    return sorted(some.values_list(*traits)) == sorted(others.values_list(*traits))
+def are_those_of(message: Message, user: User, ids: list[UUID]) -> bool:
+    """Whether the message has these files, in this order. One that comes again is stored under a new id."""
+    sent = {url_of(each): each for each in message.attachments.defer("text")}
+    given = user.attachments.defer("text").in_bulk(ids)
+    old = [sent.get(part["url"]) for part in message.parts if part["type"] == "file"]
+    new = [given.get(pk) for pk in dict.fromkeys(ids)]
+    return len(old) == len(new) and all(map(_is_same, old, new))
+
+
+def _is_same(one: Attachment | None, other: Attachment | None) -> bool:
+    if not (one and other) or (one.name, one.size) != (other.name, other.size):
+        return False
+    with contextlib.suppress(FileNotFoundError):
+        return one.file.name == other.file.name or _digest(one) == _digest(other)
+    return False
+
+
+def _digest(attachment: Attachment) -> bytes:
+    digest = hashlib.sha256()
+    with attachment.file.storage.open(str(attachment.file.name)) as stored:
+        for chunk in stored.chunks():
+            digest.update(chunk)
+    return digest.digest()
 
 
 def _content(url: str) -> bytes:
