@@ -6,7 +6,7 @@ from extraction import limits, refusals
 
 @dataclass(frozen=True)
 class Content:
-    """What a model gets of a file: its text, or a picture."""
+    """What a model gets of a file: its text, or a picture. A shared copy comes as `picture` too."""
 
     media_type: str
     text: str = ""

@@ -10,7 +10,8 @@ PIXELS = 120_000_000
 PICTURE_EDGE = 2000
 PICTURE_BYTES = 3 * MIB
 
-SHARED_COPY_BYTES = 50 * MIB  # past this, other members get the model's picture
+SHARED_COPY_BYTES = 50 * MIB  # past this, other members get the model's picture or text
+NESTED_FILES = 8  # a file that lies deeper within a document is emptied in the copy
 
 READ_SECONDS = 60
 READ_MEMORY_BYTES = 1024 * MIB

@@ -16,12 +16,12 @@ NO_TEXT = "[This page has no text that could be read. It may be blank or scanned
 
 def read(data: bytes) -> Content:
     try:
-        return Content("application/pdf", joined(_lines(_opened(data))))
+        return Content("application/pdf", joined(_lines(opened(data))))
     except LimitReachedError:
         raise refusals.too_large("a part of it unpacks to more than can be read") from None
 
 
-def _opened(data: bytes) -> PdfReader:
+def opened(data: bytes) -> PdfReader:
     """Many have a password only against printing or changes, and open without one."""
     try:
         document = PdfReader(io.BytesIO(data))

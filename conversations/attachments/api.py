@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from conversations.attachments import actions, limits, names
 from conversations.attachments.serving import bytes_response, file_response
-from conversations.attachments.shared_copy import open_shared_copy
+from conversations.attachments.shared_copy import needs_shared_copy, open_shared_copy
 from conversations.attachments.upload import upload
 from conversations.models import Attachment
 from plumbing.api import View
@@ -59,9 +59,13 @@ def _headers(name: str, *, inline: bool) -> dict[str, str]:
     return INERT | {"Content-Disposition": str(content_disposition_header(not inline, name))}
 
 
-def _shared_image(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
+def _shared_copy(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
     copy = open_shared_copy(attachment, reader)
-    headers = _headers(names.for_image(attachment.name, copy.media_type), inline=True)
+    if attachment.is_image:
+        name = names.for_image(attachment.name, copy.media_type)
+    else:
+        name = attachment.name if copy.media_type == attachment.media_type else f"{attachment.name}.txt"
+    headers = _headers(name, inline=attachment.is_image)
     return bytes_response(lambda: copy.file, copy.size, copy.media_type, headers)
 
 
@@ -114,13 +118,13 @@ class AttachmentDetail(View):
     def get(self, request: Request, attachment: UUID) -> StreamingHttpResponse:
         """A file's bytes.
 
-        For you until it is sent, and then for the members of its conversation. They get an image as a copy
-        without its metadata.
+        For you until it is sent, and then for the members of its conversation. They get a copy in which no
+        image has its metadata, also inside a PDF, DOCX or XLSX file.
         """
         found = actions.visible_attachment(self.user, attachment)
         try:
-            if found.is_image and found.user_id != self.user.pk:
-                return _shared_image(found, self.user.pk)
+            if needs_shared_copy(found, self.user.pk):
+                return _shared_copy(found, self.user.pk)
             return file_response(found.file, found.media_type, _headers(found.name, inline=found.is_image))
         except FileNotFoundError:
             raise NotFound("This file is missing from the server's storage.") from None

@@ -34,6 +34,11 @@ def copy_image(file: IO[bytes], user: UUID) -> Content:
     return _ask(file, user, "image_copy")
 
 
+def copy_document(file: IO[bytes], user: UUID) -> bytes:
+    """The PDF, DOCX or XLSX file without the metadata of its photos."""
+    return _ask(file, user, "document_copy").picture
+
+
 def _ask(file: IO[bytes], user: UUID, reader: str = "") -> Content:
     file.seek(0)
     with _turns_lock:

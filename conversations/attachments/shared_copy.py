@@ -1,6 +1,6 @@
-"""An image as everyone but its uploader gets it: without the place, the time or anything else that it notes.
+"""An image or a document as everyone but its uploader gets it: no photo notes its place or its time.
 
-The copy is made when it is first asked for, so an image that nobody else opens costs nothing more. It is
+The copy is made when it is first asked for, so a file that nobody else opens costs nothing more. It is
 stored after a line with its media type and size, which tells a whole copy from one that is half written.
 """
 
@@ -24,30 +24,42 @@ from plumbing.database import release_connection
 logger = structlog.get_logger(__name__)
 
 HEADER_BYTES = 100
+DOCUMENTS = ("application/pdf", "application/vnd.openxmlformats-officedocument.")
+TEXT = "text/plain"
 
 
 @dataclass(frozen=True)
 class SharedCopy:
-    file: IO[bytes]  # open, at the start of the image
+    file: IO[bytes]  # open, at the start of the content
     media_type: str
     size: int
 
 
+def needs_shared_copy(attachment: Attachment, reader: UUID) -> bool:
+    holds_photos = attachment.is_image or attachment.media_type.startswith(DOCUMENTS)
+    return holds_photos and attachment.user_id != reader
+
+
 def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
-    """Blocks its thread. Raises `FileNotFoundError` if the image is missing from the storage."""
+    """Blocks its thread. Raises `FileNotFoundError` if the file is missing from the storage."""
     release_connection()
     name = discarding.shared_copy_name(str(attachment.file.name))
     if found := _open(name):
         return found
-    media_type, image = _draw(attachment, reader)
     try:
-        _store(name, f"{media_type} {len(image)}\n".encode() + image)
+        media_type, content = _make(attachment, reader)
+    except refusals.FileRefused as refusal:  # not stored, since a quieter moment may be enough for the copy
+        logger.warning("shared_copy_not_made", attachment=str(attachment.pk), code=refusal.code)
+        text = attachment.text.encode()
+        return SharedCopy(io.BytesIO(text), TEXT, len(text))
+    try:
+        _store(name, f"{media_type} {len(content)}\n".encode() + content)
     except Exception as error:  # each kind of storage has errors of its own, and the reader can do without
         logger.warning("shared_copy_not_stored", attachment=str(attachment.pk), error=type(error).__name__)
     if not Attachment.objects.filter(file=attachment.file.name).exists():  # it was deleted meanwhile
         discarding.discard(attachment)
     release_connection()
-    return SharedCopy(io.BytesIO(image), media_type, len(image))
+    return SharedCopy(io.BytesIO(content), media_type, len(content))
 
 
 def _open(name: str) -> SharedCopy | None:
@@ -61,9 +73,11 @@ def _open(name: str) -> SharedCopy | None:
     return None
 
 
-def _draw(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
+def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
     with default_storage.open(str(attachment.file.name)) as original, tempfile.TemporaryFile() as file:
         shutil.copyfileobj(original, file)
+        if not attachment.is_image:
+            return attachment.media_type, reading.copy_document(file, reader)
         try:
             copy = reading.copy_image(file, reader)
         except refusals.FileRefused:  # too large to draw again, or broken after its first frame
