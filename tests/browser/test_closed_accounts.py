@@ -31,3 +31,14 @@ def test_a_draft_outlasts_its_session_but_not_its_account(chat, page, sign_in, s
     page.goto(f"{server.url}/accounts/login/")
 
     page.wait_for_function("() => localStorage.length === 0")
+
+
+def test_a_phone_forgets_its_draft_when_the_account_is_erased_elsewhere(touch_chat, ada):
+    (page := touch_chat.page).set_viewport_size({"width": 390, "height": 844})
+    touch_chat.composer.fill("half a thought")
+    assert page.evaluate("localStorage.length") == 1
+
+    erase_user(ada.pk, Actor(Channel.WORKER))
+
+    expect(touch_chat.button("Sign in")).to_be_visible()
+    page.wait_for_function("() => localStorage.length === 0")
