@@ -55,6 +55,16 @@ def test_long_formulas_and_list_numbers_stay_on_a_phone_and_no_sign_is_lost(chat
     assert chat.answers.locator(".maths").evaluate_all(overflows) == [False, True, False]
 
 
+def test_script_letters_differ_from_calligraphic_ones_and_comments_are_hidden(chat, ask):
+    ask().answer("$\\mathcal{L}$\n\n$\\mathscr{L}$\n\n$$\n% the area\nA = 5%\n$$")
+
+    expect(chat.answers.locator("math[display=block]")).to_have_text("A=5%")
+    chat.page.evaluate("document.fonts.ready")
+    widths = "(letters) => letters.map((one) => one.getBoundingClientRect().width)"
+    calligraphic, script = chat.answers.locator("p mi").evaluate_all(widths)[:2]
+    assert calligraphic != script
+
+
 def test_maths_and_code_can_still_be_read_when_their_scripts_do_not_come(chat, ask):
     chat.page.route("**/chunks/*", lambda route: route.abort())
 

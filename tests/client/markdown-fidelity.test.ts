@@ -1,29 +1,12 @@
 // The page shows what the model wrote.
 import fc from "fast-check";
-import { h } from "preact";
-import { render } from "preact-render-to-string";
 import { expect, test, vi } from "vitest";
 import { directionOf } from "../../static/src/markdown/direction.ts";
-import { Markdown } from "../../static/src/markdown/markdown.tsx";
+import { html, shown, unescaped } from "./markdown-page.ts";
 
-vi.mock("../../static/src/markdown/maths.tsx", () => ({
-  Maths: ({ tex, display }: { tex: string; display: boolean }) =>
-    h(display ? "display" : "inline", null, tex.trim()),
-}));
+vi.mock("../../static/src/markdown/maths.tsx", () => import("./markdown-formula.ts"));
 
 const r = String.raw;
-
-function html(text: string, growing = false): string {
-  return render(h(Markdown, { text, growing }))
-    .replace(/^<div class="markdown">|<\/div>$| (?:dir|class|title|target|rel|tabindex)="[^"]*"/gi, "")
-    .replace(/<svg.*?<\/svg>/g, "");
-}
-
-function unescaped(markup: string): string {
-  return markup.replaceAll("&lt;", "<").replaceAll("&quot;", '"').replaceAll("&amp;", "&");
-}
-
-const shown = (text: string, growing = false) => unescaped(html(text, growing)).replace(/^<p>|<\/p>$/g, "");
 
 test.each([
   "Bake at 170~180°C for 20~25 minutes",

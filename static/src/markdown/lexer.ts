@@ -10,6 +10,7 @@ const DEEPEST = 10;
 const SPARE_LEAVES = 1000;
 const COMPARISON = /^>(?:=|[$€£]?\d)/;
 const SPACED_COMPARISON = /^> [$€£]?\d/;
+const CRON_LINE = /^ {0,3}\*(?: \*){4}(?!\S)/;
 const TEXT_FIELDS = ["raw", "text", "href", "title", "label"];
 
 // Of two that match, the later one wins.
@@ -92,7 +93,12 @@ class BlockTokenizer extends Tokenizer {
     super();
   }
 
+  override hr(source: string) {
+    return CRON_LINE.test(source) ? undefined : super.hr(source);
+  }
+
   override list(source: string) {
+    if (CRON_LINE.test(source)) return undefined;
     return this.memory.lists.read(source, (rest) => super.list(rest));
   }
 

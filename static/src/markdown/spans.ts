@@ -33,7 +33,12 @@ const SPANS = new RegExp(
 const SIGN_OF_TEX = /[\\^_{=]/;
 const NAMES_AND_ARGUMENTS = /\\[a-z]+|\{[^{}]*\}|\b(?:sin|cos|tan|log|exp|min|max|mod|gcd)\b/gi;
 const WORD = new RegExp(String.raw`\p{L}{3}|[${CJK}]`, "u");
-const SENTENCE = new RegExp(String.raw`[\s/]\p{L}{3}|\s(?:or|to|is|in|vs)\s|[${CJK}]`, "u");
+const SENTENCE = new RegExp(
+  String.raw`[\s/]\p{L}{3}|\s(?:or|to|is|in|vs)\s|\d (?!x )\p{L}{1,2} \d|[${CJK}]`,
+  "u",
+);
+// "$10, R$ 50" and "$5 (7 C$)"
+const TWO_CURRENCIES = /^\d[^\\^_)]*(?:[^A-Za-z\d][A-Z]{1,3}|\([^)]*\d)$/;
 const END_OF_PHRASE = /^\s*(?:[,;:)/"'”]|\.(?!\d)|\*\*)|.[("“]$/;
 
 export function* spansOf(text: string): Generator<Span> {
@@ -48,7 +53,7 @@ export function* spansOf(text: string): Generator<Span> {
     if (groups.code) yield { kind: "code", start, raw };
     else if (groups.opening && !endsAmount(before, text.slice(start, start + 2)))
       yield { kind: "opening", start, raw };
-    else if (groups.formula && isFormula(raw, before, text.slice(from, from + 2)))
+    else if (groups.formula && isFormula(raw, before, text.slice(from, from + 3)))
       yield { kind: "formula", start, raw };
     // The mark that seemed to close it may open a real one, as in "$5 for each $n$".
     else if (groups.formula) from = start + (/^\$[^$]/.test(raw) ? 1 : 2);
@@ -78,17 +83,27 @@ function endsAmount(before: string, rest: string): boolean {
 }
 
 function isHuggedFormula(tex: string, after: string): boolean {
-  if (/^[\\^_]/.test(tex)) return true;
-  // The second mark starts an amount or a name: "$5-$10", "$HOME/$USER", "$a.$b".
-  if (/^[\dA-Z{]/.test(after) || (/.[-–/.,:;>=+]$/.test(tex) && /^[\w(]/.test(after))) return false;
+  if (/^[\\^_]/.test(tex) && !/^_[A-Z]{3}/.test(tex)) return true;
+  if (startsAmountOrName(tex, after)) return false;
   const startsWithAmount = /^\d[^\\]*$/.test(tex);
   return (SIGN_OF_TEX.test(tex) && !startsWithAmount) || !isProse(tex);
+}
+
+/** The second mark of "$5-$10", "$HOME/$USER", "$a.$b" and "$first$last", but not of "$n$th" or "$3$D". */
+function startsAmountOrName(tex: string, after: string): boolean {
+  if (/[^\\][-–/.,:;<>=+*%&|_[{]$/.test(tex) && /^(?:[\w(]|\.\d)/.test(after)) return true;
+  if (TWO_CURRENCIES.test(tex) && (tex.includes("(") || /^\s?\d/.test(after))) return true;
+  if (after.startsWith("$")) return !/[\p{L}\d]/u.test(tex);
+  if (/^[A-Z][a-z]?\b/.test(after) && /^[a-z\d]$|[\\^]/.test(tex)) return false;
+  if (/^[\dA-Z{]/.test(after)) return true;
+  if (!/^(?!(?:th|st|nd|rd|s)\b)[a-z]/.test(after)) return false;
+  return /^[a-z]{2,}$|^\(\(/i.test(tex) || (/^[a-z]$/.test(tex) && /^[a-z]\b/.test(after));
 }
 
 /** With spaces inside the marks, it has to look like maths and nothing else. */
 function isSpacedFormula(tex: string, after: string): boolean {
   if (/^[\w{(]/.test(after) || WORD.test(tex.replace(NAMES_AND_ARGUMENTS, " "))) return false;
-  if (/[\\^]/.test(tex)) return true;
+  if (/\\|.\^|^\^\S/.test(tex)) return true;
   const isEvenlySpaced = /^\s.*\s$/.test(tex);
   const hasVariable = /^\s[a-z]\s$|[a-z].*[-+*/<>=_(]|[-+*/<>=].*[a-z]/i.test(tex);
   return isEvenlySpaced && hasVariable && !/[-+*/<>=|]\s$/.test(tex);
@@ -96,5 +111,5 @@ function isSpacedFormula(tex: string, after: string): boolean {
 
 /** Words joined by an operator, as in "price - cost", are still maths. */
 function isProse(tex: string): boolean {
-  return SENTENCE.test(tex.replace(NAMES_AND_ARGUMENTS, "").replace(/(?<=\S) [-+*/<>] (?=\S)/g, "+"));
+  return SENTENCE.test(tex.replace(NAMES_AND_ARGUMENTS, "").replace(/(?<=\S) [-+*/<>|] (?=\S)/g, "+"));
 }

@@ -1,21 +1,25 @@
 // Marks that the lexer must not act on are swapped for Unicode's noncharacters, and swapped back in its tokens.
 // Unlike a backslash, a stand-in leaves no trace if it turns out to be inside code or an address.
 import { spansOf } from "./spans.ts";
+import { type Role, replaceStars } from "./stars.ts";
 
 const MARKS = "*_~`[]<>\\$|&\n";
 const FIRST_STAND_IN = 0xfdd0;
 const STAND_IN = /[\ufdd0-\ufdef]/g;
+const NO_WIDTH = "\ufded";
 export const FORMULA_START = "\ufdee";
 export const FORMULA_END = "\ufdef";
 
 const PLAIN_MARKS = new RegExp(
   [
-    // Products and powers: 2*3, a*b, (a+b)*c, x**2. But the last marks of *n*th and **f**(x) close the first.
-    /(?<=\d)\*\*?(?=\d)/,
-    /(?<=[A-Za-z\d)\]])\*(?=[A-Za-z\d(])(?<!(?:^|[^*\w)\]])\*[^*\s][^*\n]{0,200}\*)/,
-    /(?<=[A-Za-z\d)\]])\*\*(?=[\d(]|-\d|[a-z](?![\w*'’]))(?<!(?:^|[^*\w)\]])\*\*[^*\s][^*\n]{0,200}\*\*)/,
-    // Wildcards: COUNT(*), *.py, src/**/a
-    /(?<=\()\*(?=\))|(?<=^|[\s/("'])\*(?=\.[\w*])|(?<=\/)\*\*?(?=\/)/,
+    // Products and powers: 2*3, 2**8, and length by width by height.
+    /(?<=\d)\*\*?(?=\d)|(?<=[长長縦]度?)\*[宽寬横]度?\*/,
+    // Wildcards: COUNT(*), src/**/a, **/build/**
+    /(?<=\()\*(?=\))|(?<=\/)\*\*?(?=\/)|\*\*\/[\w.-]+\/\*\*/,
+    // C: /*a comment*/, char* s
+    /(?<=(?:^|\s)\/)\*[^*\n]{1,200}\*(?=\/)|(?<=[\s(](?:char|void|int|\w+_t))\*(?!\*)(?=[\s)])/,
+    // PowerShell: $folder\$name
+    /\\(?=\$[A-Za-z])(?<=(?<!\\)\$[\w:]+\\)/,
     // Names: __init__, __FILE__
     /(?<![\w\\])__(?:[a-z][a-z\d_]*|[A-Z][A-Z\d_]+)__(?!\w)/,
     // Any dollar that is left is no formula's.
@@ -34,11 +38,21 @@ export function hidePlainMarks(text: string): string {
   let flagged = "";
   let done = 0;
   for (const { kind, start, raw } of spansOf(text)) {
-    if (kind !== "formula") continue;
-    flagged += text.slice(done, start) + FORMULA_START + hide(raw) + FORMULA_END;
+    if (kind === "opening") continue;
+    flagged += text.slice(done, start);
+    flagged += kind === "code" ? raw.replace(/\*/g, hide) : FORMULA_START + hide(raw) + FORMULA_END;
     done = start + raw.length;
   }
-  return (flagged + text.slice(done)).replace(/\S+/g, hidePathSeparators).replace(PLAIN_MARKS, hide);
+  const rest = (flagged + text.slice(done)).replace(/\S+/g, hidePathSeparators).replace(PLAIN_MARKS, hide);
+  return replaceStars(rest, settleStars);
+}
+
+/** Markdown lets no emphasis end between punctuation and a letter, as in "**Note:**Read", so we part the two. */
+function settleStars(stars: string, role: Role, before: string, after: string): string {
+  if (role === "plain") return hide(stars);
+  if (role === "opens") return stars;
+  const gap = /[.:!?)%]$/.test(before) && /^[\p{L}\p{N}\ufdd0-\ufdef]/u.test(after) ? NO_WIDTH : "";
+  return gap + (stars === "****" ? `**${NO_WIDTH}**` : stars);
 }
 
 function hidePathSeparators(word: string): string {

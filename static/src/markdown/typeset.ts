@@ -1,12 +1,11 @@
 import temml from "temml";
+import { withoutComments } from "./tex-comments.ts";
 
 const LONGEST_TEX = 4000;
 const LARGEST_SIZE: [em: number, pt: number] = [10, 100];
 // A few macros can expand to millions of symbols, and a column count is taken at its word.
 const UNBOUNDED =
   /\\(?:[egx]?def|(?:future)?let|(?:new|renew|provide)command)(?![a-z])|at\*?\}\s*\{(?!\d\d?\})/;
-// To TeX it starts a comment, which would hide the rest of "5% + x".
-const PERCENT = /(?<!\\)%/g;
 const DEEPEST = 60;
 
 interface TemmlNode {
@@ -19,7 +18,7 @@ interface TemmlNode {
 export function typeset(tex: string, displayMode: boolean): Node | null {
   if (tex.length > LONGEST_TEX || UNBOUNDED.test(tex)) return null;
   try {
-    const tree = temml.__renderToMathMLTree(tex.replace(PERCENT, "\\%"), {
+    const tree = temml.__renderToMathMLTree(withoutComments(tex), {
       displayMode,
       wrap: "tex",
       throwOnError: true,

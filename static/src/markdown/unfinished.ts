@@ -2,12 +2,14 @@
 import remend from "remend";
 import { CJK } from "./scripts.ts";
 import { spansOf } from "./spans.ts";
-import { hidePlainMarks, reveal } from "./stand-ins.ts";
+import { hide, hidePlainMarks, reveal } from "./stand-ins.ts";
 
 const BARE_MARKS = /^(?:[\s#>*+=_`~|:-]|\d{1,9}[.)]|\[[ x]?\]?)*(?:\d{1,9})?$/;
 const LONGEST_BARE_MARKS = 1000;
 const TABLE_WITHOUT_RULE = /(?:^|\n)\|.*$/;
 const DANGLING_MARKS = /(?:(?<![^\s(])[*_~`]{1,3}|!?\[\d*|\[\^[^\s\]]*|\\)$/;
+// Stars that mean nothing so far may be the first of two, or come before a word.
+const LAST_PLAIN_STARS = new RegExp(`${hide("*")}{1,3}$`);
 const LABEL_WITHOUT_ADDRESS = /!?\[(?!\^|\d+\])([^[\]]*)\]$/;
 const UNFINISHED_IMAGE = /!(?=\[[^[\]]*(?:\]\([^()]*)?$)/;
 // What may become `\begin{align}` or `\boxed`.
@@ -28,6 +30,7 @@ export function withoutBareMarks(text: string): string {
 export function mend(text: string): string {
   const written = withoutOpenFormula(text.trimEnd().replace(TABLE_WITHOUT_RULE, ""));
   const settled = hidePlainMarks(written.replace(UNFINISHED_COMMAND, ""))
+    .replace(LAST_PLAIN_STARS, "")
     .replace(DANGLING_MARKS, "")
     .replace(LABEL_WITHOUT_ADDRESS, "$1")
     .replace(UNFINISHED_IMAGE, "")
