@@ -50,7 +50,7 @@ def check_readable(reader: User, scope: Scope) -> None:
     if scope.case:
         if not SubjectRequest.objects.filter(pk=scope.case, answered_on=None).exists():
             raise PrivacyError(_("This request has been answered, so nothing more can be read for it."))
-    elif not Conversation.objects.filter(pk__in=[scope.conversation], temporary=False).exists():
+    elif not (scope.conversation and Conversation.objects.filter(pk=scope.conversation, temporary=False)):
         raise PrivacyError(_("This can be read only for an open request in the register."))
 
 
