@@ -1,9 +1,11 @@
 """Processes with different keys would sign each other's users out, so the database knows the right one."""
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from accounts.models import Installation
+from plumbing.journal.decisions import decision
 
 
 def _fingerprint() -> str:
@@ -21,5 +23,12 @@ def verify() -> None:
         )
 
 
+@transaction.atomic
 def adopt() -> None:
     Installation.objects.update_or_create(pk=1, defaults={"secret_key_fingerprint": _fingerprint()})
+    key_changed.record(fingerprint=_fingerprint())
+
+
+@decision("secret_key_changed")
+def key_changed(fingerprint: str) -> None:
+    Installation.objects.update(secret_key_fingerprint=fingerprint)

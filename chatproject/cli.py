@@ -12,13 +12,20 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, InterfaceError, OperationalError, connections
 
 from chatproject.overview import overview
+from plumbing.errors import DomainError
+
+# These apply the journal once they have migrated, or have to work where it cannot be applied.
+APPLY_NO_JOURNAL = {
+    *("serve", "worker", "migrate", "doctor", "restore", "resume_journal", "import_instance"),
+    *("translate", "privacy_table", "check", "dbshell", "makemigrations", "showmigrations", "sqlmigrate"),
+}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chatproject.settings")
     try:
         _run(Path(sys.argv[0]).name, *sys.argv[1:])
-    except (ImproperlyConfigured, management.CommandError) as error:
+    except (ImproperlyConfigured, management.CommandError, DomainError) as error:
         sys.exit(_sentence(str(error).removeprefix("Error: ")))
     except (DatabaseError, InterfaceError) as error:
         if type(error) not in (DatabaseError, InterfaceError, OperationalError):
@@ -51,6 +58,8 @@ def _run(program: str, name: str = "help", *arguments: str) -> None:
     options["skip_checks"] = True  # Django's take long, and look only at code that the tests have covered
     try:
         _check_privacy_rules()
+        if name not in APPLY_NO_JOURNAL:
+            _apply_journal()
         command.execute(*options.pop("args", ()), **options)
     finally:
         connections.close_all()
@@ -60,6 +69,14 @@ def _check_privacy_rules() -> None:
     """An operator's own app may bring a model that export and erasure would miss."""
     for error in checks.run_checks(tags=["privacy"]):
         raise management.CommandError(f"{error.obj.__name__}: {error.msg} {error.hint or ''}".strip())
+
+
+def _apply_journal() -> None:
+    from accounts.schema import is_migrated  # models can be imported only after the set-up
+    from privacy.journal.start import apply_journal
+
+    if is_migrated():
+        apply_journal()
 
 
 def _set_up() -> None:

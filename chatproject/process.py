@@ -23,6 +23,7 @@ from chatproject import extensions
 from chatproject.warm_up import warm_up
 from plumbing import tasks
 from plumbing.jobs import runner
+from privacy.journal.start import apply_journal
 from streams.runtime import Runtime
 
 logger = structlog.get_logger(__name__)
@@ -44,6 +45,8 @@ def migrate() -> None:
     else:
         call_command("migrate", verbosity=0)
         gc.collect()  # each migration made its own copies of the models, which `running` would freeze
+    if apply_journal():
+        secret_key.verify()  # which may have been changed since the backup
     connection.close()
 
 

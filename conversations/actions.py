@@ -7,12 +7,13 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from conversations import access, events, removal
+from conversations import access, events, removal, withdrawal
 from conversations.models import MEMBERS, Conversation, Member, Message, Removal
 from conversations.sources.consent import require_nothing_private
 from conversations.sources.records import sources_removed
 from conversations.titles import set_title
 from plumbing.errors import Conflict, Invalid, NotFound, Unavailable
+from plumbing.journal.decisions import decision
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
@@ -79,6 +80,18 @@ def destroy_conversation(conversation: UUID) -> None:
     """
     access.lock_conversation(conversation)
     check_deletable(conversation)
+    conversation_deleted.record(conversation=conversation)
+    _destroy(conversation)
+
+
+@decision("conversation_deleted")
+def conversation_deleted(conversation: UUID) -> None:
+    if Conversation.objects.filter(pk=conversation).exists():
+        access.lock_conversation(conversation)
+        _destroy(conversation)
+
+
+def _destroy(conversation: UUID) -> None:
     streams.fence(StreamSession.objects.filter(lane=str(conversation)))
     events.conversation_removed(conversation, events.members_of(conversation))
     Member.objects.filter(conversation=conversation).delete()
@@ -117,6 +130,7 @@ def share(user: User, conversation: UUID, username: str, role: str, *, confirm: 
     member, _ = owner.conversation.members.update_or_create(
         user=guest, defaults={"role": role}, create_defaults={"role": role, **like_owner}
     )
+    role_given.record(conversation=conversation, user=guest.pk, role=role)
     if role == Member.Role.VIEWER:
         _stop_replies_of(guest.pk, owner.conversation)
     events.conversation_changed(conversation)
@@ -145,8 +159,31 @@ def hand_over(user: User, conversation: UUID, username: str) -> Member:
     members.filter(pk=owner.pk).update(role=Member.Role.EDITOR)  # first: there can be only one owner
     heir.role = Member.Role.OWNER
     heir.save(update_fields=["role"])
+    role_given.record(conversation=conversation, user=heir.user_id, role=heir.role)
     events.conversation_changed(conversation)
     return heir
+
+
+@decision("role_given")
+def role_given(conversation: UUID, user: UUID, role: str) -> None:
+    """A higher role or a new member counts too, since it may reverse a removal."""
+    members = Member.objects.filter(conversation=conversation)
+    owner = members.filter(role=Member.Role.OWNER).first()
+    if owner is None or not User.objects.filter(pk=user, being_erased=False).exists():
+        return
+    if role == Member.Role.OWNER:
+        members.filter(pk=owner.pk).update(role=Member.Role.EDITOR)
+    elif owner.user_id == user:  # they handed it to someone whom this database does not have
+        return
+    joining = {"role": role, "current_id": owner.current_id, "model_reference": owner.model_reference}
+    members.update_or_create({"role": role}, joining, conversation_id=conversation, user_id=user)
+    Conversation.objects.filter(pk=conversation).update(ever_shared=True)
+
+
+@decision("member_removed")
+def member_removed(conversation: UUID, user: UUID) -> None:
+    if found := Conversation.objects.filter(pk=conversation).first():
+        withdrawal.leave(user, found)
 
 
 @transaction.atomic
@@ -159,6 +196,7 @@ def remove_member(user: User, conversation: UUID, leaver: UUID) -> None:
         raise Invalid("The owner cannot leave a conversation: hand it over first, or delete it.")
     if not member.conversation.members.filter(user=leaver).delete()[0]:
         raise NotFound("There is no such member.")
+    member_removed.record(conversation=conversation, user=leaver)
     member.conversation.links.filter(creator=leaver).delete()  # or they would open again on a return
     _stop_replies_of(leaver, member.conversation)
     events.conversation_removed(conversation, [leaver])

@@ -8,11 +8,14 @@ from conversations import events
 from conversations.models import Conversation, Message, text_of
 from conversations.search import search_key
 from conversations.sources.records import sources_removed
+from plumbing.journal.decisions import decision
 
 FIRST_WORDS_CHARACTERS = 60
 
 
 def set_title(conversation: Conversation, title: str, author: UUID | None, *, typed: bool = False) -> None:
+    if conversation.title and not title:
+        title_deleted.record(conversation=conversation.pk)
     conversation.title, conversation.title_key = title, search_key(title)
     conversation.title_author_id = author if title else None
     conversation.title_typed = typed
@@ -51,3 +54,9 @@ def clear_title(conversation: Conversation) -> None:
     set_title(conversation, "", None)
     sources_removed([conversation.pk])
     events.conversation_changed(conversation.pk)
+
+
+@decision("title_deleted")
+def title_deleted(conversation: UUID) -> None:
+    if found := Conversation.objects.filter(pk=conversation).first():
+        clear_title(found)

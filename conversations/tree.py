@@ -9,11 +9,12 @@ from django.db import connection
 from django.db.models import Case, Exists, Max, Min, OuterRef, Q, When
 from django.utils import timezone
 
-from conversations import events
+from conversations import events, titles
 from conversations.models import Conversation, Link, Member, Message
 from conversations.prose import prose_of
 from conversations.search import search_key
 from conversations.sources.records import sources_removed
+from plumbing.journal.decisions import decision
 from streams import actions as streams
 from streams.models import Status, StreamSession
 
@@ -83,6 +84,7 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     """Deletes messages. Whatever hung from one of them moves up to its nearest ancestor that stays."""
     if not doomed:
         return
+    messages_deleted.record(conversation=conversation.pk, messages=list(doomed))
     streams.before_deleting(StreamSession.objects.filter(pk__in=doomed))
     # Not through the conversation, whose index SQLite would scan.
     going = Message.with_tasks.filter(pk__in=doomed)
@@ -104,6 +106,14 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     _mark_ends(conversation, set(stand_in.values()))
     sources_removed(doomed)
     events.messages_changed(conversation.pk)
+
+
+@decision("messages_deleted")
+def messages_deleted(conversation: UUID, messages: list[UUID]) -> None:
+    if found := Conversation.objects.filter(pk=conversation).first():
+        if titles.may_come_from(found, messages):  # though the title may have been another by then
+            titles.clear_title(found)
+        remove(found, list(Message.with_tasks.filter(pk__in=messages).values_list("pk", flat=True)))
 
 
 def _mark_ends(conversation: Conversation, ancestors: set[UUID | None]) -> None:

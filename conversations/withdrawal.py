@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from conversations import access, events, removal, titles, tree
 from conversations.models import Conversation, Member, Message
 from plumbing.database import repeat_in_turns, taking_turns
+from plumbing.journal.sync import already_recorded
 from streams.events import access_changed
 
 PRIVATE_ONES_AT_ONCE = 20
@@ -40,6 +41,7 @@ def leave_shared(user: UUID) -> None:
             events.messages_changed(pk)
 
 
+@already_recorded()
 def withdraw(user: UUID) -> None:
     """A crash may come between any two transactions. What others can open goes first."""
     private = list(_private(user).order_by("pk").values_list("pk", flat=True))
@@ -77,13 +79,13 @@ def _withdraw_some(user: UUID, pk: UUID) -> bool:
 def _lock_and_leave(user: UUID, pk: UUID) -> Conversation | None:
     access.lock_conversation(pk)
     if conversation := Conversation.objects.filter(pk=pk).first():
-        _leave(user, conversation)
+        leave(user, conversation)
         if conversation.title_author_id == user:
             titles.clear_title(conversation)
     return conversation
 
 
-def _leave(user: UUID, conversation: Conversation) -> None:
+def leave(user: UUID, conversation: Conversation) -> None:
     members = conversation.members
     if not members.filter(user=user).delete()[0]:
         return

@@ -1,4 +1,4 @@
-from plumbing.models import PeriodicRun
+from plumbing.models import JournalPosition, PendingDecision, PeriodicRun
 from plumbing.privacy_registry import Impersonal, register
 
 register(
@@ -6,5 +6,7 @@ register(
         model=PeriodicRun,
         reason="The name of each periodic job, and when it last began.",
         stays_behind="The new installation runs each job when it starts.",
-    )
+    ),
+    Impersonal(model=PendingDecision, reason="Random ids and times, on their way to the journal."),
+    Impersonal(model=JournalPosition, reason="How much of the journal is applied.", matched_by=("id",)),
 )

@@ -14,6 +14,7 @@ class PrivacyConfig(AppConfig):
         from privacy.erasure.statistics import keep_out_of_statistics
 
         autodiscover_modules("privacy_rules")
+        autodiscover_modules("decisions")
         checks.register(check_registry, checks.Tags.models, "privacy")
         connection_created.connect(interrupt_rewrites)
         post_migrate.connect(keep_out_of_statistics, sender=self)

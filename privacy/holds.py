@@ -10,6 +10,7 @@ from assistant.actions.catalog_changes import assistants_changed
 from conversations import events
 from conversations.models import Conversation
 from conversations.withdrawal import took_part
+from plumbing.journal.decisions import decision
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from streams import actions as streams
@@ -39,3 +40,9 @@ def _set(user: UUID, actor: Actor, action: Action, **flag: bool) -> None:
     if not User.objects.filter(pk=user, being_erased=False).update(**flag):
         raise PrivacyError("This account is being erased already.")
     actor.record(action, user)
+    preservation_changed.record(user=user, flags=flag)
+
+
+@decision("preservation_changed")
+def preservation_changed(user: UUID, flags: dict[str, bool]) -> None:
+    User.objects.filter(pk=user, being_erased=False).update(**flags)

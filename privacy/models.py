@@ -121,6 +121,9 @@ class AuditEntry(models.Model):
         ERASE_MESSAGE = "erase_message", "Erased a message"
         ERASE_TITLE = "erase_title", "Erased a title"
         EXPORT_INSTANCE = "export_instance", "Exported the installation"
+        BACKUP = "backup", "Made a backup"
+        RESTORE = "restore", "Restored a backup"
+        JOURNAL_LOST = "journal_lost", "Went on without the latest journal"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     at = models.DateTimeField("time", default=timezone.now, db_index=True)
@@ -201,7 +204,7 @@ class Scrub(models.Model):
 
 
 class Erasure(models.Model):
-    """The ledger's entry and the receipt. A user's id is random, and says nothing once the rest is gone."""
+    """The receipt. A user's id is random, and says nothing once the rest is gone."""
 
     user_id = models.UUIDField(primary_key=True)
     started_at = models.DateTimeField(default=timezone.now)

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.models import Count, Q
 
 from plumbing import database, precompiled
-from plumbing.errors import DiskFull, TooMany, Unavailable
+from plumbing.errors import DiskFull, DomainError, TooMany, Unavailable
 from streams import log
 from streams.batch import encode, pack
 from streams.bus import bus
@@ -18,11 +18,15 @@ from streams.bus.notices import WorkChanged
 from streams.conf import hook, options
 from streams.fold import Frame
 from streams.log.ending import Ending, end
-from streams.models import SessionQuerySet, Status, StreamSession
+from streams.models import FrameBatch, SessionQuerySet, Status, StreamSession
 
 logger = structlog.get_logger(__name__)
 
 QUEUE_LOCK = 0x5712EA45
+
+# A viewer may have read further than a copy of the database goes. At this length
+# every cursor is told that the frames are gone, and none that it has reached the end.
+BEYOND_ANY_CURSOR = 2**31 - 1
 
 
 def open_session(message: UUID, user: Any, lane: str) -> StreamSession:
@@ -100,6 +104,19 @@ def fence(sessions: SessionQuerySet) -> None:
     """Ends these streams now, whoever holds them."""
     for stream in sessions.unfinished().order_by("pk").ids():
         end(stream, Ending.canceled())
+
+
+def fail_copied(sessions: SessionQuerySet, error: DomainError) -> int:
+    """Ends the unfinished ones with their text, in a database that was copied while they ran. Counts them."""
+    unfinished = sessions.unfinished().order_by("pk").ids()
+    for stream in unfinished:
+        with transaction.atomic():
+            end(stream, Ending.failed(error))
+            FrameBatch.objects.filter(session_id=stream).delete()
+            StreamSession.objects.filter(pk=stream).update(
+                log=StreamSession.Log.PRUNED, final_length=BEYOND_ANY_CURSOR
+            )
+    return len(unfinished)
 
 
 def before_deleting(sessions: SessionQuerySet) -> None:

@@ -13,27 +13,18 @@ from plumbing.privacy_registry import (
     Stage,
     register,
 )
+from streams.actions import fail_copied
 from streams.conf import options
-from streams.log.ending import Ending, end
 from streams.log.housekeeping import prune_logs
 from streams.models import FrameBatch, StreamSession
 
 MOVED = DomainError("moved", "The server was moved before this reply was finished.")
-# A viewer may have read further on the old server than the archive goes. At this length
-# every cursor is told that the frames are gone, and none that it has reached the end.
-BEYOND_ANY_CURSOR = 2**31 - 1
 
 
 def _fail_unfinished() -> str:
     """Ends the replies that were under way when an instance's archive was made."""
-    streams = list(StreamSession.objects.unfinished().values_list("pk", flat=True))
-    for stream in streams:
-        end(stream, Ending.failed(MOVED))
-        FrameBatch.objects.filter(session_id=stream).delete()
-        StreamSession.objects.filter(pk=stream).update(
-            log=StreamSession.Log.PRUNED, final_length=BEYOND_ANY_CURSOR
-        )
-    return f"Unfinished replies, now failed with their text so far: {len(streams)}." if streams else ""
+    failed = fail_copied(StreamSession.objects.all(), MOVED)
+    return f"Unfinished replies, now failed with their text so far: {failed}." if failed else ""
 
 
 def _how_long_frames_stay() -> str:

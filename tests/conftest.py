@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import shutil
 
 import pytest
 from django.conf import settings
@@ -22,6 +23,7 @@ ON_BOTH_DATABASES = (
     "tests/faults/",
     "tests/plumbing/",
     "tests/privacy/erasure/",
+    "tests/privacy/journal/",
     "tests/privacy/test_erasure.py",
     "tests/streams/",
 )
@@ -103,6 +105,12 @@ def db(db):
     if connection.vendor == "postgresql" and connection.in_atomic_block:
         with connection.cursor() as cursor:
             cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
+@pytest.fixture(autouse=True)
+def no_journal_from_other_tests():
+    """It would be applied to this test's database."""
+    shutil.rmtree(settings.JOURNAL, ignore_errors=True)
 
 
 @pytest.fixture

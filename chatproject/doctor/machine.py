@@ -21,8 +21,6 @@ def check_disk() -> Iterator[Finding]:
     yield _room("TMPDIR", Path(tempfile.gettempdir()))
     if connection.vendor == "sqlite" and environment.text("DATABASE_URL"):
         yield _room("DATABASE_URL", Path(connection.settings_dict["NAME"]).parent)
-    if settings.ERASURE_LEDGER.parent != settings.HOME:
-        yield _room("STEADYCHAT_ERASURE_LEDGER", settings.ERASURE_LEDGER.parent)
     if isinstance(files := storages["default"], FileSystemStorage):
         folder = Path(files.location)  # the first upload makes it
         yield _room("STEADYCHAT_FILES", next(each for each in (folder, *folder.parents) if each.exists()))

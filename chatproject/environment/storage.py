@@ -46,6 +46,17 @@ def database(home: Path, lease_seconds: float) -> dict[str, Any]:
     }
 
 
+def journal_place(home: Path) -> str:
+    """Where the operator has put the files, every machine can reach them, so the journal goes there too."""
+    beside = env.text("STEADYCHAT_FILES", str(home)).rstrip("/")
+    place = env.text("STEADYCHAT_JOURNAL", f"{beside}/journal")
+    if not place.startswith("s3://"):
+        return str(Path(place).expanduser().absolute())
+    if not importlib.util.find_spec("boto3"):
+        raise ImproperlyConfigured("STEADYCHAT_JOURNAL names a bucket, which needs the `s3` extra installed.")
+    return place
+
+
 def file_storage(home: Path) -> dict[str, Any]:
     place = env.text("STEADYCHAT_FILES", str(home / "files"))
     if not place.startswith("s3://"):

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from chatproject import environment as env
-from chatproject.environment.storage import database, file_storage
+from chatproject.environment.storage import database, file_storage, journal_place
 from chatproject.settings.base import HOME, LEASE_SECONDS
 
 DATABASES = {"default": database(HOME, LEASE_SECONDS)}
@@ -12,6 +12,7 @@ STORAGES = {
     "default": file_storage(HOME),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+JOURNAL = journal_place(HOME)
 STORAGE_MIB_PER_USER = env.count("STEADYCHAT_STORAGE_MIB_PER_USER", 5120)
 
 if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):

@@ -20,8 +20,11 @@ from accounts.models import BrowserSession, Installation, User
 from conversations.withdrawal import leave_shared
 from plumbing.database import taking_turns
 from plumbing.jobs.leased import leased
+from plumbing.journal.chain import Journal, JournalError
+from plumbing.journal.decisions import decision
+from plumbing.journal.sync import already_recorded
 from privacy.audit import Action, Actor
-from privacy.erasure import ledger, rows
+from privacy.erasure import rows
 from privacy.erasure.scrub import request_scrub, scrub
 from privacy.errors import PrivacyError
 from privacy.models import Channel, Erasure, ErasureJob, SubjectRequest
@@ -66,10 +69,9 @@ def erase_users(
 
     Without `wait`, it returns when the data is hidden and leaves the rest to a worker, as a page has to.
     """
-    ledger.write()  # so that nothing begins which could not be recorded
+    _require_journal()
     failures: list[str] = []
     begun = _for_each(users, partial(_begin, actor=actor, last_admin=last_admin), failures)
-    ledger.write()  # now with their ids, before anything is deleted
     done = _for_each(begun, _remove_here if wait else _hide, failures)
     if wait and done:
         try:
@@ -79,6 +81,14 @@ def erase_users(
     if failures:
         tally = f"Erased {len(done)} of {len(users)}. " if len(users) > 1 else ""
         raise PrivacyError(f"{tally}{failures[0]}")
+
+
+def _require_journal() -> None:
+    """So that nothing begins which could not be recorded."""
+    try:
+        Journal.configured().check_writable()
+    except JournalError as error:
+        raise PrivacyError(error.message) from None
 
 
 def _for_each(users: Collection[UUID], step: Callable[[UUID], None], failures: list[str]) -> list[UUID]:
@@ -108,8 +118,23 @@ def _begin(pk: UUID, actor: Actor, *, last_admin: bool) -> None:
                 Erasure.objects.update_or_create(user_id=pk, defaults=afresh)
                 actor.record(Action.ERASE, pk, receipt=str(pk))
             _close(user)
+        user_erased.record(user=pk)
         if not Erasure.objects.get_or_create(user_id=pk)[0].finished_at:
             ErasureJob.objects.get_or_create(erasure_id=pk)
+
+
+def erase_again(user: UUID) -> None:
+    """The rows go after the commit. Of someone who came and went after the backup, only the id is left."""
+    if not User.objects.filter(pk=user).update(being_erased=True, is_active=False, legal_hold=False):
+        Erasure.objects.get_or_create(user_id=user, defaults={"finished_at": timezone.now()})
+        return
+    afresh = {"counts": rows.preview(user), "finished_at": None, "scrub": None}
+    Erasure.objects.update_or_create(user_id=user, defaults=afresh)
+    _begin(user, Actor(Channel.WORKER), last_admin=True)
+    transaction.on_commit(lambda: _remove_here(user), robust=True)  # if that fails, a worker goes on with it
+
+
+user_erased = decision("user_erased")(erase_again)
 
 
 def _close(user: User) -> None:
@@ -131,6 +156,7 @@ def _answer_requests(user: User, actor: Actor) -> None:
         SubjectRequest.objects.create(**request, answered_on=timezone.localdate())
 
 
+@already_recorded()
 def _hide(user: UUID) -> None:
     """Sees to what the account's flag does not hide."""
     streams.fence(StreamSession.objects.filter(user=user))
@@ -138,6 +164,7 @@ def _hide(user: UUID) -> None:
     rows.remove_first_stage(user)
 
 
+@already_recorded()
 def _remove(user: UUID) -> None:
     _hide(user)
     rows.remove(user)

@@ -18,6 +18,7 @@ from privacy.export import archive as user_export
 
 FORMAT, VERSION = "steadychat-instance", 1
 MANIFEST = "manifest.json"
+JOURNAL = "journal/"
 # The longest reply fits, with all of its text escaped. The manifest has the same limit.
 LINE_BYTES = 512 * 2**20
 
@@ -46,7 +47,7 @@ class Manifest(Kind):
     created_at: datetime
     migrations: list[tuple[str, str]]
     tables: list[Table]
-    erased_users: list[UUID]
+    erased_users: list[UUID]  # in an archive of release 0.1.0, they stand for the journal
     checksums: dict[str, str]
 
 
@@ -120,6 +121,28 @@ class Reader:
             if checksum(file) == expected:
                 return
         raise Damaged(f"{entry!r} does not match its checksum")
+
+
+class PackedJournal:
+    """The journal's files in an archive."""
+
+    def __init__(self, archive: Reader) -> None:
+        self._archive = archive
+
+    def __str__(self) -> str:
+        return "the archive"
+
+    def names(self, start: str) -> list[str]:
+        entries = self._archive.manifest.checksums
+        return [
+            entry.removeprefix(JOURNAL)
+            for entry in entries
+            if entry.startswith(JOURNAL) and entry > JOURNAL + start
+        ]
+
+    def read(self, name: str) -> bytes:
+        with self._archive.open(JOURNAL + name) as file:
+            return file.read()
 
 
 @contextlib.contextmanager

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from django.apps.registry import Apps
-from django.conf import settings
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Model
 
 from accounts.models import Installation, User
 from plumbing.database import allow_idling
+from plumbing.journal import sync
+from plumbing.journal.chain import Chain, Journal
 from plumbing.privacy_registry import registry
-from privacy.erasure import ledger
 from privacy.errors import PrivacyError
+from privacy.journal import ledger
+from privacy.journal.start import apply_journal
 from privacy.move import files, schema
-from privacy.move.archive import Damaged, Reader, Table, reading
+from privacy.move.archive import Damaged, PackedJournal, Reader, Table, reading
 from privacy.move.tables import Loader
 from privacy.progress import OnProgress
 
@@ -28,20 +30,40 @@ SECRETS = (
 
 def import_instance(path: Path, on_progress: OnProgress = lambda *_: None) -> list[str]:
     """Returns what the operator should know."""
-    with reading(path) as archive, _all_or_nothing() as undo:
-        _require_empty()
-        with schema.as_of(archive.manifest.migrations) as apps:
-            tables = {_model(apps, table): table for table in archive.manifest.tables}
-            Loader(archive, on_progress).load(tables)
-            for model, table in tables.items():
-                files.unpack(files.files_of(model, table.columns), archive, undo)
-        notes = [rule.on_arrival() for rule in registry.values()]
-        notes += [SECRETS, _merge_ledgers(archive)]
-    return [note for note in notes if note]
+    with reading(path) as archive:
+        with all_or_nothing() as undo:
+            _require_empty()
+            load(archive, undo, on_progress)
+            notes = [*arrive(), SECRETS]
+        if replayed := apply_later_decisions(archive):
+            notes.append(f"Decisions made since the archive, and now applied: {replayed}.")
+    return notes
+
+
+def load(archive: Reader, undo: contextlib.ExitStack, on_progress: OnProgress) -> None:
+    """Into empty tables. The archive's journal becomes the start of this installation's."""
+    journal = Journal.configured()
+    journal.extend(Chain(PackedJournal(archive)), undo)
+    with schema.as_of(archive.manifest.migrations) as apps:
+        tables = {_model(apps, table): table for table in archive.manifest.tables}
+        Loader(archive, on_progress).load(tables)
+        for model, table in tables.items():
+            files.unpack(files.files_of(model, table.columns), archive, undo)
+    sync.check_replayable(journal)
+
+
+def arrive() -> list[str]:
+    return [note for rule in registry.values() if (note := rule.on_arrival())]
+
+
+def apply_later_decisions(archive: Reader) -> int:
+    replayed = apply_journal()
+    ledger.take_over(archive.manifest.erased_users)
+    return replayed
 
 
 @contextlib.contextmanager
-def _all_or_nothing() -> Iterator[contextlib.ExitStack]:
+def all_or_nothing() -> Iterator[contextlib.ExitStack]:
     """One transaction, and a stack for undoing what is done outside the database if that fails."""
     # SQLite alters a table only with its key checks off, and cannot turn them off in a transaction.
     with contextlib.ExitStack() as undo, connection.constraint_checks_disabled():
@@ -71,9 +93,3 @@ def _model(apps: Apps, table: Table) -> type[Model]:
         return apps.get_model(table.model)
     except (LookupError, ValueError):
         raise Damaged(f"no table is called {table.model!r}") from None
-
-
-def _merge_ledgers(archive: Reader) -> str:
-    ledger.write(*archive.manifest.erased_users)
-    back = ledger.read(settings.ERASURE_LEDGER).intersection(User.objects.values_list("pk", flat=True))
-    return f"Erased users who are still in this archive: {len(back)}. Run `repeat_erasures`." if back else ""

@@ -2,15 +2,15 @@
 
 import zipfile
 from typing import IO
-from uuid import UUID
 
-from django.conf import settings
 from django.utils import timezone
 
+from plumbing.journal import sync
+from plumbing.journal.chain import Journal
 from plumbing.privacy_registry import Rule, registry
-from privacy.erasure import ledger
+from privacy.models import Erasure
 from privacy.move import files, rows, schema
-from privacy.move.archive import FORMAT, VERSION, Manifest, Table, Writer
+from privacy.move.archive import FORMAT, JOURNAL, VERSION, Manifest, Table, Writer
 from privacy.progress import OnProgress, Progress
 from privacy.snapshot import snapshot
 
@@ -29,8 +29,10 @@ def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None
                     archive.add(table.entry, progress.counted(lines))
             stored = [file for rule, table in moving for file in files.files_of(rule.model, table.columns)]
         missing = [file.name for file in stored if not files.pack(file, archive)]
+        _pack_journal(archive)
+        erased = list(Erasure.objects.order_by("pk").values_list("pk", flat=True))
         archive.finish(
-            Manifest(FORMAT, VERSION, timezone.now(), migrations, tables, _erased_users(), archive.checksums)
+            Manifest(FORMAT, VERSION, timezone.now(), migrations, tables, erased, archive.checksums)
         )
     return [f"The file {name!r} is no longer in storage, so its row moves without it." for name in missing]
 
@@ -40,5 +42,9 @@ def _table(rule: Rule) -> Table:
     return Table(rule.model._meta.label_lower, columns, rule.model._base_manager.count())
 
 
-def _erased_users() -> list[UUID]:
-    return sorted(ledger.read(settings.ERASURE_LEDGER)) if settings.ERASURE_LEDGER.exists() else []
+def _pack_journal(archive: Writer) -> None:
+    """Last, so that it holds the deletion of each file that has gone since the rows were read."""
+    sync.write_pending()
+    journal = Journal.configured()
+    for name in journal.names():
+        archive.add(JOURNAL + name, [journal.read(name)])

@@ -30,7 +30,7 @@ def test_every_fault_is_named_with_its_setting_and_no_secret(site, tmp_path):
         "REDIS_URL": f"redis://:hunter2@{closed}",
         "OPENAI_BASE_URL": f"http://{closed}/v1?key=hunter2",
         "STEADYCHAT_PUBLIC_URL": f"https://{closed}",
-        "STEADYCHAT_ERASURE_LEDGER": str(tmp_path / "missing" / "ledger"),
+        "STEADYCHAT_JOURNAL": "/dev/null/journal",
     }
 
     result = site.run("doctor")
@@ -44,7 +44,7 @@ def test_every_fault_is_named_with_its_setting_and_no_secret(site, tmp_path):
         "OPENAI_BASE_URL",
         "_PROXIES",
         "PUBLIC_URL",
-        "_LEDGER",
+        "/dev/null/journal",
     ):
         assert named in to_fix
     assert "hunter2" not in result.stdout

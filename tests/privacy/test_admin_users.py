@@ -129,11 +129,12 @@ def test_administrators_do_not_erase_themselves_here(staff, root, make_user):
 
 
 def test_an_erasure_that_cannot_start_says_why(staff, ada, settings, tmp_path):
-    settings.ERASURE_LEDGER = tmp_path  # a folder
+    (tmp_path / "file").touch()
+    settings.JOURNAL = str(tmp_path / "file")
 
     response = staff.post(f"{USERS}{ada.pk}/erase/", {"confirmation": "ada"}, follow=True)
 
-    assert "The erasure ledger" in response.text
+    assert "The journal in" in response.text
     assert "ada" in names()
 
 

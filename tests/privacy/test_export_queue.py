@@ -97,7 +97,7 @@ def test_erasure_ends_an_export_that_is_under_way(ada, monkeypatch):
     assert (bool(receipt.finished_at), worker.is_alive(), files()) == (True, False, [])
 
 
-def test_a_real_worker_stores_an_export_on_s3_and_erasure_removes_it(site, ada):
+def test_a_real_worker_stores_an_export_on_s3_and_erasure_removes_it(site, ada, settings):
     (s3 := ThreadedMotoServer("127.0.0.1", port := free_port(), verbose=False)).start()
     try:
         access = {
@@ -112,6 +112,7 @@ def test_a_real_worker_stores_an_export_on_s3_and_erasure_removes_it(site, ada):
             "AWS_EC2_METADATA_DISABLED": "true",
         }
         site.env |= {"AWS_ENDPOINT_URL": access["endpoint_url"], "STEADYCHAT_FILES": "s3://chat/ours"}
+        site.env["STEADYCHAT_JOURNAL"] = settings.JOURNAL  # which this process writes too
         export = ask(ada)
         site.worker()
         eventually(Export.objects.filter(status="ready").exists)

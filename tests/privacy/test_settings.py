@@ -166,7 +166,8 @@ def test_an_account_that_must_stay_says_why(owner, flag, reason):
 
 
 def test_an_erasure_that_cannot_start_leaves_the_user_signed_in(owner, settings, tmp_path):
-    settings.ERASURE_LEDGER = tmp_path  # a folder
+    (tmp_path / "file").touch()
+    settings.JOURNAL = str(tmp_path / "file")
 
     page = owner.post(DELETE, {"confirmation": "ada"}, follow=True).text
 

@@ -3,7 +3,6 @@ from collections import Counter
 from datetime import timedelta
 
 import pytest
-from django.conf import settings
 from django.db.models.signals import post_save
 from django.test import Client as Browser
 from django.utils import timezone
@@ -11,7 +10,7 @@ from django.utils import timezone
 from accounts.models import BrowserSession, Installation, Token, User
 from privacy import holds
 from privacy.audit import COMMAND, Actor
-from privacy.erasure import account, ledger, rows
+from privacy.erasure import account, rows
 from privacy.erasure.account import check_erasable, erase_user, erase_users
 from privacy.errors import PrivacyError
 from privacy.models import AuditEntry, Channel, Erasure, ErasureJob, SubjectRequest
@@ -19,6 +18,7 @@ from streams.bus.notices import AccessChanged
 from streams.models import StreamSession
 from tests.harness.client import Client
 from tests.privacy.erasure.refusals import refusal
+from tests.privacy.journal.recorded import erased_in_journal
 from tests.privacy.locks import HELD, HELD_AGAINST_KEYS, locks_when
 from tests.privacy.working import finish_deleting
 
@@ -65,7 +65,7 @@ def test_of_two_administrators_erased_together_one_stays(root, make_user):
     assert User.objects.get() == root
 
 
-def test_access_and_live_replies_end_and_the_ledger_is_written_before_anything_is_removed(
+def test_access_and_live_replies_end_and_the_journal_is_written_before_anything_is_removed(
     ada, bob, interrupted, notices
 ):
     for user in (ada, bob):
@@ -80,7 +80,7 @@ def test_access_and_live_replies_end_and_the_ledger_is_written_before_anything_i
     open_to = (User.objects.get(is_active=True), Token.objects.get().user, BrowserSession.objects.get().user)
     assert open_to == (bob, bob, bob)
     assert StreamSession.objects.unfinished().get().user == bob
-    assert (AccessChanged() in notices, ledger.read(settings.ERASURE_LEDGER)) == (True, {ada.pk})
+    assert (AccessChanged() in notices, erased_in_journal()) == (True, {str(ada.pk)})
 
 
 def test_a_worker_finishes_what_was_abandoned_and_it_stays_one_erasure(ada, bob, root, interrupted):
@@ -118,13 +118,13 @@ def test_someone_who_is_back_from_a_backup_gets_a_fresh_receipt(ada, interrupted
     assert Erasure.objects.values_list("finished_at", "counts").get() == (None, {"account": 1})
 
 
-def test_an_id_without_an_account_still_gets_a_receipt_and_a_line_in_the_ledger(ada):
+def test_an_id_without_an_account_still_gets_a_receipt_and_is_in_the_journal(ada):
     erase_user(ada.pk, COMMAND)
 
     receipt = erase_user(gone := uuid.uuid4(), COMMAND)
 
     assert (receipt.pk, bool(receipt.finished_at)) == (gone, True)
-    assert ledger.read(settings.ERASURE_LEDGER) == {ada.pk, gone}
+    assert erased_in_journal() == {str(ada.pk), str(gone)}
 
 
 @pytest.mark.parametrize(
@@ -145,11 +145,11 @@ def test_it_answers_the_open_request_and_a_users_own_erasure_is_one(
     assert Counter(register) == Counter([*(other[1:] for other in others), *[("erasure", today)] * entered])
 
 
-def test_a_ledger_that_cannot_be_written_stops_the_erasure_before_it_begins(ada, settings, tmp_path):
-    settings.ERASURE_LEDGER = tmp_path / "file" / "ledger.txt"
-    settings.ERASURE_LEDGER.parent.touch()
+def test_a_journal_that_cannot_be_written_stops_the_erasure_before_it_begins(ada, settings, tmp_path):
+    (tmp_path / "file").touch()
+    settings.JOURNAL = str(tmp_path / "file" / "journal")
 
-    assert f"ledger {settings.ERASURE_LEDGER} cannot be written: " in refusal(erase_user, ada.pk, COMMAND)
+    assert f"{settings.JOURNAL} cannot be written: " in refusal(erase_user, ada.pk, COMMAND)
     assert (User.objects.get().is_active, Erasure.objects.count()) == (True, 0)
 
 
@@ -157,7 +157,7 @@ def test_one_users_failure_holds_up_nobody_elses_erasure(ada, bob, eve):
     holds.set_legal_hold(bob.pk, COMMAND, on=True)
 
     assert refusal(erase_users, [ada.pk, bob.pk, eve.pk], COMMAND) == f"Erased 2 of 3. {HELD_BACK}"
-    assert (list(User.objects.all()), ledger.read(settings.ERASURE_LEDGER)) == ([bob], {ada.pk, eve.pk})
+    assert (list(User.objects.all()), erased_in_journal()) == ([bob], {str(ada.pk), str(eve.pk)})
 
 
 def test_it_is_not_finished_until_the_deleted_bytes_are_gone(ada, monkeypatch):

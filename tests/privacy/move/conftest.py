@@ -16,7 +16,7 @@ from accounts.models import Token, User
 from assistant.models import Defaults, McpServer, ProviderFailure
 from conversations.models import Conversation, DiscardedFile, LinkPolicy, Message, Removal
 from plumbing.privacy_registry import registry
-from privacy.models import AuditEntry, Erasure, ErasureJob, Export, Scrub
+from privacy.models import Erasure, ErasureJob, Export, Scrub
 from streams.log.ending import Ending, end
 from streams.models import FrameBatch, StreamSession
 from tests.assistant.chat_models import add_model
@@ -36,7 +36,7 @@ def installation(transactional_db, settings, tmp_path):
 
     def settle_in(home):
         home.mkdir()
-        settings.ERASURE_LEDGER = home / "ledger.txt"
+        settings.JOURNAL = str(home / "journal")
         storage = settings.STORAGES["default"] | {"OPTIONS": {"location": home / "files"}}
         settings.STORAGES = settings.STORAGES | {"default": storage}
 
@@ -51,9 +51,8 @@ def installation(transactional_db, settings, tmp_path):
 @pytest.fixture
 def leave(installation, tmp_path):
     def leave():
-        run("export_instance", "--output", path := tmp_path / "instance.zip")
-        AuditEntry.objects.filter(action="export_instance").delete()
         leave.rows = every_row()
+        run("export_instance", "--output", path := tmp_path / "instance.zip")
         installation()
         return path
 

@@ -13,6 +13,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError, call_command
 
 from accounts.models import Installation
+from plumbing.models import PendingDecision
 from plumbing.privacy_registry import registry
 from streams.batch import encode, pack
 from streams.models import FrameBatch, StreamSession
@@ -45,7 +46,10 @@ def every_row():
     """With natural keys in place of the ids that each installation gives for itself."""
     kinds = (Permission.objects.select_related(), ContentType.objects.all())
     natural = {rows.model: {row.pk: row.natural_key() for row in rows} for rows in kinds}
-    return {model: rows_of(rule, natural) for model, rule in registry.items() if not rule.stays_behind}
+    moving = [
+        rule for rule in registry.values() if not rule.stays_behind and rule.model is not PendingDecision
+    ]
+    return {rule.model: rows_of(rule, natural) for rule in moving}
 
 
 def rows_of(rule, natural):

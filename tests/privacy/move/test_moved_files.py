@@ -1,10 +1,13 @@
+from unittest.mock import Mock, patch
+
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
+from privacy.errors import PrivacyError
 from privacy.models import Export
-from privacy.move import files
+from privacy.move import arrival, files
 from tests.privacy.move.moving import forge, refusal, run
 
 
@@ -43,21 +46,20 @@ def test_they_are_packed_with_no_transaction_open_that_could_time_out(moving_fil
     assert in_transaction == [False]
 
 
-def test_a_late_failure_takes_them_away_again(moving_file, leave, settings):
+def test_a_late_failure_takes_them_away_again(moving_file, leave, monkeypatch):
     path = leave()
-    settings.ERASURE_LEDGER.write_text("not an id")
+    monkeypatch.setattr(arrival, "arrive", Mock(side_effect=PrivacyError("Too late.")))
 
-    assert "erasure ledger" in refusal(path)
+    assert refusal(path) == "Too late."
     assert not default_storage.exists(moving_file.name)
 
 
 def test_one_in_a_shared_storage_is_used_and_survives_a_failure(moving_file, leave, settings):
     shared, path = settings.STORAGES, leave()
     settings.STORAGES = shared
-    settings.ERASURE_LEDGER.write_text("not an id")
-    refusal(path)
+    with patch.object(arrival, "arrive", side_effect=PrivacyError("Too late.")):
+        refusal(path)
     assert default_storage.exists(moving_file.name)
-    settings.ERASURE_LEDGER.unlink()
 
     run("import_instance", path)
 

@@ -9,7 +9,9 @@ from django.contrib.contenttypes.models import ContentType
 from accounts.models import BrowserSession, User
 from assistant.models import Usage
 from conversations.models import Conversation, Message
-from privacy.erasure import ledger
+from privacy.audit import COMMAND, Action
+from privacy.erasure.account import erase_user
+from privacy.journal.audit_check import check_trail
 from privacy.models import AuditEntry
 from privacy.move.arrival import import_instance
 from privacy.move.departure import export_instance
@@ -21,6 +23,7 @@ from tests.harness.client import Client, text_of
 from tests.harness.site import Site
 from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import fill_every_model
+from tests.privacy.journal.recorded import erased_in_journal
 from tests.privacy.move.moving import USERS, every_row, forge, half_said, refusal, run
 from tests.streams.engine import Engine
 from tests.streams.locks import elsewhere, idle_milliseconds_allowed
@@ -138,15 +141,32 @@ def test_what_depends_on_the_secret_key_stays_behind(ada, client, leave, setting
     assert run("add_token", "ada")  # which checks the key's fingerprint
 
 
-def test_the_ledger_file_moves_and_joins_the_new_one(ada, leave, settings):
-    ledger.write(long_gone := uuid.uuid4())
+def test_the_journal_moves_and_the_new_installation_goes_on_from_its_end(ada, bob, leave):
+    erase_user(ada.pk, COMMAND)
+    run("import_instance", leave())
+
+    erase_user(bob.pk, COMMAND)
+
+    assert erased_in_journal() == {str(ada.pk), str(bob.pk)}
+    assert (check_trail().checked, list(check_trail().problems())) == (2, [])
+
+
+def test_a_move_that_keeps_its_home_applies_what_was_decided_after_the_export(ada, bob, tmp_path):
+    run("export_instance", "--output", path := tmp_path / "instance.zip")
+    erase_user(ada.pk, COMMAND)
+    run("flush", "--no-input")
+
+    assert "now applied: " in run("import_instance", path)
+    assert User.objects.get() == bob
+
+
+def test_an_installation_with_a_journal_of_its_own_takes_no_other(ada, leave):
+    COMMAND.record(Action.SEARCH)
     path = leave()
-    ledger.write(ada.pk)
+    COMMAND.record(Action.SEARCH)
+    run("flush", "--no-input")
 
-    said = run("import_instance", path)
-
-    assert ledger.read(settings.ERASURE_LEDGER) == {long_gone, ada.pk}
-    assert "Run `repeat_erasures`" in said
+    assert "belongs to other data" in refusal(path)
 
 
 def test_the_export_is_audited(tmp_path):

@@ -1,0 +1,132 @@
+"""Decisions that are plain changes to rows. Signals record them, so the admin's pages are covered too.
+
+`QuerySet.update` sends no signal, so an action that uses it needs a decision of its own.
+"""
+
+import hashlib
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+from uuid import UUID
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+from django.db.models.signals import m2m_changed, post_delete, post_save, pre_save
+
+from plumbing.journal.decisions import decision
+
+
+def record_deletions(*models: type[Model]) -> None:
+    """For models whose ids are never used again. What goes in a cascade follows from its cause."""
+    for model in models:
+        post_delete.connect(_note_deletion, sender=model)
+
+
+def _note_deletion(sender: type[Model], instance: Model, origin: object, **_: Any) -> None:
+    if isinstance(origin, sender) or (isinstance(origin, QuerySet) and origin.model is sender):
+        _row_deleted.record(model=sender._meta.label_lower, row=_id_of(instance))
+
+
+@decision("row_deleted")
+def _row_deleted(model: str, row: str) -> None:
+    _find(apps.get_model(model), row).delete()
+
+
+def record_changes(
+    model: type[Model],
+    *switches: str,
+    reset: Mapping[str, object] | None = None,
+    emptied: Collection[str] = (),
+    made_on_demand: bool = False,
+) -> None:
+    """A replay gives each of the `switches` its new value.
+
+    The journal cannot hold a secret or a text. If one in `reset` was replaced, a replay gives it the value
+    that is named there. One in `emptied` counts only if it was cleared.
+    With `made_on_demand`, a missing row stands for the defaults, so a replay makes it.
+    """
+    blanks = dict(reset or {})
+    names = [*switches, *blanks, *emptied]
+
+    def compare(instance: Any, update_fields: Collection[str] | None, **_: Any) -> None:
+        instance._decided = {}
+        saved = [name for name in names if update_fields is None or name in update_fields]
+        if not saved or (instance._state.adding and not made_on_demand):
+            return
+        before = model._base_manager.filter(pk=instance.pk).only(*saved).first() or model()
+        for name in saved:
+            old, new = before.serializable_value(name), instance.serializable_value(name)
+            if old != new and (name in switches or (name in emptied and not new)):
+                instance._decided[name] = new
+            elif old != new and name in blanks and old != blanks[name]:
+                instance._decided[name] = blanks[name]
+
+    def note(instance: Any, **_: Any) -> None:
+        if values := instance._decided:
+            label = model._meta.label_lower
+            _row_changed.record(model=label, row=str(instance.pk), values=values, make=made_on_demand)
+
+    pre_save.connect(compare, sender=model, weak=False)
+    post_save.connect(note, sender=model, weak=False)
+
+
+@decision("row_changed")
+def _row_changed(model: str, row: str, values: dict[str, Any], make: bool) -> None:
+    table = apps.get_model(model)
+    if table._base_manager.filter(pk=row).update(**values) or not make:
+        return
+    owner = table._meta.pk.related_model
+    if owner is None or owner._base_manager.filter(pk=row).exists():
+        table._base_manager.create(pk=row, **values)
+
+
+def record_relations(*relations: Any) -> None:
+    """For many-to-many fields, such as `User.groups`. Additions count, since they may reverse a removal."""
+    for relation in relations:
+        m2m_changed.connect(_relation_receiver(relation.field), sender=relation.through, weak=False)
+
+
+def _relation_receiver(field: Any) -> Callable[..., None]:
+    def note(instance: Model, action: str, reverse: bool, model: Any, pk_set: Any, **_: Any) -> None:
+        if action == "pre_clear":
+            ours, theirs = field.m2m_field_name(), field.m2m_reverse_field_name()
+            ours, theirs = (theirs, ours) if reverse else (ours, theirs)
+            pk_set = field.remote_field.through.objects.filter(**{ours: instance}).values(theirs)
+        elif action not in ("post_add", "post_remove"):
+            return
+        for other in model._base_manager.filter(pk__in=pk_set):
+            row, target = (other, instance) if reverse else (instance, other)
+            _relation_changed.record(
+                model=field.model._meta.label_lower,
+                field=field.name,
+                row=_id_of(row),
+                target=_id_of(target),
+                related=action == "post_add",
+            )
+
+    return note
+
+
+@decision("relation_changed")
+def _relation_changed(model: str, field: str, row: str, target: str, related: bool) -> None:
+    for owner in _find(apps.get_model(model), row, surely=related):
+        relation = getattr(owner, field)
+        targets = _find(relation.model, target, surely=related)
+        (relation.add if related else relation.remove)(*targets)
+
+
+def _id_of(row: Any) -> str:
+    """A group's or a permission's number may be another's after a restore, so its name's hash goes along."""
+    if isinstance(row.pk, UUID) or not hasattr(row, "natural_key"):
+        return str(row.pk)
+    return f"{row.pk}:{hashlib.sha256(repr(row.natural_key()).encode()).hexdigest()[:16]}"
+
+
+def _find(model: type[Model], row: str, *, surely: bool = False) -> QuerySet[Any]:
+    """The number alone finds a row that has been renamed. That is enough to take away, but not to give."""
+    pk, _, name = row.partition(":")
+    rows = model._base_manager.all()
+    if name:
+        named = [each.pk for each in rows.select_related() if _id_of(each).endswith(f":{name}")]
+        if named or surely:
+            return rows.filter(pk__in=named)
+    return rows.filter(pk=pk)

@@ -1,0 +1,8 @@
+"""What a restore must not undo of the handling of requests."""
+
+from plumbing.journal import rows
+from privacy import audit, holds  # noqa: F401 - they register their own decisions
+from privacy.erasure import account  # noqa: F401
+from privacy.models import Export, SubjectRequest
+
+rows.record_deletions(Export, SubjectRequest)
