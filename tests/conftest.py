@@ -12,12 +12,14 @@ from django.test import TransactionTestCase
 from accounts.models import User
 from tests.harness.flush import flush
 from tests.harness.forks import ForkingSite
+from tests.harness.ports import provider_port
 from tests.harness.provider import Provider
+from tests.harness.quick import QUICK
 from tests.streams.engine import Engine
 
 PASSWORD = "correct horse battery staple"
 
-# What `--quick` repeats on PostgreSQL, where locks, indexes and deletion work differently.
+# What a quick run repeats on PostgreSQL, where locks, indexes and deletion work differently.
 ON_BOTH_DATABASES = (
     "tests/conversations/search/",
     "tests/faults/",
@@ -28,8 +30,8 @@ ON_BOTH_DATABASES = (
     "tests/streams/",
 )
 
-# With Redis, a test's own writes publish through async_to_sync, which cannot run beside Playwright's loop.
-collect_ignore = ["browser"] if settings.TEST_DAEMONS else []
+# What a quick run does not even import, as if each test there were marked `everything`.
+ONLY_IN_EVERYTHING = ("tests/api/test_fuzzing.py", "tests/release")
 
 TransactionTestCase._fixture_teardown = staticmethod(flush)  # pytest-django has no hook for it
 
@@ -46,21 +48,21 @@ def pytest_collection():
         gc.enable()
 
 
-def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="run a plain database test on SQLite only")
-
-
 def pytest_configure(config):
-    if gone := [path for path in ON_BOTH_DATABASES if not (config.rootpath / path).exists()]:
-        raise pytest.UsageError(f"ON_BOTH_DATABASES names what is not there: {gone}")
+    named = ON_BOTH_DATABASES + ONLY_IN_EVERYTHING
+    if gone := [path for path in named if not (config.rootpath / path).exists()]:
+        raise pytest.UsageError(f"tests/conftest.py names what is not there: {gone}")
 
 
 def pytest_ignore_collect(collection_path, config):
-    """Spares a quick run on PostgreSQL the import of files in which it would find nothing to run."""
-    if settings.TEST_DAEMONS and config.option.quick and collection_path.match("test_*.py"):
-        name = collection_path.relative_to(config.rootpath).as_posix()
-        if not name.startswith(ON_BOTH_DATABASES) and "postgres" not in collection_path.read_text():
-            return True
+    """Spares a quick run the import of files in which it would find nothing to run."""
+    if not QUICK:
+        return None
+    name = collection_path.relative_to(config.rootpath).as_posix()
+    if name in ONLY_IN_EVERYTHING:
+        return True
+    if settings.TEST_DAEMONS and collection_path.match("test_*.py"):
+        return not (name.startswith(ON_BOTH_DATABASES) or "postgres" in collection_path.read_text()) or None
     return None
 
 
@@ -69,11 +71,13 @@ def pytest_collection_modifyitems(config, items):
     on_postgres = bool(settings.TEST_DAEMONS)
 
     def belongs(item):
+        if QUICK and item.get_closest_marker("everything"):
+            return False
         if item.get_closest_marker("postgres"):
             return on_postgres
         if item.get_closest_marker("sqlite") or not uses_database(item):
             return not on_postgres
-        if on_postgres and config.option.quick:
+        if on_postgres and QUICK:
             return item.nodeid.startswith(ON_BOTH_DATABASES)
         return True
 
@@ -152,8 +156,8 @@ def root(make_user):
 
 
 @pytest.fixture
-def provider():
-    with Provider() as provider:
+def provider(request):
+    with Provider(provider_port() if "site" in request.fixturenames else 0) as provider:
         yield provider
 
 

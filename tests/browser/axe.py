@@ -1,5 +1,6 @@
 """axe-core's audit of a page."""
 
+from tests.harness.quick import QUICK
 from tests.harness.site import ROOT
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
@@ -17,7 +18,10 @@ THEMES = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light"
 
 
 def audit(page):
+    """A quick run leaves it out, since it costs more than the rest of a test."""
     page.wait_for_load_state()
+    if QUICK:
+        return
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
     for theme, options in THEMES.items():

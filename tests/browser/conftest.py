@@ -1,14 +1,18 @@
 import contextlib
 import functools
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.test import Client as DjangoClient
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chat import Chat
 from tests.harness.client import Client
+from tests.harness.ports import provider_port
 from tests.harness.provider import Provider
+from tests.harness.quick import QUICK
 from tests.harness.shared_server import SharedServer
 from tests.harness.waiting import PATIENCE
 
@@ -19,6 +23,8 @@ NO_TRAFFIC_OF_ITS_OWN = [
     "--disable-sync",
     "--disable-quic",
 ]
+# A page lives for seconds, which is too short to repay an optimising compiler.
+FRUGAL = ["--disable-gpu", "--in-process-gpu", "--js-flags=--max-optimized-bytecode-size=0 --single-threaded"]
 RAISE_ON_CSP_VIOLATION = """
     addEventListener("securitypolicyviolation", (event) => {
         throw new Error(`${event.violatedDirective} blocked ${event.blockedURI}`);
@@ -34,7 +40,7 @@ def browser():
     if not chromium:
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=NO_TRAFFIC_OF_ITS_OWN)
+        yield playwright.chromium.launch(executable_path=chromium, args=NO_TRAFFIC_OF_ITS_OWN + FRUGAL)
 
 
 @pytest.fixture(scope="package")
@@ -44,8 +50,8 @@ def shared_server(tmp_path_factory):
 
 
 @pytest.fixture
-def provider(shared_server):
-    with Provider(shared_server.provider_port) as provider:
+def provider():
+    with Provider(provider_port()) as provider:
         yield provider
 
 
@@ -67,11 +73,24 @@ def share_or_stop_the_server(request, shared_server):
         request.getfixturevalue("server")  # before the pages, so that they are closed when it is tidied
 
 
+@pytest.fixture(autouse=True)
+def publish_from_another_thread(monkeypatch):
+    """With Redis, a test's own writes use async_to_sync, which cannot run beside Playwright's loop."""
+    with ThreadPoolExecutor(1) as thread:
+
+        def in_thread(function):
+            return lambda *arguments: thread.submit(lambda: async_to_sync(function)(*arguments)).result()
+
+        monkeypatch.setattr("streams.bus.async_to_sync", in_thread)
+        yield
+
+
 @contextlib.contextmanager
 def own_page(browser, **device):
     """With cookies and storage of its own. A script error or a CSP violation, in any tab, fails the test."""
     errors = []
-    with browser.new_context(**device) as context:
+    motion = "reduce" if QUICK else "no-preference"  # drawing an animation keeps a core busy
+    with browser.new_context(reduced_motion=motion, **device) as context:
         context.add_init_script(RAISE_ON_CSP_VIOLATION)
         context.on("weberror", lambda report: errors.append(report.error))
         yield context.new_page()

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ RICH_TEXT = (
 )
 
 
+@pytest.mark.everything
 def test_axe_finds_nothing_on_the_chat_page(chat, ask, page):
     chat.button("Temporary").click()
     audit(page)
@@ -48,6 +50,7 @@ def test_axe_finds_nothing_on_the_chat_page(chat, ask, page):
     audit(page)
 
 
+@pytest.mark.everything
 def test_axe_finds_nothing_on_the_pages_around_the_chat(page, site, tmp_path, make_user):
     (notice := tmp_path / "notice.txt").write_text("We keep your chats.")
     site.env["STEADYCHAT_PRIVACY_NOTICE"] = str(notice)
@@ -99,6 +102,7 @@ def test_a_running_reply_is_busy_and_one_live_region_tells_of_its_state_only(cha
     expect(page.locator(LIVE_REGIONS)).to_have_text(["Replying"])
 
     expect(chat.sidebar.get_by_role("img", name="Replying")).to_be_visible()
+    page.emulate_media(reduced_motion="no-preference")
     assert page.evaluate("document.getAnimations().length") > 0
     page.emulate_media(reduced_motion="reduce")
     assert page.evaluate("document.getAnimations().length") == 0

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from assistant.models import McpServer
@@ -6,6 +7,7 @@ from tests.browser.test_models_admin import follow, press
 from tests.harness.client import Client
 
 
+@pytest.mark.everything
 def test_axe_finds_nothing_on_invitations_live_replies_and_mcp_servers(page, sign_in, server, provider, root):
     sign_in(server, root)
     page.goto(f"{server.url}/admin/accounts/invitation/add/")

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.axe import audit
 
 
+@pytest.mark.everything
 def test_the_api_page_needs_no_other_host_and_can_try_a_route(chat, page, server, phone):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))

@@ -10,6 +10,7 @@ FOR_A_PARAGRAPH = 600  # on a busy machine
 
 
 @pytest.mark.timeout(WITH_A_DOWNLOAD + FOR_A_PARAGRAPH)
+@pytest.mark.everything
 def test_a_real_model_answers_across_a_reload(site, sign_in, ada):
     site.env["STEADYCHAT_MODEL"] = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     chat = sign_in(site.serve(), ada)

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
 import { isFinished, type Message } from "../../static/src/server/types.ts";
 import { FakeServer, losesAnswers, reliable, unreachable } from "./fake-server.ts";
+import { runs } from "./runs.ts";
 import { answers, Tab, textOf } from "./tab.ts";
 
 /** A tab and a server with a bad network between them. Each step's `pick` chooses what it acts on. */
@@ -144,6 +145,6 @@ test("duplicated, missing, delayed and reordered delivery never shows wrong text
   });
   await fc.assert(property, {
     seed: Number(process.env.SEED ?? 1),
-    numRuns: Number(process.env.RUNS ?? 400),
+    numRuns: Number(process.env.RUNS ?? runs(400)),
   });
 }, 600_000);

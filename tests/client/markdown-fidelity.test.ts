@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { directionOf } from "../../static/src/markdown/direction.ts";
 import { html, shown, unescaped } from "./markdown-page.ts";
+import { runs } from "./runs.ts";
 
 vi.mock("../../static/src/markdown/maths.tsx", () => import("./markdown-formula.ts"));
 
@@ -230,5 +231,5 @@ test.each([false, true])("no letter or digit of a reply disappears (growing: %s)
     expect(written.filter((word) => !page.includes(word))).toEqual([]);
     expect(page).not.toMatch(/[\ufdd0-\ufdef]/);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { seed: 1, numRuns: runs(1000) });
 });

@@ -7,6 +7,7 @@ import { renderBlocks } from "../../static/src/markdown/block.tsx";
 import { Blocks } from "../../static/src/markdown/blocks.ts";
 import { LinksContext } from "../../static/src/markdown/inline.tsx";
 import { Markdown } from "../../static/src/markdown/markdown.tsx";
+import { runs } from "./runs.ts";
 
 vi.mock("../../static/src/markdown/maths.tsx", () => ({
   Maths: ({ tex, display }: { tex: string; display: boolean }) => h(display ? "display" : "inline", { tex }),
@@ -181,7 +182,7 @@ test("reading a text as it grows gives what reading it at once does", () => {
     const atOnce = new Blocks();
     expect(outline(blocks.read(text, false), blocks)).toBe(outline(atOnce.read(text, false), atOnce));
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: runs(500) });
 }, 60_000);
 
 test("so does reading a long list or table, whatever follows and if it is rewritten", () => {
@@ -227,5 +228,5 @@ test("so does reading a long list or table, whatever follows and if it is rewrit
       expect(outline(blocks.read(text, false), blocks)).toBe(outline(atOnce.read(text, false), atOnce));
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: runs(200) });
 }, 60_000);

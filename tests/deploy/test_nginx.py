@@ -14,7 +14,7 @@ from tests.conversations.attachments.uploading import upload
 from tests.harness.client import Client
 from tests.harness.waiting import PATIENCE, eventually
 
-pytestmark = pytest.mark.sqlite
+pytestmark = [pytest.mark.everything, pytest.mark.sqlite]
 
 
 @pytest.fixture

@@ -23,7 +23,11 @@ from tests.harness.site import START_SECONDS
 from tests.harness.waiting import eventually
 from tests.streams.locks import elsewhere, idle_milliseconds_allowed
 
-pytestmark = [pytest.mark.postgres, pytest.mark.skipif(not PGBOUNCER, reason="pgbouncer is not installed")]
+pytestmark = [
+    pytest.mark.everything,
+    pytest.mark.postgres,
+    pytest.mark.skipif(not PGBOUNCER, reason="pgbouncer is not installed"),
+]
 
 MODES = {
     "session": {},

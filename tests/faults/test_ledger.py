@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from django.db.models import Sum
 
 from assistant.models import Defaults, Reservation, Usage
@@ -15,6 +16,7 @@ from tests.harness.waiting import eventually
 REPLIES = 24
 
 
+@pytest.mark.everything
 def test_the_ledger_equals_the_sum_of_the_replies_after_random_stops_and_kills(site, provider, ada):
     chance = random.Random(6)
     site.env["STEADYCHAT_MAX_REPLIES_PER_USER"] = str(REPLIES)

@@ -22,6 +22,7 @@ def empty_database(site):
             yield
 
 
+@pytest.mark.everything
 def test_processes_that_start_together_on_an_empty_database_migrate_once(site, empty_database):
     processes = [site.start("worker"), site.start("worker"), site.start("serve", port=free_port())]
 
@@ -52,6 +53,7 @@ call_command("migrate")
 """
 
 
+@pytest.mark.everything
 def test_a_first_start_that_died_half_way_is_finished_by_the_next(site, empty_database):
     """At the worst moment: a migration has made its tables, and is not yet recorded."""
     assert site.run("shell", "-v", "0", "-c", DIE_BEFORE_RECORDING).returncode == 9

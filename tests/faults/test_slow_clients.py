@@ -8,6 +8,7 @@ from pathlib import Path
 from socket import SO_LINGER, SOL_SOCKET, create_connection
 
 import psutil
+import pytest
 from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
@@ -38,6 +39,7 @@ def test_stalled_clients_get_everything_when_they_read_again(server, provider, a
         assert said(socket.frames[reply["id"]]) == said(read_frames(events)) == PIECE * PIECES
 
 
+@pytest.mark.everything
 def test_the_server_holds_nothing_back_for_a_stalled_client(server, provider, ada):
     """What it had buffered it would deliver. It has not, so it finds the log gone."""
     client = Client(ada, server)
@@ -54,6 +56,7 @@ def test_the_server_holds_nothing_back_for_a_stalled_client(server, provider, ad
         assert max(len(said(socket.frames[reply["id"]])), len(str(frames))) < len(PIECE) * PIECES
 
 
+@pytest.mark.everything
 def test_a_user_can_hold_so_many_connections_and_no_more(server, ada, bob):
     client = Client(ada, server)
     reply = client.send()

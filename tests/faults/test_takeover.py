@@ -84,6 +84,7 @@ def test_a_reply_that_keeps_killing_workers_fails_after_three_attempts_with_its_
 
 
 @pytest.mark.sqlite
+@pytest.mark.everything
 def test_the_embedded_model_continues_its_own_text_after_a_crash(site, ada):
     site.env["STEADYCHAT_MODEL"] = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     client = Client(ada, server := site.serve())

@@ -1,6 +1,7 @@
-"""Real processes that start in a third of the time, as forks of one that has the libraries imported."""
+"""Real processes that start quickly, as forks of one that has the libraries imported, or Django set up."""
 
 import contextlib
+import functools
 import multiprocessing
 import os
 import runpy
@@ -13,6 +14,7 @@ from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.db import connection
 
 from tests.harness.site import MANAGE, Site
+from tests.harness.warm import WarmFork, WarmParent
 
 # None may read a setting, start a thread or make an event loop when it is imported.
 LIBRARIES = [
@@ -24,6 +26,9 @@ LIBRARIES = [
     *("django.core.handlers.asgi", "django.core.management", "django.template.defaulttags", "django.test"),
 ]
 
+# Many tests set these alike. A process with any other setting of its own sets Django up by itself.
+OFTEN_SET = {"STEADYCHAT_LEASE_SECONDS", "STEADYCHAT_RETRIES", "STEADYCHAT_TOOLS"}
+
 # Here, so that the tests and their forks agree: a process that hashes a password anew ends its sessions.
 PBKDF2PasswordHasher.iterations = 1
 
@@ -31,8 +36,12 @@ context = multiprocessing.get_context("forkserver")
 context.set_forkserver_preload([__name__, *LIBRARIES])
 
 
-def become(script, env, cwd, files):
+def begin(*arguments):
     assert not settings.configured, "one of LIBRARIES has read the settings of the tests"
+    become(*arguments)
+
+
+def become(script, env, cwd, files):
     for descriptor, path in enumerate(files):
         os.dup2(os.open(path, os.O_RDWR | os.O_APPEND), descriptor)
     os.chdir(cwd)
@@ -64,16 +73,34 @@ class Fork(context.Process):
         self.send_signal(signal.SIGKILL)
 
 
+@functools.cache
+def warm_parent(variables):
+    return WarmParent(context, dict(variables))
+
+
 class ForkingSite(Site):
+    usual_env = None
+
     @classmethod
     def on_test_database(cls, folder, provider_url):
         name = connection.settings_dict["NAME"]
         server = settings.TEST_ENVIRONMENT["DATABASE_URL"].removesuffix("postgres")
         own = {"DATABASE_URL": f"{server or 'sqlite:///'}{name}", "OPENAI_BASE_URL": provider_url}
-        return cls(folder, settings.TEST_ENVIRONMENT | own)
+        site = cls(folder, settings.TEST_ENVIRONMENT | own)
+        site.usual_env = dict(site.env)
+        return site
 
     def launch(self, command, env, files):
         if command[:2] != MANAGE:
             return super().launch(command, env, files)
-        (fork := Fork(target=become, args=[list(map(str, command[1:])), env, self.folder, files])).start()
+        env = {name: value for name, value in env.items() if name != "PYTEST_CURRENT_TEST"}
+        arguments = [list(map(str, command[1:])), env, self.folder, files]
+        if self._can_start_warm(env):
+            return WarmFork(warm_parent(frozenset(env.items())), functools.partial(become, *arguments))
+        (fork := Fork(target=begin, args=arguments)).start()
         return fork
+
+    def _can_start_warm(self, env):
+        if self.usual_env is None or (self.folder / ".env").exists():
+            return False
+        return {name for name, _ in env.items() - self.usual_env.items()} <= OFTEN_SET

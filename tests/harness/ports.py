@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import os
 import socket
 
@@ -19,3 +20,9 @@ def free_port():
             _claims.append(claim)
             return address[1]
         claim.close()
+
+
+@functools.cache
+def provider_port():
+    """The same for test after test, since a server reads its provider's address only once."""
+    return free_port()

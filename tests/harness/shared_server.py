@@ -7,13 +7,11 @@ import psutil
 from streams import actions
 from streams.models import StreamSession
 from tests.harness.forks import ForkingSite
-from tests.harness.ports import free_port
 from tests.harness.waiting import eventually
 
 
 class SharedServer:
     def __init__(self, folder):
-        self.provider_port = free_port()  # a server reads its provider's address only once
         self._folder = folder
         self._server = None
 

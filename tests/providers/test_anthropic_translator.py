@@ -5,6 +5,7 @@ import anthropic
 import pytest
 
 from providers.anthropic.translator import MOST_OPEN_BLOCKS, MessagesTranslator
+from tests.harness.quick import seeds
 from tests.providers.anthropic_streams import (
     delta,
     message,
@@ -61,7 +62,7 @@ def as_the_sdk_reads(chunks):
     return answer
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60))
 def test_a_random_message_reads_as_in_anthropics_sdk_however_it_is_cut_and_as_plain_json(seed):
     dice = random.Random(seed)
     content, reason = random_content(dice), dice.choice(list(FINISHES))

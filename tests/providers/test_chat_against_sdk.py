@@ -12,6 +12,7 @@ from openai.lib.streaming.chat import ChatCompletionStreamState
 from providers.base import ProviderError
 from providers.events import Citation, ReasoningDelta, TextDelta, TokenCount, ToolCallStart
 from providers.openai_chat.provider_state import kept_for
+from tests.harness.quick import seeds
 from tests.providers.chat_reading import calls_in, translate
 
 WORDS = ["a", " b", "\n\n", "é", "😀", "\u2028", '"', "\\", "{", "}", "data: ", "[DONE]", "\r"]
@@ -106,7 +107,7 @@ def read_by_adapter(chunks):
     }
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60))
 def test_both_assemble_the_same_reply(seed):
     dice = random.Random(seed)
     chunks = on_the_wire(dice, payloads(dice))

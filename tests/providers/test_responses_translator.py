@@ -11,6 +11,7 @@ import pytest
 from providers.events import ReasoningEnd, TextDelta, TokenCount
 from providers.openai_responses.translator import ResponsesTranslator
 from providers.typed_events import MOST_INDEXES
+from tests.harness.quick import seeds
 from tests.providers.responses_streams import (
     USAGE,
     call,
@@ -107,7 +108,7 @@ def test_each_message_is_a_paragraph_but_its_parts_run_on():
     assert answer_to(stream(output, pieces=lambda text: ["", *text])).text == "Let me look.\n\nYes."
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60))
 def test_a_random_response_reads_as_in_openais_sdk_however_it_is_cut_and_as_plain_json(seed):
     dice = random.Random(seed)
     payloads = random_stream(dice)

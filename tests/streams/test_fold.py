@@ -6,10 +6,11 @@ import pytest
 from streams.fold import Fold
 from streams.fold.partial_json import MAX_DEPTH
 from tests.fold.oracle import load_cases, node_oracle
+from tests.harness.quick import seeds
 
 LIKE_THE_SDK = load_cases("like-the-sdk")
 UNLIKE_THE_SDK = load_cases("unlike-the-sdk")
-SEEDS = {f"seed_{seed:02}": seed for seed in range(100)}
+SEEDS = {f"seed_{seed:02}": seed for seed in seeds(100)}
 
 
 @pytest.fixture(scope="module")

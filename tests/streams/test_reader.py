@@ -16,6 +16,7 @@ from streams.models import FrameBatch, Status, StreamSession
 from streams.readers import hub, reader
 from streams.worker import leases
 from streams.worker.commit import Append, commit
+from tests.harness.quick import seeds
 from tests.harness.waiting import PATIENCE, eventually
 from tests.streams.engine import Engine, delta, frames, open_stream
 
@@ -42,7 +43,7 @@ def write(stream, *texts):
     return Committed(stream, batches[-1].end, Status.STREAMING, batches)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_readers_get_the_log_exactly_whatever_happens_to_the_notices(viewers, ada, stream, seed, monkeypatch):
     chance, numbers = random.Random(seed), itertools.count()
     monkeypatch.setattr(limits, "CACHE_FRAMES", chance.choice([0, 5, 1000]))

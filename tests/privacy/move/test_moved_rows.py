@@ -44,6 +44,7 @@ def test_every_value_is_equal_afterwards(every_model, lived_in, leave):
 
 
 @pytest.mark.postgres
+@pytest.mark.everything
 def test_every_value_is_equal_after_a_move_to_sqlite_and_back(every_model, lived_in, leave, tmp_path):
     with Site(tmp_path, {"STEADYCHAT_HOME": str(tmp_path / "sqlite")}) as sqlite:
         for command in (
@@ -175,6 +176,7 @@ def test_the_export_is_audited(tmp_path):
     assert list(AuditEntry.objects.values_list("action", "channel")) == [("export_instance", "command")]
 
 
+@pytest.mark.everything
 def test_memory_does_not_grow_with_the_rows(ada, installation, tmp_path):
     conversation, parts = Conversation.objects.create(), [{"type": "text", "text": "x" * 20_000}]
     Message.objects.bulk_create(

@@ -23,6 +23,7 @@ def configure(folder, **changes):
     (folder / "config.json").write_text(json.dumps(read_json(folder / "config.json") | changes))
 
 
+@pytest.mark.everything
 def test_the_quantised_graph_predicts_as_the_float_model_does(installed, model):
     tokens = model.template.encode([PromptMessage("user", PASSAGE)])[:128]
     context = Context(model.network, len(tokens))

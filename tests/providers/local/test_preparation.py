@@ -97,6 +97,7 @@ async def test_callers_share_one_download_and_one_may_leave(hub, capfd):
     assert "\r" not in terminal
 
 
+@pytest.mark.everything
 async def test_processes_share_one_download_and_a_later_one_makes_no_request(hub, cache, start_server):
     hub.flowing.clear()
     servers = [await start_server(hub.repository) for _ in range(2)]
@@ -115,6 +116,7 @@ async def test_processes_share_one_download_and_a_later_one_makes_no_request(hub
     assert graph.stat().st_mtime_ns == converted_at
 
 
+@pytest.mark.everything
 async def test_a_server_stopped_half_way_leaves_no_process_and_no_damage(hub, cache, start_server):
     hub.flowing.clear()
     server = await start_server(hub.repository)
@@ -180,6 +182,7 @@ async def test_a_cache_that_cannot_be_written_says_so(miniature, cache):
     assert (await failure_of(miniature)).code == "model_storage_failed"
 
 
+@pytest.mark.everything
 async def test_a_damaged_conversion_is_made_again(miniature, cache, start_server):
     assert await printed(await start_server(miniature), "ready")
     [graph] = cache.rglob("model.onnx")
