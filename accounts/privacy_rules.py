@@ -22,6 +22,7 @@ from plumbing.privacy_registry import (
     Retention,
     Row,
     Stage,
+    emptying,
     register,
 )
 
@@ -85,7 +86,6 @@ register(
         withheld={"digest": "It is the hash of a secret."},
         present=_own_side,
         stage=Stage.REQUESTS,
-        not_searched={"email": "Staff find it in the list of invitations."},
         retention=Retention(lambda: "An unused invitation is deleted when it expires.", _expire_invitations),
     ),
     Personal(
@@ -176,7 +176,7 @@ register(
         subject="user",
         exported=("id", "user", "name", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
-        not_searched={"name": "It is only a label for the token."},
+        erase_row=emptying("name"),
     ),
     Personal(
         model=LogEntry,
@@ -192,9 +192,9 @@ register(
         related=("content_type__model",),
         present=_without_others,
         stage=Stage.REQUESTS,
-        not_searched=dict.fromkeys(
-            ("object_id", "object_repr", "change_message"), "It records a change that was made in the admin."
-        ),
+        searched=("object_repr", "change_message"),
+        not_searched={"object_id": NOT_PROSE},
+        erase_row=emptying("object_repr", "change_message"),
     ),
     Personal(
         model=User,

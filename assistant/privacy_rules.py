@@ -19,17 +19,15 @@ from assistant.models import (
     Usage,
 )
 from assistant.tools.runs import TOOL_SERVER
+from conversations import redaction
 from plumbing.privacy_registry import (
     NOT_PROSE,
-    ROWS_PER_FETCH,
     Impersonal,
     ModelCalls,
-    Passage,
     Personal,
+    emptying,
     register,
 )
-
-INSTRUCTIONS = "Staff do not read people's instructions to models."
 
 
 def _calls(rows: QuerySet[Usage] | QuerySet[Disclosure]) -> Iterator[ModelCalls | str]:
@@ -46,16 +44,6 @@ def _tool_server(calls: ModelCalls) -> str:
         f"The tool server “{calls.model}”, {where}, from {calls.first:%Y-%m-%d} to {calls.last:%Y-%m-%d}. "
         "It received what a model wrote for it in conversations that you wrote in."
     )
-
-
-def _results(runs: QuerySet[ToolRun]) -> Iterator[Passage]:
-    """What a tool returned after its reply had given up on it is only here."""
-    ordered = runs.order_by("reply__conversation", "reply__position", "started_at")
-    rows = ordered.values_list("reply__conversation", "reply", "reply__author", "reply__position", "result")
-    for conversation, reply, author, position, result in rows.iterator(ROWS_PER_FETCH):
-        yield Passage(
-            author=author, content=result, conversation=conversation, message=reply, position=position
-        )
 
 
 def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:
@@ -107,9 +95,10 @@ register(
         holds="Each call to a tool that was made for you, and how it went",
         subject="reply__author",
         exported=("id", "reply", "tool", "arguments", "epoch", "result", "started_at", "finished_at"),
-        searched=("result",),
-        not_searched={"tool": NOT_PROSE, "arguments": "They are in the reply, which is searched."},
-        passages=_results,
+        searched=("arguments", "result"),
+        not_searched={"tool": NOT_PROSE},
+        part_of="reply",
+        is_text=redaction.is_text,
     ),
     Personal(
         model=Preferences,
@@ -117,7 +106,7 @@ register(
         holds="Your instructions to models, and whether they may recall your conversations",
         subject="user",
         exported=("user", "instructions", "recall"),
-        not_searched={"instructions": INSTRUCTIONS},
+        erase_row=emptying("instructions"),  # deleting the row would turn recall back on
     ),
     Personal(
         model=SavedAssistant,
@@ -126,7 +115,8 @@ register(
         subject="owner",
         exported=("id", "owner", "name", "instructions", "model", "group", "created_at"),
         related=("group__name",),
-        not_searched={"name": INSTRUCTIONS, "instructions": INSTRUCTIONS, "model": NOT_PROSE},
+        searched=("name", "instructions"),
+        not_searched={"model": NOT_PROSE},
     ),
     Impersonal(
         model=Endpoint,

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts import restriction
 from accounts.models import User
-from conversations import retention
+from conversations import redaction, retention, titles
 from conversations.attachments.discarding import expire_unsent
 from conversations.attachments.limits import UNSENT_DAYS
 from conversations.attachments.names import path_in_export
@@ -32,9 +30,7 @@ from conversations.withdrawal import took_part, withdraw
 from plumbing.database import delete_in_turns
 from plumbing.privacy_registry import (
     NOT_PROSE,
-    ROWS_PER_FETCH,
     Impersonal,
-    Passage,
     Personal,
     Retention,
     Row,
@@ -66,38 +62,6 @@ def _as_read(message: Row, user: UUID) -> Row:
     return message | {"parts": resolve({message["id"]: message["parts"]}, user).parts[message["id"]]}
 
 
-def _titles(conversations: QuerySet[Conversation]) -> Iterator[Passage]:
-    for pk, author, title in (
-        conversations.order_by("pk").values_list("pk", "title_author", "title").iterator()
-    ):
-        yield Passage(author=author, content=title, conversation=pk)
-
-
-def _parts(messages: QuerySet[Message]) -> Iterator[Passage]:
-    """Every part, since a name can be in reasoning or a tool's result, which no index holds."""
-    ordered = messages.order_by("conversation", "position")
-    rows = ordered.values_list("conversation", "pk", "author", "position", "parts", "session__status")
-    for conversation, pk, author, position, stored, status in rows.iterator(ROWS_PER_FETCH):
-        parts = log.fold(pk).parts if status in UNFINISHED else stored
-        yield Passage(author=author, content=parts, conversation=conversation, message=pk, position=position)
-
-
-def _sent_files(attachments: QuerySet[Attachment]) -> Iterator[Passage]:
-    sent = attachments.filter(restriction.usable("message__author"))
-    rows = sent.order_by("message__conversation", "message__position", "created_at").values_list(
-        "message__conversation", "message", "message__author", "message__position", "name", "text"
-    )
-    for conversation, message, author, position, name, text in rows.iterator(FILES_PER_FETCH):
-        yield Passage(
-            author=author,
-            content=text,
-            label=name,
-            conversation=conversation,
-            message=message,
-            position=position,
-        )
-
-
 def _expire_imports() -> None:
     old = Import.objects.filter(created_at__lt=timezone.now() - timedelta(days=KEPT_DAYS))
     delete_in_turns(old.exclude(user__in=User.objects.preserved()))
@@ -127,7 +91,8 @@ register(
         stage=Stage.CONVERSATIONS,
         searched=("title",),
         not_searched={"model": NOT_PROSE},
-        passages=_titles,
+        redact_row=redaction.redact_title,
+        erase_row=titles.clear_title,
         retention=Retention(retention.statement, retention.expire_conversations),
     ),
     Personal(
@@ -165,7 +130,11 @@ register(
         stage=Stage.CONVERSATIONS,
         searched=("parts",),
         not_searched=dict.fromkeys(("client_id", "model", "metadata"), NOT_PROSE),
-        passages=_parts,
+        part_of="caller",
+        is_text=redaction.is_text,
+        for_case=redaction.readable_messages,
+        redact_row=redaction.redact_message,
+        erase_row=redaction.erase_message,
     ),
     Personal(
         model=ReplySource,
@@ -187,11 +156,9 @@ register(
         erase=withdraw,
         erasure="Deleted, as is every summary that was made from one of their messages.",
         stage=Stage.CONVERSATIONS,
-        not_searched={
-            "authors": NOT_PROSE,
-            "sources": NOT_PROSE,
-            "text": "It is erased with the messages that it was made from.",
-        },
+        searched=("text",),
+        not_searched=dict.fromkeys(("authors", "sources"), NOT_PROSE),
+        for_case=redaction.readable_summaries,
     ),
     Personal(
         model=Attachment,
@@ -204,9 +171,10 @@ register(
         rows_per_fetch=FILES_PER_FETCH,
         erasure="Deleted, with their files.",
         stage=Stage.CONVERSATIONS,
-        searched=("text",),
-        not_searched={"name": "It is in the message, which is searched.", "media_type": NOT_PROSE},
-        passages=_sent_files,
+        searched=("name", "text"),
+        not_searched={"media_type": NOT_PROSE},
+        part_of="message",
+        erase_row=lambda attachment: attachment.delete(),  # a copy may share its file
         retention=Retention(lambda: FILES_KEPT, expire_unsent),
     ),
     Impersonal(
@@ -230,7 +198,7 @@ register(
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="What they added moves. One that is under way can be repeated.",
         stage=Stage.CONVERSATIONS,
-        not_searched=dict.fromkeys(("summary", "error"), "It only says how the import went."),
+        is_text=lambda path, _: path[-1] in ("name", "message"),
         retention=Retention(lambda: f"An import's summary is kept for {KEPT_DAYS} days.", _expire_imports),
     ),
     Personal(

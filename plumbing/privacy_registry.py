@@ -1,4 +1,4 @@
-"""Every model has one rule here: what export, erasure, the name search, retention and a move do with it.
+"""Every model has one rule here: what export, erasure, a case, retention and a move do with it.
 
 An app registers its own in a module named `privacy_rules`. The `privacy` app carries them out.
 """
@@ -11,9 +11,12 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth import get_user_model
-from django.db.models import CharField, Field, JSONField, Model, Q, QuerySet, TextField
+from django.db.models import CharField, Field, FileField, JSONField, Model, Q, QuerySet, TextField
 
 Row = dict[str, Any]
+# A field's name, then the keys and indexes down to a value in its JSON. For a key itself, `KEY` follows.
+Path = tuple[Any, ...]
+KEY = None
 ROWS_PER_FETCH = 100
 NOT_PROSE = "It holds ids, codes or settings, and nothing that a person or a model wrote."
 
@@ -28,16 +31,23 @@ class Stage(IntEnum):
     ACCOUNT = auto()  # every other rule finds its rows through this one
 
 
-@dataclass(frozen=True, kw_only=True)
-class Passage:
-    """Something that the name search reads, and the place where staff can open and erase it."""
+def store_values(row: Model, values: Row) -> None:
+    for name, value in values.items():
+        setattr(row, name, value)
+    row.save(update_fields=list(values))
 
-    author: UUID | None
-    content: Any  # text, or JSON that holds some
-    label: str = ""  # shown before the excerpt, such as a file's name
-    conversation: UUID | None = None
-    message: UUID | None = None  # None for a title
-    position: int = 0  # of the message
+
+def delete_with_files(row: Model) -> None:
+    """The row first, since another row may protect it."""
+    files = [getattr(row, each.name) for each in row._meta.concrete_fields if isinstance(each, FileField)]
+    row.delete()
+    for file in filter(None, files):
+        file.storage.delete(file.name)
+
+
+def emptying(*fields: str) -> Callable[[Model], None]:
+    """An `erase_row` for a row that has to stay."""
+    return lambda row: store_values(row, dict.fromkeys(fields, ""))
 
 
 @dataclass(frozen=True)
@@ -97,11 +107,14 @@ class Personal(Rule):
     other_keys: tuple[str, ...] = ()  # keys to the user, besides `subject`, that `erase` clears
     stage: Stage = Stage.OTHER_DATA
 
-    # Each exported text field is in one of these two. If both are empty, the name search reads them all.
+    # Each exported text field is in one of these two. If both are empty, a case searches them all.
     searched: tuple[str, ...] = ()
     not_searched: Mapping[str, str] = field(default_factory=dict)  # with the reason
-    # Reads the `searched` fields of the rows that it is given, where plain reading is not enough.
-    passages: Callable[[QuerySet[Any]], Iterable[Passage]] | None = None
+    part_of: str = ""  # a key to the row with which a case shows, redacts and erases this one
+    is_text: Callable[[Path, str | int], bool] = lambda *_: True  # tells words from a program's codes in JSON
+    for_case: Callable[[list[Any]], list[Any]] = list  # completes rows, or leaves out those not to be read
+    redact_row: Callable[[Any, Row], None] = store_values  # gets the row as it is, and its new values
+    erase_row: Callable[[Any], None] = delete_with_files
 
     retention: Retention | None = None
     recipients: Callable[[UUID], Iterable[ModelCalls | str]] = lambda _: ()  # a sentence, if not a model

@@ -1,4 +1,4 @@
-"""Refuses to start while any data could slip past export, erasure or the name search."""
+"""Refuses to start while any data could slip past export, erasure or a case."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -47,4 +47,4 @@ def _check_search(model: type[Model], rule: Personal) -> Iterator[Error]:
     hint = "Add it to the rule's `searched`, or to `not_searched` with a reason."
     for name in rule.text_fields:
         if name not in rule.searched_fields and not rule.not_searched.get(name):
-            yield Error(f"The name search neither reads nor skips {name!r}.", hint, model, "privacy.E005")
+            yield Error(f"A case neither searches nor skips {name!r}.", hint, model, "privacy.E005")

@@ -2,6 +2,7 @@
 
 from plumbing.journal import rows
 from privacy import audit, holds  # noqa: F401 - they register their own decisions
+from privacy.cases import actions, changes  # noqa: F401
 from privacy.erasure import account  # noqa: F401
 from privacy.models import Export, SubjectRequest
 

@@ -1,6 +1,7 @@
 from plumbing.jobs.periodic import periodic
 from plumbing.journal import jobs  # noqa: F401 - it registers its own
 from privacy import retention
+from privacy.cases import job  # noqa: F401 - it registers itself
 from privacy.erasure import account, scrub  # noqa: F401 - the first registers its own job
 from privacy.export import builder, queue  # noqa: F401 - they register their own jobs
 

@@ -120,6 +120,10 @@ class AuditEntry(models.Model):
         SEARCH = "search", "Searched for a name"
         ERASE_MESSAGE = "erase_message", "Erased a message"
         ERASE_TITLE = "erase_title", "Erased a title"
+        ERASE_TEXT = "erase_text", "Erased other text"
+        REDACT = "redact", "Redacted text"
+        CASE_COPY = "case_copy", "Downloaded a case's copy"
+        CLOSE_CASE = "close_case", "Closed a case"
         EXPORT_INSTANCE = "export_instance", "Exported the installation"
         BACKUP = "backup", "Made a backup"
         RESTORE = "restore", "Restored a backup"
@@ -148,7 +152,7 @@ class AuditEntry(models.Model):
             ("erase_user", "Can erase a user"),
             ("hold_user", "Can place a legal hold or a restriction on a user"),
             ("read_content", "Can read and search people's messages"),
-            ("erase_content", "Can erase single messages and titles"),
+            ("erase_content", "Can redact and erase what a case finds"),
         ]
 
     def __str__(self) -> str:
@@ -232,3 +236,95 @@ class ErasureJob(Job):
 
     def __str__(self) -> str:
         return f"Job for {self.pk}"
+
+
+class Case(Job):
+    """The search for one person's names, for one request. Once it is closed, only its receipt is left."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        FAILED = "failed"
+        CLOSED = "closed"
+
+    class Task(models.TextChoices):
+        SEARCH = "search"
+        REDACT = "redact"
+        ERASE = "erase"
+
+    request = models.OneToOneField(SubjectRequest, models.CASCADE, primary_key=True, related_name="case")
+    names = models.TextField(blank=True, help_text="One to a line.")
+    status = models.CharField(max_length=7, choices=Status, default=Status.READY)
+    task = models.CharField(max_length=6, choices=Task, default=Task.SEARCH)
+    officer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", help_text="Who asked for it."
+    )
+    version = models.PositiveIntegerField(default=0, help_text="Raised by whatever an officer changes.")
+    searched_at = models.DateTimeField(null=True, help_text="Empty unless a search followed the last change.")
+    search_result = models.JSONField(default=dict)
+    redacted = models.PositiveIntegerField(default=0)
+    erased = models.PositiveIntegerField(default=0)
+    scrub = models.ForeignKey(Scrub, models.PROTECT, null=True, help_text="Asked for after the last change.")
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Case {str(self.pk)[:8]}"
+
+
+class FindingQuerySet(models.QuerySet["Finding"]):
+    def tickable(self) -> "FindingQuerySet":
+        return self.exclude(outcome__in=(Finding.Outcome.ERASED, Finding.Outcome.GONE))
+
+    def in_order(self) -> "FindingQuerySet":
+        return self.order_by(models.F("conversation").asc(nulls_last=True), "position", "kind", "row")
+
+
+class Finding(models.Model):
+    """Points to a row that a case lists. It holds no copy: the text is read whenever it is shown."""
+
+    class Reason(models.TextChoices):
+        NAMED = "named", _("Holds a name")
+        ANSWER = "answer", _("Answers a listed message")
+        RECALLED = "recalled", _("Recalled a listed item")
+        MADE_FROM = "made_from", _("Made from a listed message")
+        NEARBY = "nearby", _("Nearby")
+
+    class Outcome(models.TextChoices):
+        REDACTED = "redacted", _("Redacted")
+        ERASED = "erased", _("Erased")
+        GONE = "gone", _("No longer there")
+        HELD = "held", _("Kept by a hold or a restriction")
+        FAILED = "failed", _("Could not be changed")
+
+    NOT_DONE = ("", Outcome.HELD, Outcome.FAILED)
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    case = models.ForeignKey(Case, models.CASCADE, db_index=False, related_name="findings")
+    kind = models.CharField(max_length=200, help_text="The label of the row's model.")
+    row = models.TextField()
+    conversation = models.UUIDField(null=True)
+    position = models.PositiveIntegerField(default=0)
+    reason = models.CharField(max_length=9, choices=Reason)
+    origin = models.UUIDField(null=True, help_text="The finding that brought it into the case.")
+    ticked = models.BooleanField(default=False)
+    outcome = models.CharField(max_length=8, choices=Outcome, blank=True)
+    file_kept = models.BooleanField(default=False, help_text="It was redacted, which its file cannot be.")
+
+    objects = FindingQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="each_row_once_in_a_case", fields=["row", "kind", "case"])
+        ]
+        indexes = [models.Index(name="findings_in_order", fields=["case", "conversation", "position"])]
+
+    def __str__(self) -> str:
+        return f"Finding {self.pk}"
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.kind, self.row

@@ -4,12 +4,36 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from plumbing.privacy_registry import NOT_PROSE, Impersonal, Personal, Retention, Row, Stage, register
+from plumbing.privacy_registry import (
+    NOT_PROSE,
+    Impersonal,
+    Personal,
+    Retention,
+    Row,
+    Stage,
+    emptying,
+    register,
+)
+from privacy.cases import actions as cases
 from privacy.content import permits
 from privacy.export.queue import KEPT_DAYS, delete_exports, expire_exports
-from privacy.models import AuditEntry, Erasure, ErasureJob, Export, ReadingPermit, Scrub, SubjectRequest
+from privacy.models import (
+    AuditEntry,
+    Case,
+    Erasure,
+    ErasureJob,
+    Export,
+    Finding,
+    ReadingPermit,
+    Scrub,
+    SubjectRequest,
+)
 
 SOMEONE_ELSE = "It is another person's id."
+CASES_KEPT = (
+    "The names that staff searched for are deleted when they close the case, "
+    f"or else {cases.DAYS_OPEN_AFTER_ANSWER} days after your request was answered."
+)
 
 
 def _unlink_requests(user: UUID) -> None:
@@ -59,10 +83,54 @@ register(
         erase=permits.erase,
         erasure="Deleted, as are the reasons that others gave for reading this person's data.",
         stage=Stage.REQUESTS,
-        not_searched={"reason": "Staff wrote it, and read it in the list of permits."},
+        erase_row=emptying("reason"),
         retention=Retention(
             lambda: f"A reason for reading messages is kept for {permits.KEPT_DAYS} days.", permits.expire
         ),
+    ),
+    Personal(  # before the requests too
+        model=Case,
+        name="cases",
+        holds="Searches of everyone's chats for your name, made for your requests",
+        subject="request__user",
+        other_keys=("officer",),
+        exported=("request", "status", "created_at", "searched_at", "redacted", "erased", "closed_at"),
+        withheld={
+            "names": "They are kept only while the case is open, and the copy that it makes lists them.",
+            "officer": SOMEONE_ELSE,
+            **dict.fromkeys(
+                (
+                    "task",
+                    "version",
+                    "search_result",
+                    "scrub",
+                    "percent",
+                    "claim",
+                    "attempts",
+                    "lease_expires_at",
+                ),
+                "It is a worker's bookkeeping.",
+            ),
+        },
+        erase=cases.forget_person,
+        erasure="The receipt stays, without the names.",
+        fields_behind=("claim", "lease_expires_at"),
+        stage=Stage.REQUESTS,
+        retention=Retention(lambda: CASES_KEPT, cases.close_forgotten),
+    ),
+    Personal(
+        model=Finding,
+        name="findings",
+        label="Findings of cases",
+        holds="What such a search found, and what was done about it",
+        subject="case__request__user",
+        exported=("id", "case", "reason", "outcome"),
+        withheld=dict.fromkeys(
+            ("kind", "row", "conversation", "position", "origin", "ticked", "file_kept"),
+            "It points to what other people wrote.",
+        ),
+        erase=cases.forget_person,
+        stage=Stage.REQUESTS,
     ),
     Personal(
         model=SubjectRequest,
@@ -73,7 +141,7 @@ register(
         erase=_unlink_requests,
         erasure="The kind and the dates stay, without the user and the notes.",
         stage=Stage.REQUESTS,
-        not_searched={"notes": "Staff wrote them, and read them in the register of requests."},
+        erase_row=emptying("notes"),
     ),
     Personal(
         model=AuditEntry,

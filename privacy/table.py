@@ -10,7 +10,7 @@ HEAD = """\
 
 ## Personal data
 
-| model | holds | export file and its fields | not exported | name search | erasure | instance move |
+| model | holds | export file and its fields | not exported | in a case | erasure | instance move |
 |---|---|---|---|---|---|---|"""
 IMPERSONAL_HEAD = """
 ## Nothing personal
@@ -33,7 +33,7 @@ def _personal_row(rule: Personal) -> str:
 
 
 def _search(rule: Personal) -> str:
-    read = [f"Reads `{name}`." for name in rule.searched_fields]
+    read = [f"Searches `{name}`." for name in rule.searched_fields]
     skipped: dict[str, list[str]] = {}
     for name, reason in rule.not_searched.items():
         skipped.setdefault(reason, []).append(f"`{name}`")

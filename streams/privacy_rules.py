@@ -55,7 +55,10 @@ register(
         fields_behind=("lease_expires_at",),
         on_arrival=_fail_unfinished,
         stage=Stage.REPLY_LOGS,
-        not_searched=dict.fromkeys(("lane", "error"), NOT_PROSE),
+        searched=("error",),
+        not_searched={"lane": NOT_PROSE},
+        part_of="message",
+        is_text=lambda path, _: path == ("error", "message"),
     ),
     Personal(
         model=FrameBatch,

@@ -24,6 +24,7 @@ ON_BOTH_DATABASES = (
     "tests/conversations/search/",
     "tests/faults/",
     "tests/plumbing/",
+    "tests/privacy/cases/test_changing.py",
     "tests/privacy/erasure/",
     "tests/privacy/journal/",
     "tests/privacy/test_erasure.py",

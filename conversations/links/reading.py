@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from accounts import restriction
 from accounts.models import Token
@@ -25,12 +25,15 @@ class Excerpt:
     next: int | None  # where the following page starts
 
 
-def open_link(token: str) -> Link | None:
-    working = Link.objects.filter(
+def working_links() -> QuerySet[Link]:
+    links = Link.objects.all() if LinkPolicy.load().allowed else Link.objects.none()
+    return links.filter(
         restriction.usable("creator"), creator__is_active=True, conversation__members__user=F("creator")
     )
-    link = working.filter(digest=Token.hash(token)).first()
-    return link if link and LinkPolicy.load().allowed else None
+
+
+def open_link(token: str) -> Link | None:
+    return working_links().filter(digest=Token.hash(token)).first()
 
 
 def read(link: Link, start: int) -> Excerpt:

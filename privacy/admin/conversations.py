@@ -3,7 +3,7 @@ from django.urls import URLPattern, path
 
 from conversations import admin as conversations
 from conversations.models import Conversation
-from privacy.admin import reading, search
+from privacy.admin import reading
 
 admin.site.unregister(Conversation)
 
@@ -13,7 +13,5 @@ class ConversationAdmin(conversations.ConversationAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             path("<uuid:pk>/read/", reading.read, name="conversations_conversation_read"),
-            path("search/", search.find, name="conversations_conversation_search"),
-            path("search/erase/", search.erase_ticked, name="conversations_conversation_erase"),
             *super().get_urls(),
         ]

@@ -7,13 +7,14 @@ from django.contrib import admin
 from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.templatetags.static import static
-from django.urls import reverse
+from django.urls import URLPattern, reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from privacy.models import SubjectRequest
+from privacy.admin import cases
+from privacy.models import Case, SubjectRequest
 
 Kind = SubjectRequest.Kind
 NEXT_STEPS = {
@@ -56,14 +57,17 @@ class RequestForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(SubjectRequest)
 class RequestAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = RequestForm
-    list_display = ("__str__", "due", "user", "next_step", "kind", "received_on", "answered_on")
+    list_display = ("__str__", "due", "user", "next_step", "its_case", "kind", "received_on", "answered_on")
     list_filter = (StateFilter, "kind")
-    list_select_related = ("user",)
+    list_select_related = ("user", "case")
     ordering = (F("answered_on").desc(nulls_first=True), "received_on")
     autocomplete_fields = ("user",)
 
+    def get_urls(self) -> list[URLPattern]:
+        return [*cases.urls, *super().get_urls()]
+
     def get_readonly_fields(self, request: HttpRequest, obj: SubjectRequest | None = None) -> tuple[str, ...]:
-        return ("due", "next_step") if obj else ()
+        return ("due", "next_step", "its_case") if obj else ()
 
     @admin.display(description=_("Due on"))
     def due(self, entry: SubjectRequest) -> str:
@@ -79,3 +83,16 @@ class RequestAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return self.get_empty_value_display()
         view, label = NEXT_STEPS[Kind(entry.kind)]
         return format_html('<a href="{}">{}</a>', reverse(view, args=[entry.user_id]), label)
+
+    @admin.display(description=_("Case"))
+    def its_case(self, entry: SubjectRequest) -> str:
+        case = getattr(entry, "case", None)
+        if case and case.status == Case.Status.CLOSED:
+            view, label = "receipt", _("Receipt")
+        elif case and entry.answered_on:
+            view, label = "receipt", _("Close the case")
+        elif entry.answered_on:
+            return self.get_empty_value_display()
+        else:
+            view, label = "overview", _("Go on with the case") if case else _("Open a case")
+        return format_html('<a href="{}">{}</a>', cases.address(view, entry.pk), label)

@@ -1,17 +1,8 @@
 """Staff read people's words under a permit, and each person concerned can see that they did.
 
-A page of a case that shows anyone's words goes like this:
-
-    permit = permit_for_case(reader, case)  # None until a reason is stated, and consented to if need be
-    ...find the words...
-    record_reading(permit, [(hit.author, hit.conversation) for hit in hits])  # before they are shown
-
-In the admin, `permit_or_page(request, Scope(case=case.pk))` in `privacy/admin/permits.py` replaces the first
-line. It returns the permit, or else a response to return as it is: the form for the reason, which posts to
-the same address, or the reason for a refusal. Call it before the view looks at `request.POST`.
-
-A conversation that was recorded for a case, even a temporary one, then opens on the page "Read messages"
-with `?case=ID`. `conversations/readable/messages.py` turns a message into HTML.
+A view gets its permit from `permit_or_page` in `privacy/admin/permits.py`, and calls `record_reading`
+before it shows anyone's words. A conversation that was recorded for a case, even a temporary one, can then
+be read whole.
 """
 
 from collections.abc import Iterable
@@ -23,24 +14,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.models import User
 from conversations.models import Conversation, Member, Message
 from conversations.serializers import MessageSerializer
 from privacy.audit import Action, Actor
-from privacy.content.permits import Scope, valid_permit
-from privacy.models import AuditEntry, Channel, ReadingPermit, SubjectRequest
+from privacy.models import AuditEntry, Channel, ReadingPermit
 
 MESSAGES_PER_PAGE = 200
 ONE_READING = timedelta(minutes=10)  # turning pages within this time adds no entry
-
-
-def permit_for_case(reader: User, case: SubjectRequest) -> ReadingPermit | None:
-    """The permit under which this member of staff may read for the case right now, if they have one.
-
-    Raises `PrivacyError`, with a sentence for them, if they cannot get one: the installation forbids
-    reading, they lack the permission, or the request has been answered. Ask again for each page.
-    """
-    return valid_permit(reader, Scope(case=case.pk))
 
 
 @transaction.atomic

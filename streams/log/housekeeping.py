@@ -27,6 +27,11 @@ def prune_logs() -> None:
     _each(expired, Log.PRUNED, lambda _: [])
 
 
+def prune_log(stream: UUID) -> None:
+    """Ahead of its time, for a stream that has ended. Readers then get the stored message."""
+    _each(StreamSession.objects.filter(pk=stream, ended_at__isnull=False), Log.PRUNED, lambda _: [])
+
+
 def _compacted(stream: UUID) -> list[FrameBatch]:
     frames = (frame for batch in log.read_all(stream) for frame in batch.split())
     return [FrameBatch.holding(stream, batch, compress=True) for batch in pack(0, frames)]

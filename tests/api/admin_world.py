@@ -17,12 +17,14 @@ class AdminWorld:
         unreachable = _create(
             "assistant.endpoint", name="down", protocol="openai", base_url="http://127.0.0.1:9"
         )
+        request = _create("privacy.subjectrequest", kind="access")
         world.client.waiting(world.waiting)
         self._keys = {
             "accounts/user": owner.pk,
             "assistant/endpoint": endpoint.pk,
             "assistant/livereply": world.waiting["id"],
             "conversations/conversation": world.conversation,
+            "privacy/subjectrequest": _create("privacy.case", request=request).pk,
         }
         self._fields = {
             "accounts/invitation": {"inviter": owner, "expires_at": tomorrow},
@@ -32,7 +34,6 @@ class AdminWorld:
             "privacy/auditentry": {"action": "export", "channel": "admin"},
             "privacy/erasure": {"user_id": uuid4()},
             "privacy/readingpermit": {"reader": owner, "status": "waiting", "expires_at": tomorrow},
-            "privacy/subjectrequest": {"kind": "access"},
         }
 
     def url_of(self, page):

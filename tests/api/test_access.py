@@ -74,12 +74,16 @@ TABLE = {
         /admin/accounts/user/{id}/password/ /admin/accounts/user/{pk}/erase/ /admin/accounts/user/{pk}/export/
         /admin/accounts/user/{pk}/holds/ /admin/accounts/user/{pk}/recover/
         /admin/assistant/mcpserver/test/ /admin/assistant/mcpserver/{pk}/test/
-        /admin/assistant/usage/ /admin/assistant/usage/csv/ /admin/conversations/conversation/search/
+        /admin/assistant/usage/ /admin/assistant/usage/csv/
+        /admin/privacy/subjectrequest/{pk}/case/ /admin/privacy/subjectrequest/{pk}/case/receipt/
+        /admin/privacy/subjectrequest/{pk}/case/copy/ /admin/privacy/subjectrequest/{pk}/case/erase/
+        /admin/privacy/subjectrequest/{pk}/case/redact/ /admin/privacy/subjectrequest/{pk}/case/download/
         /admin/conversations/conversation/{pk}/read/""",
     staff(ELSEWHERE): """
         /admin/assistant/endpoint/{pk}/test/ /admin/assistant/endpoint/{pk}/discover/
         /admin/assistant/chatmodel/{pk}/test/ /admin/privacy/readingpermit/{pk}/decide/
-        /admin/assistant/endpoint/{pk}/add-models/ /admin/conversations/conversation/search/erase/""",
+        /admin/assistant/endpoint/{pk}/add-models/
+        /admin/privacy/subjectrequest/{pk}/case/stop/ /admin/privacy/subjectrequest/{pk}/case/tick/""",
     staff(403): "/admin/autocomplete/",
     # The export is one that the owner asked for, which staff may not fetch.
     staff(404): """

@@ -77,20 +77,3 @@ def test_the_ordinary_delete_goes_the_same_way(admin, bob, eve):
 
     expect(admin.get_by_text("2 accounts were erased.")).to_be_visible()
     assert User.objects.get().username == "root"
-
-
-def test_a_name_is_found_and_the_message_with_it_is_erased(admin):
-    admin.locator(".model-conversation").get_by_role("link", name="Conversations").click()
-    follow(admin, "Search for a name")
-    admin.get_by_label("Name:").fill("zenobia")
-    admin.get_by_role("button", name="Search").click()
-    admin.get_by_role("row", name="Message").get_by_role("checkbox").check()
-    assert "zenobia" not in admin.url.lower()
-    admin.get_by_role("button", name="Erase the selected results").click()
-    admin.get_by_role("button", name="Erase permanently").click()
-    expect(admin.get_by_text("1 item was erased.")).to_be_visible()
-
-    admin.get_by_label("Name:").fill("zenobia")
-    admin.get_by_role("button", name="Search").click()
-
-    expect(admin.get_by_text("Nothing was found.")).to_be_visible()

@@ -4,11 +4,10 @@ from playwright.sync_api import expect
 
 from benchmarks.page.history import add_conversation
 from conversations.models import Member
-from privacy.audit import COMMAND
-from privacy.erasure.content import erase_content
 from tests.browser.axe import audit
 from tests.conversations.search.writing import write
 from tests.harness.waiting import eventually
+from tests.privacy.cases.officer import erase_in_a_case
 
 HIGHLIGHTED = "[...CSS.highlights.get('found')].map(String)"
 
@@ -42,7 +41,7 @@ def test_a_hit_leads_to_its_message_on_any_branch_and_so_does_its_address(chat, 
     expect(marked).to_have_text("What does step 2 do?")
     expect(marked).to_be_in_viewport()
 
-    erase_content(COMMAND, messages=[recipes[0].pk])
+    erase_in_a_case(recipes[0])
     chat.choose("Pin", "130 messages")  # any event will do; without Redis, this process can send none
     expect(hits).to_have_count(4)
 

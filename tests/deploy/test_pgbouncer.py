@@ -10,8 +10,7 @@ from conversations.search import postgresql
 from conversations.search.index import MESSAGES, run
 from conversations.search.upkeep import index_of
 from plumbing.postgresql import try_advisory_lock
-from privacy.audit import COMMAND
-from privacy.erasure.content import erase_content
+from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
 from privacy.snapshot import snapshot
 from tests.conversations.conftest import conversation, owner  # noqa: F401
@@ -21,6 +20,7 @@ from tests.harness.client import Client, text_of
 from tests.harness.daemons import PGBOUNCER, PgBouncer
 from tests.harness.site import START_SECONDS
 from tests.harness.waiting import eventually
+from tests.privacy.cases.officer import erase_in_a_case
 from tests.streams.locks import elsewhere, idle_milliseconds_allowed
 
 pytestmark = [
@@ -131,8 +131,9 @@ def test_an_erasure_waits_for_a_backup_only_so_long(pooler, ada, conversation, m
 
     with psycopg.connect(pooler.direct_url) as backup:
         backup.execute(f"SELECT 1 FROM {MESSAGES.table}")
+        erase_in_a_case(message)
         with pytest.raises(PrivacyError, match="search index still holds"):
-            erase_content(COMMAND, messages=[message.pk])
+            scrub()
 
     assert advisory_locks() == 0
 

@@ -29,7 +29,7 @@ from conversations.sources.references import Source
 from privacy.audit import Action, Actor
 from privacy.export.archive import write_export
 from privacy.export.queue import request_export
-from privacy.models import Channel, ReadingPermit, SubjectRequest
+from privacy.models import Case, Channel, Finding, ReadingPermit, SubjectRequest
 from providers.prompt import Request
 from streams.actions import open_child
 from streams.batch import encode, pack
@@ -90,7 +90,10 @@ def fill_every_model(user, marker):
     Preferences.objects.create(user=user, instructions=mark("instructions"))
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))
     Reservation.objects.create(user=user, reply=user.messages.latest("created_at").pk, amount=1)
-    SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
+    request = SubjectRequest.objects.create(user=user, kind="objection", notes=mark("notes"))
+    case = Case.objects.create(request=request, names=user.first_name, officer=colleague)
+    Finding.objects.create(case=case, kind="privacy.subjectrequest", row=request.pk, reason="named")
+    Case.objects.get_or_create(request=SubjectRequest.objects.create(kind="access"), officer=user)
     ReadingPermit.objects.create(
         reader=user, reason=mark("reason"), status="granted", expires_at=timezone.now()
     )

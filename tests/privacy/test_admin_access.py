@@ -27,8 +27,6 @@ ON_A_USER = [
 ]
 ELSEWHERE = [
     ("read_content", "get", CONVERSATIONS + "{conversation}/read/", {}),
-    ("read_content", "post", CONVERSATIONS + "search/", {"name": "secret"}),
-    ("erase_content", "post", CONVERSATIONS + "search/erase/", {"titles": "{conversation}"}),
     ("view_auditentry", "get", "privacy/auditentry/", {}),
     ("view_erasure erase_user", "get", "privacy/erasure/", {}),
     ("view_subjectrequest change_subjectrequest", "get", "privacy/subjectrequest/", {}),

@@ -4,10 +4,7 @@ import pytest
 
 from accounts.models import Token
 from plumbing.privacy_registry import registry
-from privacy import holds
-from privacy.audit import COMMAND
 from privacy.export.statement import statement
-from privacy.models import AuditEntry
 from privacy.retention import apply_retention
 from steadychat.privacy import Personal, Retention
 
@@ -29,26 +26,6 @@ def add_rule(monkeypatch):
         monkeypatch.setitem(registry, Token, rule)
 
     return add
-
-
-def test_the_name_search_reads_the_exported_text_of_a_rule_that_says_nothing_of_it(
-    add_rule, client, root, ada, bob, eve
-):
-    add_rule()
-    Token.objects.create(user=ada, name="Flowers for Quokka", digest="1")
-    Token.objects.create(user=bob, name="Cake for Quokka", digest="2")
-    Token.objects.create(user=eve, name="Tea", digest="quokka")
-    holds.set_restriction(bob.pk, COMMAND, on=True)
-    client.force_login(root)
-
-    page = client.post("/admin/conversations/conversation/search/", {"name": "quokka"})
-
-    assert [(hit.excerpt, author) for hit, author in page.context["hits"]] == [("Flowers for Quokka", ada)]
-    assert "Orders" in page.text
-    assert 'name="titles"' not in page.text
-    assert list(AuditEntry.objects.filter(action="read").values_list("subject", "detail")) == [
-        (ada.pk, {"data": "orders"})
-    ]
 
 
 def test_its_retention_is_applied_and_the_export_states_it_with_its_recipients(add_rule, ada):

@@ -16,12 +16,12 @@ from conversations.attachments import upload as uploads
 from conversations.models import Attachment, Conversation, DiscardedFile, Message
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
-from privacy.erasure.content import erase_content
 from privacy.retention import apply_retention
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import body_of, post, send, stored_files, upload
 from tests.harness.client import Client, error_of
 from tests.harness.ports import free_port
+from tests.privacy.cases.officer import erase_in_a_case
 from tests.privacy.everything import export_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -37,7 +37,7 @@ def delete_conversation(api, message):
 
 
 def erase_message(api, message):
-    erase_content(COMMAND, messages=[message.pk])
+    erase_in_a_case(message)
 
 
 def outlive_retention(api, message):

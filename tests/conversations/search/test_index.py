@@ -9,10 +9,11 @@ from conversations.search.index import MESSAGES, SOURCES, run
 from conversations.search.upkeep import index_of, purge_indexes
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
-from privacy.erasure.content import erase_content
+from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
 from privacy.retention import apply_retention
 from tests.conversations.search.writing import found, write
+from tests.privacy.cases.officer import erase_in_a_case
 from tests.privacy.everything import places_that_hold
 from tests.privacy.working import finish_deleting
 
@@ -76,7 +77,7 @@ def test_erased_text_leaves_the_bytes_and_the_rest_is_still_found(ada, bob, edit
     write(bob, conversation, "A wombat")
     assert indexes_that_hold("quokka") == indexes_that_hold("bandicoot") == {MESSAGES.table}
 
-    erase_content(COMMAND, messages=[named.pk])
+    erase_in_a_case(named)
     finish_deleting()
     assert indexes_that_hold("bandicoot") == places_that_hold("ndicoot") == set()
     erase_user(ada.pk, COMMAND)
@@ -145,8 +146,9 @@ def test_an_erasure_that_cannot_rebuild_the_index_says_so(ada, conversation, mon
 
     with psycopg.connect(connection.connection.info.dsn) as backup:
         backup.execute(f"SELECT 1 FROM {MESSAGES.table}")
+        erase_in_a_case(message)
         with pytest.raises(PrivacyError, match="search index still holds"):
-            erase_content(COMMAND, messages=[message.pk])
+            scrub()
     purge_indexes()
 
     assert indexes_that_hold("quokka") == set()

@@ -29,7 +29,6 @@ from plumbing.journal.chain import Journal
 from privacy import holds
 from privacy.audit import COMMAND, Action
 from privacy.erasure.account import erase_user
-from privacy.erasure.content import erase_content
 from privacy.journal.audit_check import check_trail
 from privacy.journal.start import apply_journal
 from privacy.models import AuditEntry, Erasure
@@ -41,6 +40,7 @@ from tests.conversations.attachments.uploading import upload
 from tests.harness.client import Client
 from tests.harness.packages import PACKAGES
 from tests.harness.site import ROOT
+from tests.privacy.cases.officer import erase_in_a_case
 
 
 @pytest.fixture
@@ -117,9 +117,9 @@ def deactivate_and_reactivate(world):
 MEMBERS, GROUPED = of(Member, "user", "role"), of(User.groups.through, "user", "group")
 CASES = {
     "conversation": (lambda w: actions.delete_conversation(w.ada, w.chat), of(Conversation)),
-    "message": (lambda w: erase_content(COMMAND, messages=[w.reply.parent_id]), of(Message, "pk", "parent")),
-    "its title": (lambda w: erase_content(COMMAND, messages=[w.reply.parent_id]), of(Conversation, "title")),
-    "title": (lambda w: erase_content(COMMAND, titles_of=[w.chat]), of(Conversation, "title", "title_key")),
+    "message": (lambda w: erase_in_a_case(w.reply.parent), of(Message, "pk", "parent")),
+    "its title": (lambda w: erase_in_a_case(w.reply.parent), of(Conversation, "title")),
+    "title": (lambda w: erase_in_a_case(Conversation(pk=w.chat)), of(Conversation, "title", "title_key")),
     "file": (lambda w: attachments.remove(w.ada, w.file), of(Attachment)),
     "link": (lambda w: revoke_link(w.ada, w.chat, w.link), of(Link)),
     "all links": (lambda w: change(LinkPolicy.load(), allowed=False), of(LinkPolicy, "allowed")),
