@@ -11,6 +11,8 @@ from django.urls import path, re_path
 
 from accounts.sockets import CredentialMiddleware
 from chatproject.errors import error_response
+from plumbing import database
+from privacy.journal import start
 from streams.transports.consumer import StreamConsumer
 
 
@@ -42,4 +44,10 @@ sockets = [
     path("ws/", CredentialMiddleware(StreamConsumer.as_asgi())),
     re_path("", WebsocketDenier.as_asgi()),
 ]
-application = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(sockets)})
+router = ProtocolTypeRouter({"http": Handler(), "websocket": URLRouter(sockets)})
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    if not start.applied.is_set():  # something other than `serve` has started us
+        await database.writes.run(start.apply_journal)
+    await router(scope, receive, send)

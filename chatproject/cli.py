@@ -1,5 +1,6 @@
 """`steadychat` and `manage.py`. A failure that is not a bug is one sentence, not a traceback."""
 
+import contextlib
 import gc
 import importlib.metadata
 import os
@@ -12,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, InterfaceError, OperationalError, connections
 
 from chatproject.overview import overview
+from plumbing import occupancy
 from plumbing.errors import DomainError
 
 # These apply the journal once they have migrated, or have to work where it cannot be applied.
@@ -58,9 +60,10 @@ def _run(program: str, name: str = "help", *arguments: str) -> None:
     options["skip_checks"] = True  # Django's take long, and look only at code that the tests have covered
     try:
         _check_privacy_rules()
-        if name not in APPLY_NO_JOURNAL:
-            _apply_journal()
-        command.execute(*options.pop("args", ()), **options)
+        with contextlib.nullcontext() if name == "restore" else occupancy.shared():
+            if name not in APPLY_NO_JOURNAL:
+                _apply_journal()
+            command.execute(*options.pop("args", ()), **options)
     finally:
         connections.close_all()
 

@@ -328,3 +328,21 @@ class Finding(models.Model):
     @property
     def key(self) -> tuple[str, str]:
         return self.kind, self.row
+
+
+class Backup(Job):
+    """A scheduled backup. The latest that worked stays, with those that failed after it."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        COMPLETE = "complete"
+        FAILED = "failed"
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.PENDING)
+    problem = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Backup {self.pk}"

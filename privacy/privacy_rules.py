@@ -19,6 +19,7 @@ from privacy.content import permits
 from privacy.export.queue import KEPT_DAYS, delete_exports, expire_exports
 from privacy.models import (
     AuditEntry,
+    Backup,
     Case,
     Erasure,
     ErasureJob,
@@ -158,6 +159,11 @@ register(
         erasure="The entries stay, with the receipt's number in place of the user.",
         stage=Stage.REQUESTS,
         not_searched={"detail": NOT_PROSE},
+    ),
+    Impersonal(
+        model=Backup,
+        reason="When scheduled backups were made, and why one failed.",
+        stays_behind="The schedule begins afresh.",
     ),
     Impersonal(model=Erasure, reason="A random id that leads to nothing, two times, and counts."),
     Impersonal(

@@ -57,6 +57,12 @@ def journal_place(home: Path) -> str:
     return place
 
 
+def backup_folder() -> Path | None:
+    if "://" in (place := env.text("STEADYCHAT_BACKUPS")):
+        raise ImproperlyConfigured("STEADYCHAT_BACKUPS must be a folder.")
+    return Path(place).expanduser().absolute() if place else None
+
+
 def file_storage(home: Path) -> dict[str, Any]:
     place = env.text("STEADYCHAT_FILES", str(home / "files"))
     if not place.startswith("s3://"):

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from chatproject import environment as env
-from chatproject.environment.storage import database, file_storage, journal_place
+from chatproject.environment.storage import backup_folder, database, file_storage, journal_place
 from chatproject.settings.base import HOME, LEASE_SECONDS
 
 DATABASES = {"default": database(HOME, LEASE_SECONDS)}
@@ -13,6 +13,9 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 JOURNAL = journal_place(HOME)
+BACKUPS = backup_folder()
+BACKUP_HOURS = env.count("STEADYCHAT_BACKUP_HOURS", 24, most=8760)
+BACKUPS_KEPT = env.count("STEADYCHAT_BACKUPS_KEPT", 7)
 STORAGE_MIB_PER_USER = env.count("STEADYCHAT_STORAGE_MIB_PER_USER", 5120)
 
 if REDIS_URL := env.url("REDIS_URL", ("redis", "rediss", "unix")):

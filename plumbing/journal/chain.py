@@ -59,6 +59,9 @@ class Chain(Generic[S]):
                 "there, give all machines one STEADYCHAT_JOURNAL, or run `resume_journal` if it is lost."
             )
 
+    def end(self) -> Position:
+        return next((entry.position for entry in self._entries_from(self.last_number())), Position())
+
     def last_number(self) -> int:
         return max(map(_number, self.names()), default=0)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from django.db.models import Q
 
 from accounts.models import User
 from plumbing.journal import sync
@@ -43,16 +44,24 @@ def check_trail() -> Report:
     pending = [each.facts for each in sync.pending() if each.kind == audited.name]
     report, seen = Report(len(rows)), set()
     present = set(map(str, User.objects.filter(being_erased=False).values_list("pk", flat=True)))
+    unlinked = _said_to_be_erased()
     for facts, is_applied in _recorded(applied, pending):
         if (pk := facts["id"]) in seen:
             continue
         seen.add(pk)
         if pk not in rows:
             report.removed += [pk] if is_applied else []
-        elif not _agrees(msgspec.json.decode(rows[pk]), facts, present):
+        elif pk in unlinked or not _agrees(msgspec.json.decode(rows[pk]), facts, present):
             report.changed.append(pk)
     report.inserted = sorted(rows.keys() - seen)
     return report
+
+
+def _said_to_be_erased() -> set[str]:
+    """The rows that have a receipt's number in place of someone who was never erased."""
+    users = User.objects.filter(being_erased=False).values("pk")
+    rows = AuditEntry.objects.filter(Q(actor_receipt__in=users) | Q(subject_receipt__in=users))
+    return set(map(str, rows.values_list("pk", flat=True)))
 
 
 def _recorded(applied: Position, pending: list[Facts]) -> Iterator[tuple[Facts, bool]]:
@@ -66,6 +75,6 @@ def _recorded(applied: Position, pending: list[Facts]) -> Iterator[tuple[Facts, 
 
 
 def _agrees(row: Facts, recorded: Facts, present: set[str]) -> bool:
-    """An erasure takes its user out of the rows, and a restore cannot put in one whom it lacks."""
+    """A restore cannot link a row to someone whom the backup lacks."""
     gone = {who: None for who in PEOPLE if row[who] is None and recorded[who] not in present}
     return row == recorded | gone

@@ -53,7 +53,7 @@ class Manifest(Kind):
 
 class Damaged(PrivacyError):
     def __init__(self, what: str) -> None:
-        super().__init__(f"The archive is damaged ({what}): copy or export it again.")
+        super().__init__(f"The archive is damaged ({what}): use another copy, or make it again.")
 
 
 class Newer(PrivacyError):
@@ -173,7 +173,9 @@ def _check_kind(manifest: bytes) -> None:
     except msgspec.ValidationError:
         raise _wrong_kind() from None
     if kind.format == user_export.FORMAT:
-        raise PrivacyError("This is one user's export, and not an archive from `export_instance`.")
+        raise PrivacyError(
+            "This is one user's export, and not an archive from `backup` or `export_instance`."
+        )
     if kind.format != FORMAT:
         raise _wrong_kind()
     if kind.version > VERSION:
@@ -181,4 +183,4 @@ def _check_kind(manifest: bytes) -> None:
 
 
 def _wrong_kind() -> PrivacyError:
-    return PrivacyError("This is not an archive from `export_instance`.")
+    return PrivacyError("This is not an archive from `backup` or `export_instance`.")

@@ -40,7 +40,9 @@ def import_instance(path: Path, on_progress: OnProgress = lambda *_: None) -> li
     return notes
 
 
-def load(archive: Reader, undo: contextlib.ExitStack, on_progress: OnProgress) -> None:
+def load(
+    archive: Reader, undo: contextlib.ExitStack, on_progress: OnProgress, *, overwrite: bool = False
+) -> None:
     """Into empty tables. The archive's journal becomes the start of this installation's."""
     journal = Journal.configured()
     journal.extend(Chain(PackedJournal(archive)), undo)
@@ -48,7 +50,7 @@ def load(archive: Reader, undo: contextlib.ExitStack, on_progress: OnProgress) -
         tables = {_model(apps, table): table for table in archive.manifest.tables}
         Loader(archive, on_progress).load(tables)
         for model, table in tables.items():
-            files.unpack(files.files_of(model, table.columns), archive, undo)
+            files.unpack(files.files_of(model, table.columns), archive, undo, overwrite=overwrite)
     sync.check_replayable(journal)
 
 

@@ -1,6 +1,7 @@
 """Writes a whole installation, from one moment, to an archive. It holds a few rows at a time."""
 
 import zipfile
+from collections.abc import Mapping
 from typing import IO
 
 from django.utils import timezone
@@ -15,7 +16,9 @@ from privacy.progress import OnProgress, Progress
 from privacy.snapshot import snapshot
 
 
-def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> list[str]:
+def export_instance(
+    output: IO[bytes], on_progress: OnProgress = lambda *_: None, extra: Mapping[str, bytes] | None = None
+) -> list[str]:
     """Returns what the operator should know."""
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as container:
         archive = Writer(container)
@@ -29,12 +32,14 @@ def export_instance(output: IO[bytes], on_progress: OnProgress = lambda *_: None
                     archive.add(table.entry, progress.counted(lines))
             stored = [file for rule, table in moving for file in files.files_of(rule.model, table.columns)]
         missing = [file.name for file in stored if not files.pack(file, archive)]
+        for entry, content in (extra or {}).items():
+            archive.add(entry, [content])
         _pack_journal(archive)
         erased = list(Erasure.objects.order_by("pk").values_list("pk", flat=True))
         archive.finish(
             Manifest(FORMAT, VERSION, timezone.now(), migrations, tables, erased, archive.checksums)
         )
-    return [f"The file {name!r} is no longer in storage, so its row moves without it." for name in missing]
+    return [f"The file {name!r} is no longer in storage, so the archive lacks it." for name in missing]
 
 
 def _table(rule: Rule) -> Table:

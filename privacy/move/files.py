@@ -9,6 +9,7 @@ from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
 from django.core.files.storage import Storage
 from django.core.files.utils import validate_file_name
+from django.db import transaction
 from django.db.models import FileField, Model
 
 from privacy.errors import PrivacyError
@@ -51,23 +52,29 @@ def pack(file: StoredFile, archive: Writer) -> bool:
     return True
 
 
-def unpack(files: Iterable[StoredFile], archive: Reader, undo: contextlib.ExitStack) -> None:
+def unpack(
+    files: Iterable[StoredFile], archive: Reader, undo: contextlib.ExitStack, *, overwrite: bool
+) -> None:
+    """With `overwrite`, a stored file that differs is taken for damaged, and replaced after the commit."""
     for file in files:
         try:
             validate_file_name(file.name, allow_relative_path=True)
             if file.entry in archive.manifest.checksums:
-                _store(file, archive, undo)
+                _store(file, archive, undo, overwrite=overwrite)
         except (SuspiciousFileOperation, ValueError):
             raise Damaged(f"{file.name!r} is not a safe name for a file") from None
         except OSError as error:
             raise PrivacyError(f"The file {file.name!r} cannot be stored: {error.strerror}.") from None
 
 
-def _store(file: StoredFile, archive: Reader, undo: contextlib.ExitStack) -> None:
+def _store(file: StoredFile, archive: Reader, undo: contextlib.ExitStack, *, overwrite: bool) -> None:
     if file.storage.exists(file.name):  # both installations may use one bucket
         with file.storage.open(file.name) as existing:
-            if checksum(existing) != archive.manifest.checksums[file.entry]:
-                raise PrivacyError(f"The storage holds another file named {file.name!r}: move it away first.")
+            if checksum(existing) == archive.manifest.checksums[file.entry]:
+                return
+        if not overwrite:
+            raise PrivacyError(f"The storage holds another file named {file.name!r}: move it away first.")
+        transaction.on_commit(lambda: _replace(file, archive))
         return
     undo.callback(file.storage.delete, file.name)
     with archive.open(file.entry) as content:
@@ -75,3 +82,9 @@ def _store(file: StoredFile, archive: Reader, undo: contextlib.ExitStack) -> Non
     if name != file.name:
         undo.callback(file.storage.delete, name)
         raise PrivacyError(f"The storage cannot keep a file under the name {file.name!r}.")
+
+
+def _replace(file: StoredFile, archive: Reader) -> None:
+    file.storage.delete(file.name)
+    with archive.open(file.entry) as content:
+        file.storage.save(file.name, File(content))

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator
 
 from django.apps.registry import Apps
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
@@ -22,6 +23,14 @@ def applied_migrations() -> list[Name]:
     if applied - loader.graph.nodes.keys():  # this release's models would miss what that one added
         raise PrivacyError("A newer release has migrated this database: export with that release.")
     return sorted(applied)
+
+
+def create() -> None:
+    """Makes this release's tables in an empty database. Call it in a transaction."""
+    executor = _executor()
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+    connection.check_constraints()
 
 
 @contextlib.contextmanager

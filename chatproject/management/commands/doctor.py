@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from chatproject.doctor import journal, machine, models, people, proxy, stores
+from chatproject.doctor import backups, journal, machine, models, people, proxy, stores
 from chatproject.doctor.findings import Check, Fine, Note, Problem, examine
 
 SECONDS = 45  # an MCP server usually has 30 to start
@@ -15,6 +15,7 @@ CHECKS: dict[str, Check] = {
     "Redis": stores.check_redis,
     "Disk": machine.check_disk,
     "Journal": journal.check_journal,
+    "Backups": backups.check_backups,
     "Accounts": people.check_administrator,
     "Proxy": proxy.check_proxy,
     "Model": models.check_configured_model,
