@@ -1,11 +1,15 @@
 """The audit trail and the erasure receipts, which nobody can change."""
 
-from django.contrib import admin
-from django.http import HttpRequest
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
+from plumbing.journal.chain import JournalError
 from privacy.erasure.receipt import steps_of
+from privacy.journal.audit_check import check_trail
 from privacy.models import AuditEntry, Erasure, ErasureJob
 from privacy.pages.confirmation import itemise
 
@@ -31,10 +35,28 @@ class AuditAdmin(ReadOnlyAdmin):
     search_help_text = _("Enter the user name of the person who acted, or whose data it was.")
     ordering = ("-at",)
 
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if self.has_view_permission(request) and not request.GET:  # the check reads the whole journal
+            _say_whether_intact(request)
+        return super().changelist_view(request, extra_context)
+
     @admin.display(description=_("Details"))
     def details(self, entry: AuditEntry) -> str:
         shown = ", ".join(f"{name.capitalize()}: {value}" for name, value in entry.detail.items())
         return shown or self.get_empty_value_display()
+
+
+def _say_whether_intact(request: HttpRequest) -> None:
+    try:
+        problems = list(check_trail().problems())
+    except JournalError as error:
+        problems = [error.message]
+    for problem in problems:
+        messages.error(request, problem)
+    if not problems:
+        messages.success(
+            request, _("The audit trail matches the journal, so no entry has been tampered with.")
+        )
 
 
 @admin.register(Erasure)

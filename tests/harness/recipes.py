@@ -1,4 +1,4 @@
-"""Runs the commands in docs/deployment.md, as they stand there."""
+"""Runs the commands in the manual, as they stand there."""
 
 import re
 import subprocess
@@ -6,8 +6,8 @@ import subprocess
 from tests.harness.site import ROOT
 
 
-def follow(heading, folder, env):
-    page = (ROOT / "docs" / "deployment.md").read_text()
-    commands = re.search(f"^#+ {heading}\n.*?^```sh\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[1]
+def follow(heading, folder, env, page="deployment"):
+    text = (ROOT / "docs" / f"{page}.md").read_text()
+    commands = re.search(f"^#+ {heading}\n.*?^```sh\n(.*?)^```", text, re.MULTILINE | re.DOTALL)[1]
     done = subprocess.run(["sh", "-ec", commands], cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
