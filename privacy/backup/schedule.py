@@ -35,7 +35,8 @@ def period() -> timedelta:
 
 def made() -> list[Path]:
     """Oldest first. Other files in the folder are not ours."""
-    return sorted(path for path in Path(settings.BACKUPS).glob("*.zip") if NAME.fullmatch(path.name))
+    found = settings.BACKUPS.glob("*.zip") if settings.BACKUPS else ()
+    return sorted(path for path in found if NAME.fullmatch(path.name))
 
 
 def queue_if_due() -> None:
