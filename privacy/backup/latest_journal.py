@@ -1,6 +1,7 @@
 """Makes sure that a restore has the journal of what was decided after its backup."""
 
 import contextlib
+from dataclasses import dataclass
 
 from django.db import DatabaseError
 
@@ -13,26 +14,33 @@ from privacy.journal.loss import CANNOT_KNOW
 from privacy.move.archive import PackedJournal, Reader
 
 
-def copy_in(place: str, archive: Reader, undo: contextlib.ExitStack) -> None:
-    given = Journal(store_at(place))
-    if not given.names():
-        raise PrivacyError(f"There is no journal in {place}.")
-    given.check_agrees_with(Chain(PackedJournal(archive)))
-    Journal.configured().extend(given, undo)
+@dataclass(frozen=True)
+class Sequel:
+    """What the journal holds from after the backup."""
+
+    entries: list[Entry]
+    is_latest: bool  # as far as anything here can tell
 
 
-def entries_since(archive: Reader, *, optional: bool) -> list[Entry] | None:
-    """None if the latest journal is not here, and the operator has said that it is lost."""
+def find_sequel(archive: Reader, copy: str | None, *, may_be_lost: bool) -> Sequel:
+    """The operator's `copy` is added to this installation's journal first."""
     journal, packed = Journal.configured(), Chain(PackedJournal(archive))
-    journal.check_agrees_with(packed)
-    if journal.last_number() >= max(packed.last_number(), 1) and _covers_present_database(journal):
-        return list(journal.after(packed.end()))
-    if optional:
-        return None
-    raise PrivacyError(
-        f"{journal} is missing or out of date, and without it {CANNOT_KNOW}: "
-        "give the latest copy with --journal FOLDER, or add --without-journal if it is lost."
-    )
+    with contextlib.ExitStack() as undo:
+        if copy:
+            if not (given := Journal(store_at(copy))).names():
+                raise PrivacyError(f"There is no journal in {copy}.")
+            given.check_agrees_with(packed)
+            journal.extend(given, undo)
+        journal.check_agrees_with(packed)
+        reaches_backup = journal.last_number() >= max(packed.last_number(), 1)
+        is_latest = reaches_backup and _covers_present_database(journal)
+        if not (is_latest or may_be_lost):
+            raise PrivacyError(
+                f"{journal} is missing or out of date, and without it {CANNOT_KNOW}: "
+                "give the latest copy with --journal FOLDER, or add --without-journal if it is lost."
+            )
+        undo.pop_all()
+    return Sequel(list(journal.after(packed.end())) if reaches_backup else [], is_latest)
 
 
 def _covers_present_database(journal: Journal) -> bool:

@@ -1,6 +1,5 @@
 """Replaces a stopped installation's data with a backup, and makes the decisions since then again."""
 
-import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +11,8 @@ from conversations.removal import finish_removals
 from plumbing import occupancy
 from plumbing.journal.entries import Entry
 from privacy.audit import COMMAND, Action
-from privacy.backup import database, key_file, latest_journal, leftovers
+from privacy.backup import database, key_file, leftovers
+from privacy.backup.latest_journal import Sequel, find_sequel
 from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
 from privacy.journal.loss import CANNOT_KNOW
@@ -31,21 +31,17 @@ def restore(path: Path, on_progress: OnProgress, *, journal: str | None, without
     with occupancy.alone(), reading(path) as archive:
         database.require_no_other_clients()
         files_before = leftovers.named_files()
-        with contextlib.ExitStack() as undo:
-            if journal:
-                latest_journal.copy_in(journal, archive, undo)
-            later = latest_journal.entries_since(archive, optional=without_journal)
-            undo.pop_all()
-        unfinished = _replace(archive, later or [], on_progress)
+        sequel = find_sequel(archive, journal, may_be_lost=without_journal)
+        unfinished = _replace(archive, sequel.entries, on_progress)
         leftovers.delete_unnamed(files_before)
         with_password = set(_with_password())
         replayed = arrival.apply_later_decisions(archive)
-        if later is None:
+        if not sequel.is_latest:
             COMMAND.record(Action.JOURNAL_LOST)
         COMMAND.record(Action.RESTORE, made_at=archive.manifest.created_at.isoformat(), replayed=replayed)
         return [
             f"Restored the backup of {archive.manifest.created_at:{TIME}}. Everyone has to sign in again.",
-            *_about_journal(later, replayed),
+            *_about_journal(sequel, replayed),
             *(
                 [f"Unfinished replies, now failed with their text so far: {unfinished}."]
                 if unfinished
@@ -68,13 +64,14 @@ def _replace(archive: Reader, later: list[Entry], on_progress: OnProgress) -> in
     return unfinished
 
 
-def _about_journal(later: list[Entry] | None, replayed: int) -> Iterator[str]:
-    if later is None or any(entry.body.after_gap for entry in later):
-        yield f"Part of the journal is lost, and without it {CANNOT_KNOW}."
-    if later:
-        yield f"Decisions applied from the journal, which goes up to {later[-1].body.at:{TIME}}: {replayed}."
-    elif later is not None:
+def _about_journal(sequel: Sequel, replayed: int) -> Iterator[str]:
+    if sequel.entries:
+        end = sequel.entries[-1].body.at
+        yield f"Decisions applied from the journal, which goes up to {end:{TIME}}: {replayed}."
+    elif sequel.is_latest:
         yield "The journal holds no decision from after the backup."
+    if not sequel.is_latest or any(entry.body.after_gap for entry in sequel.entries):
+        yield f"Part of the journal is lost, and without it {CANNOT_KNOW}."
 
 
 def _with_password() -> list[str]:

@@ -121,7 +121,7 @@ def test_a_restore_brings_back_what_was_kept_and_nothing_that_was_deleted(own, h
     assert {path.read_bytes() for path in home.glob("files/*/*")} == {b"Ada's notes"}
 
 
-def test_a_new_machine_needs_the_latest_journal_and_gets_the_secret_key(own, home, tmp_path):
+def test_a_new_machine_needs_the_latest_journal_and_gets_the_secret_key(own, home, tmp_path, request):
     own.run("migrate").check_returncode()
     shell(own, ADD_USERS)
     own.run("backup", "--output", "steadychat.zip").check_returncode()
@@ -136,6 +136,8 @@ def test_a_new_machine_needs_the_latest_journal_and_gets_the_secret_key(own, hom
     assert "nothing here knows who was erased" in blind.stdout, blind.stderr
     assert shell(own, SHOW) == ["ada", "bob", "sealed"]
     shutil.rmtree(home)
+    if "DATABASE_URL" in own.env:
+        own.env["DATABASE_URL"] = new_database(request.getfixturevalue("postgres"))
 
     follow("Restore on a new machine", tmp_path, own.env, page="backups")
 
