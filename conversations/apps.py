@@ -8,6 +8,8 @@ class ConversationsConfig(AppConfig):
     def ready(self) -> None:
         from conversations.attachments.discarding import discard
         from conversations.search.upkeep import reattach_indexes
+        from conversations.storage.counting import attach_counters
 
         post_delete.connect(discard, sender="conversations.Attachment")
         post_migrate.connect(reattach_indexes, sender=self)
+        post_migrate.connect(attach_counters, sender=self)

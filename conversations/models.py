@@ -247,6 +247,20 @@ class Attachment(models.Model):
         return self.media_type.startswith("image/")
 
 
+class StoredBytes(models.Model):
+    """Running totals, which triggers write. A user may have a few rows, and only their sum has a meaning."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    text_bytes = models.BigIntegerField()
+    file_bytes = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Stored bytes {self.pk}"
+
+
 class DiscardedFile(models.Model):
     """A stored file whose attachment is gone. It commits with that deletion, so no crash leaves the file."""
 

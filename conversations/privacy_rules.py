@@ -23,6 +23,7 @@ from conversations.models import (
     Message,
     Removal,
     ReplySource,
+    StoredBytes,
     Summary,
 )
 from conversations.sources.resolving import resolve
@@ -176,6 +177,14 @@ register(
         part_of="message",
         erase_row=lambda attachment: attachment.delete(),  # a copy may share its file
         retention=Retention(lambda: FILES_KEPT, expire_unsent),
+    ),
+    Personal(
+        model=StoredBytes,
+        name="storage",
+        holds="Running totals of the room that your messages and files take",
+        subject="user",
+        exported=("id", "user", "text_bytes", "file_bytes"),
+        stays_behind="They are counted again as the rows arrive.",
     ),
     Impersonal(
         model=Removal,

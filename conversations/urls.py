@@ -4,6 +4,7 @@ from conversations.api import branch, conversations, members, messages
 from conversations.closed_accounts import closed_accounts
 from conversations.download.api import Download
 from conversations.sources import api as sources
+from conversations.storage.api import OwnStorage
 
 urlpatterns = [
     path("api/conversations/", conversations.ConversationList.as_view()),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("api/messages/<uuid:message>/stop/", messages.Stop.as_view()),
     path("api/messages/<uuid:message>/stream/", messages.EventStream.as_view()),
     path("api/streams/", messages.LiveReplies.as_view()),
+    path("api/storage/", OwnStorage.as_view()),
     path("accounts/closed/", closed_accounts, name="closed-accounts"),
     path("", include("conversations.attachments.urls")),
     path("", include("conversations.links.urls")),

@@ -20,14 +20,6 @@ def too_much_memory() -> FileRefused:
     return too_large(f"reading it takes more than {limits.READ_MEMORY_BYTES // limits.MIB} MiB of memory")
 
 
-def over_quota(mib: int) -> FileRefused:
-    return FileRefused(
-        "over_quota",
-        f"Your files can take {mib:,} MiB in all, and this one does not fit. "
-        "Delete conversations that have files, or ask an administrator for more room.",
-    )
-
-
 def too_slow() -> FileRefused:
     return FileRefused(
         "too_slow", f"This file took more than {limits.READ_SECONDS} seconds to read. Attach a part of it."

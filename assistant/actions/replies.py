@@ -22,6 +22,7 @@ from conversations.attachments import actions as attachments
 from conversations.attachments import reply_files
 from conversations.models import Attachment, Conversation, Member, Message, text_of
 from conversations.sources import records
+from conversations.storage import quota
 from plumbing.errors import Forbidden, Invalid
 from providers.prompt import Request
 from streams import actions as streams
@@ -114,6 +115,7 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
 def _check_question(user: User, text: str, files: Sequence[Attachment], model: AvailableModel) -> None:
     """Refuses what cannot be answered whatever the history is, while the sender still has their draft."""
     check_readable(text, files, model)
+    quota.require_room(user.pk, len(text.encode()))
     budgets.check_affordable(user.pk, model, Request((Question(text, files).outline(),)))
 
 

@@ -10,6 +10,7 @@ from django.db import transaction
 from conversations import access
 from conversations.attachments import actions, reading, upload
 from conversations.models import Attachment, Message
+from conversations.storage import quota
 from extraction.content import Content
 from extraction.refusals import FileRefused
 from plumbing.database import release_connection
@@ -45,7 +46,7 @@ def _record(reply: Message, name: str, size: int, content: Content) -> Attachmen
     member = access.lock(reply.author, reply.conversation_id)
     if not StreamSession.objects.unfinished().filter(pk=reply.pk).exists():
         raise Invalid("The reply had ended.")
-    upload.require_quota(member.user, size)
+    quota.require_room(member.user_id, size + len(content.text.encode()))
     return upload.create_row(member.user, name, size, content, message=reply)
 
 

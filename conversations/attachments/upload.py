@@ -5,16 +5,15 @@ import tempfile
 from typing import IO
 
 import structlog
-from django.conf import settings
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Sum
 
 from accounts.models import User
 from conversations import access
 from conversations.attachments import discarding, limits, names, reading
 from conversations.models import Attachment, Message
+from conversations.storage import quota
 from extraction import refusals
 from extraction.content import Content
 from plumbing.database import release_connection
@@ -49,20 +48,13 @@ def _require_room(user: User, size: int = 1) -> None:
             f"You have {limits.UNSENT_FILES} files that are not sent yet. "
             f"Send or remove some, or wait: each expires after {limits.UNSENT_DAYS} days."
         )
-    require_quota(user, size)
-
-
-def require_quota(user: User, size: int) -> None:
-    files = user.attachments.values("file", "size").distinct()  # an edit's copy takes no more room
-    used = files.aggregate(total=Sum("size", default=0))["total"]
-    if used + size > settings.STORAGE_MIB_PER_USER * limits.MIB:
-        raise refusals.over_quota(settings.STORAGE_MIB_PER_USER)
+    quota.require_room(user.pk, size)
 
 
 @transaction.atomic
 def _record(user: User, name: str, size: int, content: Content) -> Attachment:
     access.lock_user(user)
-    _require_room(user, size)
+    _require_room(user, size + len(content.text.encode()))
     return create_row(user, name, size, content)
 
 

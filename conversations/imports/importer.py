@@ -15,6 +15,7 @@ from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
 from conversations.imports.reading import Reader
 from conversations.imports.summary import ImportRefused, Reason, Skipped, Summary
 from conversations.imports.writing import write
+from conversations.storage.quota import OverQuota, require_room
 from plumbing import database
 from plumbing.errors import DiskFull, DomainError
 from streams.events import send_event
@@ -60,6 +61,10 @@ def _lock(user: User) -> None:
         access.require_unrestricted(User.objects.get(pk=user.pk))
     except DomainError as objection:
         raise ImportRefused("forbidden", objection.message) from None
+    try:
+        require_room(user.pk)
+    except OverQuota as objection:
+        raise ImportRefused(**objection.as_json()) from None
     if database.disk_is_full():
         raise ImportRefused(**DiskFull().as_json())
 

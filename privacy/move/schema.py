@@ -11,6 +11,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from conversations.search.upkeep import reattach_indexes
+from conversations.storage.counting import attach_counters
+from privacy.erasure.statistics import keep_out_of_statistics
 from privacy.errors import PrivacyError
 from privacy.move.archive import Damaged, Newer
 
@@ -46,6 +48,8 @@ def as_of(migrations: Iterable[Name]) -> Iterator[Apps]:
     if later:
         _executor().migrate(None, plan=[(migration, False) for migration in later])
         reattach_indexes()
+        attach_counters()
+        keep_out_of_statistics()
 
 
 def _later_than(then: set[Name], executor: MigrationExecutor) -> list[Migration]:

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.signed_in import user_of
 from assistant.metering.reports import statement_of
+from conversations.storage.quota import storage_of
 
 RECENT_SIGN_INS = 5
 
@@ -16,6 +17,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "sign_ins": user_of(request).sign_ins.order_by("-at")[:RECENT_SIGN_INS],
         "usage": statement_of(user_of(request).pk),
+        "storage": storage_of(user_of(request).pk),
         "has_notice": bool(settings.PRIVACY_NOTICE),
         "contact": settings.PRIVACY_STATEMENT["contact"],
     }

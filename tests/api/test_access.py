@@ -42,7 +42,7 @@ TABLE = {
     signed_in(YES): """
         listConversations createConversation searchMessages listLiveReplies listAttachments uploadAttachment
         listImports startImport listModels listAssistants createAssistant getPreferences updatePreferences
-        getUsage listTokens createToken chat resumeChat listChatMessages
+        getUsage getStorage listTokens createToken chat resumeChat listChatMessages
         socket:/ws/ socket:leave socket:ping
         / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
         /settings/email/ /settings/import/ /settings/export/ /settings/delete/
