@@ -22,6 +22,8 @@ PASSWORD = "correct horse battery staple"
 # What a quick run repeats on PostgreSQL, where locks, indexes and deletion work differently.
 ON_BOTH_DATABASES = (
     "tests/conversations/search/",
+    "tests/conversations/test_removal.py",
+    "tests/conversations/test_storage.py",
     "tests/faults/",
     "tests/plumbing/",
     "tests/privacy/cases/test_changing.py",

@@ -17,8 +17,8 @@ class OverQuota(DomainError):
     def __init__(self) -> None:
         super().__init__(
             "over_quota",
-            f"Your messages and files can take {settings.STORAGE_MIB_PER_USER:,} MiB in all, and this does not "
-            "fit. Delete conversations, or ask an administrator for more room.",
+            f"Your messages and files can take {settings.STORAGE_MIB_PER_USER:,} MiB in all, and this "
+            "does not fit. Delete conversations, or ask an administrator for more room.",
         )
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from streams.models import StreamSession
 from tests.conftest import PASSWORD
 from tests.harness.client import Client, error_of, said, text_of
 from tests.harness.waiting import eventually
+from tests.privacy.everything import conversation_of, say
 
 
 @contextlib.contextmanager
@@ -161,3 +163,29 @@ def test_a_full_disk_is_named_to_senders_and_fails_live_replies_with_their_text(
         filler.unlink()  # until then, not even the ending fits
     message = client.ended(reply)
     assert (message["error"]["code"], text_of(message)) == ("disk_full", "Before")
+
+
+@pytest.mark.sqlite
+def test_a_disk_that_the_database_filled_survives_an_erasure_and_gets_its_space_back(
+    site, small_disk, ada, bob
+):
+    client, long = Client(ada), conversation_of(ada)
+    for _ in range(18):
+        say(ada, long, "." * 2**20)
+    say(bob, conversation_of(bob), "Quokka")
+    copy = small_disk / "copy.sqlite3"
+    connection.connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # as a new installation has it
+    connection.connection.execute("VACUUM INTO ?", [str(copy)])
+    site.env["DATABASE_URL"] = f"sqlite:///{copy}"
+    client.server = site.serve()
+
+    erasure = site.run("erase_user", "bob", "--yes")
+    assert (erasure.returncode, "MiB more free space" in erasure.stderr) == (1, True)
+    assert client.request("GET", "/readyz").status_code == 200
+    (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 24 * 2**20))
+    assert error_of(client.request("GET", "/readyz")) == (503, "disk_full")
+
+    client.succeed("DELETE", f"/api/conversations/{long}/")
+
+    eventually(lambda: client.request("GET", "/readyz").status_code == 200)
+    client.send()

@@ -1,0 +1,145 @@
+"""The scrub of a SQLite file that is too large to be rewritten in a moment."""
+
+import contextlib
+import shutil
+import sqlite3
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import User
+from conversations.actions import destroy_conversation
+from conversations.models import Message
+from plumbing.database import DISK_RESERVE_BYTES
+from plumbing.sqlite import rewrite, space
+from privacy.erasure import scrub
+from privacy.models import Scrub
+from streams.actions import fence
+from streams.models import StreamSession
+from tests.harness.waiting import PATIENCE, eventually
+from tests.privacy.erasure.refusals import refusal
+from tests.privacy.everything import conversation_of, exchange, places_that_hold, say
+from tests.streams.locks import elsewhere
+
+pytestmark = pytest.mark.sqlite
+
+
+@pytest.fixture(autouse=True)
+def large(commits, ada, monkeypatch):
+    """With a deleted word that only a rewrite takes out."""
+    monkeypatch.setattr(rewrite, "BRIEF_BYTES", 0)
+    space.pragma("secure_delete = OFF")
+    User.objects.update(first_name="quokka" * 20)
+    User.objects.create(username="next")
+    User.objects.filter(pk=ada.pk).update(first_name="", last_name="x" * 140, email="y" * 200)
+    space.pragma("secure_delete = ON")
+    space.empty_wal()
+    assert places_that_hold("quokka")
+    scrub.request_scrub()
+
+
+def try_again():
+    Scrub.objects.update(retry_at=None)
+    scrub.scrub_if_due()
+    state = Scrub.objects.earliest("requested_at")
+    return "finished" if state.finished_at else state.obstacle
+
+
+def test_it_waits_until_no_reply_has_run_for_a_while(ada):
+    exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
+    assert (try_again(), bool(Scrub.objects.get().index_purged_at)) == ("in_use", True)
+    fence(StreamSession.objects.all())
+    assert try_again() == "in_use"
+
+    StreamSession.objects.update(ended_at=timezone.now() - scrub.QUIET_FOR)
+
+    assert (try_again(), places_that_hold("quokka"), Message.objects.count()) == ("finished", set(), 2)
+    with connection.cursor() as cursor:
+        assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert cursor.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
+
+
+def test_an_overdue_one_takes_any_gap_between_replies_and_a_command_takes_now(ada):
+    exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
+    Scrub.objects.update(requested_at=timezone.now() - scrub.OVERDUE_AFTER)
+    assert try_again() == "in_use"
+    scrub.scrub()
+    assert places_that_hold("quokka") == set()
+
+    fence(StreamSession.objects.all())
+    Scrub.objects.update(finished_at=None)
+    assert try_again() == "finished"
+
+
+def test_a_write_after_the_draft_is_never_lost_even_from_another_program(monkeypatch):
+    write_draft = rewrite._write_draft
+
+    def and_then_a_write(draft):
+        write_draft(draft)
+        with contextlib.closing(sqlite3.connect(space.database_file())) as other, other:
+            other.execute("UPDATE accounts_user SET first_name = 'Late'")
+
+    monkeypatch.setattr(rewrite, "_write_draft", and_then_a_write)
+
+    assert (try_again(), User.objects.filter(first_name="Late").count()) == ("in_use", 2)
+    assert not Path(f"{space.database_file()}.draft").exists()
+
+
+def test_it_lets_go_for_someone_who_comes_while_it_holds_the_lock(ada, monkeypatch):
+    draft, arrivals = Path(f"{space.database_file()}.draft"), []
+
+    def someone_comes(_):
+        if not arrivals:
+            arrivals.append(elsewhere(conversation_of, ada))
+            eventually(lambda: not draft.exists())
+
+    monkeypatch.setattr(rewrite, "PAGES_AT_ONCE", 10)
+    monkeypatch.setattr(rewrite.os, "fsync", someone_comes)
+
+    assert try_again() == "in_use"
+    assert arrivals[0].result(PATIENCE) == ada.memberships.get().conversation_id
+    assert try_again() == "finished"
+
+
+def test_without_room_for_it_nothing_is_written_and_it_says_how_much_is_lacking(monkeypatch):
+    usage = shutil.disk_usage(".")._replace(free=DISK_RESERVE_BYTES + space.bytes_in_use())
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda _: usage)
+
+        assert "MiB more free space" in refusal(scrub.scrub)
+        assert (try_again(), bool(places_that_hold("quokka"))) == ("space", True)
+
+    assert try_again() == "finished"
+
+
+@pytest.mark.parametrize("now", [False, True])
+def test_a_file_of_an_earlier_release_can_shrink_after_its_first_rewrite(ada, now):
+    space.pragma("auto_vacuum = NONE")
+    connection.cursor().execute("VACUUM")
+    assert not space.can_shrink()
+    scrub.scrub() if now else try_again()
+    say(ada, conversation := conversation_of(ada), "." * 3_000_000)
+    space.empty_wal()
+    before = space.database_file().stat().st_size
+
+    destroy_conversation(conversation)
+    space.release_space()
+
+    assert before - space.database_file().stat().st_size > 2_900_000
+
+
+def test_ordinary_deletions_get_a_scrub_of_their_own_within_a_day():
+    earlier = timezone.now() - scrub.ROUTINE_EVERY
+    User.objects.update(date_joined=earlier)
+    scrub.request_routine_scrub()
+    assert Scrub.objects.count() == 1
+    Scrub.objects.update(requested_at=earlier, finished_at=earlier)
+
+    scrub.request_routine_scrub()
+    scrub.scrub_if_due()
+
+    assert (Scrub.objects.count(), places_that_hold("quokka")) == (2, set())
+    assert timedelta(hours=23) > scrub.ROUTINE_EVERY + scrub.OVERDUE_AFTER
