@@ -17,8 +17,8 @@ from streams import actions as streams
 from streams.models import StreamSession
 
 # How much goes in one transaction.
-MESSAGES_AT_ONCE = 100
-CHARACTERS_AT_ONCE = 1_000_000
+MESSAGES_AT_ONCE = 50
+CHARACTERS_AT_ONCE = 500_000
 
 RETRY_AFTER = timedelta(minutes=10)
 

@@ -29,7 +29,7 @@ SECONDS_BETWEEN_WARNINGS = 10
 DISK_RESERVE_BYTES = 32 * 2**20
 # SQLite has one writer and no queue for it. Those who wait try again at least every 25 ms, at first.
 TURN_SECONDS = 0.026
-LONGEST_TURN_SECONDS = 0.105  # and later every 100 ms
+LONGEST_TURN_SECONDS = 1
 ROWS_AT_ONCE = 200
 
 

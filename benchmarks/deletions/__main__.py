@@ -70,7 +70,7 @@ async def measure(installation: Installation, leaver: Leaver, tokens: list[str])
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=DATABASES, default="SQLite")
-    parser.add_argument("--messages", type=int, default=300_000, help="at least 20,000")
+    parser.add_argument("--messages", type=int, default=335_000, help="at least 20,000")
     wanted = parser.parse_args()
     with install(distributed=DATABASES[wanted.database]) as installation:
         leaver = Leaver(installation, fill(installation, wanted.messages, ERASED_MESSAGES)[1])

@@ -20,14 +20,16 @@ PATIENCE_SECONDS = 900
 
 PREPARE = """
 import random
+from django.contrib.auth.hashers import make_password
 from accounts.credentials import from_header
+from accounts.models import User
 from benchmarks.scale.shape import WORDS
 from conversations.models import Conversation, Member, Message
 from conversations.search import search_key
 user, _ = from_header("Bearer {token}")
 user.username = "leaver"
-user.set_password({password!r})
 user.save()
+User.objects.filter(pk=user.pk).update(password=make_password({password!r}))  # which leaves the token valid
 conversation, messages = Conversation.objects.create(), []
 for position in range(1, {length} + 1):
     text = " ".join(random.choices(WORDS, k=150))
@@ -85,6 +87,7 @@ class Leaver:
             "UPDATE streams_streamsession SET ended_at = datetime(ended_at, '-1 hour') "
             "WHERE log IN ('raw', 'compact') AND ended_at > datetime('now', '-2 minutes')"
         )
+        # In that minute the logs would have been compacted, which is a write too.
         self._sql("UPDATE streams_streamsession SET log = 'compact' WHERE log = 'raw' AND ended_at NOT NULL")
         self._sql("UPDATE privacy_scrub SET retry_at = NULL")
 

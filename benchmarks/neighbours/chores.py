@@ -22,15 +22,17 @@ PASSWORD = "a neighbour's password"
 # The log is marked as compacted, so that it keeps a row for each frame: the worst case for a join.
 PREPARE = """
 from django.db import connection
+from django.contrib.auth.hashers import make_password
 from accounts.credentials import from_header
+from accounts.models import User
 from benchmarks.load import logs
 from streams.models import StreamSession
 if connection.vendor == "postgresql":
     connection.cursor().execute("SET idle_in_transaction_session_timeout = 0")
 user, _ = from_header("Bearer {token}")
 user.username = "user0"
-user.set_password({password!r})
 user.save()
+User.objects.filter(pk=user.pk).update(password=make_password({password!r}))  # which leaves the token valid
 StreamSession.objects.filter(pk=(log := logs.write(logs.tokens({frames})))).update(log="compact")
 print(log)
 """

@@ -1,16 +1,22 @@
-"""The database and Redis."""
+"""The database, what it has yet to delete, and Redis."""
 
+import contextlib
 from collections.abc import Iterator
+from datetime import timedelta
 
 import psycopg
 import redis
 from django.conf import settings
 from django.db import Error, connection
+from django.utils import timezone
 
 from accounts import secret_key
 from accounts.schema import is_migrated
 from chatproject import health
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
+from plumbing.sqlite.space import bytes_lacking_for_rewrite
+from privacy.erasure import scrub
+from privacy.models import ErasureJob
 
 REDIS_SECONDS = 3
 
@@ -29,6 +35,25 @@ def check_database() -> Iterator[Finding]:
         yield Problem(f"{connection.display_name} cannot be used ({reason}). Check DATABASE_URL.")
     else:
         yield Fine(f"{connection.display_name} is up to date and takes writes.")
+
+
+def check_deletions() -> Iterator[Finding]:
+    with contextlib.suppress(Error):  # which the check of the database reports
+        yield _deletions()
+
+
+def _deletions() -> Finding:
+    late = timezone.now() - timedelta(days=1)
+    if connection.vendor == "sqlite" and (lacking := bytes_lacking_for_rewrite()):
+        return Problem(
+            f"Clearing deleted text from SQLite's file needs {lacking // 2**20 + 1:,} MiB more room."
+        )
+    if ErasureJob.objects.filter(created_at__lt=late).exists():
+        return Problem("An erasure is over a day old: check that a worker runs, and read its receipt.")
+    if waiting := scrub.unfinished().filter(requested_at__lt=late).first():
+        why = waiting.get_obstacle_display() or "Check that a worker runs."
+        return Problem(f"Deleted text has been in the database's bytes for over a day. {why}")
+    return Fine("None is overdue.")
 
 
 def check_redis() -> Iterator[Finding]:

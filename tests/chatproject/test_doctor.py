@@ -7,6 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from assistant.models import ChatModel, Endpoint
 from chatproject.doctor import machine, models, proxy, stores
 from chatproject.doctor.findings import Fine, Problem, examine
+from privacy.models import Scrub
 from tests.harness.ports import free_port
 
 
@@ -88,6 +89,14 @@ def test_a_disk_that_is_nearly_full_is_a_problem(monkeypatch):
     monkeypatch.setattr(machine, "LEAST_FREE_BYTES", 2**62)
 
     assert "make room, or change STEADYCHAT_HOME" in problems(machine.check_disk)[0]
+
+
+def test_deleted_text_that_has_waited_for_over_a_day_is_a_problem(db):
+    Scrub.objects.create(obstacle="in_use")
+    assert problems(stores.check_deletions) == []
+    Scrub.objects.update(requested_at="2020-01-01T00:00Z")
+
+    assert "nobody is chatting" in problems(stores.check_deletions)[0]
 
 
 def test_a_proxy_needs_a_public_url(settings):

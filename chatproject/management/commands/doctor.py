@@ -12,6 +12,7 @@ MARKS = {Fine: "ok", Note: "note", Problem: "FIX"}
 CHECKS: dict[str, Check] = {
     "Settings": machine.check_settings,
     "Database": stores.check_database,
+    "Deletions": stores.check_deletions,
     "Redis": stores.check_redis,
     "Disk": machine.check_disk,
     "Journal": journal.check_journal,

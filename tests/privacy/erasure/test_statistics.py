@@ -1,8 +1,9 @@
 import pytest
 from django.db import connection, transaction
 
+from conversations.models import Message
 from conversations.search.index import run
-from conversations.storage.quota import storage_of
+from conversations.search.upkeep import purge_indexes
 from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
 from privacy.erasure.statistics import keep_out_of_statistics
@@ -63,11 +64,18 @@ def test_an_owner_who_is_no_superuser_clears_them_too_and_the_triggers_stay(ada,
             run(f"ALTER TABLE {table} OWNER TO plain")
         run("SET LOCAL ROLE plain")
         keep_out_of_statistics()
-        run(f"ANALYZE {MESSAGES}")
-        before = storage_of(ada.pk).text
-        say(ada, talkative)
+        assert sampled("quokka") == set()
+        run("RESET ROLE; REASSIGN OWNED BY plain TO CURRENT_USER; DROP OWNED BY plain; DROP ROLE plain")
 
-        assert (sampled("quokka"), storage_of(ada.pk).text > before) == (set(), True)
-        assert run("SELECT tgname FROM pg_trigger WHERE NOT tgisinternal ORDER BY 1") == triggers
-        transaction.set_rollback(True)
-    keep_out_of_statistics()
+    run("ANALYZE")
+    assert sampled("quokka") == set()
+    assert run("SELECT tgname FROM pg_trigger WHERE NOT tgisinternal ORDER BY 1") == triggers
+
+
+def test_an_index_that_a_purge_made_anew_is_not_sampled_either(ada, talkative):
+    Message.objects.filter(position=1).update(text_key="")
+
+    purge_indexes()
+    run("ANALYZE")
+
+    assert sampled("quokka") == set()
