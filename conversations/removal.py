@@ -12,6 +12,7 @@ from conversations import access
 from conversations.models import Attachment, Conversation, Link, Member, Message, Removal
 from plumbing import database
 from plumbing.jobs.leased import leased
+from plumbing.sqlite.rewrite import let_small_file_shrink
 from plumbing.sqlite.space import release_space
 from streams import actions as streams
 from streams.models import StreamSession
@@ -74,6 +75,7 @@ def _try_later(removals: QuerySet[Removal]) -> None:
 def release_space_if_full() -> None:
     """Otherwise new rows reuse the space, until the next round of retention."""
     if database.disk_is_full():
+        let_small_file_shrink()
         release_space()
 
 

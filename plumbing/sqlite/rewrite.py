@@ -62,7 +62,7 @@ def rewrite_unless_needed() -> bool:
 
 
 def let_small_file_shrink() -> None:
-    """For a new installation. A large file gets this from its next rewrite."""
+    """For a new file, or one that has been emptied. A large file gets this from its next rewrite."""
     if connection.vendor != "sqlite" or connection.in_atomic_block or space.can_shrink():
         return
     if is_brief() and not space.bytes_lacking_for_rewrite():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from plumbing.database import DISK_RESERVE_BYTES, taking_turns
+from plumbing.database import DISK_RESERVE_BYTES, disk_is_full, taking_turns
 
 PAGES_AT_ONCE = 256
 INCREMENTAL = 2  # the `auto_vacuum` with which a file can shrink
@@ -26,8 +26,11 @@ def bytes_in_use() -> int:
 
 
 def bytes_lacking_for_rewrite() -> int:
-    """A rewrite makes a copy, and writes that again to the log. Live replies keep their reserve."""
-    needed = int(2.05 * bytes_in_use()) + DISK_RESERVE_BYTES
+    """A rewrite makes a copy, and writes that again to the log. Live replies keep their reserve.
+
+    On a full disk there are none, and the reserve is what lets a file that has been emptied shrink.
+    """
+    needed = int(2.05 * bytes_in_use()) + (2**20 if disk_is_full() else DISK_RESERVE_BYTES)
     return max(needed - shutil.disk_usage(database_file().parent).free, 0)
 
 

@@ -1,3 +1,4 @@
+import json
 import uuid
 
 import pytest
@@ -10,6 +11,8 @@ from conversations.models import Attachment, Conversation, Message, Removal
 from privacy.audit import COMMAND
 from privacy.content.search import search_name
 from streams.models import StreamSession
+from tests.conversations.imports.exports import chain, chatgpt
+from tests.conversations.imports.importing import bring
 from tests.harness.client import Client, error_of
 from tests.privacy.everything import conversation_of, exchange, export_of, say, unpacked
 from tests.privacy.working import run_jobs
@@ -63,6 +66,16 @@ def test_its_id_can_be_used_again_once_the_rows_are_gone(ada, owner):
     assert error_of(owner.request("POST", "/api/conversations/", {"id": str(key)})) == (503, "unavailable")
     run_jobs(removal.remove_conversation)
     assert owner.messages(owner.conversation(id=str(key))) == []
+
+
+def test_importing_it_again_straight_away_brings_it_back_whole(ada):
+    file = json.dumps([chatgpt(chain(6), current="m5")]).encode()
+    bring(ada, file)
+    destroy_conversation(ada.memberships.get().conversation_id)
+
+    summary = bring(ada, file)
+
+    assert (summary.messages, summary.copies, Message.objects.count()) == (6, 0, 6)
 
 
 def test_a_batch_ends_early_at_long_messages_and_files(ada, conversation, monkeypatch):

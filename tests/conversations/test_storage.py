@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection, transaction
@@ -6,9 +8,12 @@ from django.test.utils import CaptureQueriesContext
 
 from assistant.actions.replies import send_message
 from conversations.attachments.limits import MIB
+from conversations.imports.summary import ImportRefused
 from conversations.models import Message, StoredBytes
 from conversations.storage.quota import require_room, storage_of
 from tests.conversations.attachments.uploading import post, send, upload
+from tests.conversations.imports.exports import chain, chatgpt
+from tests.conversations.imports.importing import bring
 from tests.harness.client import Client, error_of, text_of
 from tests.harness.waiting import PATIENCE
 from tests.privacy.everything import conversation_of, exchange, say
@@ -54,6 +59,13 @@ def test_a_reply_that_passes_the_quota_is_kept_whole_and_then_nothing_is_added(a
     Client(bob).send()
     owner.succeed("DELETE", f"/api/conversations/{conversation}/")
     owner.send()
+
+
+def test_an_import_is_refused_when_it_is_full(ada, conversation):
+    say(ada, conversation, "." * MIB)
+
+    with pytest.raises(ImportRefused, match="can take 1 MiB"):
+        bring(ada, json.dumps([chatgpt(chain(2), current="m1")]).encode())
 
 
 def test_a_file_is_refused_if_it_fits_only_without_its_text(owner):

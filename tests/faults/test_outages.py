@@ -166,15 +166,16 @@ def test_a_full_disk_is_named_to_senders_and_fails_live_replies_with_their_text(
 
 
 @pytest.mark.sqlite
+@pytest.mark.parametrize("auto_vacuum", ["INCREMENTAL", "NONE"], ids=["new file", "file of 0.1.0"])
 def test_a_disk_that_the_database_filled_survives_an_erasure_and_gets_its_space_back(
-    site, small_disk, ada, bob
+    site, small_disk, ada, bob, auto_vacuum
 ):
     client, long = Client(ada), conversation_of(ada)
     for _ in range(18):
         say(ada, long, "." * 2**20)
     say(bob, conversation_of(bob), "Quokka")
     copy = small_disk / "copy.sqlite3"
-    connection.connection.execute("PRAGMA auto_vacuum = INCREMENTAL")  # as a new installation has it
+    connection.connection.execute(f"PRAGMA auto_vacuum = {auto_vacuum}")
     connection.connection.execute("VACUUM INTO ?", [str(copy)])
     site.env["DATABASE_URL"] = f"sqlite:///{copy}"
     client.server = site.serve()
