@@ -8,12 +8,11 @@ from conversations import removal
 from conversations.actions import create_conversation, destroy_conversation
 from conversations.links.actions import create_link
 from conversations.models import Attachment, Conversation, Message, Removal
-from privacy.audit import COMMAND
-from privacy.content.search import search_name
 from streams.models import StreamSession
 from tests.conversations.imports.exports import chain, chatgpt
 from tests.conversations.imports.importing import bring
 from tests.harness.client import Client, error_of
+from tests.privacy.cases.officer import Officer
 from tests.privacy.everything import conversation_of, exchange, export_of, say, unpacked
 from tests.privacy.working import run_jobs
 
@@ -27,7 +26,9 @@ def lengthen(user, conversation):
     return [say(user, conversation, "Quokka") for _ in range(5)]
 
 
-def test_a_long_conversation_is_out_of_reach_at_once_and_a_worker_removes_its_rows(ada, bob, root):
+def test_a_long_conversation_is_out_of_reach_at_once_and_a_worker_removes_its_rows(
+    transactional_db, ada, bob, root
+):
     conversation = conversation_of(ada, bob, title="Quokka")
     live = exchange(bob, conversation, "Quokka?", "Quokka", live=True).reply
     first, *_ = lengthen(ada, conversation)
@@ -46,7 +47,8 @@ def test_a_long_conversation_is_out_of_reach_at_once_and_a_worker_removes_its_ro
     assert {
         staff.get(path).status_code for path in (f"/shared/{token}/", f"{admin}{conversation}/read/")
     } == {404}
-    assert (str(conversation) in staff.get(admin).text, search_name(COMMAND, "quokka")) == (False, [])
+    (officer := Officer(root)).search("quokka")
+    assert (str(conversation) in staff.get(admin).text, officer.case.findings.count()) == (False, 0)
     run_jobs(removal.remove_conversation)
     assert (Message.objects.get(), Conversation.objects.count(), Removal.objects.count()) == (kept, 1, 0)
 

@@ -12,14 +12,15 @@ from conversations.links.actions import create_link
 from conversations.models import Conversation, Message
 from plumbing.jobs.leased import ATTEMPTS
 from privacy.audit import COMMAND
-from privacy.content.search import search_name
 from privacy.erasure import rows
 from privacy.erasure.account import erase_users, remove_account
 from privacy.erasure.receipt import steps_of
 from privacy.models import Erasure, ErasureJob
 from tests.harness.client import Client
 from tests.harness.waiting import eventually
+from tests.privacy.cases.officer import Officer
 from tests.privacy.everything import conversation_of, exchange, fill_every_model, places_that_hold, say
+from tests.privacy.permits import permit_to_read
 from tests.privacy.working import finish_deleting, run_jobs
 
 
@@ -76,13 +77,18 @@ def test_nor_does_any_page_of_the_admin(ada, root):
         f"/admin/accounts/user/{ada.pk}/holds/",
     ]
 
+    for conversation in Conversation.objects.filter(temporary=False):
+        permit_to_read(root, conversation=conversation.pk)
+
     def showing():
         return [path for path in paths if "quokka" in staff.get(path, follow=True).text]
 
     assert len(showing()) > 8
     begin(ada)
 
-    assert (showing(), search_name(COMMAND, "quokka")) == ([], [])
+    assert showing() == []
+    (officer := Officer(root)).search("quokkaquestion")
+    assert not officer.case.findings.exists()
     assert Message.objects.filter(author=ada).exists()
 
 
