@@ -1,10 +1,12 @@
 """Notices a server that drops part of a long prompt and says nothing, as Ollama's compatible routes do.
 
 A low count of input tokens only raises the suspicion, since some servers do not count what they have
-cached. The proof is that the count does not grow when words are added to the oldest message.
+cached, and some gateways make their counts up. The proof is that the count does not grow when words are
+added to the oldest message, although it does for a conversation that is too short to be cut.
 
 The count comes after the answer, so the first reply that is cut fails. While that failure is on
-record, the model's prompts are checked beforehand, and one that is cut is refused as too long.
+record and the model's context tokens are unchanged, its prompts are checked beforehand, and one that is
+cut is refused as too long.
 """
 
 import contextlib
@@ -25,7 +27,7 @@ from plumbing.errors import DomainError
 from providers.base import ProviderError
 from providers.events import TokenCount
 from providers.failures import MESSAGES
-from providers.prompt import Request
+from providers.prompt import PromptMessage, Request
 
 CUT = "prompt_cut"
 CUT_MESSAGE = (
@@ -36,14 +38,20 @@ SHORTEST_BYTES = 1000  # every model has room for this
 LEAST_COUNT = 12  # a template and a question take this much, so a lower count says nothing of what was read
 ADDED_WORDS = 16
 MARGIN = 0.5  # so that such a model is seldom checked again
+SHORT = Request(
+    (PromptMessage("user", "Hello."), PromptMessage("assistant", "Hi."), PromptMessage("user", "Say: OK"))
+)
 
 # For each model that counted too few tokens and yet had read them all: the share that it counted.
+# It is 0 if the model's counts say nothing of what was read.
 _counted_share: dict[str, float] = {}
 
 
 class CutCheck:
     def __init__(self, reply: Message, model: AvailableModel, request: Request, authors: Set[UUID]) -> None:
         self._reply, self._model, self._request, self._authors = reply, model, request, authors
+        context = model.context_tokens or "not entered"
+        self._cause = f"The server read only part of a prompt. The model's context tokens were {context}."
         # The embedded model fits a prompt in by itself, and says what it left out.
         self._applies = model.provider.prompt_tokens is None and request.size >= SHORTEST_BYTES
 
@@ -53,7 +61,7 @@ class CutCheck:
         self._applies = False
         padded = await self._count(_padded(self._request))  # first, so that the real prompt stays cached
         if _has_not_grown(await self._count(self._request), padded):
-            await failures.record(self._model, self._reply.pk, CUT, CUT_MESSAGE)
+            await failures.record(self._model, self._reply.pk, CUT, self._cause)
             raise ProviderError(TOO_LONG, MESSAGES[TOO_LONG])
 
     async def after_call(self, count: TokenCount | None) -> None:
@@ -64,17 +72,28 @@ class CutCheck:
             return
         padded = None
         with contextlib.suppress(DomainError):  # without proof, the answer stands
+            if not await self._counts_what_it_reads():
+                _counted_share[self._model.reference] = 0
+                return
             padded = await self._count(_padded(self._request))
         if _has_not_grown(count.input, padded):
-            await failures.record(self._model, self._reply.pk, CUT, CUT_MESSAGE)
+            await failures.record(self._model, self._reply.pk, CUT, self._cause)
             raise ProviderError(CUT, CUT_MESSAGE)
         if padded:
             _counted_share[self._model.reference] = MARGIN * share
 
+    async def _counts_what_it_reads(self) -> bool:
+        """An added word is one token, or two with its space. A cache may hide a few of the others."""
+        before, after = [
+            await CheckCall(self._reply.author_id, self._model, request, set()).input_tokens() or 0
+            for request in (SHORT, _padded(SHORT))
+        ]
+        return ADDED_WORDS * 3 / 4 <= after - before <= ADDED_WORDS * 3
+
     def _has_cut_lately(self) -> bool:
         model = self._model
         return ProviderFailure.objects.filter(
-            endpoint=model.endpoint, model=model.provider.label, code=CUT
+            endpoint=model.endpoint, model=model.provider.label, code=CUT, cause=self._cause
         ).exists()
 
     async def _count(self, request: Request) -> int | None:
