@@ -79,8 +79,11 @@ class Step:
         while True:
             call = Call(log, self.model, await fitting.history(), await screen.accepted())
             try:
-                return Outcome(await call.run(), call.has_calls)
+                finish = await call.run()
             except ProviderError as error:
                 if not await screen.explains(error):
                     fitting.give_way_to(error)
+            else:
+                screen.remember()
+                return Outcome(finish, call.has_calls)
             await log.refresh()

@@ -50,6 +50,25 @@ def test_a_reply_goes_on_without_them_and_the_next_does_not_search_again(model, 
     assert "secret" not in str(list(failures.values()))
 
 
+def test_the_search_pays_for_a_schema_at_most_twice(model, client, provider):
+    model.refuses = lambda call: {"p__b", "p__d", "p__f"} & set(call.tools)
+
+    assert text_of(client.ended(client.send())) == "a c e g"
+
+    *search, _ = (call for call in provider.calls if not model.refuses(call))
+    assert max(sum(name in call.tools for call in search) for name in NAMES) <= 2
+
+
+@pytest.mark.parametrize("first", ["Hello", "Poison"])
+def test_once_the_tools_were_taken_a_rejection_costs_no_further_call(model, client, provider, first):
+    model.refuses = lambda call: "Poison" in json.dumps(call.body)
+    client.ended(client.send(first))
+    calls = len(provider.calls)
+
+    assert client.ended(client.send("Poison"))["status"] == "failed"
+    assert all(map(model.refuses, provider.calls[calls:]))
+
+
 def test_a_limit_on_the_number_of_tools_keeps_as_many_as_fit(model, client):
     model.refuses = lambda call: len(set(call.tools) & set(NAMES)) > 4
 
