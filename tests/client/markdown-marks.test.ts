@@ -262,3 +262,7 @@ test.each([
 ])("the formula %j loses only its comments", (tex, expected) => {
   expect(withoutComments(tex).replace(/\s+/g, " ").trim()).toBe(expected);
 });
+
+test.each([r`\text{Margin in % from sales} = 5`, "r = x % of total"])("%j has no comment", (tex) => {
+  expect(withoutComments(`\n${tex}\n`).trim()).toBe(tex.replace("%", r`\%`));
+});

@@ -6,8 +6,8 @@ const COMMENT = new RegExp(
     /(?<=(?:^|\n|\\\\|\S[ \t]{2})[ \t]*)%.*(?=\n)/,
     // One that only joins two lines.
     /(?<=\{)%(?=\n)/,
-    // Words that follow anything but a number, which may be a percentage.
-    /(?<=[ \t])(?<![^\w^]\d+ )% ?\p{L}{2,}[,:]? \p{L}.*(?=\n)/u,
+    // Words, unless they may belong to a percentage: after a number, inside \text{…}, or as "% of".
+    /(?<=[ \t])(?<![^\w^]\d+ )%(?! of |[^{\n]*\}) ?\p{L}{2,}[,:]? \p{L}.*(?=\n)/u,
   ]
     .map(({ source }) => source)
     .join("|"),
