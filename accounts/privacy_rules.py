@@ -44,6 +44,11 @@ def _without_others(entry: Row, user: UUID) -> Row:
     return entry
 
 
+def _change_in_words(entry: Row) -> str:
+    logged = LogEntry(action_flag=entry["action_flag"], change_message=entry["change_message"])
+    return logged.get_change_message() or str(logged.get_action_flag_display())
+
+
 def _sent_to(user: UUID) -> Q:
     addresses = User.objects.filter(pk=user).exclude(email="").values_list("email", flat=True)
     return Q(email__in=[address.lower() for address in addresses])
@@ -87,6 +92,7 @@ register(
         present=_own_side,
         stage=Stage.REQUESTS,
         retention=Retention(lambda: "An unused invitation is deleted when it expires.", _expire_invitations),
+        columns={"Made": "created_at", "Expires": "expires_at", "Sent to": "email"},
     ),
     Personal(
         model=Authenticator,
@@ -97,6 +103,7 @@ register(
         exported=("id", "user", "type", "created_at", "last_used_at"),
         withheld={"data": SECRET},
         on_arrival=_unreadable_secrets,
+        columns={"Kind": "type", "Set up": "created_at", "Last used": "last_used_at"},
     ),
     Personal(
         model=SocialToken,
@@ -107,6 +114,7 @@ register(
         exported=("id", "app", "account", "expires_at"),
         withheld={"token": SECRET, "token_secret": SECRET},
         stays_behind="Nothing uses them.",
+        columns={},
     ),
     Personal(
         model=SocialAccount,
@@ -116,6 +124,7 @@ register(
         subject="user",
         exported=("id", "user", "provider", "uid", "date_joined", "last_login", "extra_data"),
         not_searched=dict.fromkeys(("provider", "uid", "extra_data"), OF_THE_ACCOUNT),
+        columns={"Your id at the provider": "uid", "Connected": "date_joined", "Last used": "last_login"},
     ),
     Personal(
         model=User.groups.through,
@@ -124,6 +133,7 @@ register(
         subject="user",
         exported=("id", "user", "group"),
         related=("group__name",),
+        columns={"Group": "group__name"},
     ),
     Personal(
         model=User.user_permissions.through,
@@ -132,6 +142,7 @@ register(
         subject="user",
         exported=("id", "user", "permission"),
         related=("permission__name",),
+        columns={"Permission": "permission__name"},
     ),
     Personal(
         model=EmailConfirmation,
@@ -140,6 +151,8 @@ register(
         subject="email_address__user",
         exported=("id", "email_address", "created", "sent"),
         withheld={"key": SECRET},
+        columns={"Made": "created", "Sent": "sent"},
+        voids_export=False,
     ),
     Personal(
         model=EmailAddress,
@@ -148,6 +161,7 @@ register(
         subject="user",
         exported=("id", "user", "email", "verified", "primary"),
         not_searched={"email": OF_THE_ACCOUNT},
+        columns={"Address": "email", "Confirmed": "verified"},
     ),
     Personal(
         model=SignIn,
@@ -158,6 +172,8 @@ register(
         exported=("id", "user", "at", "address", "browser"),
         not_searched=dict.fromkeys(("address", "browser"), NOT_PROSE),
         retention=Retention(lambda: f"Sign-ins are kept for {SIGN_IN_DAYS} days.", _expire_sign_ins),
+        columns={"Time": "at", "Network address": "address", "Browser": "browser"},
+        voids_export=False,
     ),
     Personal(
         model=BrowserSession,
@@ -167,6 +183,8 @@ register(
         exported=("user", "expire_date"),
         withheld={"session_key": SECRET, "session_data": SECRET},
         stays_behind="They are signed with the old secret key.",
+        columns={"Signed in until": "expire_date"},
+        voids_export=False,
     ),
     Personal(
         model=Token,
@@ -177,6 +195,7 @@ register(
         exported=("id", "user", "name", "created_at", "expires_at"),
         withheld={"digest": "It is the hash of a secret."},
         erase_row=emptying("name"),
+        columns={"Name": "name", "Made": "created_at", "Expires": "expires_at"},
     ),
     Personal(
         model=LogEntry,
@@ -195,6 +214,8 @@ register(
         searched=("object_repr", "change_message"),
         not_searched={"object_id": NOT_PROSE},
         erase_row=emptying("object_repr", "change_message"),
+        columns={"Time": "action_time", "Item": "object_repr", "What happened": _change_in_words},
+        voids_export=False,
     ),
     Personal(
         model=User,
@@ -213,6 +234,21 @@ register(
         not_searched=dict.fromkeys(
             ("username", "first_name", "last_name", "email", "unconfirmed_email"), OF_THE_ACCOUNT
         ),
+        columns={
+            "User name": "username",
+            "First name": "first_name",
+            "Last name": "last_name",
+            "E-mail address": "email",
+            "Address that is not confirmed yet": "unconfirmed_email",
+            "Made": "date_joined",
+            "Last sign-in": "last_login",
+            "Can sign in": "is_active",
+            "Member of staff": "is_staff",
+            "Administrator": "is_superuser",
+            "Under a legal hold": "legal_hold",
+            "Use of the data is restricted": restriction.FIELD,
+            "Read the privacy notice": "notice_seen_at",
+        },
     ),
     Impersonal(
         model=Installation,

@@ -3,9 +3,12 @@ import secrets
 
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.models import Authenticator
+from django.dispatch import Signal
 
 from accounts import sealing
 from accounts.models import User
+
+turned_off = Signal()  # by someone other than the `user`
 
 
 class TwoFactorAdapter(DefaultMFAAdapter):
@@ -26,7 +29,9 @@ def is_on(user: User) -> bool:
 
 def turn_off(user: User) -> bool:
     """Returns whether it was on."""
-    return bool(Authenticator.objects.filter(user=user).delete()[0])
+    if was_on := bool(Authenticator.objects.filter(user=user).delete()[0]):
+        turned_off.send(User, user=user)
+    return was_on
 
 
 def locked_out() -> list[str]:

@@ -1,10 +1,16 @@
 """Providers, models, usage and budgets."""
 
 from collections.abc import Iterator
+from decimal import Decimal
+from uuid import UUID
 
 from django.db.models import Max, Min, QuerySet
+from django.utils.translation import ngettext
 
+from accounts.models import User
+from assistant.metering.budgets import as_money
 from assistant.models import (
+    BILLION,
     Budget,
     ChatModel,
     Defaults,
@@ -46,6 +52,17 @@ def _tool_server(calls: ModelCalls) -> str:
     )
 
 
+def _group_members(user: UUID) -> Iterator[str]:
+    groups = SavedAssistant.objects.filter(owner=user).exclude(group=None).values("group")
+    if people := User.objects.filter(groups__in=groups).exclude(pk=user).distinct().count():
+        who = ngettext("%d other person is", "%d other people are", people) % people
+        yield f"{who} in the groups that you share assistants with."
+
+
+def _money(amount: Decimal) -> str:
+    return f"{as_money(int(amount * BILLION))} {Defaults.load().currency}"
+
+
 def _unreadable_keys(model: type[Endpoint | McpServer]) -> str:
     names = ", ".join(sorted(row.name for row in model.objects.all() if row.api_key is None))
     return names and f"Enter these {model._meta.verbose_name_plural}' keys again in the admin: {names}."
@@ -56,7 +73,7 @@ register(
         model=Usage,
         name="usage",
         label="Model calls",
-        holds="Each call to a model that was made for you, with its cost in billionths of the currency",
+        holds="Each call to a model that was made for you, with its cost",
         subject="user",
         exported=(
             *("id", "user", "purpose", "reply", "bytes_before", "provider", "model", "host", "created_at"),
@@ -65,6 +82,14 @@ register(
         ),
         not_searched=dict.fromkeys(("provider", "model", "host"), NOT_PROSE),
         recipients=lambda user: _calls(Usage.objects.filter(user=user)),
+        columns={
+            "Time": "created_at",
+            "For": "purpose",
+            "Model": "model",
+            "Provider": "provider",
+            "Cost": lambda call: None if call["cost"] is None else _money(Decimal(call["cost"]) / BILLION),
+        },
+        voids_export=False,
     ),
     Personal(
         model=Disclosure,
@@ -75,18 +100,27 @@ register(
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
         not_searched=dict.fromkeys(("provider", "model", "host"), NOT_PROSE),
         recipients=lambda user: _calls(Disclosure.objects.filter(user=user)),
+        columns={"Time": "created_at", "Model or tool server": "model", "At": "host"},
+        voids_export=False,
     ),
     Personal(
-        model=Budget, name="budget", holds="Your monthly budget", subject="user", exported=("user", "monthly")
+        model=Budget,
+        name="budget",
+        holds="Your monthly budget",
+        subject="user",
+        exported=("user", "monthly"),
+        columns={"Each month": lambda row: "No limit" if row["monthly"] is None else _money(row["monthly"])},
     ),
     Personal(
         model=Reservation,
         name="reservations",
         label="Budget set aside for replies",
-        holds="What is set aside from your budget for replies under way, in billionths of the currency",
+        holds="What is set aside from your budget for replies under way",
         subject="user",
         exported=("reply", "user", "amount"),
         stays_behind="Their replies do not go on.",
+        columns={},
+        voids_export=False,
     ),
     Personal(
         model=ToolRun,
@@ -99,6 +133,7 @@ register(
         not_searched={"tool": NOT_PROSE},
         part_of="reply",
         is_text=redaction.is_text,
+        columns={},
     ),
     Personal(
         model=Preferences,
@@ -107,6 +142,7 @@ register(
         subject="user",
         exported=("user", "instructions", "recall"),
         erase_row=emptying("instructions"),  # deleting the row would turn recall back on
+        columns={"Your instructions": "instructions", "Models may search your conversations": "recall"},
     ),
     Personal(
         model=SavedAssistant,
@@ -117,6 +153,13 @@ register(
         related=("group__name",),
         searched=("name", "instructions"),
         not_searched={"model": NOT_PROSE},
+        columns={
+            "Name": "name",
+            "Instructions": "instructions",
+            "Shared with": "group__name",
+            "Made": "created_at",
+        },
+        recipients=_group_members,
     ),
     Impersonal(
         model=Endpoint,

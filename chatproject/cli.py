@@ -6,6 +6,7 @@ import importlib.metadata
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import django
 from django.core import checks, management
@@ -63,9 +64,17 @@ def _run(program: str, name: str = "help", *arguments: str) -> None:
         with contextlib.nullcontext() if name == "restore" else occupancy.shared():
             if name not in APPLY_NO_JOURNAL:
                 _apply_journal()
-            command.execute(*options.pop("args", ()), **options)
+            _execute(command, options)
     finally:
         connections.close_all()
+
+
+def _execute(command: management.BaseCommand, options: dict[str, Any]) -> None:
+    from privacy.audit import COMMAND  # models can be imported only after the set-up
+    from privacy.auditing.acting import acting
+
+    with acting(COMMAND):
+        command.execute(*options.pop("args", ()), **options)
 
 
 def _check_privacy_rules() -> None:

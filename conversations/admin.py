@@ -1,4 +1,7 @@
-"""Staff see who takes part in a conversation, but not what is said in it. A title counts as said."""
+"""Staff see who takes part in a conversation, but not what is said in it. A title counts as said.
+
+Temporary chats are not here at all.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,9 +11,17 @@ from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from conversations.actions import Preserved, check_deletable, destroy_conversation
+from conversations.actions import CANNOT_DELETE, Preserved, check_deletable, destroy_conversation
 from conversations.models import Conversation, LinkPolicy, Member, Message, SingleRow
 from plumbing.database import taking_turns
+
+
+class Kept(Preserved):
+    """Says which conversation it is, since several may have been chosen."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__(f"{CANNOT_DELETE} ({conversation})")
+        self.conversation = conversation
 
 
 @admin.register(LinkPolicy)
@@ -54,7 +65,7 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         owners = Member.objects.filter(conversation=OuterRef("pk"), role=Member.Role.OWNER)
         written = Message.objects.filter(conversation=OuterRef("pk")).values("conversation")
         erased = Exists(owners.filter(user__being_erased=True))
-        return Conversation.objects.filter(~erased, removal=None).annotate(
+        return Conversation.objects.filter(~erased, removal=None, temporary=False).annotate(
             owner=Subquery(owners.values("user__username")),
             message_count=Subquery(written.annotate(count=Count("pk")).values("count")),
         )
@@ -88,17 +99,24 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         try:
             return super().delete_view(request, object_id, extra_context)
-        except Preserved as reason:
-            return _refuse(request, reason)
+        except Kept as reason:
+            return self.refuse(request, reason)
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse | None:
         try:
             return super().response_action(request, *args, **kwargs)
-        except Preserved as reason:
-            return _refuse(request, reason)
+        except Kept as reason:
+            return self.refuse(request, reason)
+
+    def refuse(self, request: HttpRequest, reason: Kept) -> HttpResponse:
+        messages.error(request, str(reason))
+        return redirect("admin:conversations_conversation_changelist")
 
     def delete_model(self, request: HttpRequest, obj: Conversation) -> None:
-        destroy_conversation(obj.pk)
+        try:
+            destroy_conversation(obj.pk)
+        except Preserved:
+            raise Kept(obj) from None
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Conversation]) -> None:
         for conversation in taking_turns(queryset):
@@ -106,13 +124,7 @@ class ConversationAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 def _check_deletable(conversation: Conversation) -> None:
-    """Says which one it is, since several may have been chosen."""
     try:
         check_deletable(conversation.pk)
-    except Preserved as reason:
-        raise Preserved(f"{reason} ({conversation})") from None
-
-
-def _refuse(request: HttpRequest, reason: Preserved) -> HttpResponse:
-    messages.error(request, str(reason))
-    return redirect("admin:conversations_conversation_changelist")
+    except Preserved:
+        raise Kept(conversation) from None

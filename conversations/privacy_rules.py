@@ -1,6 +1,5 @@
 """Conversations, their messages, and what is attached to them."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from uuid import UUID
 
@@ -12,6 +11,7 @@ from conversations.attachments.discarding import expire_unsent
 from conversations.attachments.limits import UNSENT_DAYS
 from conversations.attachments.names import path_in_export
 from conversations.imports.limits import KEPT_DAYS
+from conversations.links.reading import working_links
 from conversations.models import (
     Attachment,
     Conversation,
@@ -26,6 +26,8 @@ from conversations.models import (
     StoredBytes,
     Summary,
 )
+from conversations.readable.pages import pages
+from conversations.recipients import link_readers, other_members
 from conversations.sources.resolving import resolve
 from conversations.withdrawal import took_part, withdraw
 from plumbing.database import delete_in_turns
@@ -68,12 +70,6 @@ def _expire_imports() -> None:
     delete_in_turns(old.exclude(user__in=User.objects.preserved()))
 
 
-def _other_members(user: UUID) -> Iterator[str]:
-    shared = Member.objects.filter(conversation__in=Member.objects.filter(user=user).values("conversation"))
-    count = shared.exclude(user=user).values("conversation").distinct().count()
-    yield f"The other members of the conversations that you share or shared ({count} at present)."
-
-
 register(
     Personal(
         model=Conversation,
@@ -95,6 +91,8 @@ register(
         redact_row=redaction.redact_title,
         erase_row=titles.clear_title,
         retention=Retention(retention.statement, retention.expire_conversations),
+        columns={},
+        pages=pages,
     ),
     Personal(
         model=Member,
@@ -111,7 +109,8 @@ register(
         erase=withdraw,
         erasure="Deleted. What they owned passes to another member.",
         stage=Stage.CONVERSATIONS,
-        recipients=_other_members,
+        recipients=other_members,
+        columns={},
     ),
     Personal(
         model=Message,
@@ -136,6 +135,7 @@ register(
         for_case=redaction.readable_messages,
         redact_row=redaction.redact_message,
         erase_row=redaction.erase_message,
+        columns={},
     ),
     Personal(
         model=ReplySource,
@@ -146,6 +146,8 @@ register(
         exported=("id", "reply", "kind", "source_id", "within"),
         stage=Stage.CONVERSATIONS,
         not_searched={"kind": NOT_PROSE},
+        columns={},
+        voids_export=False,
     ),
     Personal(
         model=Summary,
@@ -160,6 +162,10 @@ register(
         searched=("text",),
         not_searched=dict.fromkeys(("authors", "sources"), NOT_PROSE),
         for_case=redaction.readable_summaries,
+        columns={
+            "Made": "created_at",
+            "Summary": lambda row: row["text"] or "It holds other people's words.",
+        },
     ),
     Personal(
         model=Attachment,
@@ -177,6 +183,7 @@ register(
         part_of="message",
         erase_row=lambda attachment: attachment.delete(),  # a copy may share its file
         retention=Retention(lambda: FILES_KEPT, expire_unsent),
+        columns={},
     ),
     Personal(
         model=StoredBytes,
@@ -209,6 +216,8 @@ register(
         stage=Stage.CONVERSATIONS,
         is_text=lambda path, _: path[-1] in ("name", "message"),
         retention=Retention(lambda: f"An import's summary is kept for {KEPT_DAYS} days.", _expire_imports),
+        columns={"Time": "created_at", "State": "status"},
+        voids_export=False,
     ),
     Personal(
         model=Link,
@@ -219,6 +228,8 @@ register(
         withheld={"digest": "It is the hash of a secret."},
         erasure="Deleted. Their messages leave the links that others made.",
         stage=Stage.CONVERSATIONS,
+        columns={"Made": "created_at", "Open": lambda link: working_links().filter(pk=link["id"]).exists()},
+        recipients=link_readers,
     ),
     Impersonal(model=LinkPolicy, reason="Whether read-only links are allowed."),
 )

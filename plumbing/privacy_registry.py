@@ -17,6 +17,7 @@ Row = dict[str, Any]
 # A field's name, then the keys and indexes down to a value in its JSON. For a key itself, `KEY` follows.
 Path = tuple[Any, ...]
 KEY = None
+Column = str | Callable[[Row], object]  # a field's name, or a function of the exported row
 ROWS_PER_FETCH = 100
 NOT_PROSE = "It holds ids, codes or settings, and nothing that a person or a model wrote."
 
@@ -69,6 +70,15 @@ class ModelCalls:
     last: datetime
 
 
+@dataclass(frozen=True)
+class Page:
+    """A page of its own in an export, which the overview lists by date."""
+
+    title: str
+    date: datetime
+    body: Generator[str, None, None]  # HTML, a piece at a time
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     model: type[Model]
@@ -100,6 +110,13 @@ class Personal(Rule):
     exported_as: Mapping[str, str] = field(default_factory=dict)  # a renamed field keeps its key
     present: Callable[[Row, UUID], Row] = lambda row, _: row  # the last word on an exported row
     rows_per_fetch: int = ROWS_PER_FETCH  # fewer where one row can be megabytes
+    # Whether a stored export goes when a row is deleted or its text replaced. Not for rows that just expire.
+    voids_export: bool = True
+
+    # For people to read. By default the export has a table of the plain fields. With no columns it has none.
+    columns: Mapping[str, Column] | None = None  # by heading
+    # Takes the user, and the address of each of their files by its id. Gives a page a row, oldest first.
+    pages: Callable[[UUID, Mapping[str, str]], Generator[Page, None, None]] | None = None
 
     # Erasure deletes the rows with their files, or else leaves both to `erase`, which may only unlink them.
     erase: Callable[[UUID], None] | None = None
@@ -125,8 +142,8 @@ class Personal(Rule):
     def rows(self, user: UUID) -> QuerySet[Any]:
         return self.model._base_manager.filter(Q(**{self.subject: user}) | self.also(user))
 
-    def export(self, user: UUID, *ordering: str) -> Generator[Row, None, None]:
-        rows = self.rows(user).order_by(*ordering).values(*self.exported, *self.related)
+    def export(self, user: UUID, *ordering: str, **only: object) -> Generator[Row, None, None]:
+        rows = self.rows(user).filter(**only).order_by(*ordering).values(*self.exported, *self.related)
         for row in rows.iterator(self.rows_per_fetch):
             yield self.present({self.exported_as.get(name, name): value for name, value in row.items()}, user)
 

@@ -22,14 +22,14 @@ def render_value(value: object, depth: int = 0) -> SafeString:
         case list() if value:
             items = ((render_value(each, depth + 1),) for each in value)
             return format_html("<ul>{}</ul>", format_html_join("", "<li>{}</li>", items))
-        case str():
+        case str() if value:
             return format_html('<span class="plain">{}</span>', value)
     return conditional_escape(in_words(value))
 
 
 def in_words(value: object) -> str:
     match value:
-        case None | [] | dict():
+        case None | "" | [] | dict():
             return "-"
         case bool():
             return _("Yes") if value else _("No")

@@ -21,6 +21,7 @@ from privacy.models import (
     AuditEntry,
     Backup,
     Case,
+    Channel,
     Erasure,
     ErasureJob,
     Export,
@@ -52,6 +53,12 @@ def _without_others(entry: Row, user: UUID) -> Row:
     return entry | ({} if entry["actor"] == user else {"actor": None})
 
 
+def _who_acted(entry: Row) -> str:
+    if entry["actor"]:
+        return "You"
+    return "The server itself" if entry["door"] == Channel.WORKER else "Staff"
+
+
 register(
     Personal(
         model=Export,
@@ -67,11 +74,16 @@ register(
                 "It is a worker's bookkeeping.",
             ),
         },
-        retention=Retention(lambda: f"An export is deleted after {KEPT_DAYS} days.", expire_exports),
+        retention=Retention(
+            lambda: f"An export is deleted after {KEPT_DAYS} days, or when something in it is.",
+            expire_exports,
+        ),
         erase=delete_exports,
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="They can be built again.",
         stage=Stage.REQUESTS,
+        columns={"Asked for": "created_at", "Kept at most until": "expires_at"},
+        voids_export=False,
     ),
     Personal(  # before the requests and the audit trail, through which an erasure finds the permits
         model=ReadingPermit,
@@ -88,6 +100,7 @@ register(
         retention=Retention(
             lambda: f"A reason for reading messages is kept for {permits.KEPT_DAYS} days.", permits.expire
         ),
+        columns={"Time": "created_at", "Reason": "reason", "Answer": "status"},
     ),
     Personal(  # before the requests too
         model=Case,
@@ -118,6 +131,12 @@ register(
         fields_behind=("claim", "lease_expires_at"),
         stage=Stage.REQUESTS,
         retention=Retention(lambda: CASES_KEPT, cases.close_forgotten),
+        columns={
+            "Opened": "created_at",
+            "Items blacked out": "redacted",
+            "Items erased": "erased",
+            "Closed": "closed_at",
+        },
     ),
     Personal(
         model=Finding,
@@ -132,6 +151,8 @@ register(
         ),
         erase=cases.forget_person,
         stage=Stage.REQUESTS,
+        columns={},
+        voids_export=False,
     ),
     Personal(
         model=SubjectRequest,
@@ -143,6 +164,7 @@ register(
         erasure="The kind and the dates stay, without the user and the notes.",
         stage=Stage.REQUESTS,
         erase_row=emptying("notes"),
+        columns={"Received": "received_on", "Kind": "kind", "Answered": "answered_on", "Notes": "notes"},
     ),
     Personal(
         model=AuditEntry,
@@ -159,6 +181,13 @@ register(
         erasure="The entries stay, with the receipt's number in place of the user.",
         stage=Stage.REQUESTS,
         not_searched={"detail": NOT_PROSE},
+        columns={
+            "Time": "at",
+            "Who": _who_acted,
+            "What": "action",
+            "Whose data": lambda entry: "Yours" if entry["subject"] else "Not yours",
+        },
+        voids_export=False,
     ),
     Impersonal(
         model=Backup,

@@ -59,6 +59,8 @@ register(
         not_searched={"lane": NOT_PROSE},
         part_of="message",
         is_text=lambda path, _: path == ("error", "message"),
+        columns={},
+        voids_export=False,
     ),
     Personal(
         model=FrameBatch,
@@ -70,5 +72,7 @@ register(
         present=_unpacked,
         retention=Retention(_how_long_frames_stay, prune_logs),
         stage=Stage.REPLY_LOGS,
+        columns={},
+        voids_export=False,
     ),
 )

@@ -8,11 +8,14 @@ from uuid import UUID
 from django.contrib.auth.forms import PasswordResetForm, SetPasswordForm
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
+from django.dispatch import Signal
 from django.http import HttpRequest
 
 from accounts import mail
 from accounts.links import hours, secret_link
 from accounts.models import User
+
+link_made_by_staff = Signal()  # with the `user` whose password it resets
 
 
 class _Keys(PasswordResetTokenGenerator):
@@ -31,6 +34,8 @@ def _access_of(user: User) -> str:
 
 
 def link_for(request: HttpRequest, user: User, maker: User | None = None) -> str:
+    if maker:
+        link_made_by_staff.send(User, user=user)
     key = f"{user.pk.hex}.{_Keys(maker).make_token(user)}"
     return secret_link(request, "choose-password", f"{key}.{maker.pk.hex}" if maker else key)
 

@@ -35,6 +35,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "privacy.notice.NoticeFirst",
+    "privacy.auditing.acting.remember_request",
 ]
 METRICS_TOKEN = env.text("STEADYCHAT_METRICS_TOKEN")
 ROOT_URLCONF = "chatproject.urls"

@@ -1,8 +1,10 @@
 """One message as HTML, for the admin, an export or a case's copy. `readable.css` has its styles."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import msgspec
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -63,7 +65,7 @@ def _tool(part: Part) -> str:
     name = part.get("toolName") or part["type"].removeprefix("tool-")
     sections = {
         _("What it was given"): part.get("input", part.get("rawInput")),
-        _("What it answered"): part.get("output"),
+        _("What it answered"): _unpacked(part.get("output")),
         _("What went wrong"): part.get("errorText"),
     }
     filled = ((label, render_value(value)) for label, value in sections.items() if value not in (None, {}))
@@ -73,6 +75,14 @@ def _tool(part: Part) -> str:
         _("Was not allowed to use the tool “%(name)s”") if was_refused else _("Used the tool “%(name)s”")
     )
     return _folded(heading % {"name": name.replace("__", ": ").replace("_", " ")}, body)
+
+
+def _unpacked(output: object) -> object:
+    """Many tools answer with JSON in a text."""
+    if isinstance(output, str) and output.startswith(("{", "[")):
+        with contextlib.suppress(ValueError, RecursionError):
+            return msgspec.json.decode(output)
+    return output
 
 
 def _data(kind: str, data: Any) -> str:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from accounts.models import User
 from privacy.admin.access import actor_of, may_act_on, on_a_user, requires
 from privacy.admin.layout import page
+from privacy.auditing.refusals import record_refusal
 from privacy.erasure.account import check_erasable, erase_users, open_requests
 from privacy.erasure.rows import preview
 from privacy.errors import PrivacyError
@@ -58,6 +59,7 @@ def _refusals(request: HttpRequest, users: Sequence[User]) -> Iterator[tuple[Use
         try:
             _check(request, user)
         except PrivacyError as reason:
+            record_refusal(actor_of(request), user)
             yield user, reason
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -93,6 +94,8 @@ class PermitAdmin(ReadOnlyAdmin):
         return reads or self._oversees(request)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[ReadingPermit]:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
         everyones = ReadingPermit.objects.all()
         return everyones if self._oversees(request) else everyones.filter(reader=user_of(request))
 

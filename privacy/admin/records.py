@@ -1,16 +1,22 @@
 """The audit trail and the erasure receipts, which nobody can change."""
 
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from plumbing.journal.chain import JournalError
+from privacy.auditing import wording
 from privacy.erasure.receipt import steps_of
 from privacy.journal.audit_check import check_trail
-from privacy.models import AuditEntry, Erasure, ErasureJob
+from privacy.models import AuditEntry, Channel, Erasure, ErasureJob
 from privacy.pages.confirmation import itemise
 
 
@@ -27,12 +33,12 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnlyAdmin):
-    list_display = ("at", "action", "actor", "subject")
-    fields = (*list_display, "channel", "details")
+    list_display = ("at", "action", "done_by", "whose_data", "details")
+    fields = (*list_display, "channel")
     list_filter = ("action", "channel", "at")
     list_select_related = ("actor", "subject")
     search_fields = ("=actor__username", "=subject__username")
-    search_help_text = _("Enter the user name of the person who acted, or whose data it was.")
+    search_help_text = _("Enter the user name of whoever acted or whose data it was, or a receipt's number.")
     ordering = ("-at",)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -40,10 +46,35 @@ class AuditAdmin(ReadOnlyAdmin):
             _say_whether_intact(request)
         return super().changelist_view(request, extra_context)
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[AuditEntry], search_term: str
+    ) -> Any:
+        try:
+            receipt = UUID(search_term.strip())
+        except ValueError:
+            return super().get_search_results(request, queryset, search_term)
+        return queryset.filter(Q(actor_receipt=receipt) | Q(subject_receipt=receipt)), False
+
+    @admin.display(description=_("Done by"))
+    def done_by(self, entry: AuditEntry) -> object:
+        nobody = entry.get_channel_display() if entry.channel in (Channel.COMMAND, Channel.WORKER) else None
+        return _person(entry.actor, entry.actor_receipt) or nobody or self.get_empty_value_display()
+
+    @admin.display(description=_("Whose data"))
+    def whose_data(self, entry: AuditEntry) -> object:
+        return _person(entry.subject, entry.subject_receipt) or self.get_empty_value_display()
+
     @admin.display(description=_("Details"))
     def details(self, entry: AuditEntry) -> str:
-        shown = ", ".join(f"{name.capitalize()}: {value}" for name, value in entry.detail.items())
-        return shown or self.get_empty_value_display()
+        return wording.describe(entry) or self.get_empty_value_display()
+
+
+def _person(user: User | None, receipt: UUID | None) -> object:
+    return (
+        format_html("{} ({})", _("An erased account"), wording.link_to("receipt", receipt))
+        if receipt
+        else user
+    )
 
 
 def _say_whether_intact(request: HttpRequest) -> None:
@@ -62,7 +93,7 @@ def _say_whether_intact(request: HttpRequest) -> None:
 @admin.register(Erasure)
 class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ("number", "started_at", "finished_at")
-    fields = (*list_display, "progress", "erased")
+    fields = (*list_display, "progress", "erased", "audit_trail")
     ordering = ("-started_at",)
 
     def has_view_permission(self, request: HttpRequest, obj: Erasure | None = None) -> bool:
@@ -82,3 +113,8 @@ class ReceiptAdmin(ReadOnlyAdmin):
     @admin.display(description=_("Erased"))
     def erased(self, receipt: Erasure) -> str:
         return render_to_string("admin/privacy/counts.html", {"lines": itemise(receipt.counts)})
+
+    @admin.display(description=_("Audit trail"))
+    def audit_trail(self, receipt: Erasure) -> str:
+        address = reverse("admin:privacy_auditentry_changelist", query={"q": str(receipt.pk)})
+        return format_html('<a href="{}">{}</a>', address, _("The entries about this account"))

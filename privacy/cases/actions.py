@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from plumbing.journal.decisions import decision
 from privacy.audit import Action, Actor
+from privacy.auditing.refusals import record_refusal
 from privacy.cases import changes, context, items
 from privacy.cases.names import Names, tidy_names
 from privacy.cases.receipt import what_is_left
@@ -103,7 +104,7 @@ def change_ticked(actor: Actor, case: Case, task: Task, version: str) -> None:
     """`version` is the case's as the officer saw it, so a second click or an old tab starts nothing."""
     if kept := kept_by_holds(case, task):  # the job asks again, under each author's lock
         for user in kept:
-            actor.record(Action.REFUSE_ERASURE, user.pk, case=str(case.pk))
+            record_refusal(actor, user, case=str(case.pk))
         raise PrivacyError("Nothing was changed: a legal hold or a restriction keeps some of what is ticked.")
     with transaction.atomic():
         if str(_lock(case.pk, while_busy=True).version) != version:

@@ -15,7 +15,7 @@ from conversations.models import Removal
 from conversations.removal import finish_removals
 from plumbing.privacy_registry import Row, personal_rules
 from privacy.errors import PrivacyError
-from privacy.export import pages, uploads
+from privacy.export import inventory, pages, uploads
 from privacy.export.statement import statement
 from privacy.progress import OnProgress, Progress
 from privacy.snapshot import snapshot
@@ -23,19 +23,22 @@ from privacy.snapshot import snapshot
 FORMAT, VERSION = "steadychat-user-export", 1
 
 
-def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> None:
+def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda *_: None) -> bytes:
+    """Returns the inventory of what it holds."""
     finish_removals(Removal.objects.filter(conversation__messages__author=user).distinct())
     with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, ExitStack() as cursors:
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
-        total = sum(counts.values()) + counts["messages"] + counts["attachments"]
+        total = sum(counts.values()) + counts["conversations"] + counts["attachments"]
         counted = partial(_counted, Progress(total, on_progress), cursors)
         for rule in personal_rules():
             _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))
         manifest = _manifest(user, counts)
         archive.writestr("manifest.json", msgspec.json.format(msgspec.json.encode(manifest)))
         pages.write(archive, user, manifest, counted, uploads.write(archive, counted(uploads.listed(user))))
+        held = inventory.take(user)
     _check_present(user)  # an erasure that began meanwhile wins
+    return held
 
 
 def _check_present(user: UUID) -> None:

@@ -9,10 +9,13 @@ from django.utils import timezone
 from plumbing.jobs.leased import leased
 from plumbing.jobs.progress import reporting_progress
 from privacy.errors import PrivacyError
+from privacy.export import inventory
 from privacy.export.archive import write_export
+from privacy.export.stale import mark_gone
 from privacy.models import Export, SubjectRequest
 
 NICENESS = 19  # the lowest priority, which is safe since building holds no lock
+BUILDS = 3  # for someone who keeps deleting meanwhile
 
 
 def _give_up(exports: QuerySet[Export]) -> None:
@@ -28,7 +31,12 @@ def _delete_file_if_erased(export: Export) -> None:
 @leased(Export, give_up=_give_up, after_attempt=_delete_file_if_erased, niceness=NICENESS)
 def build_export(export: Export, ours: QuerySet[Export]) -> None:
     try:
-        _build(export, ours)
+        for _ in range(BUILDS):
+            if not (lost := _build(export, ours)):
+                break
+        else:
+            mark_gone(ours, lost)
+            return
     except PrivacyError:  # the user is being erased
         return
     if ours.update(status=Export.Status.READY, percent=100):
@@ -37,10 +45,14 @@ def build_export(export: Export, ours: QuerySet[Export]) -> None:
         _delete_file_if_erased(export)
 
 
-def _build(export: Export, ours: QuerySet[Export]) -> None:
+def _build(export: Export, ours: QuerySet[Export]) -> str:
+    """Stores nothing if something in it was deleted meanwhile, and returns the name of that thing's rule."""
     # The draft has no name, so a crash leaves nothing of it.
     with tempfile.TemporaryFile() as draft, reporting_progress(ours) as on_progress:
-        write_export(export.user_id, draft, on_progress)
-        if ours.exists():
+        held = write_export(export.user_id, draft, on_progress)
+        if lost := inventory.losses(export.user_id, {export.pk: held}):
+            return lost[export.pk]
+        if ours.update(inventory=held):
             export.file.storage.delete(str(export.file.name))  # what an earlier attempt began
             export.file.storage.save(export.file.name, File(draft))
+    return ""

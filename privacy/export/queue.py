@@ -12,11 +12,13 @@ from django.utils import timezone
 from accounts.models import User
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
+from privacy.export.stale import mark_gone
 from privacy.models import Channel, Export, SubjectRequest
 
 FOLDER = "exports"
 KEPT_DAYS = 7
 EXPORTS_PER_DAY = 10
+BY_A_CASE = "by a case"  # in place of a rule's name
 
 
 @transaction.atomic
@@ -28,9 +30,7 @@ def request_export(user: UUID, actor: Actor) -> Export:
     if pending := exports.filter(status=Export.Status.PENDING).first():
         return pending
     if exports.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= EXPORTS_PER_DAY:
-        raise PrivacyError(
-            f"There have been {EXPORTS_PER_DAY} exports in a day already. Download one of those."
-        )
+        raise PrivacyError(f"There have been {EXPORTS_PER_DAY} exports in a day already. Try again tomorrow.")
     actor.record(Action.EXPORT, user)
     pk = uuid.uuid4()
     if actor.channel == Channel.SETTINGS:  # under the export's own id, by which the builder marks it answered
@@ -42,13 +42,16 @@ def request_export(user: UUID, actor: Actor) -> Export:
 
 
 def discard_exports(user: UUID) -> None:
-    """Deletes those that are built. One under way begins again, as its builder loses the claim."""
+    """For a case, whose receipt cannot wait for the next check.
+
+    One under way begins again, as its builder loses the claim.
+    """
     exports = Export.objects.filter(user=user)
     exports.filter(status=Export.Status.PENDING).update(
         attempts=0, percent=0, lease_expires_at=None, claim=None
     )
+    mark_gone(exports.filter(status=Export.Status.READY), BY_A_CASE)
     _delete_files(user)
-    exports.exclude(status=Export.Status.PENDING).delete()
 
 
 def delete_exports(user: UUID) -> None:

@@ -10,6 +10,11 @@ from plumbing.privacy_registry import ModelCalls, personal_rules
 from privacy.retention import retentions
 
 NOT_STATED = "The operator has not stated this. You can ask them."
+STAFF = {
+    "reason": "Staff who have the permission and state a reason. Your settings show who read what, and when.",
+    "consent": "Staff who state a reason, if a second person consents. Your settings show who, and when.",
+    "never": "Staff cannot read your messages on this site. Whoever runs the server can reach its database.",
+}
 
 
 def statement(user: UUID) -> dict[str, Any]:
@@ -24,7 +29,7 @@ def statement(user: UUID) -> dict[str, Any]:
             "model_providers": _merged([each for each in recipients if isinstance(each, ModelCalls)]),
             "others": [
                 *(each for each in recipients if isinstance(each, str)),
-                "Staff who have permission to read it. The audit trail records when they do.",
+                STAFF[settings.STAFF_READING],
                 *filter(None, [operator["recipients"]]),
             ],
         },

@@ -14,6 +14,7 @@ from accounts.reauthentication import after_signing_in_again
 from accounts.signed_in import user_of
 from conversations.withdrawal import handovers
 from privacy.audit import Actor
+from privacy.auditing.refusals import record_refusal
 from privacy.erasure.account import check_erasable, erase_users, open_requests
 from privacy.erasure.receipt import steps_of
 from privacy.erasure.rows import preview
@@ -35,6 +36,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     try:
         check_erasable(user, Channel.SETTINGS)
     except PrivacyError as reason:
+        record_refusal(Actor(Channel.SETTINGS, user), user)
         return render(request, "settings/delete.html", {"refusal": reason})
     if form.is_valid():
         return _erase(request, user)

@@ -1,6 +1,7 @@
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
@@ -23,6 +24,7 @@ def own_exports(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 @after_signing_in_again("settings-export")
-def download_own(request: HttpRequest, export: UUID) -> StreamingHttpResponse:
+def download_own(request: HttpRequest, export: UUID) -> HttpResponseBase:
     user = user_of(request)
-    return delivery.download(user.pk, Actor(Channel.SETTINGS, user), export)
+    actor = Actor(Channel.SETTINGS, user)
+    return delivery.download(delivery.find(user.pk, actor, export), actor)

@@ -45,7 +45,7 @@ TABLE = {
         getUsage getStorage listTokens createToken chat resumeChat listChatMessages
         socket:/ws/ socket:leave socket:ping
         / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
-        /settings/email/ /settings/import/ /settings/export/ /settings/delete/
+        /settings/email/ /settings/import/ /settings/export/ /settings/delete/ /settings/readers/
         /accounts/password/change/ /accounts/reauthenticate/ /accounts/two-factor/
         /accounts/two-factor/totp/activate/ /accounts/two-factor/recovery-codes/generate/""",
     signed_in(ELSEWHERE): """

@@ -14,6 +14,7 @@ from accounts.models import Token
 from accounts.tokens.actions import make_token
 from assistant.models import SavedAssistant
 from conversations.models import Import, Link, Summary
+from privacy.export import inventory
 from privacy.models import Export
 from tests.harness.client import Client
 
@@ -181,6 +182,7 @@ class World:
             user=self.client.user,
             channel="settings",
             status="ready",
+            inventory=inventory.take(self.client.user.pk),
             expires_at=timezone.now() + timedelta(1),
         )
         export.file.save(f"exports/{export.pk}.zip", ContentFile(b"An archive."))

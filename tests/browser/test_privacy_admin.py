@@ -34,6 +34,8 @@ def test_a_registered_request_leads_to_an_export_that_a_worker_builds(admin, sit
     admin.get_by_role("option", name="ada").click()
     admin.get_by_role("button", name="Save", exact=True).click()
     follow(admin, "Export data")
+    admin.get_by_label("Why do you need to read this?").fill("She asked for a copy by letter.")
+    admin.get_by_role("button", name="Continue").click()
     admin.get_by_role("button", name="Build an export").click()
     expect(admin.get_by_text("Waiting to start")).to_be_visible()
 

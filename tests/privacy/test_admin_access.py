@@ -80,7 +80,10 @@ def test_staff_with_every_permission_cannot_touch_a_superuser(client, visit, cle
     assert {visit(*request).status_code for _, *request in ON_A_USER} == {403}
     assert "Only a superuser can erase a superuser." in visit("post", "accounts/user/", bulk).text
     assert "Export data" not in visit("get", USER + "change/", {}).text
-    assert not AuditEntry.objects.exists()
+    assert AuditEntry.objects.values_list("action", "detail").get() == (
+        "refuse_erasure",
+        {"obstacle": "superuser"},
+    )
 
 
 def test_the_bulk_delete_needs_the_permission_to_erase(client, clerk, ada):

@@ -9,6 +9,7 @@ from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Channel, Erasure, Export, SubjectRequest
 from tests.harness.client import Client
 from tests.privacy.exporting import build_exports
+from tests.privacy.permits import REASON
 from tests.privacy.working import finish_deleting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -33,6 +34,8 @@ def names():
 
 def test_an_export_is_asked_for_followed_and_downloaded_on_the_record(staff, root, ada):
     page = f"{USERS}{ada.pk}/export/"
+    SubjectRequest.objects.create(user=ada, kind="access")
+    staff.post(page, REASON)
     assert 'http-equiv="refresh"' in staff.post(page, follow=True).text
 
     build_exports()
@@ -42,6 +45,7 @@ def test_an_export_is_asked_for_followed_and_downloaded_on_the_record(staff, roo
     assert 'http-equiv="refresh"' not in ready
     assert staff.get(download)["Content-Type"] == "application/zip"
     assert list(AuditEntry.objects.order_by("at").values_list("action", "channel", "actor", "subject")) == [
+        ("ask_to_read", "admin", root.pk, None),
         ("export", "admin", root.pk, ada.pk),
         ("download", "admin", root.pk, ada.pk),
     ]

@@ -61,9 +61,8 @@ def test_a_reply_in_flight_is_there_as_frames_and_as_parts(ada):
     }
 
 
-def test_the_pages_link_up_offline_and_keep_text_as_text(ada, monkeypatch):
-    monkeypatch.setattr(pages, "MESSAGES_PER_PAGE", 3)
-    attack = "<script>alert(1)</script><!-- rows -->"
+def test_the_pages_link_up_offline_and_keep_text_as_text(ada):
+    attack = "<script>alert(1)</script><!-- body -->"
     ada.first_name = attack
     ada.save()
     for _ in range(2):
@@ -182,7 +181,8 @@ def test_uploaded_files_are_there_under_safe_names_and_the_pages_link_to_them(ad
     default_storage.delete(f"attachments/{upload(api, name='lost')['id']}")
     archive = export_of(ada)
 
-    index, page = (archive.read(name).decode() for name in ("index.html", "conversations/1.html"))
+    index = archive.read("index.html").decode()
+    page = "".join(archive.read(f"conversations/{number}.html").decode() for number in (1, 2))
 
     paths = re.findall(r'href="(files/[^"]*)"', index)
     assert [archive.read(path).decode() for path in paths] == [f"File {number}" for number in range(5)]

@@ -6,8 +6,10 @@ from django.core.management import CommandError, CommandParser
 from accounts.management.base import find_user
 from accounts.models import User
 from privacy.audit import COMMAND
+from privacy.auditing.refusals import record_refusal
 from privacy.erasure.account import check_erasable, erase_user, open_requests
 from privacy.erasure.rows import preview
+from privacy.errors import PrivacyError
 from privacy.management.base import PrivacyCommand
 
 
@@ -24,7 +26,12 @@ class Command(PrivacyCommand):
         user = find_user(name)
         for kind, count in preview(user.pk).items():
             self.stdout.write(f"{count:>9,}  {kind.replace('_', ' ')}")
-        check_erasable(user, COMMAND.channel, last_admin=last_admin)
+        try:
+            check_erasable(user, COMMAND.channel, last_admin=last_admin)
+        except PrivacyError:
+            if not dry_run:
+                record_refusal(COMMAND, user)
+            raise
         for request in open_requests(user):
             self.stderr.write(
                 f"Warning: this user has an open request, due on {request.due_on}: "

@@ -21,7 +21,11 @@ export function TemporaryNote() {
   if (!useApp().store.temporary.value) return null;
   return (
     <p class="temporary-note">
-      {t("This chat is temporary: it is not listed, and is deleted 24 hours after its last message.")}
+      {t("This chat is temporary: it is not listed, and is deleted 24 hours after its last message.")}{" "}
+      {t("It is stored until then, the model gets it, and staff may be able to read it.")}{" "}
+      <a href="/settings/readers/" target="_blank" rel="noopener">
+        {t("Who can?")}
+      </a>
     </p>
   );
 }

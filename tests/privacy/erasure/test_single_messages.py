@@ -32,7 +32,11 @@ def test_only_the_chosen_go_each_on_the_record_and_their_authors_exports_with_th
         ("erase_message", bob.pk, str(shared)),
         ("erase_title", ada.pk, str(titled)),
     ]
-    assert (Export.objects.get().user, told(ada, titled), places_that_hold("quokka")) == (eve, True, set())
+    assert (
+        Export.objects.exclude(status="gone").get().user,
+        told(ada, titled),
+        places_that_hold("quokka"),
+    ) == (eve, True, set())
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What enters the audit trail without an action of this app, and how its entries are worded."""
