@@ -59,6 +59,8 @@ def overview(request: HttpRequest, case: Case, permit: ReadingPermit) -> HttpRes
     context: dict[str, Any] = {"names": case.names or _names_of_account(case)}
     if request.method == "POST":
         try:
+            if (given := _posted_ticks(request))["shown"]:
+                actions.tick(case.pk, given["shown"], given["ticked"])
             actions.search_for(actor_of(request), case.pk, request.POST.get("names", ""))
             return redirect(request.path)
         except PrivacyError as reason:
@@ -87,13 +89,18 @@ class Ticks(forms.Form):
     then = forms.CharField(required=False)
 
 
+def _posted_ticks(request: HttpRequest) -> dict[str, Any]:
+    if not (form := Ticks(request.POST)).is_valid():
+        raise BadRequest
+    return form.cleaned_data
+
+
 @requires(READ)
+@sensitive_post_parameters()
 @require_POST
 def tick(request: HttpRequest, pk: UUID) -> HttpResponse:
     """Every button of the list stores the ticks first. It shows nothing, and so needs no permit."""
-    if not (form := Ticks(request.POST)).is_valid():
-        raise BadRequest
-    given = form.cleaned_data
+    given = _posted_ticks(request)
     back = f"{address('overview', pk)}?page={given['to_page'] or given['page'] or 1}"
     try:
         actions.tick(pk, given["shown"], given["ticked"])

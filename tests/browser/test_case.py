@@ -26,6 +26,8 @@ def test_an_officer_answers_a_customer_who_has_no_account(page, sign_in, server,
     page.get_by_role("button", name="Search").click()
     page.get_by_role("button", name="Tick all that hold a name").click()
     page.get_by_role("article").filter(has_text="Lindenweg 5").get_by_role("checkbox").check()
+    page.get_by_role("button", name="Search again").click()
+    expect(page.get_by_text("Saved ticks: 3 of 5")).to_be_visible(timeout=30_000)
     audit(page)
     page.get_by_role("button", name="Art. 15 copy").click()
     with page.expect_download() as download:
