@@ -192,6 +192,8 @@ register(
         subject="user",
         exported=("id", "user", "text_bytes", "file_bytes"),
         stays_behind="They are counted again as the rows arrive.",
+        columns={},
+        voids_export=False,
     ),
     Impersonal(
         model=Removal,

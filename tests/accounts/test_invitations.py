@@ -37,6 +37,7 @@ def test_a_mailed_invitation_makes_one_account_in_its_groups(client, as_root, ne
     assert (who(client), group.user_set.get().email) == ("grace", "grace@example.org")
     assert join(type(client)(), link, "eve").status_code == 404
     assert "grace" not in str([*Invitation.objects.values(), *LogEntry.objects.values()])
+    assert "It came with an invitation." in as_root.get("/admin/privacy/auditentry/").text
 
 
 def test_a_mail_server_that_is_down_leaves_the_link_to_pass_on(client, as_root, next_mail, settings):

@@ -39,11 +39,16 @@ def test_a_chat_is_read_with_consent_and_its_owner_sees_that(
     page.reload()
     expect(page.get_by_role("cell", name="Monday")).to_be_visible()
     audit(page)
+    page.goto(f"{server.url}/admin/accounts/user/{ada.pk}/recover/")
+    page.get_by_role("button", name="Make a reset link").click()
+    expect(page.get_by_label("Copy this link")).to_be_visible()
 
     sign_in(server, ada)
     page.goto(f"{server.url}/settings/")
     page.get_by_role("link", name="Who read my chats").click()
-    expect(page.get_by_role("paragraph").filter(has_text="root")).to_contain_text("Read Vienna.")
+    expect(page.get_by_role("paragraph").filter(has_text="root")).to_contain_text(
+        ["new password", "Read Vienna."]
+    )
     audit(page)
 
 

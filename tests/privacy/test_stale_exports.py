@@ -9,11 +9,13 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
 
 from accounts.models import SignIn
 from assistant.models import Preferences, SavedAssistant
 from conversations import actions, deleting
 from conversations.models import Conversation, Message
+from plumbing.jobs import periodic
 from privacy.audit import Actor
 from privacy.export import builder, queue, stale
 from privacy.export.archive import write_export
@@ -91,6 +93,9 @@ def test_it_stays_while_life_goes_on(ada, bob):
     deleting.delete_message(bob, his.pk)
     for expiring in (FrameBatch, SignIn):
         expiring.objects.all().delete()
+    autodiscover_modules("jobs")
+    for job in periodic.jobs.values():  # a job that merges or prunes rows must not cost anyone their export
+        job.work()
 
     assert outcome(export) == ("ready", "", True)
 
