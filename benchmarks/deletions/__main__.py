@@ -21,12 +21,13 @@ MOST_SECONDS = 1
 
 def report(name: str, waits: Waits, began: float, *, may_pause: bool = False) -> bool:
     """Returns whether it missed."""
-    worst = f"{1000 * waits.token:,.0f} ms | {1000 * waits.send:,.0f} ms"
+    seconds = waits.send, waits.start, waits.token
+    worst = " | ".join(f"{1000 * each:,.0f} ms" for each in seconds)
     print(
         f"| {name} | {time.monotonic() - began:.0f} s | {worst} | {waits.failed} of {waits.replies} |",
         flush=True,
     )
-    return bool(waits.failed) or (not may_pause and max(waits.token, waits.send) > MOST_SECONDS)
+    return bool(waits.failed) or (not may_pause and max(seconds) > MOST_SECONDS)
 
 
 async def beside(others: list[Other], name: str, chore: Awaitable[None], *, may_pause: bool = False) -> bool:
@@ -44,7 +45,7 @@ async def rewrite_when_quiet(leaver: Leaver, other: Other) -> bool:
         missed |= report(f"someone comes while the rewrite {step}", waits, began)
     began = time.monotonic()
     await leaver.finish_rewrite()
-    print(f"| the rewrite, with nobody there | {time.monotonic() - began:.0f} s | | | |", flush=True)
+    print(f"| the rewrite, with nobody there | {time.monotonic() - began:.0f} s | | | | |", flush=True)
     return missed
 
 
@@ -77,7 +78,7 @@ def main() -> bool:
         tokens = installation.add_users(OTHERS)
         print(f"{wanted.database}, {installation.database_bytes() / 1e6:.0f} MB\n")
         print(
-            "| meanwhile | which takes | worst token | worst send | failed |\n|---|---|---|---|---|",
+            "| meanwhile | which takes | worst send | start | token | failed |\n|---|---|---|---|---|---|",
             flush=True,
         )
         return asyncio.run(measure(installation, leaver, tokens))

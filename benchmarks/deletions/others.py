@@ -20,6 +20,7 @@ class Waits:
     replies: int = 0
     failed: int = 0
     send: float = 0  # until the message was acknowledged
+    start: float = 0  # from then until the provider was called
     token: float = 0  # from the provider to the reader
 
 
@@ -56,12 +57,14 @@ class Other:
             return await response.json()
 
     async def _read(self, reply: str, waits: Waits) -> bool:
-        tokens, finished = 0, False
+        tokens, finished, acknowledged = 0, False, time.monotonic()
         async with self._http.get(f"/api/messages/{reply}/stream/", headers=self._headers) as events:
             async for line in events.content:
                 finished |= b'"finish"' in line
                 for sent_at in SENT_AT.findall(line.decode()):
                     waits.token = max(waits.token, time.monotonic() - float(sent_at))
+                    if not tokens:
+                        waits.start = max(waits.start, float(sent_at) - acknowledged)
                     tokens += 1
         return finished and tokens >= TOKENS
 

@@ -8,6 +8,7 @@ from django.db import connection
 from plumbing.database import DISK_RESERVE_BYTES, disk_is_full, taking_turns
 
 PAGES_AT_ONCE = 256
+MOST_PAGES_HELD = 1024
 INCREMENTAL = 2  # the `auto_vacuum` with which a file can shrink
 
 
@@ -45,6 +46,8 @@ def release_space() -> None:
         return
     if can_shrink():
         for _ in taking_turns(range(0, pragma("freelist_count"), PAGES_AT_ONCE)):
+            if _pages_held() > MOST_PAGES_HELD:  # the log would grow by all that is moved
+                return
             with connection.wrap_database_errors:  # `execute` would stop after the first page
                 connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_AT_ONCE})")
     empty_wal()
@@ -52,10 +55,7 @@ def release_space() -> None:
 
 def empty_wal() -> bool:
     """Returns whether it could. It waits only briefly for readers, since every writer waits meanwhile."""
-    with connection.cursor() as cursor:
-        # This does the copying, and holds nobody up. A reader of an older state keeps it from finishing.
-        busy, written, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-    if busy or written - copied > 4 * PAGES_AT_ONCE:
+    if not 0 <= _pages_held() <= MOST_PAGES_HELD:
         return False
     usual = pragma("busy_timeout")
     pragma("busy_timeout = 100")
@@ -63,3 +63,13 @@ def empty_wal() -> bool:
         return not pragma("wal_checkpoint(TRUNCATE)")
     finally:
         pragma(f"busy_timeout = {usual:d}")
+
+
+def _pages_held() -> int:
+    """Copies the log into the file, which holds nobody up, and returns how many pages a reader keeps there.
+
+    The answer is -1 while another connection does the copying.
+    """
+    with connection.cursor() as cursor:
+        busy, written, copied = cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    return -1 if busy else int(written - copied)

@@ -131,6 +131,21 @@ def test_a_file_of_an_earlier_release_can_shrink_after_its_first_rewrite(ada, no
     assert before - space.database_file().stat().st_size > 2_900_000
 
 
+def test_shrinking_does_not_fill_the_log_behind_a_long_reader(ada, monkeypatch):
+    monkeypatch.setattr(space, "MOST_PAGES_HELD", 0)
+    say(ada, conversation := conversation_of(ada), "." * 3_000_000)
+    with contextlib.closing(sqlite3.connect(space.database_file())) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM accounts_user").fetchall()
+        destroy_conversation(conversation)
+        free = space.pragma("freelist_count")
+
+        space.release_space()
+        assert space.pragma("freelist_count") == free > 0
+
+    space.release_space()
+    assert space.pragma("freelist_count") == 0
+
+
 def test_ordinary_deletions_get_a_scrub_of_their_own_within_a_day():
     earlier = timezone.now() - scrub.ROUTINE_EVERY
     User.objects.update(date_joined=earlier)
