@@ -152,6 +152,7 @@ def case_closed(request: UUID, at: datetime) -> None:
     """The backup's last search is no proof of what was done after it."""
     Case.objects.filter(pk=request).update(searched_at=None)
     _close(request, at)
+    SubjectRequest.objects.filter(pk=request, answered_on=None).update(answered_on=timezone.localdate(at))
 
 
 def _forget_names(cases: QuerySet[Case], **fields: object) -> None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from conversations.models import Conversation, Member
+from plumbing.journal.decisions import decision
 from privacy.audit import Action, Actor
 from privacy.errors import PrivacyError
 from privacy.models import AuditEntry, Channel, ReadingPermit, SubjectRequest
@@ -100,9 +101,16 @@ def decide(colleague: User, pk: UUID, *, consents: bool) -> None:
     permit.status, permit.decided_by = Status.GRANTED if consents else Status.REFUSED, colleague
     if consents:
         permit.expires_at = timezone.now() + _valid_for()
+    else:
+        permit_refused.record(permit=pk)
     permit.save()
     action = Action.CONSENT if consents else Action.REFUSE_READING
     Actor(Channel.ADMIN, colleague).record(action, permit=str(pk))
+
+
+@decision("permit_refused")
+def permit_refused(permit: UUID) -> None:
+    ReadingPermit.objects.filter(pk=permit).update(status=Status.REFUSED)
 
 
 def _valid_for() -> timedelta:

@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import zipfile
+from uuid import UUID
 
 import pytest
 import requests
@@ -90,6 +91,25 @@ def test_its_database_migrates_and_has_lost_nothing(old_site, release, values, t
         ] == [], name
     with connection.cursor() as new:  # they differ if a released migration was edited
         assert set(query(tmp_path / "home", LAYOUT)) == set(new.execute(LAYOUT).fetchall())
+
+
+@pytest.mark.sqlite
+def test_its_audit_trail_and_its_erasures_go_into_the_journal(old_site, tmp_path):
+    said = [line for line in old_site.run("doctor").stdout.splitlines() if " Journal " in line]
+
+    assert [line.split()[0] for line in said] == ["ok", "ok"], said
+    assert f"checked: {len(query(tmp_path / 'home', 'SELECT 1 FROM privacy_auditentry'))}." in said[1]
+    decisions = [
+        decision
+        for file in tmp_path.glob("home/journal/*")
+        for decision in json.loads(file.read_text())["body"]["decisions"]
+    ]
+    erased = {each["facts"]["user"] for each in decisions if each["kind"] == "user_erased"}
+    assert (
+        erased
+        == {str(UUID(user)) for (user,) in query(tmp_path / "home", "SELECT user_id FROM privacy_erasure")}
+        != set()
+    )
 
 
 @pytest.mark.sqlite

@@ -4,6 +4,7 @@ import contextlib
 import io
 import re
 import uuid
+from datetime import date, timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.models import Group, Permission
 from django.core.files.storage import default_storage
 from django.test import Client as Browser
+from django.utils import timezone
 
 from accounts import two_factor
 from accounts.invitations.actions import invite
@@ -22,16 +24,18 @@ from assistant.actions import activation, instructions
 from assistant.models import ChatModel, Endpoint, McpServer, Preferences, SavedAssistant
 from conversations import actions
 from conversations.attachments import actions as attachments
+from conversations.deleting import delete_message
 from conversations.links.actions import create_link, revoke_link
 from conversations.models import Attachment, Conversation, Link, LinkPolicy, Member, Message
 from plumbing.errors import DomainError
 from plumbing.journal.chain import Journal
 from privacy import holds
 from privacy.audit import COMMAND, Action
+from privacy.content import permits
 from privacy.erasure.account import erase_user
 from privacy.journal.audit_check import check_trail
 from privacy.journal.start import apply_journal
-from privacy.models import AuditEntry, Erasure
+from privacy.models import AuditEntry, Erasure, ReadingPermit, SubjectRequest
 from streams import actions as streams
 from streams.models import StreamSession
 from tests.assistant.chat_models import add_model
@@ -71,6 +75,12 @@ def world(ada, bob, root):
         chat=chat,
         reply=reply,
         model=model,
+        permit=ReadingPermit.objects.create(
+            reader=root,
+            case=SubjectRequest.objects.create(kind="access"),
+            status="waiting",
+            expires_at=timezone.now() + timedelta(1),
+        ),
         link=create_link(ada, chat)[0].pk,
         file=uuid.UUID(upload(client, b"Notes")["id"]),
         assistant=instructions.create_assistant(ada, name="A", instructions="B", group="Staff").pk,
@@ -146,6 +156,12 @@ CASES = {
     "restriction": (lambda w: holds.set_restriction(w.ada.pk, COMMAND, on=True), of(User, "restricted")),
     "erasure": (lambda w: erase_user(w.ada.pk, COMMAND), of(User, "pk", "memberships__role", "messages")),
     "audit entry": (lambda w: COMMAND.record(Action.READ, w.ada.pk, hits=2), of(AuditEntry, "at", "subject")),
+    "permit": (lambda w: permits.decide(w.bob, w.permit.pk, consents=False), of(ReadingPermit, "status")),
+    "request": (
+        lambda w: change(w.permit.case, answered_on=date(2030, 1, 1)),
+        of(SubjectRequest, "answered_on"),
+    ),
+    "deleted by its author": (lambda w: delete_message(w.ada, w.reply.parent_id), of(Message)),
     "assistant": (lambda w: instructions.delete_assistant(w.ada, w.assistant), of(SavedAssistant)),
     "assistant's group": (
         lambda w: instructions.update_assistant(w.ada, w.assistant, group=None),
