@@ -36,9 +36,7 @@ def run(count: int, *, distributed: bool) -> tuple[float, ...]:
 
 def main() -> bool:
     missed = False
-    print(
-        "| database | messages | backup | its memory | restore | its memory | the journal adds to a decision |"
-    )
+    print("| database | messages | backup | its memory | restore | its memory | journal, per decision |")
     print("|---|---|---|---|---|---|---|")
     for database in ("SQLite", "PostgreSQL"):
         small, large = runs = [run(count, distributed=database == "PostgreSQL") for count in SIZES]
