@@ -50,6 +50,15 @@ def attach_counters(**_: Any) -> None:
             _count_afresh()
 
 
+def detach_counters() -> None:
+    """For loading many rows in one transaction, in which PostgreSQL slows with each change of one total."""
+    for name in (each.trigger(event) for each in COUNTED for event in EVENTS):
+        if connection.vendor == "sqlite":
+            run(f"DROP TRIGGER IF EXISTS {name}")
+        else:
+            run(f"DROP FUNCTION IF EXISTS {name} CASCADE")
+
+
 def _create_trigger(counted: Counted, event: str) -> None:
     name = counted.trigger(event)
     columns = ", ".join(filter(None, (counted.user, counted.text, counted.file_size)))

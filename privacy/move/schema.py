@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from conversations.search.upkeep import reattach_indexes
-from conversations.storage.counting import attach_counters
+from conversations.storage.counting import attach_counters, detach_counters
 from privacy.erasure.statistics import keep_out_of_statistics
 from privacy.errors import PrivacyError
 from privacy.move.archive import Damaged, Newer
@@ -43,13 +43,14 @@ def as_of(migrations: Iterable[Name]) -> Iterator[Apps]:
     state = executor.loader.project_state(sorted(then))
     if later:
         executor.migrate(None, plan=[(migration, True) for migration in reversed(later)])
+    detach_counters()
     yield state.apps
     connection.check_constraints()
     if later:
         _executor().migrate(None, plan=[(migration, False) for migration in later])
         reattach_indexes()
-        attach_counters()
         keep_out_of_statistics()
+    attach_counters()
 
 
 def _later_than(then: set[Name], executor: MigrationExecutor) -> list[Migration]:

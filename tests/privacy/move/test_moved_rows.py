@@ -9,6 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 from accounts.models import BrowserSession, User
 from assistant.models import Usage
 from conversations.models import Conversation, Message
+from conversations.storage.quota import storage_of
 from privacy.audit import COMMAND, Action
 from privacy.erasure.account import erase_user
 from privacy.journal.audit_check import check_trail
@@ -227,3 +228,14 @@ def test_an_import_may_idle_for_days_while_files_are_copied(ada, leave):
     import_instance(leave(), lambda *_: allowed.append(idle_milliseconds_allowed()))
 
     assert min(allowed) > 7 * 24 * 3_600_000
+
+
+def test_storage_is_counted_as_before_and_goes_on_being_counted(ada, leave):
+    Client(ada).send("Walruses?")
+    before = storage_of(ada.pk).used
+
+    run("import_instance", leave())
+
+    assert storage_of(ada.pk).used == before > 0
+    Client(ada).send("Narwhals?")
+    assert storage_of(ada.pk).used == 2 * before
