@@ -39,6 +39,7 @@ from plumbing.privacy_registry import (
     Row,
     Stage,
     register,
+    store_values,
 )
 from streams import log
 from streams.models import UNFINISHED
@@ -174,13 +175,14 @@ register(
         subject="user",
         exported=("id", "user", "message", "name", "media_type", "size", "file", "text", "created_at"),
         withheld={"picture": "It is a smaller copy of the file."},
-        present=lambda row, _: row | {"file": path_in_export(row)},
+        present=lambda row, _: row | {"file": row["file"] and path_in_export(row)},
         rows_per_fetch=FILES_PER_FETCH,
         erasure="Deleted, with their files.",
         stage=Stage.CONVERSATIONS,
         searched=("name", "text"),
         not_searched={"media_type": NOT_PROSE},
         part_of="message",
+        redact_row=redaction.redact_attachment,
         erase_row=lambda attachment: attachment.delete(),  # a copy may share its file
         retention=Retention(lambda: FILES_KEPT, expire_unsent),
         columns={},
@@ -217,6 +219,7 @@ register(
         stays_behind="What they added moves. One that is under way can be repeated.",
         stage=Stage.CONVERSATIONS,
         is_text=lambda path, _: path[-1] in ("name", "message"),
+        redact_row=store_values,  # its file goes when it ends
         retention=Retention(lambda: f"An import's summary is kept for {KEPT_DAYS} days.", _expire_imports),
         columns={"Time": "created_at", "State": "status"},
         voids_export=False,

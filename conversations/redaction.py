@@ -1,15 +1,18 @@
 """What a case needs to know of a conversation: which strings are words, and where else they are kept."""
 
+import re
 from typing import Any
 
 from accounts import restriction
 from accounts.models import User
 from conversations import deleting, events, titles
-from conversations.models import Conversation, Message, Removal, Summary
+from conversations.attachments.actions import url_of
+from conversations.attachments.discarding import discard
+from conversations.models import Attachment, Conversation, Message, Removal, Summary
 from conversations.prose import prose_of
 from conversations.search import search_key
 from conversations.sources.records import sources_removed
-from plumbing.privacy_registry import KEY, Path, Row
+from plumbing.privacy_registry import KEY, Path, Row, store_values
 from streams import log
 from streams.log.housekeeping import prune_log
 from streams.models import StreamSession
@@ -22,6 +25,9 @@ CODES = frozenset(
     {"type", "state", "id", "toolCallId", "toolName", "sourceId", "mediaType", "signature", "inputEncoding"}
 )
 OWN_ADDRESSES = ("/api/attachments/", "/c/", "data:")
+ID = re.compile("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+PLAIN_TEXT = "text/plain"
+NO_TEXT = "[This file was removed.]"
 
 
 def is_text(path: Path, value: str | int) -> bool:
@@ -30,6 +36,8 @@ def is_text(path: Path, value: str | int) -> bool:
     if FREE_FORM.intersection(path[:-2] if is_key else path):
         return True
     if is_key or not isinstance(value, str) or path[-1] in CODES:
+        return False
+    if "data" in path and ID.fullmatch(value):  # such as that of a sub-agent
         return False
     if path[-1] == "url":
         return not value.startswith(OWN_ADDRESSES)
@@ -69,6 +77,20 @@ def _without_provider_state(part: dict[str, Any]) -> dict[str, Any]:
     """It may be an encrypted copy, and a provider refuses a signature once the signed text has changed."""
     ours = {name: {OURS: part[name][OURS]} for name in PROVIDER_STATE if OURS in part.get(name, ())}
     return {name: value for name, value in part.items() if name not in PROVIDER_STATE} | ours
+
+
+def redact_attachment(attachment: Attachment, values: Row) -> None:
+    """Its file cannot be redacted, and no search would find that again. So only its text stays."""
+    if not values:
+        return
+    discard(attachment)
+    as_text = {"file": "", "picture": "", "size": 0, "media_type": PLAIN_TEXT}
+    store_values(attachment, {"text": attachment.text or NO_TEXT} | values | as_text)
+    if message := attachment.message:
+        for part in message.parts:
+            if part["type"] == "file" and part["url"] == url_of(attachment):
+                part["mediaType"] = PLAIN_TEXT
+        message.save(update_fields=["parts"])
 
 
 def erase_message(message: Message) -> None:

@@ -38,12 +38,25 @@ def store_values(row: Model, values: Row) -> None:
     row.save(update_fields=list(values))
 
 
+def store_without_files(row: Model, values: Row) -> None:
+    """A file cannot be redacted, and no search would find it once its row has lost the name."""
+    files = _files_of(row) if values else {}
+    store_values(row, values | dict.fromkeys(files, ""))
+    for file in files.values():
+        file.storage.delete(file.name)
+
+
 def delete_with_files(row: Model) -> None:
     """The row first, since another row may protect it."""
-    files = [getattr(row, each.name) for each in row._meta.concrete_fields if isinstance(each, FileField)]
+    files = _files_of(row)
     row.delete()
-    for file in filter(None, files):
+    for file in files.values():
         file.storage.delete(file.name)
+
+
+def _files_of(row: Model) -> dict[str, Any]:
+    names = (each.name for each in row._meta.concrete_fields if isinstance(each, FileField))
+    return {name: file for name in names if (file := getattr(row, name))}
 
 
 def emptying(*fields: str) -> Callable[[Model], None]:
@@ -130,7 +143,7 @@ class Personal(Rule):
     part_of: str = ""  # a key to the row with which a case shows, redacts and erases this one
     is_text: Callable[[Path, str | int], bool] = lambda *_: True  # tells words from a program's codes in JSON
     for_case: Callable[[list[Any]], list[Any]] = list  # completes rows, or leaves out those not to be read
-    redact_row: Callable[[Any, Row], None] = store_values  # gets the row as it is, and its new values
+    redact_row: Callable[[Any, Row], None] = store_without_files  # gets the row, and its new values
     erase_row: Callable[[Any], None] = delete_with_files
 
     retention: Retention | None = None

@@ -311,7 +311,6 @@ class Finding(models.Model):
     origin = models.UUIDField(null=True, help_text="The finding that brought it into the case.")
     ticked = models.BooleanField(default=False)
     outcome = models.CharField(max_length=8, choices=Outcome, blank=True)
-    file_kept = models.BooleanField(default=False, help_text="It was redacted, which its file cannot be.")
 
     objects = FindingQuerySet.as_manager()
 

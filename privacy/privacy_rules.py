@@ -146,7 +146,7 @@ register(
         subject="case__request__user",
         exported=("id", "case", "reason", "outcome"),
         withheld=dict.fromkeys(
-            ("kind", "row", "conversation", "position", "origin", "ticked", "file_kept"),
+            ("kind", "row", "conversation", "position", "origin", "ticked"),
             "It points to what other people wrote.",
         ),
         erase=cases.forget_person,

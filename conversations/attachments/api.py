@@ -69,6 +69,12 @@ def _shared_copy(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
     return bytes_response(lambda: copy.file, copy.size, copy.media_type, headers)
 
 
+def _redacted(attachment: Attachment) -> StreamingHttpResponse:
+    text = attachment.text.encode()
+    headers = _headers(f"{attachment.name.removesuffix('.txt')}.txt", inline=False)
+    return bytes_response(lambda: io.BytesIO(text), len(text), attachment.media_type, headers)
+
+
 class AttachmentList(View):
     parser_classes = [Unread]
 
@@ -119,9 +125,11 @@ class AttachmentDetail(View):
         """A file's bytes.
 
         For you until it is sent, and then for the members of its conversation. They get a copy in which no
-        image has its metadata, also inside a PDF, DOCX or XLSX file.
+        image has its metadata, also inside a PDF, DOCX or XLSX file. A redacted file comes as its text.
         """
         found = actions.visible_attachment(self.user, attachment)
+        if not found.file:
+            return _redacted(found)
         try:
             if needs_shared_copy(found, self.user.pk):
                 return _shared_copy(found, self.user.pk)

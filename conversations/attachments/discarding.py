@@ -29,7 +29,7 @@ def shared_copy_name(file: str) -> str:
 
 
 def discard(instance: Attachment, **_: Any) -> None:
-    """Receives `post_delete`. The note commits with the deletion, and stays until the file is gone."""
+    """Receives `post_delete` too. The note commits with the change, and stays until the file is gone."""
     note = DiscardedFile.objects.create(name=str(instance.file.name))
     transaction.on_commit(partial(_delete, note))
 

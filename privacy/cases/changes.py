@@ -11,7 +11,7 @@ from conversations.sources.records import made_from
 from plumbing.journal.decisions import decision
 from plumbing.privacy_registry import Personal
 from privacy.cases import items, texts
-from privacy.cases.items import Item, Piece
+from privacy.cases.items import Item
 from privacy.cases.texts import Find, Place
 from privacy.export.queue import discard_exports
 from privacy.models import Export
@@ -27,13 +27,13 @@ def stop_reply(kind: str, row: str) -> None:
         streams.fence(StreamSession.objects.filter(pk=UUID(row)))
 
 
-def redact(item: Item, find: Find | None) -> list[Piece]:
-    """Blacks out the names, or without `find` all of the text. Returns the pieces that changed."""
+def redact(item: Item, find: Find | None) -> bool:
+    """Blacks out the names, or without `find` all of the text. Returns whether anything changed."""
     planned = []
     for piece in item.pieces:
         places = texts.named_places(piece.texts, find) if find else texts.whole_places(piece.texts)
         planned.append((piece, places, texts.blacked_out(piece.rule, piece.row, places)))
-    changed = [piece for piece, _, values in planned if values]
+    changed = any(values for _, _, values in planned)
     for piece, places, values in planned if changed else ():
         if values or piece is item.root:  # which has copies of its parts, as a reply's log has
             text_redacted.record(kind=piece.key[0], row=_id_for_journal(piece.row.pk), places=places)

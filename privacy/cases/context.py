@@ -38,16 +38,16 @@ def finding_for(case: Case, key: Key, reason: Reason) -> Finding | None:
 
 
 def made_from_it(origin: Finding) -> Iterator[Finding]:
-    """Replies that recalled it are found even after it has been erased."""
+    """Replies that recalled it, or an answer to it, are found even after it has been erased."""
     if origin.kind == TITLE:
         cited = made_from([UUID(origin.row)]).filter(sources__source_id=origin.row)
         yield from _messages(origin, cited, Reason.RECALLED)
     if origin.kind != MESSAGE or not origin.conversation:
         return
     message = UUID(origin.row)
-    answers = Message.objects.filter(pk__in=deleting.with_answers([message])).exclude(pk=message)
-    yield from _messages(origin, answers, Reason.ANSWER)
-    yield from _messages(origin, made_from([message]), Reason.RECALLED)
+    exchange = deleting.with_answers([message])
+    yield from _messages(origin, Message.objects.filter(pk__in=exchange).exclude(pk=message), Reason.ANSWER)
+    yield from _messages(origin, made_from(exchange), Reason.RECALLED)
     conversation = Conversation.objects.filter(pk=origin.conversation).first()
     if conversation and titles.may_come_from(conversation, [message]):
         yield _beside(origin, Conversation, conversation.pk, conversation.pk, 0, Reason.MADE_FROM)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, FileField, Model, QuerySet
+from django.db.models import F, Model, QuerySet
 
 from accounts import restriction
 from accounts.models import User
@@ -39,12 +39,6 @@ class Piece:
     @cached_property
     def texts(self) -> list[Text]:
         return texts_of(self.rule, self.row)
-
-    @property
-    def files(self) -> list[Any]:
-        fields = [each for each in self.rule.model._meta.concrete_fields if isinstance(each, FileField)]
-        stored = (getattr(self.row, each.name) for each in fields)
-        return [file for file in stored if file and file.storage.exists(file.name)]
 
 
 @dataclass

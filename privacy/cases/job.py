@@ -64,7 +64,7 @@ def _change_ticked(case: Case, ours: QuerySet[Case]) -> None:
                 author = item.root.author if item else None
                 _officer(case).record(Action.REFUSE_ERASURE, author, case=str(case.pk))
             finding.ticked = False
-            finding.save(update_fields=["outcome", "ticked", "file_kept"])
+            finding.save(update_fields=["outcome", "ticked"])
 
 
 def _concerned(case: Case, finding: Finding, item: Item | None) -> set[UUID]:
@@ -101,13 +101,11 @@ def _change(case: Case, finding: Finding, find: Find) -> str:
         return Outcome.HELD
     if case.task == Task.ERASE:
         changes.erase(item)
-        outcome, finding.file_kept = Outcome.ERASED, False
-    else:
-        changed = changes.redact(item, find if finding.reason == Finding.Reason.NAMED else None)
-        if not changed:
-            return finding.outcome if finding.outcome == Outcome.REDACTED else ""
+        outcome = Outcome.ERASED
+    elif changes.redact(item, find if finding.reason == Finding.Reason.NAMED else None):
         outcome = Outcome.REDACTED
-        finding.file_kept |= any(piece.files for piece in changed)
+    else:
+        return finding.outcome if finding.outcome == Outcome.REDACTED else ""
     changes.discard_copies(finding.conversation, authors)
     _record(case, finding, item, outcome)
     return outcome

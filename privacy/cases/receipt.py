@@ -24,7 +24,6 @@ def what_is_left(case: Case) -> dict[str, int]:
     return {
         "made_from_hits": untouched.exclude(reason__in=(Reason.NAMED, Reason.NEARBY)).count(),
         "refused": untouched.exclude(outcome="").count(),
-        "files": case.findings.tickable().filter(file_kept=True).count(),
     }
 
 
@@ -51,10 +50,6 @@ def _exceptions(counts: dict[str, Any]) -> Iterator[str]:
     if count := counts.get("made_from_hits"):
         one = "%d reply, title or summary holds no name, but was made from a listed item."
         many = "%d replies, titles or summaries hold no name, but were made from listed items."
-        yield ngettext(one, many, count) % count
-    if count := counts.get("files"):
-        one = "%d redacted item still has its original file, which only an erasure removes."
-        many = "%d redacted items still have their original files, which only an erasure removes."
         yield ngettext(one, many, count) % count
     if count := counts.get("refused"):
         one = "%d ticked item was kept by a hold, or could not be changed."

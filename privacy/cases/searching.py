@@ -98,7 +98,7 @@ def _is_gone(finding: Finding, item: items.Item | None) -> bool:
 
 def _drop_former_hits(case: Case, ours: QuerySet[Case], hits: set[Key]) -> None:
     """Those of a name that has been taken off the list. Whatever the officer has ticked stays."""
-    untouched = case.findings.filter(ticked=False, outcome="", file_kept=False)
+    untouched = case.findings.filter(ticked=False, outcome="")
     former = [finding.pk for finding in untouched.filter(reason=Reason.NAMED) if finding.key not in hits]
     for start in range(0, len(former), 200):
         with _turn(ours):

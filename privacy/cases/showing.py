@@ -86,7 +86,7 @@ def show(item: Item, find: Find) -> Shown:
         at=at if isinstance(at, datetime) else None,
         blocks=sorted(blocks.values(), key=lambda block: bool(block.label)),
         is_markdown=isinstance(row, Message) and row.role == Message.Role.ASSISTANT,
-        has_files=any(isinstance(piece.row, Attachment) for piece in item.pieces),
+        has_files=any(isinstance(piece.row, Attachment) and piece.row.file for piece in item.pieces),
     )
 
 

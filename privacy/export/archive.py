@@ -29,7 +29,7 @@ def write_export(user: UUID, output: IO[bytes], on_progress: OnProgress = lambda
     with snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive, ExitStack() as cursors:
         _check_present(user)
         counts = {rule.name: rule.rows(user).count() for rule in personal_rules()}
-        total = sum(counts.values()) + counts["conversations"] + counts["attachments"]
+        total = sum(counts.values()) + counts["conversations"] + uploads.stored(user).count()
         counted = partial(_counted, Progress(total, on_progress), cursors)
         for rule in personal_rules():
             _write_rows(archive, f"data/{rule.name}.json", counted(rule.export(user)))

@@ -6,14 +6,20 @@ from collections.abc import Generator, Iterable
 from uuid import UUID
 
 from django.core.files.storage import default_storage
+from django.db.models import QuerySet
 
 from conversations.attachments.names import path_in_export
 from conversations.models import Attachment
 from plumbing.privacy_registry import Row
 
 
+def stored(user: UUID) -> QuerySet[Attachment]:
+    """A redacted one has no file."""
+    return Attachment.objects.filter(user=user).exclude(file="")
+
+
 def listed(user: UUID) -> Generator[Row, None, None]:
-    rows = Attachment.objects.filter(user=user).order_by("created_at")
+    rows = stored(user).order_by("created_at")
     yield from map(dict, rows.values("id", "name", "file", "size", "created_at").iterator())
 
 
@@ -28,9 +34,9 @@ def write(archive: zipfile.ZipFile, attachments: Iterable[Row]) -> dict[str, Row
     return written
 
 
-def _copy(stored: str, archive: zipfile.ZipFile, path: str) -> bool:
+def _copy(name: str, archive: zipfile.ZipFile, path: str) -> bool:
     try:
-        file = default_storage.open(stored)
+        file = default_storage.open(name)
     except FileNotFoundError:
         return False
     with file, archive.open(path, "w") as entry:

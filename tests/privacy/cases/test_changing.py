@@ -1,26 +1,37 @@
 import contextlib
+import io
 import uuid
 
 import pytest
 from django.db.models.signals import post_save
+from PIL import Image
 
 from accounts.models import User
 from assistant.models import Preferences, ToolRun
-from conversations.models import Attachment, Conversation, Message, Summary
+from conversations.models import Conversation, Message, Summary
 from conversations.search import search_key
 from conversations.sources import records
 from conversations.sources.references import Reference, Source
 from conversations.sources.resolving import resolve
 from privacy.audit import COMMAND
 from privacy.cases.job import work_on_case
+from privacy.erasure.scrub import request_scrub
 from privacy.export.queue import request_export
 from privacy.models import AuditEntry, Case, Export
 from streams import log
 from streams.errors import Gone
-from tests.conversations.attachments.uploading import send, stored_files, upload
+from tests.conversations.attachments.uploading import body_of, send, stored_files, upload
 from tests.harness.client import Client, text_of
 from tests.privacy.cases.officer import erase_in_a_case
-from tests.privacy.everything import _delegate, conversation_of, exchange, places_that_hold, say
+from tests.privacy.everything import (
+    _delegate,
+    conversation_of,
+    exchange,
+    export_of,
+    places_that_hold,
+    say,
+    unpacked,
+)
 from tests.privacy.exporting import build_exports
 from tests.privacy.locks import FREE, HELD, locks_when
 from tests.privacy.working import finish_deleting, run_jobs
@@ -121,18 +132,59 @@ def test_a_ticked_neighbour_without_a_name_is_blacked_out_whole_after_a_warning(
     assert officer.case.redacted == 2
 
 
-def test_a_file_outlasts_a_redaction_which_the_receipt_says_until_it_is_erased(officer, ada):
-    message = send(ada, conversation_of(ada), upload(Client(ada), b"Guests: Zoe Quokka", "Quokka.txt"))
+def test_a_redacted_file_goes_and_only_its_redacted_text_stays(officer, ada, bob):
+    api, photo = Client(ada), io.BytesIO()
+    Image.new("RGB", (8, 8)).save(photo, "PNG")
+    named = [upload(api, b"Guests: Zoe Quokka"), upload(api, photo.getvalue(), "Quokka.png")]
+    other = upload(api, b"Menu")
+    message = send(ada, chat := conversation_of(ada, bob), *named, other)
+    send(ada, chat, *named)  # as an edit does
     officer.search("Quokka")
 
     receipt = officer.carry_out("redact")
 
-    assert Attachment.objects.values_list("name", "text").get() == ("██████.txt", "Guests: Zoe ██████")
-    assert Message.objects.get().parts[0]["filename"] == "██████.txt"
-    assert (receipt.is_verified, "original file" in receipt.left[0]) == (False, True)
-    assert "Erase this item to remove it" in officer.get().text
-    assert officer.carry_out("erase", message).is_verified
-    assert stored_files() == []
+    assert (receipt.is_verified, stored_files()) == (True, [other["id"]])
+    for reader in (api, Client(bob)):
+        bodies = [body_of(reader.request("GET", file["url"])) for file in (*named, other)]
+        assert bodies == ["Guests: Zoe ██████".encode(), b"[This file was removed.]", b"Menu"]
+    message.refresh_from_db()
+    assert (message.parts[1]["filename"], message.parts[1]["mediaType"]) == ("██████.png", "text/plain")
+    assert "quokka" not in unpacked(export_of(ada)).lower()
+
+
+@pytest.mark.parametrize("task", ["redact", "erase"])
+def test_a_reply_that_recalled_only_the_answer_to_a_hit_is_listed_and_changed(officer, ada, task):
+    asked = exchange(ada, chat := conversation_of(ada, title="Work"), "Who is Quokka?", "A customer")
+    recalling = exchange(ada, conversation_of(ada), "Who owes us?", "Someone in debt").reply
+    records.record(recalling, [Source("message", asked.reply.pk, chat)])
+    officer.search("Quokka")
+
+    assert not officer.carry_out("erase", asked.message).is_verified
+    assert officer.carry_out(task, recalling).is_verified
+    assert places_that_hold("debt") == set()
+
+
+@pytest.mark.parametrize("task", ["redact", "erase", "delete"])
+def test_a_sub_agent_and_its_callers_copy_of_its_findings_go_together(officer, ada, task):
+    asked = exchange(ada, conversation_of(ada, title="Work"), "Look Quokka up", "Done")
+    _delegate(asked.reply, "Find the debt", "A debt of 5")
+    run = ToolRun.objects.get()
+    pointer = {"type": "data-task", "id": "c", "data": dict.fromkeys(("message", "stream"), str(run.pk))}
+    call = {"type": "dynamic-tool", "toolCallId": "c", "toolName": "task", "output": "A debt of 5"}
+    Message.objects.filter(pk=asked.reply.pk).update(parts=[call, pointer])
+    ToolRun.objects.update(result={"text": "A debt of 5"})
+    officer.search("Quokka")
+
+    if task == "delete":
+        Client(ada).succeed("DELETE", f"/api/messages/{asked.reply.pk}/")
+        request_scrub()
+        finish_deleting()
+    else:
+        officer.carry_out(task, asked.reply)
+
+    assert places_that_hold("debt") == set()
+    left = [reply.parts[-1] for reply in Message.objects.filter(role="assistant")]
+    assert left == ([pointer] if task == "redact" else [])
 
 
 def test_an_erasure_takes_the_answer_and_the_title_and_makes_no_title_of_the_address(officer, ada):

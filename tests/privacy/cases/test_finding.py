@@ -85,7 +85,7 @@ def test_a_file_shows_only_the_lines_with_the_name(officer, ada):
     assert officer.reasons(message, unsent) == ["named"] * 2
     assert "owes 5" in page
     assert "Other Customer" not in page
-    assert "A file itself cannot be redacted" in page
+    assert "the file is deleted" in page
 
 
 def test_restricted_words_are_neither_searched_nor_shown_and_the_result_says_so(officer, ada, bob):

@@ -19,14 +19,17 @@ def order(transactional_db, monkeypatch, ada):
     return Import.objects.create(user=ada, status="complete", summary=summary, file=ContentFile("x", "order"))
 
 
-def test_a_hit_is_redacted_in_place_and_erased_with_its_file(officer, order):
+@pytest.mark.parametrize("task", ["redact", "erase"])
+def test_a_hit_is_redacted_in_place_or_erased_and_its_file_goes(officer, order, task):
     assert "Orders" in officer.search("Zoe Quokka").text
 
-    officer.carry_out("redact")
-    assert Import.objects.get().summary == order.summary | {"to": {"first": "███", "last": "██████"}}
+    assert officer.carry_out(task).is_verified
 
-    assert officer.carry_out("erase", order).is_verified
-    assert (Import.objects.count(), default_storage.exists(order.file.name)) == (0, False)
+    redacted = order.summary | {"to": {"first": "███", "last": "██████"}}
+    assert list(Import.objects.values_list("summary", "file")) == (
+        [(redacted, "")] if task == "redact" else []
+    )
+    assert not default_storage.exists(order.file.name)
 
 
 def test_a_row_that_refuses_is_left_whole_and_its_error_is_not_logged(
