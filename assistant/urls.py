@@ -31,4 +31,7 @@ urlpatterns = [
         instruction_pages.delete_assistant,
         name="settings-assistant-delete",
     ),
+    path(
+        "settings/replies/<uuid:source>/", instruction_pages.derived_replies, name="settings-derived-replies"
+    ),
 ]

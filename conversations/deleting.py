@@ -22,7 +22,7 @@ def delete_conversation(user: User, conversation: UUID, *, derived: bool = False
     """With `derived`, the user's replies that drew on it go too."""
     actions.delete_conversation(user, conversation)
     if derived:
-        _delete_replies(derived_from(user, [conversation]))
+        delete_derived(user, [conversation])
 
 
 def delete_message(user: User, message: UUID, *, derived: bool = False) -> None:
@@ -39,7 +39,7 @@ def delete_message(user: User, message: UUID, *, derived: bool = False) -> None:
             raise actions.Preserved(CANNOT_DELETE)
         remove_messages(member.conversation, doomed)
     if derived:
-        _delete_replies(derived_from(user, doomed))
+        delete_derived(user, doomed)
 
 
 def with_answers(messages: Collection[UUID]) -> list[UUID]:
@@ -54,9 +54,9 @@ def derived_from(user: User, sources: Collection[UUID]) -> QuerySet[Message]:
     return made_from(sources).filter(author=user, conversation__members__user=user)
 
 
-def _delete_replies(replies: QuerySet[Message]) -> None:
+def delete_derived(user: User, sources: Collection[UUID]) -> None:
     """In short transactions, since there may be thousands. A hold that is placed meanwhile keeps the rest."""
-    deletable = replies.exclude(author__in=User.objects.preserved())
+    deletable = derived_from(user, sources).exclude(author__in=User.objects.preserved())
     while batch := list(deletable.values_list("conversation", "pk")[:REPLIES_AT_ONCE]):
         for pk, doomed in _grouped(batch).items():
             with transaction.atomic():

@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db.models import Q
+
 from conversations import events
 from conversations.models import Conversation, Message, text_of
 from conversations.search import search_key
@@ -38,15 +40,15 @@ def title_after(conversation: Conversation, message: Message) -> None:
 
 
 def may_come_from(conversation: Conversation, messages: Collection[UUID]) -> bool:
-    """A model makes a title from the opening question, in words of its own."""
+    """A model makes a title from a version of the opening question, in words of its own."""
     if not conversation.title:
         return False
     questions = conversation.messages.filter(role=Message.Role.USER).order_by("position")
-    opening = None if conversation.title_typed else questions.values_list("pk", flat=True).first()
-    suspects = questions.filter(pk__in=messages, author=conversation.title_author_id).only(
-        "parts", "conversation"
-    )
-    return any(each.pk == opening or first_words(each) == conversation.title for each in suspects)
+    suspects = questions.filter(pk__in=messages, author=conversation.title_author_id)
+    opening = Q(parent=None) | Q(pk__in=questions.values("pk")[:1])
+    if not conversation.title_typed and suspects.filter(opening).exists():
+        return True
+    return any(first_words(each) == conversation.title for each in suspects.only("parts", "conversation"))
 
 
 def clear_title(conversation: Conversation) -> None:

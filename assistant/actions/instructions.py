@@ -14,6 +14,7 @@ from assistant.catalog.assistants import own_assistant
 from assistant.models import Preferences, SavedAssistant
 from conversations import access
 from conversations.actions import Preserved
+from conversations.sources import records
 from plumbing.errors import Invalid
 
 ASSISTANTS = 100  # for each owner
@@ -24,6 +25,8 @@ NAME_CHARACTERS = 100
 def update_preferences(user: User, **changes: Any) -> Preferences:
     _begin(user)
     preferences = Preferences.of(user.pk)
+    if changes.get("instructions") and not preferences.instructions:
+        records.retire(user.pk)
     _save(user, preferences, changes)
     return preferences
 

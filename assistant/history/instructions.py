@@ -5,10 +5,11 @@ from assistant.catalog.assistants import visible_assistants
 from assistant.catalog.available import AvailableModel
 from assistant.history import prompt_sources
 from assistant.history.prompt_sources import PromptText
-from assistant.models import Defaults, Preferences
-from conversations.models import Member, Message
-from conversations.sources.kinds import INSTRUCTIONS
+from assistant.models import Defaults, Preferences, SavedAssistant
+from conversations.models import Message
+from conversations.sources.kinds import INSTRUCTIONS, SHARED_INSTRUCTIONS, instruction_homes
 from conversations.sources.references import Source
+from conversations.sources.resolving import prompt_reader
 from providers.base import ProviderError
 
 
@@ -16,6 +17,7 @@ def register() -> None:
     prompt_sources.register(_from_operator, order=10)
     prompt_sources.register(_from_assistant, order=20)
     prompt_sources.register(_from_asker, order=30)
+    instruction_homes.extend([Preferences.objects.exclude(instructions=""), SavedAssistant.objects.all()])
 
 
 def _from_operator(reply: Message, model: AvailableModel) -> PromptText:
@@ -26,7 +28,7 @@ def _from_asker(reply: Message, model: AvailableModel) -> PromptText | None:
     personal = Preferences.objects.filter(
         restriction.usable("user"), user=reply.author_id, instructions__gt=""
     )
-    if (words := personal.values_list("instructions", "user").first()) and _is_private(reply):
+    if (words := personal.values_list("instructions", "user").first()) and prompt_reader(reply):
         return PromptText(*words, Source(INSTRUCTIONS, reply.author_id))
     return None
 
@@ -37,11 +39,6 @@ def _from_assistant(reply: Message, model: AvailableModel) -> PromptText | None:
         return None
     usable = visible_assistants(reply.author_id).filter(restriction.usable("owner"), pk=model.assistant)
     if found := usable.first():
-        source = None if found.group_id else Source(INSTRUCTIONS, found.pk)
+        source = Source(SHARED_INSTRUCTIONS if found.group_id else INSTRUCTIONS, found.pk)
         return PromptText(found.instructions, found.owner_id, source)
     raise ProviderError("unknown_model", "This assistant is no longer on offer. Pick another, or a model.")
-
-
-def _is_private(reply: Message) -> bool:
-    members = Member.objects.filter(conversation=reply.conversation_id)
-    return list(members.values_list("user", "conversation__ever_shared")[:2]) == [(reply.author_id, False)]

@@ -18,7 +18,7 @@ from providers.prompt import size_of
 class PromptText:
     text: str
     author: UUID | None = None  # the user who wrote it, whose export must name the provider that got it
-    source: Source | None = None  # if it is private, so that sharing the reply needs a confirmation
+    source: Source | None = None  # for the warning before sharing, and to mark the reply once it is deleted
 
 
 PromptSource = Callable[[Message, AvailableModel], PromptText | None]

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.forms import model_to_dict
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -18,9 +19,13 @@ from assistant.catalog import assistants
 from assistant.catalog.assistant_reader import Reader
 from assistant.models import Preferences
 from assistant.pages.forms import ActionForm, AssistantForm, PreferencesForm
+from conversations import deleting
+from conversations.sources.api import SourcedReplySerializer
 from plumbing.errors import Forbidden, NotFound
 
 View = Callable[..., HttpResponse]
+
+REPLIES_PER_PAGE = 20
 
 
 def page(view: View) -> View:
@@ -38,10 +43,12 @@ def page(view: View) -> View:
 
 @page
 def personal_instructions(request: HttpRequest, user: User) -> HttpResponse:
-    form = PreferencesForm(_posted(request), initial=model_to_dict(Preferences.of(user.pk)))
+    before = Preferences.of(user.pk)
+    form = PreferencesForm(_posted(request), initial=model_to_dict(before))
     if form.submit(instructions.update_preferences, user):
         messages.success(request, _("Your instructions are saved."))
-        return redirect("settings-instructions")
+        is_cleared = before.instructions and not form.cleaned_data["instructions"]
+        return (is_cleared and _to_replies(user, user.pk)) or redirect("settings-instructions")
     return render(request, "settings/instructions.html", {"form": form})
 
 
@@ -81,8 +88,29 @@ def delete_assistant(request: HttpRequest, user: User, assistant: UUID) -> HttpR
     described = Reader(user).describe(assistants.own_assistant(user.pk, assistant))
     form = ActionForm(_posted(request))
     if form.submit(instructions.delete_assistant, user, assistant):
-        return _back_to_list(request, _("The assistant is deleted."))
+        messages.success(request, _("The assistant is deleted."))
+        return _to_replies(user, assistant) or redirect("settings-assistants")
     return render(request, "settings/assistant_delete.html", {"form": form, "assistant": described})
+
+
+@page
+def derived_replies(request: HttpRequest, user: User, source: UUID) -> HttpResponse:
+    """The user's replies that drew on instructions which they have just deleted."""
+    if source == user.pk and Preferences.of(user.pk).instructions:  # an old tab, and new instructions
+        return redirect("settings-instructions")
+    if request.method == "POST" and not user.is_preserved:
+        deleting.delete_derived(user, [source])
+        return redirect(request.path)
+    replies = deleting.derived_from(user, [source]).select_related("author", "conversation__title_author")
+    listed = Paginator(replies.prefetch_related("sources").order_by("-created_at", "pk"), REPLIES_PER_PAGE)
+    shown = listed.get_page(request.GET.get("page"))
+    described = SourcedReplySerializer(list(shown), many=True, context={"reader": user.pk}).data
+    return render(request, "settings/derived_replies.html", {"page": shown, "replies": described})
+
+
+def _to_replies(user: User, source: UUID) -> HttpResponse | None:
+    has_any = deleting.derived_from(user, [source]).exists()
+    return redirect("settings-derived-replies", source) if has_any else None
 
 
 def _posted(request: HttpRequest) -> QueryDict | None:

@@ -29,6 +29,7 @@ class ConversationFileSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     created_at = serializers.DateTimeField()
     current = serializers.UUIDField(allow_null=True, help_text="The last message of your branch.")
+    holds_recall = serializers.BooleanField(help_text="Its replies may repeat other conversations.")
     # It stays last, since the entries are written into it one by one.
     messages = FiledMessageSerializer(many=True, help_text="A parent comes before its children.")
 
@@ -45,9 +46,9 @@ class JsonFile(Document):
 
     def opening(self) -> str:
         conversation = self.member.conversation
-        about = {"id": conversation.pk, "title": self.title, "created_at": conversation.created_at}
+        about = {name: getattr(conversation, name) for name in ("id", "created_at", "holds_recall")}
         empty = ConversationFileSerializer(
-            FORMAT | about | {"current": self.member.current_id, "messages": []}
+            FORMAT | about | {"title": self.title, "current": self.member.current_id, "messages": []}
         )
         return _encode(empty.data).removesuffix("]}") + "\n"
 

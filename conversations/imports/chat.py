@@ -104,4 +104,5 @@ class Chat:
     archived: bool = False
     temporary: bool = False
     holds_recall: bool = False
+    has_gaps: bool = False  # its title may have gone with a message, and is not made again from the rest
     left_out: Counter[Omission] = field(default_factory=Counter)

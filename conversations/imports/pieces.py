@@ -71,7 +71,7 @@ def _characters(node: Node) -> int:
 def _target(chat: Chat, destination: Destination, user: User) -> Target:
     times = _fill_in_times(chat)
     opening = next((node for node in chat.nodes if node.role == "user"), chat.nodes[0])
-    title = chat.title or shorten(text_of(opening.parts))
+    title = chat.title or ("" if chat.has_gaps else shorten(text_of(opening.parts)))
     if destination.is_copy:
         title = title[: TITLE_CHARACTERS - len(COPY_MARK)] + COPY_MARK
     branch = {uuid.uuid5(destination.pk, key) for key in current_branch(chat)}

@@ -9,6 +9,7 @@ from django.utils.html import format_html, format_html_join
 
 from conversations.models import Conversation, Message
 from conversations.readable.messages import render_parts, status_note
+from conversations.sources.resolving import drawn_from_deleted
 from plumbing.privacy_registry import Page, Personal, Row, registry
 from plumbing.readable import in_words
 
@@ -32,11 +33,14 @@ def _body(conversation: Row, user: UUID, files: Mapping[str, str]) -> Generator[
     if conversation["ever_shared"]:
         yield _note("This conversation is or was shared. What other people wrote in it is left out.")
     thread = _Thread()
+    marked = drawn_from_deleted(Message.with_tasks.filter(conversation=conversation["id"], author=user))
     for message in cast(Personal, registry[Message]).export(
         user, "position", conversation=conversation["id"]
     ):
         yield from map(_note, thread.notes_before(message))
         yield _article(message, files)
+        if message["id"] in marked:
+            yield _note("This reply drew on a source that has been deleted.")
         if message["removed_after"]:
             yield _note(DELETED)
     if not thread.seen:

@@ -14,7 +14,7 @@ from conversations import access, deleting, titles
 from conversations.models import Message
 from conversations.prose import prose_of
 from conversations.sources import consent
-from conversations.sources.kinds import INSTRUCTIONS
+from conversations.sources.kinds import INSTRUCTIONS, SHARED_INSTRUCTIONS
 from plumbing.api import View
 from plumbing.fields import IdField
 from plumbing.openapi import CURSOR, refusal
@@ -38,7 +38,7 @@ class SourcedReplySerializer(serializers.Serializer[Any]):
         return "" if is_hidden else titles.shorten(prose_of(reply.parts))
 
     def get_drew_on(self, reply: Message) -> list[str]:
-        kinds = {row.kind for row in reply.sources.all()}
+        kinds = {row.kind for row in reply.sources.all()} - {SHARED_INSTRUCTIONS}
         return sorted({INSTRUCTIONS if kind == INSTRUCTIONS else "conversations" for kind in kinds})
 
 

@@ -12,10 +12,14 @@ from conversations.models import Conversation, Member, Message
 from conversations.prose import prose_of
 
 MESSAGE, TITLE = "message", "title"
-# These two are on record only for the warning before sharing. No reply refers to their text.
+# These three are on record, but no reply refers to their text.
 INSTRUCTIONS = "instructions"
+SHARED_INSTRUCTIONS = "shared_instructions"  # the only kind that needs no warning before sharing
 BEFORE_IMPORT = "imported"  # an imported reply may have drawn on conversations that did not come with it
 MESSAGES_AT_ONCE = 10
+
+# The rows that hold instructions, which their app adds. A source's id is the key of one.
+instruction_homes: list[QuerySet[Any]] = []
 
 
 @dataclass(frozen=True)

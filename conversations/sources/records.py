@@ -1,13 +1,13 @@
 """What each reply drew on. This answers "what was made from this?" before a deletion and before sharing."""
 
 from collections.abc import Collection, Iterable
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from conversations import events
 from conversations.models import Conversation, Message, ReplySource, Summary
-from conversations.sources.kinds import KINDS
+from conversations.sources.kinds import KINDS, SHARED_INSTRUCTIONS
 from conversations.sources.references import Source
 
 
@@ -33,7 +33,13 @@ def made_from(ids: Iterable[UUID] | QuerySet[Message]) -> QuerySet[Message]:
 
 
 def with_private_sources(replies: QuerySet[Message]) -> QuerySet[Message]:
-    return replies.filter(Exists(ReplySource.objects.filter(reply=OuterRef("pk"))))
+    private = ReplySource.objects.exclude(kind=SHARED_INSTRUCTIONS)
+    return replies.filter(Exists(private.filter(reply=OuterRef("pk"))))
+
+
+def retire(source: UUID) -> None:
+    """Before a deleted source's id is used again, so that its replies stay marked."""
+    ReplySource.objects.filter(source_id=source).update(source_id=uuid4())
 
 
 def sources_removed(ids: Collection[UUID]) -> None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
-from conversations.models import Conversation, Message, ReplySource
-from conversations.sources.kinds import KINDS, Kind
+from conversations.models import Conversation, Link, Message, ReplySource
+from conversations.sources.kinds import INSTRUCTIONS, KINDS, SHARED_INSTRUCTIONS, Kind, instruction_homes
 from conversations.sources.references import Reference, Source, filled_in, references_in
 
 Parts = list[dict[str, Any]]
@@ -84,13 +84,27 @@ def _by_kind(sources: Collection[Source | Reference]) -> Iterator[tuple[str, Kin
             yield name, kind, kind.existing().filter(pk__in=ids)
 
 
-def drawn_from_deleted(replies: Collection[UUID]) -> set[UUID]:
-    rows = list(ReplySource.objects.filter(reply__in=replies, kind__in=KINDS))
-    gone = deleted(row.source for row in rows)
+def drawn_from_deleted(replies: Collection[UUID] | QuerySet[Message]) -> set[UUID]:
+    rows = list(ReplySource.objects.filter(reply__in=replies))
+    sources = {row.source for row in rows}
+    gone = deleted(sources) | _deleted_instructions(sources)
     return {row.reply_id for row in rows if row.source in gone}
 
 
+def _deleted_instructions(sources: set[Source]) -> set[Source]:
+    given = {source for source in sources if source.kind in (INSTRUCTIONS, SHARED_INSTRUCTIONS)}
+    ids = {source.id for source in given}
+    left = {pk for rows in instruction_homes for pk in rows.filter(pk__in=ids).values_list("pk", flat=True)}
+    return {source for source in given if source.id not in left}
+
+
 def prompt_reader(reply: Message) -> UUID | None:
-    """Whose access a prompt has. Once a conversation is shared it has none, or a model could pass text on."""
-    is_private = Conversation.objects.filter(pk=reply.conversation_id, ever_shared=False).exists()
-    return reply.author_id if is_private else None
+    """Whose access a prompt has. Once others may read the reply it has none, or a model could pass text on.
+
+    They may if the conversation was shared, or if a link was made while the reply was under way.
+    """
+    if reply.caller:
+        return prompt_reader(reply.caller)
+    links = Link.objects.filter(conversation=reply.conversation_id, message__position__gte=reply.position)
+    private = Conversation.objects.filter(~Exists(links), pk=reply.conversation_id, ever_shared=False)
+    return reply.author_id if private.exists() else None

@@ -46,6 +46,7 @@ TABLE = {
         socket:/ws/ socket:leave socket:ping
         / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
         /settings/email/ /settings/import/ /settings/export/ /settings/delete/ /settings/readers/
+        /settings/replies/{source}/
         /accounts/password/change/ /accounts/reauthenticate/ /accounts/two-factor/
         /accounts/two-factor/totp/activate/ /accounts/two-factor/recovery-codes/generate/""",
     signed_in(ELSEWHERE): """

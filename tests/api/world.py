@@ -84,6 +84,7 @@ class World:
         self.client = Client(people["owner"], server)
         self.user = str(people["guest"].pk)
         self.chat = uuid4().hex
+        self.source = str(uuid4())
 
     def names(self, operation, parameters):
         if operation == "answerApproval":

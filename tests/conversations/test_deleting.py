@@ -94,6 +94,16 @@ def test_a_title_made_from_it_goes_and_none_is_made_from_the_rest(ada, chat, typ
     assert Conversation.objects.get().title == ("Mine" if typed else "")
 
 
+def test_a_title_made_from_an_edit_of_the_first_message_goes_with_that(ada, chat):
+    exchange(ada, chat, "About Jo", "1")
+    edit = exchange(ada, chat, "About Jo of Elm Street", "2", parent=None)
+    titles.set_title(Conversation.objects.get(), "Elm Street", ada.pk)
+
+    delete(ada, edit.message)
+
+    assert Conversation.objects.get().title == ""
+
+
 def test_a_link_and_a_download_mark_the_gap_and_take_no_title_from_the_rest(
     transactional_db, ada, chat, client
 ):

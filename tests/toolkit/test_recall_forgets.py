@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.test import Client as Browser
 
 from assistant.models import Preferences, SavedAssistant
 from conversations.models import Summary
@@ -129,6 +130,58 @@ def test_personal_instructions_take_a_confirmation_too(client, provider, ada, ki
 
     listed = [each["drew_on"] for each in client.listing(f"{path}/private-replies/")]
     assert (status, listed) == ((201, []) if kind == "neither" else (409, [["instructions"]]))
+
+
+@pytest.mark.parametrize("by_sub_agent", [False, True])
+def test_a_reply_that_was_linked_under_way_recalls_nothing_but_the_next_one_does(
+    client, provider, source, by_sub_agent
+):
+    reply = client.send()
+    if by_sub_agent:
+        provider.next_call().call_tools(task("Look it up"))
+    call = provider.next_call()
+    client.succeed("POST", f"/api/conversations/{reply['conversation']}/links/")
+
+    call = recall(provider, call, {"query": "diagnosis"})
+
+    assert "zebra" not in json.dumps(call.body)
+    call.answer("Nothing.")
+    if by_sub_agent:
+        provider.next_call().answer("Nothing.")
+    client.send("Again", client.ended(reply)["conversation"])
+    assert SECRET in recall(provider, provider.next_call(), {"query": "diagnosis"}).results[-1]
+
+
+@pytest.mark.parametrize("kind", ["preferences", "assistant", "shared assistant"])
+def test_deleted_instructions_mark_their_replies_and_offer_them_for_deletion(client, provider, ada, kind):
+    client.succeed("PATCH", "/api/preferences/", {"instructions": "I am ill." * (kind == "preferences")})
+    group = ada.groups.create(name="Ward") if kind == "shared assistant" else None
+    own = SavedAssistant.objects.create(owner=ada, name="Mine", instructions="I am ill.", group=group)
+    reply = client.send(**({} if kind == "preferences" else {"model": f"assistant:{own.pk}"}))
+    provider.next_call().answer("Stay in bed.")
+    assert not client.ended(reply)["source_deleted"]
+    assert bool(client.listing(f"/api/conversations/{reply['conversation']}/private-replies/")) != bool(group)
+    (browser := Browser()).force_login(ada)
+
+    path = "/settings/instructions/" if kind == "preferences" else f"/settings/assistants/{own.pk}/delete/"
+    page = browser.post(path, follow=True)
+
+    assert "Stay in bed." in page.text
+    assert client.message(reply)["source_deleted"]
+    assert "a source that has been deleted" in unpacked(export_of(ada))
+    browser.post(page.request["PATH_INFO"])
+    assert [each["role"] for each in client.messages(reply["conversation"])] == ["user"]
+
+
+def test_new_instructions_do_not_pass_for_those_that_were_cleared(client, provider):
+    client.succeed("PATCH", "/api/preferences/", {"instructions": "I am ill."})
+    reply = client.send()
+    provider.next_call().answer("Rest.")
+    client.ended(reply)
+
+    for words, is_marked in (("I am very ill.", False), ("", True), ("Be brief.", True)):
+        client.succeed("PATCH", "/api/preferences/", {"instructions": words})
+        assert client.message(reply)["source_deleted"] == is_marked
 
 
 def test_a_sub_agents_findings_and_a_retry_hold_references_too(client, provider, source):

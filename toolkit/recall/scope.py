@@ -11,11 +11,13 @@ from conversations import access
 from conversations.models import Conversation, Message
 from conversations.sources import records
 from conversations.sources.references import Source
+from conversations.sources.resolving import prompt_reader
 
 
 def is_allowed(reply: Message) -> bool:
     declined = Preferences.objects.filter(user=reply.author_id, recall=False)
-    return _private(reply).filter(~Exists(declined), pk=reply.conversation_id).exists()
+    here = _private(reply).filter(~Exists(declined), pk=reply.conversation_id)
+    return here.exists() and prompt_reader(reply) is not None
 
 
 def readable(reply: Message) -> QuerySet[Conversation]:

@@ -34,6 +34,7 @@ def translate(item: Record) -> Chat:
         archived=bool(item.get("archived")),
         temporary=bool(item.get("temporary")),
         holds_recall=bool(item.get("holds_recall")),
+        has_gaps=any(message.get("removed_before") for message in messages),
     )
 
 

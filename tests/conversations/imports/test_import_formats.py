@@ -5,6 +5,7 @@ import json
 import pytest
 
 from assistant.history.replies import steps_of
+from conversations.deleting import delete_message
 from conversations.imports import limits
 from conversations.imports.chat import Chat
 from conversations.imports.reading import Reader
@@ -260,6 +261,19 @@ def test_a_personal_export_keeps_the_guard_on_recall_and_leaves_temporary_chats(
 
     assert summary.skipped_names == [Skipped("temporary", "temporary")]
     assert bob.memberships.get().conversation.holds_recall
+
+
+def test_a_download_keeps_the_guard_on_recall_and_gets_no_title_from_what_remains(transactional_db, ada, bob):
+    first = exchange(ada, conversation := conversation_of(ada), "About Jo", "Where?")
+    exchange(ada, conversation, "12 Elm Street", "Noted.")
+    Conversation.objects.update(holds_recall=True)
+    delete_message(ada, first.message.pk)
+    download = Client(ada).request("GET", f"/api/conversations/{conversation}/download/?format=json")
+
+    bring(bob, read_download(download).encode())
+
+    imported = bob.memberships.get().conversation
+    assert (imported.title, imported.holds_recall) == ("", True)
 
 
 def test_the_texts_around_a_tool_call_stay_apart_for_a_model(ada):
