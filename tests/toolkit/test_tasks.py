@@ -56,7 +56,7 @@ def test_sub_agents_run_side_by_side_outside_the_tree_and_count_for_the_user(cli
     assert len(client.messages(reply["conversation"])) == 2
     assert Usage.objects.filter(user=ada, cost__isnull=False).count() == 4
     exported = unpacked(export_of(ada))
-    assert (exported.count("a sub-agent, which"), "begins another branch" in exported) == (2, False)
+    assert (exported.count("s helper ("), "The next message" in exported) == (2, False)
     client.succeed("DELETE", f"/api/conversations/{reply['conversation']}/")
     assert (Message.with_tasks.count(), ToolRun.objects.count()) == (0, 0)
 
