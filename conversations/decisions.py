@@ -1,6 +1,7 @@
 """What a restore must not bring back to a conversation."""
 
 from conversations import actions, titles, tree  # noqa: F401 - they register their own decisions
+from conversations.imports import queue  # noqa: F401
 from conversations.models import Attachment, Link, LinkPolicy
 from plumbing.journal import rows
 

@@ -22,6 +22,7 @@ from extraction import refusals
 from plumbing.database import release_connection
 from plumbing.errors import DomainError, TooMany, Unavailable
 from plumbing.jobs.periodic import periodic
+from plumbing.journal.decisions import decision
 
 logger = structlog.get_logger(__name__)
 
@@ -85,8 +86,19 @@ def finish(jobs: QuerySet[Import], error: DomainError | None = None) -> None:
     if error:
         ending = {"status": Import.Status.FAILED, "error": error.as_json()}
     for job in jobs.all():
-        if jobs.filter(pk=job.pk).update(**ending):
+        with transaction.atomic():
+            has_ended = jobs.filter(pk=job.pk).update(**ending)
+            if has_ended and job.status == Import.Status.PENDING:
+                import_ended.record(job=job.pk)
+        if has_ended:
             default_storage.delete(str(job.file.name))
+
+
+@decision("import_ended")
+def import_ended(job: uuid.UUID) -> None:
+    """If it ran again, it would bring back the conversations that its user has deleted since."""
+    error = DomainError("restored", "The server was restored from a backup. Import the file again.")
+    finish(Import.objects.filter(pk=job, status__in=UNFINISHED), error)
 
 
 @periodic(seconds=600)

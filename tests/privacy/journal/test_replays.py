@@ -25,8 +25,9 @@ from assistant.models import ChatModel, Endpoint, McpServer, Preferences, SavedA
 from conversations import actions
 from conversations.attachments import actions as attachments
 from conversations.deleting import delete_message
+from conversations.imports.queue import finish
 from conversations.links.actions import create_link, revoke_link
-from conversations.models import Attachment, Conversation, Link, LinkPolicy, Member, Message
+from conversations.models import Attachment, Conversation, Import, Link, LinkPolicy, Member, Message
 from plumbing.errors import DomainError
 from plumbing.journal.chain import Journal
 from privacy import holds
@@ -61,6 +62,7 @@ def world(ada, bob, root):
     instructions.update_preferences(ada, instructions="Be brief.")
     Authenticator.objects.create(user=ada, type="recovery_codes", data={})
     SocialAccount.objects.create(user=bob, provider="idp", uid="1")
+    Import.objects.create(user=ada, file="imports/hers", status="pending")
     Token.issue(bob, "Bob's")
     invite(root, "", 7)
     model = add_model(groups=[staff])
@@ -131,6 +133,10 @@ CASES = {
     "its title": (lambda w: erase_in_a_case(w.reply.parent), of(Conversation, "title")),
     "title": (lambda w: erase_in_a_case(Conversation(pk=w.chat)), of(Conversation, "title", "title_key")),
     "file": (lambda w: attachments.remove(w.ada, w.file), of(Attachment)),
+    "import": (
+        lambda w: finish(Import.objects.all()),
+        lambda: Import.objects.filter(status="pending").count(),
+    ),
     "link": (lambda w: revoke_link(w.ada, w.chat, w.link), of(Link)),
     "all links": (lambda w: change(LinkPolicy.load(), allowed=False), of(LinkPolicy, "allowed")),
     "member": (lambda w: actions.remove_member(w.ada, w.chat, w.bob.pk), MEMBERS),
