@@ -76,12 +76,15 @@ def give_way(seconds: float = TURN_SECONDS) -> None:
 
 
 def taking_turns(items: Iterable[T]) -> Iterator[T]:
-    """For a loop with a transaction in each round. It pauses for as long as it worked, so nobody starves."""
+    """For a loop with a transaction in each round. It pauses for twice as long as it worked.
+
+    A writer that has waited for a while looks only every 100 ms, and must then find the database free.
+    """
     began = time.monotonic()
     for item in items:
         yield item
         if (worked := time.monotonic() - began) >= TURN_SECONDS:
-            give_way(min(worked, LONGEST_TURN_SECONDS))
+            give_way(min(2 * worked, LONGEST_TURN_SECONDS))
             began = time.monotonic()
 
 

@@ -5,7 +5,7 @@ import pytest
 from plumbing import database
 
 
-def test_bulk_work_pauses_for_as_long_as_it_worked_but_not_after_each_trifle(monkeypatch):
+def test_bulk_work_pauses_for_twice_as_long_as_it_worked_but_not_after_each_trifle(monkeypatch):
     clock, pauses = Mock(), []
     clock.monotonic.return_value = 0
     monkeypatch.setattr(database, "time", clock)
@@ -14,4 +14,4 @@ def test_bulk_work_pauses_for_as_long_as_it_worked_but_not_after_each_trifle(mon
     for seconds in database.taking_turns([0.01, 0.01, 0.01, 0.3, 60]):
         clock.monotonic.return_value += seconds
 
-    assert pauses == pytest.approx([0.03, 0.3, database.LONGEST_TURN_SECONDS])
+    assert pauses == pytest.approx([0.06, 0.6, database.LONGEST_TURN_SECONDS])
