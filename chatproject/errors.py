@@ -97,7 +97,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return error_response(503, **outage.as_json()) if _is_api(request) else _page(503)
 
 
-def _page(status: int) -> HttpResponse:
+def unavailable(request: HttpRequest, error: errors.Unavailable) -> HttpResponse:
+    return error_response(503, **error.as_json()) if _is_api(request) else _page(503, error.message)
+
+
+def _page(status: int, reason: str = "") -> HttpResponse:
     headers = {"Retry-After": str(RETRY_AFTER_SECONDS)} if status == 503 else {}
-    page = render_to_string(f"{status}.html", {"site_name": settings.SITE_NAME})
+    page = render_to_string(f"{status}.html", {"site_name": settings.SITE_NAME, "reason": reason})
     return HttpResponse(page, status=status, headers=headers)

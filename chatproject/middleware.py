@@ -1,11 +1,17 @@
 import secrets
+from collections.abc import Callable
+from typing import Any
 
+from asgiref.sync import iscoroutinefunction, sync_to_async
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.decorators import sync_and_async_middleware
 from django.utils.deprecation import MiddlewareMixin
 
 from chatproject import health, metrics, request_log
-from chatproject.errors import error_response
+from chatproject.errors import error_response, unavailable
+from plumbing.journal import sync
+from plumbing.journal.chain import JournalError
 
 MONITORING = {"/healthz": health.healthz, "/readyz": health.readyz, "/metrics": metrics.view}
 
@@ -46,3 +52,30 @@ def _turns_a_write_into_a_read(request: HttpRequest, response: HttpResponseBase)
 def _answers_a_form_with_a_download(request: HttpRequest, response: HttpResponseBase) -> bool:
     """The page stays, and only a cookie can tell `submit-once.js` that the form may be used again."""
     return request.method == "POST" and response.get("Content-Disposition", "").startswith("attachment")
+
+
+@sync_and_async_middleware
+def require_journal(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """A request does all of its work, but is answered as a success only if the journal has its decisions."""
+
+    def respond(request: HttpRequest) -> Any:
+        with sync.collecting_failures() as failures:
+            response = get_response(request)
+        return _write_again(request, response) if failures else response
+
+    async def respond_async(request: HttpRequest) -> Any:
+        with sync.collecting_failures() as failures:
+            response = await get_response(request)
+        return await sync_to_async(_write_again)(request, response) if failures else response
+
+    return respond_async if iscoroutinefunction(get_response) else respond
+
+
+def _write_again(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    """On a full disk, a deletion may have made the room by now."""
+    try:
+        sync.after_commit()
+    except JournalError as error:
+        if response.status_code < 400:
+            return unavailable(request, error)
+    return response

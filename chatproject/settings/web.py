@@ -36,6 +36,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "privacy.notice.NoticeFirst",
     "privacy.auditing.acting.remember_request",
+    "chatproject.middleware.require_journal",
 ]
 METRICS_TOKEN = env.text("STEADYCHAT_METRICS_TOKEN")
 ROOT_URLCONF = "chatproject.urls"

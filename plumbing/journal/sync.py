@@ -25,6 +25,7 @@ NOT_WRITTEN = (
 
 replays: dict[str, Callable[[dict[str, Any]], None]] = {}
 is_recorded = ContextVar("is_recorded", default=False)
+_failures: ContextVar[list[JournalError] | None] = ContextVar("failures", default=None)
 
 
 @contextlib.contextmanager
@@ -35,6 +36,20 @@ def already_recorded() -> Iterator[None]:
         yield
     finally:
         is_recorded.reset(token)
+
+
+@contextlib.contextmanager
+def collecting_failures() -> Iterator[list[JournalError]]:
+    """Lets an action finish though the journal cannot be written. Then call `after_commit`, if that happened.
+
+    An error right after a commit skips all that was to follow it, such as telling open pages.
+    """
+    failures: list[JournalError] = []
+    token = _failures.set(failures)
+    try:
+        yield failures
+    finally:
+        _failures.reset(token)
 
 
 def position() -> Position:
@@ -48,11 +63,16 @@ def pending() -> list[Decision]:
 
 def after_commit() -> None:
     """An action does not return as a success until its decision is in the journal."""
+    if failures := _failures.get():
+        return
     try:
         tail = write_pending()
     except JournalError as error:
         logger.error("journal_not_written", reason=error.message)
-        raise JournalError(NOT_WRITTEN) from error
+        if failures is None:
+            raise JournalError(NOT_WRITTEN) from error
+        failures.append(error)
+        return
     with contextlib.suppress(*database.OUTAGES):  # it is in the journal, and a job can do the rest
         for entry in tail:
             if _pass(entry, replay=False) is None:
@@ -61,7 +81,10 @@ def after_commit() -> None:
 
 def catch_up() -> int:
     """Writes what a crash left pending, and replays what the database lacks. Returns how many it replayed."""
-    write_pending()
+    try:
+        write_pending()
+    except JournalError as error:  # the database has those, and a full disk must not keep a server down
+        logger.error("journal_not_written", reason=error.message)
     replayed = sum(_pass(entry, replay=True) or 0 for entry in Journal.configured().after(position()))
     if replayed:
         logger.warning("journal_replayed", decisions=replayed)

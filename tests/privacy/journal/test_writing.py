@@ -1,5 +1,6 @@
 """The two writes, to the database and to the journal, and what may come between them."""
 
+import errno
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -7,11 +8,14 @@ from pathlib import Path
 
 import boto3
 import pytest
+from asgiref.sync import async_to_sync
 from django.core.management import CommandError
 from django.db import connection, transaction
+from django.test import AsyncClient
 from moto.server import ThreadedMotoServer
 
 from accounts.models import Token
+from conversations import removal
 from plumbing.journal import chain, stores, sync
 from plumbing.journal.chain import Journal, JournalError
 from plumbing.journal.entries import Position
@@ -108,6 +112,39 @@ def test_an_action_is_not_acknowledged_while_the_journal_cannot_be_written(ada, 
     assert (response.status_code, response.json()["error"]["message"]) == (503, sync.NOT_WRITTEN)
     sync.catch_up()
     assert in_journal("conversation_deleted") == [{"conversation": str(conversation)}]
+
+
+def test_a_deletion_finishes_without_the_journal_and_succeeds_if_it_made_the_room(ada, settings, monkeypatch):
+    api = Client(ada)
+    conversation = api.conversation()
+    (obstacle := Path(settings.JOURNAL)).touch()
+    monkeypatch.setattr(removal, "release_space_if_full", obstacle.unlink)
+
+    assert api.request("DELETE", f"/api/conversations/{conversation}/").status_code == 204
+    assert in_journal("conversation_deleted") == [{"conversation": str(conversation)}]
+
+
+def test_a_page_says_so_too(ada, settings):
+    (browser := AsyncClient()).force_login(ada)
+    (obstacle := Path(settings.JOURNAL)).touch()
+
+    response = async_to_sync(browser.post)("/accounts/logout/")
+
+    obstacle.unlink()
+    assert (response.status_code, sync.NOT_WRITTEN in response.text) == (503, True)
+
+
+def test_a_process_starts_though_the_disk_has_no_room_for_a_pending_decision(monkeypatch):
+    def create(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(stores.Folder, "create", create)
+        with pytest.raises(JournalError):
+            search(1)
+        assert apply_journal() == 0
+
+    assert (apply_journal(), recorded_hits()) == (0, [1])
 
 
 @pytest.mark.parametrize("place", ["folder", "bucket"])
