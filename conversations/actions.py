@@ -1,6 +1,7 @@
 """Changes to conversations. Each action owns its transaction, its access check and its event."""
 
 import uuid
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -73,22 +74,34 @@ def delete_conversation(user: User, conversation: UUID) -> None:
 
 
 @transaction.atomic
-def destroy_conversation(conversation: UUID) -> None:
+def destroy_conversation(conversation: UUID, *, idle_since: datetime | None = None) -> None:
     """For its owner, an administrator or retention. An erasure takes only one person's share of it.
 
     Nobody can reach it afterwards. A worker removes the rows that do not fit into this transaction.
     """
     access.lock_conversation(conversation)
     check_deletable(conversation)
-    conversation_deleted.record(conversation=conversation)
+    if idle_since:
+        conversation_expired.record(conversation=conversation, idle_since=idle_since)
+    else:
+        conversation_deleted.record(conversation=conversation)
     _destroy(conversation)
 
 
-@decision("conversation_deleted")
-def conversation_deleted(conversation: UUID) -> None:
+def _delete_again(conversation: UUID) -> None:
     if Conversation.objects.filter(pk=conversation).exists():
         access.lock_conversation(conversation)
         _destroy(conversation)
+
+
+conversation_deleted = decision("conversation_deleted")(_delete_again)
+
+
+@decision("conversation_expired")
+def conversation_expired(conversation: UUID, idle_since: datetime) -> None:
+    """It may have looked idle only because an older backup was restored first."""
+    if not Message.objects.filter(conversation=conversation, created_at__gte=idle_since).exists():
+        _delete_again(conversation)
 
 
 def _destroy(conversation: UUID) -> None:

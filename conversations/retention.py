@@ -37,4 +37,4 @@ def _delete_idle(conversations: QuerySet[Conversation], period: timedelta) -> No
         with contextlib.suppress(Preserved), transaction.atomic():
             access.lock_conversation(conversation)
             if idle.filter(pk=conversation).exists():  # nobody wrote in it meanwhile
-                destroy_conversation(conversation)
+                destroy_conversation(conversation, idle_since=cutoff)

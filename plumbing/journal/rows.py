@@ -13,6 +13,7 @@ from django.db.models import Model, QuerySet
 from django.db.models.signals import m2m_changed, post_delete, post_save, pre_save
 
 from plumbing.journal.decisions import decision
+from plumbing.privacy_registry import registry
 
 
 def record_deletions(*models: type[Model]) -> None:
@@ -122,11 +123,15 @@ def _id_of(row: Any) -> str:
 
 
 def _find(model: type[Model], row: str, *, surely: bool = False) -> QuerySet[Any]:
-    """The number alone finds a row that has been renamed. That is enough to take away, but not to give."""
+    """A restore numbers permissions anew, so only the name counts for one of those.
+
+    A group keeps its number, but its name may have passed to another. The number alone is enough to take
+    away, but not to give.
+    """
     pk, _, name = row.partition(":")
-    rows = model._base_manager.all()
-    if name:
+    is_renumbered = name and registry[model].matched_by
+    rows = model._base_manager.all() if is_renumbered else model._base_manager.filter(pk=pk)
+    if is_renumbered or (name and surely):
         named = [each.pk for each in rows.select_related() if _id_of(each).endswith(f":{name}")]
-        if named or surely:
-            return rows.filter(pk__in=named)
-    return rows.filter(pk=pk)
+        return rows.filter(pk__in=named)
+    return rows

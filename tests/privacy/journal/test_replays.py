@@ -24,10 +24,12 @@ from assistant.actions import activation, instructions
 from assistant.models import ChatModel, Endpoint, McpServer, Preferences, SavedAssistant
 from conversations import actions
 from conversations.attachments import actions as attachments
+from conversations.attachments.discarding import expire_unsent
 from conversations.deleting import delete_message
 from conversations.imports.queue import finish
 from conversations.links.actions import create_link, revoke_link
 from conversations.models import Attachment, Conversation, Import, Link, LinkPolicy, Member, Message
+from conversations.retention import expire_conversations
 from plumbing.errors import DomainError
 from plumbing.journal.chain import Journal
 from privacy import holds
@@ -262,6 +264,52 @@ def test_a_group_that_got_anothers_number_gains_no_members(ada, dump):
     apply_journal()
 
     assert ada.groups.count() == 0
+
+
+def test_a_group_is_not_taken_for_one_that_got_its_name(ada, dump):
+    first = Group.objects.create(name="Admins")
+    dump.take()
+    change(first, name="Owners")
+    ada.groups.add(second := Group.objects.create(name="Admins"))
+    second.delete()
+    dump.restore()
+
+    apply_journal()
+
+    assert (Group.objects.get(), ada.groups.count()) == (first, 0)
+
+
+def test_a_file_that_was_sent_after_the_backup_goes_with_its_conversation(ada, dump):
+    file = upload(client := Client(ada))
+    dump.take()
+    client.send(attachments=[file["id"]])
+    actions.delete_conversation(ada, Conversation.objects.get().pk)
+    dump.restore()
+
+    apply_journal()
+
+    assert client.request("GET", file["url"]).status_code == 404
+    assert not Attachment.objects.exists()
+
+
+def test_what_expired_in_an_older_backup_stays_in_a_newer_one_that_has_it_in_use(ada, dump, settings):
+    settings.RETENTION_DAYS, long_ago = 30, timezone.now() - timedelta(days=40)
+    client = Client(ada)
+    client.conversation()
+    question = Message.objects.get(pk=client.send(attachments=[upload(client)["id"]])["id"]).parent
+    for model in (Conversation, Attachment):
+        model.objects.update(created_at=long_ago)
+    dump.take()
+    Message.objects.update(created_at=long_ago)  # as in the older backup
+    Attachment.objects.update(message=None)
+    expire_unsent()
+    expire_conversations()
+    assert not Conversation.objects.exists()
+    dump.restore()
+
+    apply_journal()
+
+    assert (Conversation.objects.get(), Attachment.objects.get().message) == (question.conversation, question)
 
 
 def test_replies_that_were_under_way_in_a_restored_database_end(ada, dump):
