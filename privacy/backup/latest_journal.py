@@ -13,6 +13,8 @@ from privacy.errors import PrivacyError
 from privacy.journal.loss import CANNOT_KNOW
 from privacy.move.archive import PackedJournal, Reader
 
+JOURNAL_BEGINS = ("plumbing", "0002_journal")
+
 
 @dataclass(frozen=True)
 class Sequel:
@@ -20,6 +22,7 @@ class Sequel:
 
     entries: list[Entry]
     is_latest: bool  # as far as anything here can tell
+    begins_late: bool  # the backup's release had no journal
 
 
 def find_sequel(archive: Reader, copy: str | None, *, may_be_lost: bool) -> Sequel:
@@ -40,7 +43,8 @@ def find_sequel(archive: Reader, copy: str | None, *, may_be_lost: bool) -> Sequ
                 "give the latest copy with --journal FOLDER, or add --without-journal if it is lost."
             )
         undo.pop_all()
-    return Sequel(list(journal.after(packed.end())) if reaches_backup else [], is_latest)
+    later = list(journal.after(packed.end())) if reaches_backup else []
+    return Sequel(later, is_latest, begins_late=JOURNAL_BEGINS not in archive.manifest.migrations)
 
 
 def _covers_present_database(journal: Journal) -> bool:

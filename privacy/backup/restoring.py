@@ -70,6 +70,11 @@ def _about_journal(sequel: Sequel, replayed: int) -> Iterator[str]:
         yield f"Decisions applied from the journal, which goes up to {end:{TIME}}: {replayed}."
     elif sequel.is_latest:
         yield "The journal holds no decision from after the backup."
+    if sequel.is_latest and sequel.begins_late:
+        yield (
+            "This backup's release recorded only erasures, so repeat the deletions, revocations and holds "
+            "from between the backup and the upgrade."
+        )
     if not sequel.is_latest or any(entry.body.after_gap for entry in sequel.entries):
         yield f"Part of the journal is lost, and without it {CANNOT_KNOW}."
 

@@ -9,9 +9,14 @@ from channels.testing import HttpCommunicator
 
 from accounts.models import Token, User
 from chatproject.asgi import application
+from privacy.audit import COMMAND
+from privacy.backup.latest_journal import find_sequel
+from privacy.backup.making import make_backup
 from privacy.errors import PrivacyError
 from privacy.journal import start
 from privacy.models import Erasure
+from privacy.move.archive import reading
+from tests.harness.site import ROOT
 from tests.privacy.journal.recorded import erased_in_journal
 
 
@@ -66,3 +71,14 @@ def test_an_old_ledger_that_is_damaged_is_named_and_erases_nobody(ada, settings,
     with pytest.raises(PrivacyError, match="Line 2 of the erasure ledger"):
         start.apply_journal()
     assert User.objects.get().is_active
+
+
+def test_a_restore_knows_that_the_journal_does_not_reach_back_to_a_backup_of_the_first_release(ada, tmp_path):
+    make_backup(tmp_path / "new.zip", COMMAND)
+
+    def begins_late(path):
+        with reading(path) as archive:
+            return find_sequel(archive, None, may_be_lost=False).begins_late
+
+    assert begins_late(ROOT / "tests/release/0.1.0/instance.zip")
+    assert not begins_late(tmp_path / "new.zip")
