@@ -12,9 +12,11 @@ import zipfile
 from extraction import kinds, limits, refusals
 from extraction.content import Content
 from extraction.photo_notes import without_notes
+from plumbing.patterns import run_of
 
 GZIP, ZIP = b"\x1f\x8b\x08", b"PK\x03\x04"
-DATA_URL = re.compile(rb"(data:image/[\w+.-]+;base64,)((?:[A-Za-z0-9+/=\s]|&#\w+;)++)")
+BASE64 = run_of(r"[A-Za-z0-9+/=\s]++", r"&#\w+;")
+DATA_URL = re.compile(rf"(data:image/[\w+.-]+;base64,)({BASE64})".encode())
 CHARACTER_REFERENCE = re.compile(rb"&#\w+;")
 
 

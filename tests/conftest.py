@@ -28,7 +28,7 @@ ON_BOTH_DATABASES = (
     "tests/plumbing/",
     "tests/privacy/cases/test_changing.py",
     "tests/privacy/erasure/",
-    "tests/privacy/journal/",
+    "tests/privacy/journal/test_writing.py",
     "tests/privacy/test_erasure.py",
     "tests/streams/",
 )

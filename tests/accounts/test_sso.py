@@ -17,6 +17,7 @@ from chatproject.environment import sign_in as sign_in_environment
 from tests.accounts.identity_provider import IdentityProvider
 from tests.accounts.ways_in import CODE, code_of, sign_in, turn_on_codes, who
 from tests.conftest import PASSWORD
+from tests.privacy.working import finish_deleting
 
 START, CONNECTION, DELETE = "/accounts/sso/", "/accounts/sso/connection/", "/settings/delete/"
 GROUPS = "cn=eng,dc=acme=Engineers; ops=Engineers; sales=Sales"
@@ -277,6 +278,7 @@ def test_someone_with_no_password_confirms_at_the_provider_and_deletes_their_acc
     assert go(confirm).url == DELETE
     assert (idp.asked["prompt"], idp.asked["max_age"]) == ("login", "0")
     client.post(DELETE, {"confirmation": "grace"})
+    finish_deleting()
     assert not User.objects.filter(pk=grace.pk).exists()
 
 

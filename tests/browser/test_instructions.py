@@ -50,7 +50,7 @@ def test_two_people_share_an_assistant_and_keep_their_own_instructions(
     )
     chat.expect_finished("No.")
 
-    Client(ada, server).share(page.url.split("/")[-2], bob, "editor")
+    Client(ada, server).share(page.url.split("/")[-2], bob, "editor", confirm=True)
     chat.send("And now?")
     (call := provider.next_call()).answer("Still no.")
     assert call.messages[0] == ("system", "Find faults.")

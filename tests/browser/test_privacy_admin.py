@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from accounts.models import User
 from conversations.models import Message
 from tests.harness.client import Client
+from tests.privacy.working import finish_deleting
 
 
 @pytest.fixture
@@ -62,13 +63,14 @@ def test_an_erasure_waits_for_a_legal_hold_to_be_lifted(admin):
 
     expect(admin.get_by_role("heading", name="View erasure receipt")).to_be_visible()
     expect(admin.get_by_role("row", name="Messages 2")).to_be_visible()
+    finish_deleting()
     assert not Message.objects.exists()
 
 
 def test_the_ordinary_delete_goes_the_same_way(admin, bob, eve):
     follow(admin, "Users", "ada", "Delete")
     confirm(admin, "ada")
-    expect(admin.get_by_text("1 account was erased.")).to_be_visible()
+    expect(admin.get_by_text("1 account is being erased.")).to_be_visible()
 
     follow(admin, "Users")
     for name in ("bob", "eve"):
@@ -77,5 +79,6 @@ def test_the_ordinary_delete_goes_the_same_way(admin, bob, eve):
     admin.get_by_role("button", name="Go").click()
     confirm(admin, "erase 2 accounts")
 
-    expect(admin.get_by_text("2 accounts were erased.")).to_be_visible()
+    expect(admin.get_by_text("2 accounts are being erased.")).to_be_visible()
+    finish_deleting()
     assert User.objects.get().username == "root"

@@ -12,13 +12,15 @@ THREE_FORMS = "nplurals=3; plural=(n==1 ? 0 : n==2 ? 1 : 2);"
 
 
 def mark_every_string(catalogue):
-    """Translates each string into itself in «marks», and a plural into the number of its form."""
+    """Translates each string into itself in «marks», and a script's plural into the number of its form."""
     subprocess.run(["msgen", "--no-wrap", "-o", catalogue, catalogue], check=True)
     header, entries = catalogue.read_text().split("\n\n", 1)
     header = re.sub(r"nplurals=.*;", THREE_FORMS, header)
     entries = re.sub(r'(?m)^msgstr "(.+)"$', r'msgstr "«\1»"', entries)
     forms = "".join(f'msgstr[{form}] "«{{count}}, form {form}»"\n' for form in range(3))
-    catalogue.write_text(f"{header}\n\n" + re.sub(r"(?m)(^msgstr\[\d\].*\n)+", forms, entries))
+    if catalogue.name == "djangojs.po":
+        entries = re.sub(r"(?m)(^msgstr\[\d\].*\n)+", forms, entries)
+    catalogue.write_text(f"{header}\n\n{entries}")
 
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="gettext is not on PATH")

@@ -40,7 +40,7 @@ class Bearer(Client):
 @pytest.fixture(
     params=[
         pytest.param("SQLite", marks=pytest.mark.sqlite),
-        pytest.param("PostgreSQL", marks=pytest.mark.postgres),
+        pytest.param("PostgreSQL", marks=[pytest.mark.postgres, pytest.mark.everything]),
     ]
 )
 def own(request, provider, tmp_path):
@@ -121,6 +121,7 @@ def test_a_restore_brings_back_what_was_kept_and_nothing_that_was_deleted(own, h
     assert {path.read_bytes() for path in home.glob("files/*/*")} == {b"Ada's notes"}
 
 
+@pytest.mark.everything
 def test_a_new_machine_needs_the_latest_journal_and_gets_the_secret_key(own, home, tmp_path, request):
     own.run("migrate").check_returncode()
     shell(own, ADD_USERS)

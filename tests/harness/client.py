@@ -58,10 +58,9 @@ class Client:
     def conversation(self, **fields):
         return self.succeed("POST", "/api/conversations/", fields)["id"]
 
-    def share(self, conversation, user, role):
-        self.succeed(
-            "POST", f"/api/conversations/{conversation}/members/", {"username": user.username, "role": role}
-        )
+    def share(self, conversation, user, role, **more):
+        member = {"username": user.username, "role": role, **more}
+        self.succeed("POST", f"/api/conversations/{conversation}/members/", member)
 
     def send(self, text="Hello?", conversation=None, **fields):
         """Returns the reply."""

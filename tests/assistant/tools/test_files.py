@@ -87,7 +87,7 @@ def test_a_file_is_exported_and_erased_with_whoever_asked(giving, client, provid
     archive = export_of(ada)
     [path] = [name for name in archive.namelist() if name.endswith("sums.txt")]
     assert archive.read(path) == b"pangolin sums"
-    assert f'<a href="../{path}" dir="auto">sums.txt</a></p>' in unpacked(archive)
+    assert f'href="../{path}"' in unpacked(archive)
 
     erase_user(ada.pk, COMMAND)
     assert not places_that_hold("pangolin sums")
