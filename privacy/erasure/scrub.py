@@ -123,7 +123,7 @@ def _clear_files(scrubs: QuerySet[Scrub], *, now: bool) -> None:
         else:
             is_overdue = scrubs.filter(requested_at__lt=timezone.now() - OVERDUE_AFTER).exists()
             _require_quiet(timedelta() if is_overdue else QUIET_FOR)
-            _rewrite(makes_way=not is_overdue)
+            _rewrite(makes_way=True)
     except (OperationalError, OSError) as error:
         raise Obstructed(Obstacle.DATABASE, f"SQLite's file could not be rewritten: {error}") from None
 

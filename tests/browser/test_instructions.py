@@ -69,6 +69,7 @@ def test_two_people_share_an_assistant_and_keep_their_own_instructions(
     open_settings(chat, ada, "Assistants", "Critic", "Delete this assistant")
     expect(chat.main).to_contain_text("The members of Research lose it too.")
     chat.button("Delete").click()
-    expect(chat.main).to_contain_text("You have saved none yet.")
+    expect(chat.main).to_contain_text("The assistant is deleted.")
+    expect(chat.button("Delete all 2 replies permanently")).to_be_visible()
     follow(his.page, "Back to assistants")
     expect(his.main).not_to_contain_text("Critic")

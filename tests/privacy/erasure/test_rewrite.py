@@ -74,7 +74,9 @@ def test_an_overdue_one_takes_any_gap_between_replies_and_a_command_takes_now(ad
     assert try_again() == "finished"
 
 
-def test_a_write_after_the_draft_is_never_lost_even_from_another_program(monkeypatch):
+@pytest.mark.parametrize("waited", [timedelta(), scrub.OVERDUE_AFTER])
+def test_it_gives_way_to_a_write_after_the_draft_even_from_another_program(monkeypatch, waited):
+    Scrub.objects.update(requested_at=timezone.now() - waited)
     write_draft = rewrite._write_draft
 
     def and_then_a_write(draft):
