@@ -52,6 +52,12 @@ def render_markdown(text: str) -> SafeString:
     return SafeString(_parser.renderer.render(tokens, _parser.options, {}))
 
 
+def without_marks(text: str) -> str:
+    """Only the words, for an excerpt."""
+    pieces = (piece for token in _parser.parse(text) for piece in token.children or [token])
+    return "".join(piece.content or " " * (piece.block or piece.tag == "br") for piece in pieces)
+
+
 def render_plain(text: str) -> SafeString:
     return format_html('<p class="plain" dir="auto">{}</p>', text)
 

@@ -13,12 +13,15 @@ from accounts.restriction import is_withheld
 from conversations import access, deleting, titles
 from conversations.models import Message
 from conversations.prose import prose_of
+from conversations.readable.markdown import without_marks
 from conversations.sources import consent
 from conversations.sources.kinds import INSTRUCTIONS, SHARED_INSTRUCTIONS
 from plumbing.api import View
 from plumbing.fields import IdField
 from plumbing.openapi import CURSOR, refusal
 from plumbing.serializers import list_of
+
+EXCERPT_FROM = 1000  # characters
 
 
 class SourcedReplySerializer(serializers.Serializer[Any]):
@@ -35,7 +38,7 @@ class SourcedReplySerializer(serializers.Serializer[Any]):
 
     def get_excerpt(self, reply: Message) -> str:
         is_hidden = is_withheld(reply.author, self.context["reader"])
-        return "" if is_hidden else titles.shorten(prose_of(reply.parts))
+        return "" if is_hidden else titles.shorten(without_marks(prose_of(reply.parts)[:EXCERPT_FROM]))
 
     def get_drew_on(self, reply: Message) -> list[str]:
         kinds = {row.kind for row in reply.sources.all()} - {SHARED_INSTRUCTIONS}

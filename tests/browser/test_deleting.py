@@ -34,7 +34,7 @@ def test_a_deleted_message_leaves_a_mark_in_every_tab(chat, page, provider):
     expect(chat.main.get_by_text(GAP)).to_have_count(1)
 
 
-def test_recalled_text_is_confirmed_before_sharing_and_goes_with_its_source(chat, page, provider, bob):
+def test_recalled_text_is_confirmed_before_sharing_and_goes_with_its_source(chat, page, provider, phone, bob):
     exchange(chat, provider, "My diagnosis is zebrapox", "Sorry.")
     chat.start_new()
     exchange(chat, provider, "What do I have?", "A rash.", query="diagnosis")
@@ -44,6 +44,11 @@ def test_recalled_text_is_confirmed_before_sharing_and_goes_with_its_source(chat
     page.get_by_label("Username").fill(bob.username)
     chat.button("Add").click()
     expect(page.get_by_role("list", name="Replies")).to_have_text("A rash.Other conversations")
+    unseen = phone.send("And?", page.url.split("/")[-2])
+    provider.next_call().answer("It itches.")
+    phone.ended(unseen)
+    chat.button("Share anyway").click()
+    expect(page.get_by_role("list", name="Replies")).to_contain_text("It itches.")
     chat.button("Share anyway").click()
     expect(page.get_by_role("list", name="Members")).to_contain_text(bob.username)
     chat.button("Close").click()
@@ -51,5 +56,5 @@ def test_recalled_text_is_confirmed_before_sharing_and_goes_with_its_source(chat
     expect(page.get_by_role("list", name="Replies")).to_have_text(re.compile("^A rash."))
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
 
-    expect(chat.replies).to_contain_text("drew on a source that has been deleted")
+    expect(chat.replies.first).to_contain_text("drew on a source that has been deleted")
     expect(page.locator("body")).not_to_contain_text("zebrapox")

@@ -32,7 +32,7 @@ def source(ada):
 @pytest.fixture
 def reply(client, provider, source):
     reply = client.send()
-    recall(provider, provider.next_call(), {"query": "diagnosis"}).answer("You told me.")
+    recall(provider, provider.next_call(), {"query": "diagnosis"}).answer("**You** told\n\n- me.")
     return client.ended(reply)
 
 
@@ -69,7 +69,7 @@ def test_it_goes_with_its_conversation_and_the_models_words_stay_marked(client, 
     messages = client.messages(reply["conversation"])
     assert "zebra" not in json.dumps(messages) + prompt + unpacked(export_of(ada))
     assert DELETED in calls_of(client.message(reply))[0]["output"]
-    assert text_of(client.message(reply)) == "You told me."
+    assert text_of(client.message(reply)) == text_of(reply)
     assert [each["id"] for each in messages if each["source_deleted"]] == [reply["id"], second["id"]]
     assert not third["source_deleted"]
 

@@ -26,9 +26,13 @@ export function useConfirmation(
     }
   }
 
-  function confirm(share: Share) {
-    setPending(undefined);
-    change(share(true));
+  /** A reply that has come since the list was shown is not covered, so then it asks again. */
+  async function confirm(share: Share, shown: Page<SourcedReply>) {
+    const replies = await findReplies();
+    const hasMore = replies.results.some(({ id }) => !shown.results.some((seen) => seen.id === id));
+    setPending(hasMore ? { replies, share } : undefined);
+    if (hasMore) throw new Error(t("There are more such replies now. Look at them, and confirm again."));
+    await share(true);
   }
 
   const question = pending && (
@@ -44,7 +48,11 @@ export function useConfirmation(
       <button type="button" class="button" ref={focus} onClick={() => setPending(undefined)}>
         {t("Cancel")}
       </button>
-      <button type="button" class="button primary" onClick={() => confirm(pending.share)}>
+      <button
+        type="button"
+        class="button primary"
+        onClick={() => change(confirm(pending.share, pending.replies))}
+      >
         {label}
       </button>
     </div>

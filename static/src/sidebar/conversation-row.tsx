@@ -7,7 +7,7 @@ import { ConversationMenu } from "./conversation-menu.tsx";
 import { HitList } from "./hit-list.tsx";
 
 export function titleOf(conversation: Conversation | undefined): string {
-  return conversation?.title || t("New chat");
+  return conversation ? conversation.title || t("Untitled conversation") : t("New chat");
 }
 
 export function ConversationRow({ conversation }: { conversation: Conversation }) {
