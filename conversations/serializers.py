@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from django.db.models import Count, F
+from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -20,6 +21,11 @@ from streams.models import Status, StreamSession
 class PersonSerializer(serializers.Serializer[User]):
     id = serializers.UUIDField()
     username = serializers.CharField()
+
+    def to_representation(self, person: User) -> dict[str, Any]:
+        body = super().to_representation(person)
+        is_deleted = isinstance(person, User) and person.being_erased
+        return body | {"username": gettext("Deleted account")} if is_deleted else body
 
 
 class TokensSerializer(StoredJSONSerializer):

@@ -7,7 +7,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO
 
@@ -24,12 +24,14 @@ def start(
     limits: Limits,
     environment: Mapping[str, str],
     stdout: int | None = None,
+    inherited: Collection[int] = (),
 ) -> subprocess.Popen[bytes]:
     """Calls the function in a child whose input is a pipe from this process."""
     return subprocess.Popen(
         _function_command(function, arguments, limits),
         stdin=subprocess.PIPE,
         stdout=stdout,
+        pass_fds=inherited,
         env=_with_import_path(environment),
         start_new_session=limits.ending == confine.Ending.INPUT,  # so that Ctrl-C does not reach it
     )

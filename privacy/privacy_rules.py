@@ -42,6 +42,11 @@ def _unlink_requests(user: UUID) -> None:
     SubjectRequest.objects.filter(user=user).update(user=None, notes="")
 
 
+def _erase_permits(user: UUID) -> None:
+    permits.erase(user)
+    cases.forget_in_reasons(user)
+
+
 def _unlink_audit_trail(user: UUID) -> None:
     AuditEntry.objects.filter(actor=user).update(actor=None, actor_receipt=user)
     AuditEntry.objects.filter(subject=user).update(subject=None, subject_receipt=user)
@@ -93,8 +98,9 @@ register(
         other_keys=("export_of", "decided_by"),
         exported=("id", "reader", "conversation", "case", "reason", "status", "created_at", "expires_at"),
         withheld=dict.fromkeys(("export_of", "decided_by"), SOMEONE_ELSE),
-        erase=permits.erase,
-        erasure="Deleted, as are the reasons that others gave for reading this person's data.",
+        erase=_erase_permits,
+        erasure="Deleted, as are the reasons that others gave for reading this person's data. "
+        "The reason for someone else's case stays, with this person's names blacked out.",
         stage=Stage.REQUESTS,
         erase_row=emptying("reason"),
         retention=Retention(

@@ -18,7 +18,7 @@ def _give_up(jobs: QuerySet[Import]) -> None:
 
 
 def _tell_owner(job: Import) -> None:
-    """From the worker, since without Redis a child process reaches no socket."""
+    """From the worker, since the child may have been killed after it stored some."""
     tell_tabs([job.user_id])
 
 

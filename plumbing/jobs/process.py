@@ -7,10 +7,13 @@ import structlog
 from django.db import connections
 from django.utils.module_loading import import_string
 
+from plumbing.jobs import relay
+
 logger = structlog.get_logger(__name__)
 
 
-def main(kind: str, job: str, claim: str) -> None:
+def main(kind: str, job: str, claim: str, pipe: str) -> None:
+    relay.connect(int(pipe))
     django.setup()
     try:
         import_string(kind).attempt(UUID(claim))

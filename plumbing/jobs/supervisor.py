@@ -6,6 +6,7 @@ from typing import Generic
 
 from plumbing import child, precompiled
 from plumbing.confine import Ending, Limits
+from plumbing.jobs import relay
 from plumbing.jobs.leased import J, LeasedKind
 
 
@@ -30,5 +31,6 @@ class Supervisor(Generic[J]):
 
     def _start(self, job: J) -> subprocess.Popen[bytes]:
         limits = Limits(Ending.INPUT, niceness=self._kind.niceness)
-        arguments = self._kind.name, str(job.pk), str(job.claim)
-        return child.start("plumbing.jobs.process.main", *arguments, limits=limits, environment=os.environ)
+        with relay.listening() as pipe:
+            call = "plumbing.jobs.process.main", self._kind.name, str(job.pk), str(job.claim), str(pipe)
+            return child.start(*call, limits=limits, environment=os.environ, inherited=[pipe])

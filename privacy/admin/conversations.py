@@ -3,12 +3,14 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from conversations import admin as conversations
 from conversations.models import Conversation
 from privacy.admin import reading
 from privacy.admin.access import actor_of
+from privacy.admin.gone import ExplainsWhatIsGone
 from privacy.auditing.deletions import record_deletion
 from privacy.auditing.refusals import record_refusal
 
@@ -16,7 +18,9 @@ admin.site.unregister(Conversation)
 
 
 @admin.register(Conversation)
-class ConversationAdmin(conversations.ConversationAdmin):
+class ConversationAdmin(ExplainsWhatIsGone, conversations.ConversationAdmin):
+    why_gone = _("This conversation was deleted, or was lost when an older backup was restored.")
+
     def get_urls(self) -> list[URLPattern]:
         return [
             path("<uuid:pk>/read/", reading.read, name="conversations_conversation_read"),

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.signed_in import user_of
 from privacy.admin.access import requires
+from privacy.admin.gone import ExplainsWhatIsGone
 from privacy.admin.layout import page
 from privacy.admin.records import ReadOnlyAdmin
 from privacy.content import permits
@@ -76,7 +77,11 @@ def decide(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 @admin.register(ReadingPermit)
-class PermitAdmin(ReadOnlyAdmin):
+class PermitAdmin(ExplainsWhatIsGone, ReadOnlyAdmin):
+    why_gone = gettext_lazy(
+        "A reason was stated, but its words are gone. A reason is deleted after a year, or with the account "
+        "of its reader or of the person whom it concerns. It is also lost if an older backup is restored."
+    )
     list_display = ("created_at", "reader", "state", "scope", "reason")
     fields = ("reader", "scope", "reason", "state", "decided_by", "created_at", "expires_at")
     list_filter = ("status",)

@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from privacy.admin import cases
+from privacy.admin.gone import ExplainsWhatIsGone
 from privacy.models import Case, SubjectRequest
 
 Kind = SubjectRequest.Kind
@@ -55,7 +56,8 @@ class RequestForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(SubjectRequest)
-class RequestAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class RequestAdmin(ExplainsWhatIsGone):
+    why_gone = _("This request was deleted from the register, or was lost when a backup was restored.")
     form = RequestForm
     list_display = ("__str__", "due", "user", "next_step", "its_case", "kind", "received_on", "answered_on")
     list_filter = (StateFilter, "kind")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -10,11 +11,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from plumbing.journal.decisions import decision
+from privacy import register
 from privacy.audit import Action, Actor
 from privacy.auditing.refusals import record_refusal
 from privacy.cases import changes, context, items
 from privacy.cases.names import Names, tidy_names
-from privacy.cases.receipt import what_is_left
+from privacy.cases.receipt import cleared_at, what_is_left
+from privacy.content import permits
 from privacy.erasure.scrub import request_scrub
 from privacy.errors import PrivacyError
 from privacy.models import Case, Channel, Finding, ReadingPermit, SubjectRequest
@@ -49,11 +52,21 @@ def _start(case: Case, actor: Actor, task: Task, **fields: object) -> None:
 def search_for(actor: Actor, request: UUID, entered: str) -> None:
     """Opens the case if need be. A second click leaves the search that is under way alone."""
     names = tidy_names(entered)
-    Case.objects.get_or_create(request_id=request)
+    _, is_new = Case.objects.get_or_create(request_id=request)
     case = _lock(request, while_busy=True)
+    if is_new:
+        case_counted.record(request=request, redacted=0, erased=0)
     if (case.status, case.names) != (Status.PENDING, names):
         _start(_lock(request), actor, Task.SEARCH, names=names)
         actor.record(Action.SEARCH, case=str(request), names=len(names.splitlines()))
+
+
+@decision("case_counted")
+def case_counted(request: UUID, redacted: int, erased: int) -> None:
+    """A case that the backup lacks comes back without its names. No earlier search is proof any more."""
+    if SubjectRequest.objects.filter(pk=request).exists():
+        fields = {"redacted": redacted, "erased": erased, "searched_at": None, "scrub": None}
+        Case.objects.update_or_create(fields, request_id=request)
 
 
 def tick(request: UUID, shown: Collection[UUID], ticked: Collection[UUID]) -> None:
@@ -124,20 +137,26 @@ def stop(request: UUID) -> None:
 @transaction.atomic
 def close(actor: Actor, request: UUID) -> None:
     case = _lock(request)
-    _update(case, search_result=case.search_result | what_is_left(case))
-    _redact_reasons(case)
-    case_closed.record(request=request, at=(now := timezone.now()))
+    result, cleared = case.search_result | what_is_left(case), cleared_at(case)
+    # Closing asks for another scrub, for the names. The receipt goes by the one that followed the changes.
+    _update(case, search_result=result | {"cleared_at": cleared and cleared.isoformat()})
+    _redact_reasons(ReadingPermit.objects.filter(case=request), case.names)
+    register.record(case.request)
+    case_counted.record(request=request, redacted=case.redacted, erased=case.erased)
+    case_closed.record(
+        request=request, at=(now := timezone.now()), searched_at=case.searched_at, result=result
+    )
     _close(request, now)
     SubjectRequest.objects.filter(pk=request, answered_on=None).update(answered_on=timezone.localdate())
     actor.record(Action.CLOSE_CASE, case=str(request))
 
 
-def _redact_reasons(case: Case) -> None:
+def _redact_reasons(stated: QuerySet[ReadingPermit], names: str) -> None:
     """The reasons that staff stated for reading outlast the case, and may well name the person."""
     rule = items.rule_for(ReadingPermit._meta.label_lower)
     assert rule
-    for permit in ReadingPermit.objects.filter(case=case.pk):
-        changes.redact(items.Item(items.Piece(rule, permit)), Names(case.names).find)
+    for permit in stated:
+        changes.redact(items.Item(items.Piece(rule, permit)), Names(names).find)
 
 
 def _close(request: UUID, at: datetime) -> None:
@@ -148,9 +167,12 @@ def _close(request: UUID, at: datetime) -> None:
 
 
 @decision("case_closed")
-def case_closed(request: UUID, at: datetime) -> None:
-    """The backup's last search is no proof of what was done after it."""
-    Case.objects.filter(pk=request).update(searched_at=None)
+def case_closed(
+    request: UUID, at: datetime, searched_at: datetime | None = None, result: dict[str, Any] | None = None
+) -> None:
+    """The receipt is as it was, and says that its search came before the restore."""
+    restored = (result or {}) | {"restored": True}
+    Case.objects.filter(pk=request).update(searched_at=searched_at, search_result=restored)
     _close(request, at)
     SubjectRequest.objects.filter(pk=request, answered_on=None).update(answered_on=timezone.localdate(at))
 
@@ -165,6 +187,13 @@ def forget_person(user: UUID) -> None:
     theirs = Case.objects.filter(request__user=user).exclude(status=Status.CLOSED)
     _forget_names(theirs, status=Status.READY, searched_at=None)
     Case.objects.filter(officer=user).update(officer=None)
+
+
+def forget_in_reasons(user: UUID) -> None:
+    """For the erasure of an account. A case's reason stays, since others' chats were read under it too."""
+    if (kept := permits.used_on(user)).exists() and (person := User.objects.filter(pk=user).first()):
+        names = (person.username_key, person.get_full_name(), person.email)
+        _redact_reasons(kept, "\n".join(filter(None, names)))
 
 
 def close_forgotten() -> None:

@@ -14,6 +14,7 @@ from plumbing import database
 from plumbing.jobs.leased import ClaimLost, leased
 from privacy.audit import Action, Actor
 from privacy.cases import changes, context, items
+from privacy.cases.actions import case_counted
 from privacy.cases.items import Item
 from privacy.cases.names import Names
 from privacy.cases.searching import search
@@ -113,6 +114,7 @@ def _change(case: Case, finding: Finding, find: Find) -> str:
 
 def _record(case: Case, finding: Finding, item: Item, outcome: Outcome) -> None:
     Case.objects.filter(pk=case.pk).update(scrub=None, **{outcome.value: F(outcome.value) + 1})
+    case_counted.record(request=case.pk, **Case.objects.values("redacted", "erased").get(pk=case.pk))
     action = ERASURES.get(finding.kind, Action.ERASE_TEXT) if outcome == Outcome.ERASED else Action.REDACT
     detail = {"case": str(case.pk), "data": finding.kind}
     if finding.conversation:

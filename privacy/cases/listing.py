@@ -10,6 +10,8 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 
 from accounts.models import User
+from conversations import deleting
+from conversations.links.reading import working_links
 from conversations.models import Conversation
 from plumbing.database import taking_turns
 from privacy.cases import context, items
@@ -53,10 +55,14 @@ def page_of(case: Case, permit: ReadingPermit, number: str | None) -> dict[str, 
     conversations = Conversation.objects.only("temporary").in_bulk(
         {line.finding.conversation for line in lines if line.shown and line.finding.conversation}
     )
+    linked = set(
+        working_links().filter(conversation__in=conversations).values_list("conversation", flat=True)
+    )
     groups = [
         {
             "id": pk,
             "conversation": pk and conversations.get(pk),
+            "has_link": pk in linked,
             "lines": [(line.finding, line.shown, line.author and authors.get(line.author)) for line in group],
         }
         for pk, group in groupby(lines, key=lambda line: line.finding.conversation)
@@ -74,4 +80,19 @@ def preview(case: Case, task: str) -> dict[str, Any]:
     )
     if not counts["ticked"]:
         raise PrivacyError("Nothing is ticked.")
-    return counts | {"kept_for": kept_by_holds(case, task)}
+    staying = _staying(case, task)
+    places = {finding.conversation for finding in staying}
+    links = sum(each in places for each in working_links().values_list("conversation", flat=True))
+    return counts | {"kept_for": kept_by_holds(case, task), "staying": len(staying), "open_links": links}
+
+
+def _staying(case: Case, task: str) -> list[Finding]:
+    """Those without a name that are not ticked, and do not go along with a ticked message either."""
+    ticked = case.findings.filter(ticked=True, kind=context.MESSAGE)
+    erased = list(map(UUID, ticked.values_list("row", flat=True))) if task == Case.Task.ERASE else []
+    going: set[str] = set()
+    for start in range(0, len(erased), items.IDS_AT_ONCE):
+        going.update(map(str, deleting.with_answers(erased[start : start + items.IDS_AT_ONCE])))
+    others = case.findings.filter(~NAMED, ticked=False, outcome__in=Finding.NOT_DONE)
+    others = others.exclude(reason=Finding.Reason.MADE_FROM, origin__in=ticked.values("pk"))
+    return [finding for finding in others if finding.row not in going]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from conversations.links.reading import working_links
 from privacy.models import Case, Finding
 
 Reason, Outcome = Finding.Reason, Finding.Outcome
@@ -16,7 +18,9 @@ Reason, Outcome = Finding.Reason, Finding.Outcome
 class Receipt:
     verdict: str
     is_verified: bool
-    left: list[str]
+    left: list[str]  # what stands in the way of "Verified"
+    notes: list[str]  # what that word does not cover
+    cleared_at: datetime | None
 
 
 def what_is_left(case: Case) -> dict[str, int]:
@@ -24,22 +28,54 @@ def what_is_left(case: Case) -> dict[str, int]:
     return {
         "made_from_hits": untouched.exclude(reason__in=(Reason.NAMED, Reason.NEARBY)).count(),
         "refused": untouched.exclude(outcome="").count(),
+        "nearby": untouched.filter(reason=Reason.NEARBY, outcome="").count(),
+        "open_links": working_links().filter(conversation__in=untouched.values("conversation")).count(),
     }
+
+
+def cleared_at(case: Case) -> datetime | None:
+    """When the text that the case changed had left the database's files."""
+    if before_closing := case.search_result.get("cleared_at"):
+        return datetime.fromisoformat(before_closing)
+    return case.scrub.finished_at if case.scrub else None
 
 
 def receipt_of(case: Case) -> Receipt:
     counts = case.search_result | ({} if case.status == Case.Status.CLOSED else what_is_left(case))
+    left = list(_exceptions(counts)) if case.searched_at else []
+    return Receipt(*_verdict(case, counts, left), left, list(_notes(case, counts)), cleared_at(case))
+
+
+def _verdict(case: Case, counts: dict[str, Any], left: list[str]) -> tuple[str, bool]:
     if not case.searched_at:
-        return Receipt(_("Not verified: no search has finished since the last change."), False, [])
-    left = list(_exceptions(counts))
+        return _("Not verified: no search has finished since the last change."), False
     if not (case.redacted or case.erased):
         verdict = _("Nothing was redacted or erased.") if left else _("The search found none of the names.")
-        return Receipt(verdict, not left, left)
-    if not (case.scrub and case.scrub.finished_at):
-        return Receipt(_("Not verified yet: the old text is still in the database's bytes."), False, left)
+        return verdict, not left
+    if not cleared_at(case):
+        return _("Not verified yet: traces of the old text are still in the database."), False
     if left:
-        return Receipt(_("The changes are made and scrubbed, but something is left."), False, left)
-    return Receipt(_("Verified: a new search found none of the names, and the bytes are scrubbed."), True, [])
+        return _("The changes are made, but something is left."), False
+    if counts.get("nearby"):
+        return _("Verified for the names only: a new search found none, but nearby messages stay."), True
+    return _("Verified: a new search found none of the names, and the database keeps no trace."), True
+
+
+def _notes(case: Case, counts: dict[str, Any]) -> Iterator[str]:
+    if case.redacted or case.erased:
+        if count := counts.get("nearby"):
+            one = "%d nearby message was not ticked, and so was left on purpose."
+            many = "%d nearby messages were not ticked, and so were left on purpose."
+            yield ngettext(one, many, count) % count
+        if count := counts.get("open_links"):
+            one = "%d open public link leads to a conversation in which something was left."
+            many = "%d open public links lead to conversations in which something was left."
+            yield ngettext(one, many, count) % count
+    if counts.get("restored"):
+        yield _(
+            "A backup was restored after this case was closed. The case's changes were made again, but its "
+            "search was not. To search again, add another request."
+        )
 
 
 def _exceptions(counts: dict[str, Any]) -> Iterator[str]:
@@ -48,8 +84,8 @@ def _exceptions(counts: dict[str, Any]) -> Iterator[str]:
     if count := counts["hits"]:
         yield ngettext("%d item holds one of the names.", "%d items hold one of the names.", count) % count
     if count := counts.get("made_from_hits"):
-        one = "%d reply, title or summary holds no name, but was made from a listed item."
-        many = "%d replies, titles or summaries hold no name, but were made from listed items."
+        one = "The AI wrote %d other text from what was found. It may describe the person without a name."
+        many = "The AI wrote %d other texts from what was found. They may describe the person without a name."
         yield ngettext(one, many, count) % count
     if count := counts.get("refused"):
         one = "%d ticked item was kept by a hold, or could not be changed."

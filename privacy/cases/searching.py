@@ -17,7 +17,7 @@ from privacy.cases import context, items
 from privacy.cases.items import Key, Piece
 from privacy.cases.names import Names
 from privacy.cases.texts import named_places
-from privacy.models import Case, Finding
+from privacy.models import Case, Finding, ReadingPermit
 from privacy.progress import Progress
 from streams.models import StreamSession
 
@@ -63,7 +63,7 @@ def _hits(case: Case, ours: QuerySet[Case]) -> tuple[list[Key], bool]:
     rules = [rule for rule in personal_rules() if rule.searched_fields]
     with reporting_progress(ours) as report:
         progress = Progress(sum(rule.model._base_manager.count() for rule in rules) + 1, report)
-        for piece in (piece for rule in rules for piece in _pieces(rule, progress)):
+        for piece in (piece for rule in rules for piece in _pieces(case, rule, progress)):
             if named_places(piece.texts, names.find) and (key := items.root_of(piece)) not in hits:
                 new += key not in known
                 if new > MOST_NEW_HITS:
@@ -72,8 +72,11 @@ def _hits(case: Case, ours: QuerySet[Case]) -> tuple[list[Key], bool]:
     return list(hits), True
 
 
-def _pieces(rule: Personal, progress: Progress) -> Iterator[Piece]:
-    rest = rows = items.readable_rows(rule).order_by("pk")
+def _pieces(case: Case, rule: Personal, progress: Progress) -> Iterator[Piece]:
+    rows = items.readable_rows(rule).order_by("pk")
+    if rule.model is ReadingPermit:  # the case's own reasons stay, and lose the names when it is closed
+        rows = rows.exclude(case=case.pk)
+    rest = rows
     while batch := list(rest[: rule.rows_per_fetch]):
         yield from items.pieces_of(rule, batch)
         progress.advance(min(len(batch), progress.total - progress.done))

@@ -1,10 +1,12 @@
 """An item as people read it. The officer's page and the person's copy show the same text."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.html import strip_tags
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
@@ -19,6 +21,8 @@ LONGEST_OPEN_TEXT = 1200  # the officer unfolds a longer one
 CHARACTERS_AROUND = 200
 MOST_PASSAGES = 200
 END_OF_RECORD = re.compile(r"[\n{}]|\\n")
+NEXT_CELL = re.compile(r"</t[dh]>\s*<t[dh][^>]*>")
+LINK = re.compile(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>')
 
 Marked = list[tuple[str, bool]]  # runs of text, each with whether it is a name
 
@@ -29,6 +33,7 @@ class Block:
     text: str
     spans: list[Span]
     is_whole: bool  # or else only the passages around the names are shown
+    is_file_name: bool = False
 
     @property
     def is_long(self) -> bool:
@@ -46,6 +51,13 @@ class Block:
     def passages(self) -> Marked:
         windows = merged(map(self._line_around, self.spans)) or [(0, CHARACTERS_AROUND)]
         return self._marked(windows[:MOST_PASSAGES])
+
+    def without_markdown(self, find: Find) -> "Block":
+        """For passages, since a line that is cut out of a table or an emphasis cannot be rendered."""
+        marked_up = LINK.sub(r"\2 (\1)", NEXT_CELL.sub(" · ", self.as_markdown))
+        text = html.unescape(strip_tags(marked_up)).strip()
+        spans = find(text)
+        return Block(self.label, text, spans, is_whole=False) if spans or not self.spans else self
 
     def _line_around(self, span: Span) -> Span:
         """No further, since the next line of a list, or the next record, is about someone else."""
@@ -103,8 +115,10 @@ def _blocks(item: Item, piece: Piece, find: Find) -> Iterator[Block]:
     for text in piece.texts:
         label, found = _label(piece, text), spans.get((text.field, text.number), [])
         is_own = piece is item.root and _is_own(piece, text)
-        if is_own or found or (isinstance(piece.row, Attachment) and text.field == "name"):
-            yield Block("" if is_own and _is_prose(piece) else label, text.value, found, _fits(text, is_own))
+        is_file_name = not is_own and isinstance(piece.row, Attachment) and text.field == "name"
+        if is_own or found or is_file_name:
+            label = "" if is_own and _is_prose(piece) else label
+            yield Block(label, text.value, found, _fits(text, is_own), is_file_name)
 
 
 def _is_prose(piece: Piece) -> bool:

@@ -117,10 +117,15 @@ def _valid_for() -> timedelta:
     return timedelta(hours=VALID_HOURS)
 
 
-def erase(user: UUID) -> None:
-    """A reason for reading someone's data may well name them."""
+def used_on(user: UUID) -> QuerySet[ReadingPermit]:
     readings = AuditEntry.objects.filter(subject=user, detail__has_key="permit")
     used = {detail["permit"] for detail in readings.values_list("detail", flat=True)}
+    return ReadingPermit.objects.filter(pk__in=used)
+
+
+def erase(user: UUID) -> None:
+    """A reason for reading someone's data may well name them. That of someone else's case stays."""
+    used = used_on(user).filter(case=None).values("pk")
     theirs = Member.objects.filter(user=user).values("conversation")
     about = Q(pk__in=used) | Q(conversation__in=theirs) | Q(case__user=user) | Q(export_of=user)
     ReadingPermit.objects.filter(Q(reader=user) | about).delete()

@@ -28,6 +28,7 @@ from privacy.erasure import rows
 from privacy.erasure.scrub import request_scrub, scrub
 from privacy.errors import PrivacyError
 from privacy.models import Channel, Erasure, ErasureJob, SubjectRequest
+from privacy.register import mark_answered
 from streams import actions as streams
 from streams.events import access_changed
 from streams.models import StreamSession
@@ -149,9 +150,7 @@ def _close(user: User) -> None:
 
 def _answer_requests(user: User, actor: Actor) -> None:
     request = {"user": user, "kind": SubjectRequest.Kind.ERASURE}
-    answered = SubjectRequest.objects.filter(**request, answered_on=None).update(
-        answered_on=timezone.localdate()
-    )
+    answered = mark_answered(SubjectRequest.objects.filter(**request))
     if not answered and actor.channel == Channel.SETTINGS:
         SubjectRequest.objects.create(**request, answered_on=timezone.localdate())
 

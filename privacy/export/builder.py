@@ -4,7 +4,6 @@ import tempfile
 
 from django.core.files import File
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from plumbing.jobs.leased import leased
 from plumbing.jobs.progress import reporting_progress
@@ -13,6 +12,7 @@ from privacy.export import inventory
 from privacy.export.archive import write_export
 from privacy.export.stale import mark_gone
 from privacy.models import Export, SubjectRequest
+from privacy.register import mark_answered
 
 NICENESS = 19  # the lowest priority, which is safe since building holds no lock
 BUILDS = 3  # for someone who keeps deleting meanwhile
@@ -40,7 +40,7 @@ def build_export(export: Export, ours: QuerySet[Export]) -> None:
     except PrivacyError:  # the user is being erased
         return
     if ours.update(status=Export.Status.READY, percent=100):
-        SubjectRequest.objects.filter(pk=export.pk).update(answered_on=timezone.localdate())
+        mark_answered(SubjectRequest.objects.filter(pk=export.pk))
     else:
         _delete_file_if_erased(export)
 

@@ -15,6 +15,7 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from plumbing.jobs import relay
 from plumbing.tasks import running
 from streams import limits
 from streams.bus.notices import Committed, Group, Missed, Notice, Watching
@@ -91,9 +92,16 @@ class Bus:
     def _publish_from_thread(self, notice: Notice) -> None:
         if self._loop:
             self._loop.call_soon_threadsafe(self.publish, notice)
-        elif self.connected and (layer := get_channel_layer()):
+        elif not (layer := get_channel_layer()):
+            relay.send(msgspec.msgpack.encode([notice]))
+        elif self.connected:
             self._outgoing.append(("", notice))
             self.connected = async_to_sync(self._flush)(layer)
+
+    def hear_child(self, message: bytes) -> None:
+        """Without a channel layer, a job's notices come through the process that started it."""
+        for notice in _decode(message):
+            self._publish_from_thread(notice)
 
     def _deliver(self, notice: Notice) -> None:
         if handler := self._handlers.get(notice.group):
@@ -186,3 +194,4 @@ async def _disconnect(layer: Any) -> None:
 
 
 bus = Bus()
+relay.listeners.append(bus.hear_child)

@@ -2,8 +2,13 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from privacy.audit import COMMAND
+from privacy.cases import actions
+from privacy.erasure.account import erase_users
+from privacy.models import Case, SubjectRequest
 from tests.browser.axe import audit
 from tests.harness.client import Client, text_of
+from tests.harness.waiting import eventually
 from tests.privacy.everything import conversation_of, exchange
 
 
@@ -44,3 +49,24 @@ def test_an_officer_answers_a_customer_who_has_no_account(page, sign_in, server,
     assert [text_of(message) for message in Client(ada, server).messages(chat)] == []
     assert not any("ller" in url for url in visited)
     assert "ller" not in server.output.replace("caller", "")
+
+
+def test_what_a_job_redacts_or_erases_leaves_an_open_tab(page, sign_in, server, ada, bob):
+    shared, request = conversation_of(ada, bob), SubjectRequest.objects.create(kind="erasure").pk
+    exchange(ada, shared, "Quokka is late", "Call Quokka")
+    exchange(bob, shared, "Goodbye", "Farewell")
+    actions.search_for(COMMAND, request, "Quokka")
+    chat = sign_in(server, ada)
+    page.goto(f"{server.url}/c/{shared}/")
+    expect(chat.answers).to_have_text(["Call Quokka", "Farewell"])
+
+    eventually(Case.objects.filter(status="ready").exists)
+    actions.tick_hits(request)
+    case = Case.objects.get()
+
+    actions.change_ticked(COMMAND, case, "redact", str(case.version))
+    expect(chat.answers).to_have_text(["Call ██████", "Farewell"], timeout=30_000)
+    expect(page.get_by_text("Quokka")).to_have_count(0)
+
+    erase_users([bob.pk], COMMAND, wait=False)
+    expect(chat.questions).to_have_text(["██████ is late"], timeout=30_000)

@@ -115,7 +115,7 @@ def test_what_recalled_a_message_shows_it_redacted_and_loses_its_export(officer,
     reply.refresh_from_db()
     assert resolve({reply.pk: reply.parts}, bob.pk).parts[reply.pk][0]["output"] == "██████ lives"
     assert not Export.objects.filter(status="ready").exists()
-    assert (receipt.is_verified, "was made from" in receipt.left[0]) == (False, True)
+    assert (receipt.is_verified, "from what was found" in receipt.left[0]) == (False, True)
 
 
 def test_a_ticked_neighbour_without_a_name_is_blacked_out_whole_after_a_warning(officer, ada):

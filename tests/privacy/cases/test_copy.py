@@ -6,6 +6,8 @@ from conversations.models import Link
 from conversations.sources import records
 from conversations.sources.references import Source
 from privacy.models import AuditEntry
+from tests.conversations.attachments.uploading import send, upload
+from tests.harness.client import Client
 from tests.privacy.everything import conversation_of, exchange, places_that_hold, say
 
 
@@ -70,3 +72,28 @@ def test_the_shorter_copy_leaves_out_the_other_people_in_a_message(officer, ada)
 
     assert [name in whole for name in ("owes 5", "Wombat", "Numbat")] == [True, True, True]
     assert [name in shorter for name in ("owes 5", "Wombat", "Numbat")] == [True, False, False]
+
+
+def test_the_shorter_copy_shows_no_markdown(officer, ada):
+    table = "| Who | Owes |\n|---|---|\n| Wombat | 3 |\n| *Quokka* | 5 |"
+    exchange(ada, conversation_of(ada, title="Work"), "Who?", f"## **Quokka** & `<b>`\n\n{table}")
+    officer.search("Quokka")
+    officer.tick()
+
+    shorter = officer.get("download/", lines="").text
+
+    assert "<mark>Quokka</mark> &amp; &lt;b&gt;" in shorter
+    assert "<mark>Quokka</mark> · 5" in shorter
+    assert [each for each in ("*", "##", "|", "Wombat") if each in shorter] == []
+
+
+def test_the_copy_names_only_the_files_that_name_the_person(officer, ada):
+    texts = {"guests.txt": b"Zoe Quokka", "Quokka.txt": b"Letter", "menu.txt": b"Soup"}
+    files = [upload(Client(ada), text, name) for name, text in texts.items()]
+    send(ada, conversation_of(ada, title="Work"), *files)
+    assert "menu.txt" in officer.search("Quokka").text
+    officer.tick()
+
+    copy = officer.get("download/").text
+
+    assert [name for name in texts if name in copy] == ["guests.txt", "Quokka.txt"]

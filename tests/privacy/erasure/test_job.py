@@ -56,6 +56,7 @@ def test_no_route_shows_another_member_anything_of_theirs_while_the_rows_are_the
     begin(leaver)
 
     assert (showing(), Message.objects.filter(author=leaver).count()) == ([], 2)
+    assert client.request("GET", reply).json()["author"]["username"] == "Deleted account"
     assert client.request("GET", f"{reply}stream/").status_code == 404
 
 
