@@ -157,7 +157,7 @@ register(
     Personal(
         model=EmailAddress,
         name="email_addresses",
-        holds="Your e-mail addresses",
+        holds="Records of whether your e-mail address is confirmed",
         subject="user",
         exported=("id", "user", "email", "verified", "primary"),
         not_searched={"email": OF_THE_ACCOUNT},

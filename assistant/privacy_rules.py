@@ -95,7 +95,7 @@ register(
         model=Disclosure,
         name="disclosures",
         label="Records of who received their words",
-        holds="Calls that may have carried your words to a tool server, or to a model for other people",
+        holds="When your words may have gone to an outside tool, or to a model that answered someone else",
         subject="user",
         exported=("id", "user", "call", "provider", "model", "host", "created_at"),
         not_searched=dict.fromkeys(("provider", "model", "host"), NOT_PROSE),

@@ -116,7 +116,7 @@ register(
     Personal(
         model=Message,
         name="messages",
-        holds="Your messages, and the replies that you asked for, with their sub-agents",
+        holds="Your messages, and the replies that you asked for",
         subject="author",
         exported=(
             *("id", "conversation", "author", "parent", "caller", "position", "client_id"),

@@ -29,7 +29,7 @@ def _fail_unfinished() -> str:
 
 def _how_long_frames_stay() -> str:
     hours = options().keep_frames_hours
-    return f"The pieces in which a reply arrived are deleted {hours:g} hours after it ends."
+    return f"The short-lived copy of a reply is deleted {hours:g} hours after it ends."
 
 
 def _unpacked(row: Row, _: UUID) -> Row:
@@ -44,7 +44,7 @@ register(
         model=StreamSession,
         name="stream_sessions",
         label="Records of how replies ran",
-        holds="How each of those replies ran",
+        holds="How the writing of each reply went",
         subject="user",
         exported=(
             *("message", "user", "parent", "lane", "status", "error", "final_length", "log"),
@@ -66,7 +66,7 @@ register(
         model=FrameBatch,
         name="frames",
         label="Stored pieces of replies",
-        holds="The pieces in which recent replies arrived",
+        holds="Short-lived copies of recent replies, kept in case your connection drops",
         subject="session__user",
         exported=("session", "first_seq", "count", "size", "compressed", "data"),
         present=_unpacked,

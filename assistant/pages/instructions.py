@@ -46,8 +46,9 @@ def personal_instructions(request: HttpRequest, user: User) -> HttpResponse:
     before = Preferences.of(user.pk)
     form = PreferencesForm(_posted(request), initial=model_to_dict(before))
     if form.submit(instructions.update_preferences, user):
-        messages.success(request, _("Your instructions are saved."))
         is_cleared = before.instructions and not form.cleaned_data["instructions"]
+        news = _("Your instructions are deleted.") if is_cleared else _("Your instructions are saved.")
+        messages.success(request, news)
         return (is_cleared and _to_replies(user, user.pk)) or redirect("settings-instructions")
     return render(request, "settings/instructions.html", {"form": form})
 

@@ -1,6 +1,8 @@
-"""The accounts."""
+"""The accounts, and who answers for them."""
 
 from collections.abc import Iterator
+
+from django.conf import settings
 
 from accounts import administrators, first_run
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
@@ -14,3 +16,11 @@ def check_administrator() -> Iterator[Finding]:
         yield Note(missing)
     else:
         yield Problem(missing)
+
+
+def check_controller() -> Iterator[Finding]:
+    names = {"controller": "STEADYCHAT_CONTROLLER", "contact": "STEADYCHAT_PRIVACY_CONTACT"}
+    if unset := [name for key, name in names.items() if not settings.PRIVACY_STATEMENT[key]]:
+        yield Note(f"Exports should say who is responsible, and whom to ask: set {' and '.join(unset)}.")
+    else:
+        yield Fine("Exports say who is responsible, and whom to ask.")

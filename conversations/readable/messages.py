@@ -23,8 +23,13 @@ FileAddress = Callable[[Part], str]  # where a `file` part's file can be opened,
 
 def render_parts(parts: Iterable[Part], role: str, address_of: FileAddress = lambda _: "") -> SafeString:
     """Resolve the references for the reader first. Any that is left becomes a placeholder."""
-    shown = (_part(filled_in(part, lambda _: HIDDEN), role, address_of) for part in parts)
+    shown = (_part(_without_references(part), role, address_of) for part in parts)
     return format_html('<div class="readable">{}</div>', _joined(shown))
+
+
+def _without_references(part: Part) -> Part:
+    """A source keeps its reference beside its title, which is either resolved already or a neutral one."""
+    return filled_in(part, lambda _: HIDDEN) if "output" in part else part
 
 
 def status_note(status: str | None) -> str:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db.models import Sum
+from django.template.defaultfilters import filesizeformat
 
 from conversations.attachments.limits import MIB
 from conversations.models import Attachment, StoredBytes
@@ -14,11 +15,17 @@ NEARLY_FULL_PERCENT = 90
 
 
 class OverQuota(DomainError):
-    def __init__(self) -> None:
+    def __init__(self, storage: "Storage", size: int) -> None:
+        """The sizes are written as on the settings page."""
+        quota, used, needed = (
+            filesizeformat(each).replace("\xa0", " ") for each in (storage.quota, storage.used, size)
+        )
+        shortage = f"This needs {needed}." if size > 1 else "There is no room left."
+        advice = "Make it smaller" if size > storage.quota else "Delete conversations"
         super().__init__(
             "over_quota",
-            f"Your messages and files can take {settings.STORAGE_MIB_PER_USER:,} MiB in all, and this "
-            "does not fit. Delete conversations, or ask an administrator for more room.",
+            f"Your messages and files can take {quota} in all, and you have used {used}. {shortage} "
+            f"The text that is read from a file counts too. {advice}, or ask an administrator for more room.",
         )
 
 
@@ -52,8 +59,8 @@ def storage_of(user: UUID) -> Storage:
 
 def require_room(user: UUID, size: int = 1) -> None:
     """It reads only the running totals, unless those say that there is no room."""
-    if not (_at_most(user).has_room_for(size) or storage_of(user).has_room_for(size)):
-        raise OverQuota
+    if not (_at_most(user).has_room_for(size) or (storage := storage_of(user)).has_room_for(size)):
+        raise OverQuota(storage, size)
 
 
 def _at_most(user: UUID) -> Storage:

@@ -18,6 +18,25 @@ from accounts.signed_in import user_of
 from privacy.audit import Actor
 from privacy.models import Channel
 
+ANSWERING = ("export_user", "erase_user", "hold_user", "read_content", "erase_content")
+OVERSEEING = (*ANSWERING, "consent_reading")
+
+
+def has_any(request: HttpRequest, permissions: tuple[str, ...]) -> bool:
+    return any(request.user.has_perm(f"privacy.{name}") for name in permissions)
+
+
+class WayIn(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A list that a privacy permission opens for viewing, since the work that it allows starts there."""
+
+    opened_by: tuple[str, ...]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return has_any(request, self.opened_by) or super().has_module_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return has_any(request, self.opened_by) or super().has_view_permission(request, obj)
+
 
 def actor_of(request: HttpRequest) -> Actor:
     return Actor(Channel.ADMIN, user_of(request))

@@ -9,7 +9,7 @@ from accounts.models import User
 from conversations import admin as conversations
 from conversations.models import Conversation
 from privacy.admin import reading
-from privacy.admin.access import actor_of
+from privacy.admin.access import WayIn, actor_of
 from privacy.admin.gone import ExplainsWhatIsGone
 from privacy.auditing.deletions import record_deletion
 from privacy.auditing.refusals import record_refusal
@@ -18,8 +18,9 @@ admin.site.unregister(Conversation)
 
 
 @admin.register(Conversation)
-class ConversationAdmin(ExplainsWhatIsGone, conversations.ConversationAdmin):
+class ConversationAdmin(WayIn, ExplainsWhatIsGone, conversations.ConversationAdmin):
     why_gone = _("This conversation was deleted, or was lost when an older backup was restored.")
+    opened_by = ("read_content",)
 
     def get_urls(self) -> list[URLPattern]:
         return [

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from plumbing.journal.chain import JournalError
+from privacy.admin.access import OVERSEEING, WayIn
 from privacy.auditing import wording
 from privacy.erasure.receipt import steps_of
 from privacy.journal.audit_check import check_trail
@@ -32,7 +33,8 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(AuditEntry)
-class AuditAdmin(ReadOnlyAdmin):
+class AuditAdmin(WayIn, ReadOnlyAdmin):
+    opened_by = OVERSEEING
     list_display = ("at", "action", "done_by", "whose_data", "details")
     fields = (*list_display, "channel")
     list_filter = ("action", "channel", "at")

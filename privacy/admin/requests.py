@@ -14,6 +14,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from privacy.admin import cases
+from privacy.admin.access import ANSWERING, OVERSEEING, WayIn, has_any
 from privacy.admin.gone import ExplainsWhatIsGone
 from privacy.models import Case, SubjectRequest
 
@@ -56,8 +57,9 @@ class RequestForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 @admin.register(SubjectRequest)
-class RequestAdmin(ExplainsWhatIsGone):
+class RequestAdmin(WayIn, ExplainsWhatIsGone):
     why_gone = _("This request was deleted from the register, or was lost when a backup was restored.")
+    opened_by = OVERSEEING
     form = RequestForm
     list_display = ("__str__", "due", "user", "next_step", "its_case", "kind", "received_on", "answered_on")
     list_filter = (StateFilter, "kind")
@@ -67,6 +69,12 @@ class RequestAdmin(ExplainsWhatIsGone):
 
     def get_urls(self) -> list[URLPattern]:
         return [*cases.urls, *super().get_urls()]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return has_any(request, ANSWERING) or super().has_add_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: SubjectRequest | None = None) -> bool:
+        return has_any(request, ANSWERING) or super().has_change_permission(request, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: SubjectRequest | None = None) -> tuple[str, ...]:
         return ("due", "next_step", "its_case") if obj else ()

@@ -11,7 +11,7 @@ from accounts import restriction
 from accounts.models import User
 from assistant.admin import users
 from privacy.admin import erasure, exports, holds
-from privacy.admin.access import may_act_on
+from privacy.admin.access import ANSWERING, WayIn, may_act_on
 
 FLAGS = ("legal_hold", restriction.FIELD)
 
@@ -19,7 +19,8 @@ admin.site.unregister(User)
 
 
 @admin.register(User)
-class UserAdmin(users.UserAdmin):
+class UserAdmin(WayIn, users.UserAdmin):
+    opened_by = ANSWERING  # a request names its user
     list_display = (*users.UserAdmin.list_display, *FLAGS)
     list_filter = (*users.UserAdmin.list_filter, *FLAGS)
     readonly_fields = (*FLAGS, "notice_seen_at")

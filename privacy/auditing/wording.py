@@ -50,6 +50,8 @@ def _phrases(entry: AuditEntry) -> Iterator[object]:
     detail = dict(entry.detail)
     if "kind" in detail:
         yield f"{_name_of_model(detail.pop('kind'))} {detail.pop('row', '')[:8]}".strip()
+    if detail.get("data", "").rpartition(".")[2] in detail:  # “Message 43371b00” says what it is
+        del detail["data"]
     for name, value in sorted(detail.items()):
         yield _phrase(name, value, is_of_a_group=not (entry.subject_id or entry.subject_receipt))
 

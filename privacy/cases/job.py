@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 
 from accounts.models import User
 from conversations import access
+from conversations.models import Member
 from plumbing import database
 from plumbing.jobs.leased import ClaimLost, leased
 from privacy.audit import Action, Actor
@@ -121,7 +122,11 @@ def _record(case: Case, finding: Finding, item: Item, outcome: Outcome) -> None:
         detail["conversation"] = str(finding.conversation)
     if finding.kind == context.MESSAGE:
         detail["message"] = finding.row
-    _officer(case).record(action, item.root.author, **detail)
+    subject = item.root.author
+    if not subject and finding.kind == context.TITLE:  # it went with the message that it was made from
+        owner = Member.objects.filter(conversation=finding.conversation, role=Member.Role.OWNER)
+        subject = owner.values_list("user", flat=True).first()
+    _officer(case).record(action, subject, **detail)
 
 
 def _officer(case: Case) -> Actor:

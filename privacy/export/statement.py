@@ -9,7 +9,8 @@ from django.conf import settings
 from plumbing.privacy_registry import ModelCalls, personal_rules
 from privacy.retention import retentions
 
-NOT_STATED = "The operator has not stated this. You can ask them."
+NOT_STATED = "The operator has not stated this. Ask an administrator of the site."
+NONE_NAMED = "The operator has named none."
 STAFF = {
     "reason": "Staff who have the permission and state a reason. Your settings show who read what, and when.",
     "consent": "Staff who state a reason, if a second person consents. Your settings show who, and when.",
@@ -44,7 +45,7 @@ def statement(user: UUID) -> dict[str, Any]:
             "and from the models that answered you."
         ),
         "automated_decisions": operator["automated_decisions"],
-        "transfer_safeguards": operator["transfer_safeguards"] or NOT_STATED,
+        "transfer_safeguards": operator["transfer_safeguards"] or NONE_NAMED,
     }
 
 
@@ -62,5 +63,6 @@ def _retention() -> str:
     periods = " ".join(retention.statement() for retention in retentions())
     return (
         f"{periods} The rest stays until your account is erased. "
-        "A legal hold or a restriction suspends these periods, except for exports and the pieces of replies."
+        "A legal hold or a restriction suspends these periods, "
+        "except for exports and the short-lived copies of replies."
     )

@@ -21,6 +21,7 @@ def test_a_sound_installation_has_nothing_to_fix(site, provider):
 
     assert doctor.popen.wait() == 0, doctor.output
     assert "takes writes" in doctor.output
+    assert "set STEADYCHAT_CONTROLLER and STEADYCHAT_PRIVACY_CONTACT" in doctor.output
     assert doctor.output.endswith("Nothing to fix.\n")
 
 

@@ -53,7 +53,7 @@ def test_a_reply_that_passes_the_quota_is_kept_whole_and_then_nothing_is_added(a
         post(owner, b"Hello"),
     ):
         assert error_of(refused) == (400, "over_quota")
-        assert "can take 1 MiB in all" in refused.json()["error"]["message"]
+        assert "can take 1.0 MB in all" in refused.json()["error"]["message"]
     assert not send_message(ada, conversation, "Why?", client_id=key).created
     assert Message.objects.count() == 3
     Client(bob).send()
@@ -64,12 +64,16 @@ def test_a_reply_that_passes_the_quota_is_kept_whole_and_then_nothing_is_added(a
 def test_an_import_is_refused_when_it_is_full(ada, conversation):
     say(ada, conversation, "." * MIB)
 
-    with pytest.raises(ImportRefused, match="can take 1 MiB"):
+    with pytest.raises(ImportRefused, match=r"can take 1\.0 MB"):
         bring(ada, json.dumps([chatgpt(chain(2), current="m1")]).encode())
 
 
 def test_a_file_is_refused_if_it_fits_only_without_its_text(owner):
-    assert error_of(post(owner, b"w" * 600_000)) == (400, "over_quota")
+    refused = post(owner, b"w" * 600_000)
+
+    assert error_of(refused) == (400, "over_quota")
+    advice = "This needs 1.1 MB. The text that is read from a file counts too. Make it smaller"
+    assert advice in refused.json()["error"]["message"]
 
 
 def test_the_check_reads_neither_messages_nor_files(ada, conversation):

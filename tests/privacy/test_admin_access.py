@@ -1,5 +1,7 @@
 """Every page of the admin that touches personal data, as each kind of caller."""
 
+import re
+
 import pytest
 from django.contrib.auth.models import Permission
 from django.utils import timezone
@@ -7,9 +9,11 @@ from django.utils import timezone
 from accounts.models import User
 from privacy.audit import Actor
 from privacy.export.queue import request_export
-from privacy.models import AuditEntry, Channel, Erasure
+from privacy.models import AuditEntry, Channel, Erasure, SubjectRequest
 from tests.harness.client import Client
+from tests.harness.site import ROOT
 from tests.privacy.exporting import build_exports
+from tests.privacy.permits import REASON
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -25,11 +29,16 @@ ON_A_USER = [
     ("hold_user", "get", USER + "holds/", {}),
     ("hold_user", "post", USER + "holds/", {"change": "hold"}),
 ]
+ANSWERING = "export_user erase_user hold_user read_content erase_content"
+OVERSEEING = f"{ANSWERING} consent_reading"
 ELSEWHERE = [
     ("read_content", "get", CONVERSATIONS + "{conversation}/read/", {}),
-    ("view_auditentry", "get", "privacy/auditentry/", {}),
+    (f"view_auditentry {OVERSEEING}", "get", "privacy/auditentry/", {}),
     ("view_erasure erase_user", "get", "privacy/erasure/", {}),
-    ("view_subjectrequest change_subjectrequest", "get", "privacy/subjectrequest/", {}),
+    (f"view_subjectrequest change_subjectrequest {OVERSEEING}", "get", "privacy/subjectrequest/", {}),
+    (f"add_subjectrequest {ANSWERING}", "get", "privacy/subjectrequest/add/", {}),
+    (f"view_user change_user {ANSWERING}", "get", "accounts/user/", {}),
+    ("read_content view_conversation change_conversation", "get", CONVERSATIONS, {}),
 ]
 
 
@@ -112,3 +121,32 @@ def test_e_mail_addresses_have_no_page_of_their_own(client, root):
     client.force_login(root)
 
     assert client.get("/admin/account/emailaddress/").status_code == 404
+
+
+def test_the_permissions_in_the_manual_lead_from_the_front_page_to_every_task(client, visit, clerk, ada):
+    section = (ROOT / "docs/privacy.md").read_text().split("## Get the permissions")[1].split("\n## ")[0]
+    clerk.user_permissions.set(Permission.objects.filter(codename__in=re.findall(r"\| `(\w+)` \|", section)))
+    client.force_login(clerk)
+
+    def follow(*endings):
+        page = client.get("/admin/")
+        for ending in endings:
+            page = client.get(re.search(f'href="(/admin/[^"]*{ending})"', page.text)[1], follow=True)
+            assert page.status_code == 200
+        return page
+
+    def with_reason(page):
+        return client.post(page.request["PATH_INFO"], REASON, follow=True).text
+
+    asked = {"kind": "access", "user": ada.pk, "received_on": timezone.localdate()}
+    client.post(follow("subjectrequest/add/").request["PATH_INFO"], asked)
+    assert SubjectRequest.objects.filter(user=ada, answered_on=None).exists()
+    field = {"app_label": "privacy", "model_name": "subjectrequest", "field_name": "user", "term": "ada"}
+    assert str(ada.pk) in client.get("/admin/autocomplete/", field).text
+    assert 'name="names"' in with_reason(follow("subjectrequest/", "/case/"))
+    assert "A secret" in with_reason(follow("conversation/", "conversation/[^/]+/change/", "read/"))
+    for task in ("export/", "holds/", "erase/"):
+        follow("accounts/user/", f"{ada.pk}/change/", task)
+    follow("auditentry/")
+    assert visit("post", USER + "change/", {"username": "eve"}).status_code == 403
+    assert visit("post", CONVERSATIONS + "{conversation}/delete/", {"post": "yes"}).status_code == 403

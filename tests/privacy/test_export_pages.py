@@ -9,7 +9,8 @@ import pytest
 from django.utils.html import strip_tags
 
 from conversations import actions
-from conversations.models import Conversation, Link, LinkPolicy, Message
+from conversations.models import Conversation, Link, LinkPolicy, Message, ReplySource
+from conversations.sources.references import TITLE_REFERENCE, Reference
 from plumbing.privacy_registry import personal_rules
 from privacy.export.statement import statement
 from tests.privacy.everything import conversation_of, exchange, export_of, fill_every_model, say
@@ -99,3 +100,24 @@ def test_a_link_counts_if_it_opens_and_shows_the_users_words_whoever_made_it(ada
     assert counts() == ["1"]
     LinkPolicy.objects.create(allowed=False)
     assert counts() == []
+
+
+def test_the_overview_leaves_out_empty_kinds_and_says_once_what_is_not_stated(ada):
+    index = pages_of(ada)["index.html"]
+
+    assert ("data/account.json" in index, "data/email_addresses.json" in index) == (True, False)
+    assert index.count("has not stated") == 1
+
+
+def test_a_recalled_conversation_is_named_only_if_the_user_may_read_it(ada, bob):
+    sources = [conversation_of(ada, title="Her plans"), conversation_of(bob, title="His plans")]
+    exchange(ada, conversation_of(ada), "What did I plan?", "A trip")
+    reply = Message.objects.get(role="assistant")
+    reply.parts = []
+    for pk in sources:
+        ReplySource.objects.create(reply=reply, kind="title", source_id=pk)
+        ours = {"steadychat": {TITLE_REFERENCE: str(Reference("title", pk))}}
+        reply.parts += [{"type": "source-url", "sourceId": str(pk), "url": "/", "providerMetadata": ours}]
+    reply.save()
+
+    assert re.findall("Source: <bdi>(.*?)<", "".join(pages_of(ada).values())) == ["Her plans", "[Private]"]

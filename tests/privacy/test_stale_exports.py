@@ -109,7 +109,7 @@ def test_it_is_not_handed_over_before_a_worker_has_noticed_and_the_page_says_why
 
     page = client.get(f"/settings/export/{export.pk}/", follow=True).text
 
-    assert "something in it was deleted or replaced afterwards. It was under “Your messages" in page
+    assert "replaced afterwards. The change was in this part of your data: “Your messages" in page
     assert not default_storage.exists(export.file.name)
 
 

@@ -18,6 +18,7 @@ CHECKS: dict[str, Check] = {
     "Journal": journal.check_journal,
     "Backups": backups.check_backups,
     "Accounts": people.check_administrator,
+    "Privacy": people.check_controller,
     "Proxy": proxy.check_proxy,
     "Model": models.check_configured_model,
     "Providers": models.check_providers,

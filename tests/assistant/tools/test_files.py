@@ -121,7 +121,7 @@ def test_the_model_is_told_of_files_that_pass_a_limit(giving, client, provider, 
 
     made, full, huge, extra = result.split("\n\n")
     assert (made, len(parts_of(message)), Attachment.objects.get().name) == ("Made.", 1, "fits")
-    assert '"full" was not kept. Your messages and files can take 1 MiB' in full
+    assert '"full" was not kept. Your messages and files can take 1.0 MB' in full
     assert '"huge" was not kept. This file is too large' in huge
     assert "first 3 of 4" in extra
 

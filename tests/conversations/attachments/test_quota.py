@@ -15,7 +15,7 @@ def test_a_users_files_fit_their_quota_and_deleting_makes_room(api, ada, bob, se
     upload(api, b"Hello")
 
     assert (error_of(refused), len(stored_files())) == ((400, "over_quota"), 2)
-    assert "1 MiB" in refused.json()["error"]["message"]
+    assert "1.0 MB" in refused.json()["error"]["message"]
     upload(Client(bob))
     api.succeed("DELETE", f"/api/conversations/{conversation}/")
     upload(api)

@@ -1,5 +1,6 @@
 import contextlib
 import io
+import re
 import uuid
 
 import pytest
@@ -14,6 +15,7 @@ from conversations.sources import records
 from conversations.sources.references import Reference, Source
 from conversations.sources.resolving import resolve
 from privacy.audit import COMMAND
+from privacy.auditing.wording import describe
 from privacy.cases.job import work_on_case
 from privacy.erasure.scrub import request_scrub
 from privacy.export.queue import request_export
@@ -201,6 +203,7 @@ def test_an_erasure_takes_the_answer_and_the_title_and_makes_no_title_of_the_add
     assert "Elm St 5" in officer.search("Quokka").text
     entry = AuditEntry.objects.get(action="erase_message")
     assert (entry.actor, entry.subject, entry.detail["message"]) == (officer.user, ada, str(asked.message.pk))
+    assert re.findall("Message|Conversation", describe(entry)) == ["Conversation", "Message"]
 
 
 def test_erasing_instructions_does_not_turn_recall_back_on(officer, ada):
@@ -309,3 +312,13 @@ def test_the_author_and_the_conversation_are_locked_meanwhile(transactional_db, 
         erase_in_a_case(message)
 
     assert locks == [HELD, HELD, FREE]
+
+
+def test_the_trail_says_whose_title_was_erased_after_the_message_that_it_came_from(officer, ada):
+    exchange(ada, conversation_of(ada), "Quokka is in debt", "Noted")
+    officer.search("Quokka")
+    officer.case.findings.update(ticked=True)
+
+    officer.carry_out("erase")
+
+    assert AuditEntry.objects.get(action="erase_title").subject == ada
