@@ -198,12 +198,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "file_kept",
-                    models.BooleanField(
-                        default=False, help_text="It was redacted, which its file cannot be."
-                    ),
-                ),
-                (
                     "case",
                     models.ForeignKey(
                         db_index=False,
