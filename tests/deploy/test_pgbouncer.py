@@ -140,13 +140,13 @@ def test_an_erasure_waits_for_a_backup_only_so_long(pooler, ada, conversation, m
 
 @in_modes("transaction")
 def test_the_search_path_that_pg_dump_leaves_behind_does_no_harm(pooler, ada, conversation):  # noqa: F811
-    write(ada, conversation, "A quokka").delete()
+    write(ada, conversation, "A potoroo").delete()
     with psycopg.connect(pooler.url) as first, psycopg.connect(pooler.url) as second:
         for dump in (first, second):
             dump.execute("SELECT pg_catalog.set_config('search_path', '', false)")
 
     assert index_of(MESSAGES).purge()
-    assert indexes_that_hold("quokka") == set()
+    assert indexes_that_hold("potoroo") == set()
 
 
 @in_modes("transaction")

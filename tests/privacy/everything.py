@@ -11,7 +11,7 @@ from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.files.base import ContentFile
-from django.db import connection
+from django.db import connection, transaction
 from django.test import Client as Browser
 from django.utils import timezone
 
@@ -44,8 +44,9 @@ from tests.privacy.exporting import build_exports
 
 def exchange(user, conversation, question, answer, *, live=False, **options):
     """Does what a worker would. Returns the Sent, whose reply is left in flight if `live`."""
-    sent = send_message(user, conversation, question, **options)
-    (claim,) = leases.claim_sessions(1, only=sent.reply.pk)
+    with transaction.atomic():  # or a real worker may be quicker
+        sent = send_message(user, conversation, question, **options)
+        (claim,) = leases.claim_sessions(1, only=sent.reply.pk)
     model = catalog.find(sent.reply.model, sent.reply.author_id)
     history = PromptBuilder(sent.reply, model).fit(None)
     request = Request(history.messages)

@@ -46,7 +46,7 @@ def test_a_lookup_meets_nothing_that_other_authors_wrote(ada, bob, editor, conve
 
 def test_deleted_text_leaves_the_indexes_bytes_each_time(ada, owner, conversation):
     write(ada, conversation, "A wombat")
-    for word in ("quokka", "echidna", "bandicoot"):
+    for word in ("quozka", "echidna", "bandicoot"):
         write(ada, doomed := owner.conversation(title=word), word)
         assert indexes_that_hold(word) == {source.table for source in SOURCES}
 
@@ -60,28 +60,28 @@ def test_deleted_text_leaves_the_indexes_bytes_each_time(ada, owner, conversatio
 
 
 def test_a_replaced_title_leaves_the_indexes_bytes(owner):
-    conversation = owner.conversation(title="Quokka")
+    conversation = owner.conversation(title="Quozka")
     owner.succeed("PATCH", f"/api/conversations/{conversation}/", {"title": "Wombat"})
 
     purge_indexes()
 
-    assert (indexes_that_hold("quokka"), indexes_that_hold("wombat")) == (
+    assert (indexes_that_hold("quozka"), indexes_that_hold("wombat")) == (
         set(),
         {Conversation._meta.db_table},
     )
 
 
 def test_erased_text_leaves_the_bytes_and_the_rest_is_still_found(ada, bob, editor, conversation):
-    write(ada, conversation, "A quokka")
+    write(ada, conversation, "A quozka")
     named = write(bob, conversation, "A bandicoot")
     write(bob, conversation, "A wombat")
-    assert indexes_that_hold("quokka") == indexes_that_hold("bandicoot") == {MESSAGES.table}
+    assert indexes_that_hold("quozka") == indexes_that_hold("bandicoot") == {MESSAGES.table}
 
     erase_in_a_case(named)
     finish_deleting()
     assert indexes_that_hold("bandicoot") == places_that_hold("ndicoot") == set()
     erase_user(ada.pk, COMMAND)
-    assert indexes_that_hold("quokka") == places_that_hold("okka") == set()
+    assert indexes_that_hold("quozka") == places_that_hold("ozka") == set()
 
     assert found("a") == ["A wombat"]
 
@@ -141,7 +141,7 @@ def test_the_index_outlives_more_purges_than_fts5_has_levels_for(ada, conversati
 
 @pytest.mark.postgres
 def test_an_erasure_that_cannot_rebuild_the_index_says_so(ada, conversation, monkeypatch):
-    message = write(ada, conversation, "A quokka")
+    message = write(ada, conversation, "A quozka")
     monkeypatch.setattr(postgresql, "PATIENCE_SECONDS", 0.1)
 
     with psycopg.connect(connection.connection.info.dsn) as backup:
@@ -151,7 +151,7 @@ def test_an_erasure_that_cannot_rebuild_the_index_says_so(ada, conversation, mon
             scrub()
     purge_indexes()
 
-    assert indexes_that_hold("quokka") == set()
+    assert indexes_that_hold("quozka") == set()
 
 
 @pytest.mark.postgres
