@@ -6,7 +6,7 @@ import re
 import zipfile
 
 from extraction import limits, refusals
-from extraction.content import Content
+from extraction.content import Content, File
 
 IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftypavi[fs]", re.DOTALL
@@ -19,17 +19,10 @@ PDF = re.compile(
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read(data: bytes, reader: str = "") -> Content:
-    """`reader` names a module here, in place of the one for the file's kind."""
-    try:
-        content: Content = importlib.import_module(f"{__package__}.{reader or _kind(data)}").read(data)
-    except (refusals.FileRefused, ImportError):
-        raise
-    except MemoryError:
-        raise refusals.too_much_memory() from None
-    except Exception:  # on a broken file these libraries raise anything at all
-        raise refusals.damaged() from None
-    if not (content.text.strip() or content.picture):
+def read(file: File) -> Content:
+    with refusals.for_any_failure():
+        content: Content = importlib.import_module(f"extraction.readers.{_kind(file.data)}").read(file)
+    if not (any(block.markdown.strip() for block in content.blocks) or content.pictures):
         raise refusals.empty()
     return content
 

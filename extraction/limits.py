@@ -3,12 +3,14 @@
 MIB = 2**20
 
 TEXT_CHARACTERS = 2_000_000
+BLOCKS = 100_000
 UNPACKED_BYTES = 200 * MIB
 PIXELS = 120_000_000
 
 # An image as a model gets it. Anthropic's are the lowest: 2000 px once there are many, and 5 MB as Base64.
 PICTURE_EDGE = 2000
 PICTURE_BYTES = 3 * MIB
+PICTURE_PIECES = 10  # of a very tall or wide image, or of one with several pages
 
 SHARED_COPY_BYTES = 50 * MIB  # past this, other members get the model's picture or text
 NESTED_FILES = 8  # a file that lies deeper within a document is emptied in the copy

@@ -1,22 +1,46 @@
-"""Reads the file on standard input. Answers with a line of JSON, and after it the picture if there is one."""
+"""The child process. It has the file on standard input, and answers on standard output in MessagePack."""
 
-import json
 import sys
+from collections.abc import Callable
 
-from extraction import refusals
-from extraction.kinds import read
-from plumbing.text import clean_text
+import msgspec
+
+from extraction import kinds, layout, refusals
+from extraction.answers import Reading, Refusal, Request
+from extraction.content import File
 
 
-def main(reader: str) -> None:
-    sys.modules["numpy"] = None  # type: ignore[assignment]  # openpyxl would load it, threads and all
+def read(request: str) -> None:
+    def reading() -> Reading:
+        content = kinds.read(_file(request))
+        text, outline = layout.lay_out(content.blocks)
+        left_out, pictures = dict(content.left_out), list(content.pictures)
+        return Reading(content.media_type, text, outline, left_out, content.encoding, pictures)
+
+    _answer(reading)
+
+
+def copy_image() -> None:
+    from extraction.copies import image
+
+    _answer(lambda: image.copy(sys.stdin.buffer.read()))
+
+
+def copy_document() -> None:
+    from extraction.copies import document
+
+    _answer(lambda: document.copy(sys.stdin.buffer.read()))
+
+
+def _file(request: str) -> File:
+    asked = msgspec.json.decode(request, type=Request)
+    return File(sys.stdin.buffer.read(), asked.name, asked.languages, asked.encoding)
+
+
+def _answer(work: Callable[[], object]) -> None:
     try:
-        content = read(sys.stdin.buffer.read(), reader)
+        with refusals.for_any_failure():
+            answer = work()
     except refusals.FileRefused as refusal:
-        answer, picture = refusal.as_json(), b""
-    else:
-        answer, picture = (
-            {"media_type": content.media_type, "text": clean_text(content.text)},
-            content.picture,
-        )
-    sys.stdout.buffer.write(json.dumps(answer).encode() + b"\n" + picture)
+        answer = Refusal(**refusal.as_json())
+    sys.stdout.buffer.write(msgspec.msgpack.encode(answer))

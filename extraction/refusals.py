@@ -1,11 +1,26 @@
 """Why a file cannot be attached, in words that say what to do about it."""
 
+import contextlib
+from collections.abc import Iterator
+
 from extraction import limits
 from plumbing.errors import DomainError
 
 
 class FileRefused(DomainError):
     pass
+
+
+@contextlib.contextmanager
+def for_any_failure() -> Iterator[None]:
+    try:
+        yield
+    except (FileRefused, ImportError):
+        raise
+    except MemoryError:
+        raise too_much_memory() from None
+    except Exception:  # on a broken file these libraries raise anything at all
+        raise damaged() from None
 
 
 def too_large(reason: str) -> FileRefused:

@@ -1,21 +1,24 @@
 """Has a file read by a process of its own, so that no file can take more than its share or stall a reply."""
 
 import contextlib
-import json
 import subprocess
 import threading
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, TypeVar
 from uuid import UUID
 from weakref import WeakValueDictionary
+
+import msgspec
 
 from conversations.attachments import limits
 from extraction import limits as reading_limits
 from extraction import refusals
-from extraction.content import Content
+from extraction.answers import Copy, Reading, Refusal, Request
 from plumbing import child
 from plumbing.confine import Ending, Limits
 from plumbing.errors import Unavailable
+
+Answer = TypeVar("Answer", Reading, Copy)
 
 NICENESS = 3  # behind live replies, but not so far that a busy machine uses up the time limit
 
@@ -24,31 +27,31 @@ _turns: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
 _turns_lock = threading.Lock()
 
 
-def read(file: IO[bytes], user: UUID) -> Content:
+def read(file: IO[bytes], user: UUID, request: Request) -> Reading:
     """Blocks its thread. The file must be one on disk."""
-    return _ask(file, user)
+    return _ask(file, user, Reading, "read", msgspec.json.encode(request).decode())
 
 
-def copy_image(file: IO[bytes], user: UUID) -> Content:
-    """Like `read`, but the picture is the whole image in its own format, without metadata."""
-    return _ask(file, user, "image_copy")
+def copy_image(file: IO[bytes], user: UUID) -> Copy:
+    """The whole image in its own format, without metadata."""
+    return _ask(file, user, Copy, "copy_image")
 
 
-def copy_document(file: IO[bytes], user: UUID) -> bytes:
-    """The PDF, DOCX or XLSX file without the metadata of its photos."""
-    return _ask(file, user, "document_copy").picture
+def copy_document(file: IO[bytes], user: UUID) -> Copy:
+    """The document without the metadata of its photos."""
+    return _ask(file, user, Copy, "copy_document")
 
 
-def _ask(file: IO[bytes], user: UUID, reader: str = "") -> Content:
+def _ask(file: IO[bytes], user: UUID, kind: type[Answer], function: str, *arguments: str) -> Answer:
     file.seek(0)
     with _turns_lock:
         turn = _turns.setdefault(user, threading.Semaphore())
     with _holding(turn), _holding(_readers):
-        header, _, picture = _run(file, reader).partition(b"\n")
-    answer = json.loads(header)
-    if "code" in answer:
-        raise refusals.FileRefused(**answer)
-    return Content(**answer, picture=picture)
+        output = _run(file, function, *arguments)
+    answer: Answer | Refusal = msgspec.msgpack.decode(output, type=kind | Refusal)
+    if isinstance(answer, Refusal):
+        raise refusals.FileRefused(answer.code, answer.message)
+    return answer
 
 
 @contextlib.contextmanager
@@ -61,7 +64,7 @@ def _holding(place: threading.Semaphore) -> Iterator[None]:
         place.release()
 
 
-def _run(file: IO[bytes], reader: str) -> bytes:
+def _run(file: IO[bytes], function: str, *arguments: str) -> bytes:
     confined = Limits(
         Ending.ALARM,
         niceness=NICENESS,
@@ -70,7 +73,7 @@ def _run(file: IO[bytes], reader: str) -> bytes:
         core_dump=False,
     )
     try:
-        return child.read_output("extraction.process.main", reader, limits=confined, stdin=file)
+        return child.read_output(f"extraction.process.{function}", *arguments, limits=confined, stdin=file)
     except subprocess.TimeoutExpired:
         raise refusals.too_slow() from None
     except subprocess.CalledProcessError as error:

@@ -11,7 +11,7 @@ from conversations import access
 from conversations.attachments import actions, reading, upload
 from conversations.models import Attachment, Message
 from conversations.storage import quota
-from extraction.content import Content
+from extraction.answers import Reading, Request
 from extraction.refusals import FileRefused
 from plumbing.database import release_connection
 from plumbing.errors import Invalid
@@ -27,21 +27,21 @@ def add_file(reply: Message, name: str, data: bytes) -> Part:
         file.write(data)
         content = _read(file, reply.author_id)
     attachment = _record(reply, name, len(data), content)
-    upload.store(attachment, io.BytesIO(data), content.picture)
+    upload.store(attachment, io.BytesIO(data), b"".join(content.pictures))
     return _part_of(attachment)
 
 
-def _read(file: IO[bytes], user: UUID) -> Content:
+def _read(file: IO[bytes], user: UUID) -> Reading:
     """What we cannot read, such as a ZIP file, can still be downloaded."""
     release_connection()
     try:
-        return reading.read(file, user)
+        return reading.read(file, user, Request())
     except FileRefused:
-        return Content("application/octet-stream")
+        return Reading("application/octet-stream")
 
 
 @transaction.atomic
-def _record(reply: Message, name: str, size: int, content: Content) -> Attachment:
+def _record(reply: Message, name: str, size: int, content: Reading) -> Attachment:
     """An ending takes the conversation's lock too, so no file arrives after `drop_unshown`."""
     member = access.lock(reply.author, reply.conversation_id)
     if not StreamSession.objects.unfinished().filter(pk=reply.pk).exists():

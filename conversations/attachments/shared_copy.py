@@ -77,12 +77,12 @@ def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
     with default_storage.open(str(attachment.file.name)) as original, tempfile.TemporaryFile() as file:
         shutil.copyfileobj(original, file)
         if not attachment.is_image:
-            return attachment.media_type, reading.copy_document(file, reader)
+            return attachment.media_type, reading.copy_document(file, reader).data
         try:
             copy = reading.copy_image(file, reader)
         except refusals.FileRefused:  # too large to draw again, or broken after its first frame
             return actions.picture_of(attachment)
-    return copy.media_type, copy.picture
+    return copy.media_type, copy.data
 
 
 def _store(name: str, content: bytes) -> None:

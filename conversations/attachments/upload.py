@@ -15,7 +15,7 @@ from conversations.attachments import discarding, limits, names, reading
 from conversations.models import Attachment, Message
 from conversations.storage import quota
 from extraction import refusals
-from extraction.content import Content
+from extraction.answers import Reading, Request
 from plumbing.database import release_connection
 from plumbing.errors import TooMany, Unavailable
 
@@ -29,9 +29,9 @@ def upload(user: User, name: str, body: IO[bytes]) -> Attachment:
         shutil.copyfileobj(body, file)
         size = file.tell()
         check_size(size)
-        content = reading.read(file, user.pk)
+        content = reading.read(file, user.pk, Request(names.tidy(name)))
         attachment = _record(user, name, size, content)
-        store(attachment, file, content.picture)
+        store(attachment, file, b"".join(content.pictures))
     return attachment
 
 
@@ -52,14 +52,14 @@ def _require_room(user: User, size: int = 1) -> None:
 
 
 @transaction.atomic
-def _record(user: User, name: str, size: int, content: Content) -> Attachment:
+def _record(user: User, name: str, size: int, content: Reading) -> Attachment:
     access.lock_user(user)
     _require_room(user, size + len(content.text.encode()))
     return create_row(user, name, size, content)
 
 
 def create_row(
-    user: User, name: str, size: int, content: Content, message: Message | None = None
+    user: User, name: str, size: int, content: Reading, message: Message | None = None
 ) -> Attachment:
     """Before the file is stored, so that no crash leaves one that nothing leads to."""
     name = names.tidy(name)[-limits.NAME_CHARACTERS :]
@@ -67,7 +67,7 @@ def create_row(
         user=user, message=message, name=name, size=size, media_type=content.media_type, text=content.text
     )
     attachment.file = stored = attachment.file.field.generate_filename(attachment, name)
-    attachment.picture = discarding.picture_name(stored) if content.picture else ""
+    attachment.picture = discarding.picture_name(stored) if content.pictures else ""
     attachment.save(force_insert=True)
     return attachment
 

@@ -11,9 +11,9 @@ from pypdf.generic import ArrayObject, NameObject, TextStringObject
 
 from conversations.attachments import limits
 from extraction import limits as reading_limits
-from extraction.kinds import read
 from extraction.refusals import FileRefused
 from tests.conversations.attachments import samples
+from tests.extraction.reading import read, text_of
 
 OLD_OFFICE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
 
@@ -27,7 +27,7 @@ def paragraph(text):
 
 
 def test_a_pdf_is_read_by_page_and_says_which_pages_have_no_text():
-    lines = read(samples.pdf("Première page", "")).text.splitlines()
+    lines = text_of(samples.pdf("Première page", "")).splitlines()
 
     assert lines[:3] == ["[Page 1]", "Première page", "[Page 2]"]
     assert "no text" in lines[3]
@@ -37,11 +37,11 @@ def test_a_pdf_is_read_by_page_and_says_which_pages_have_no_text():
 def test_a_pdf_that_opens_without_a_password_is_read(algorithm):
     locked = samples.pdf("Open", user_password="", owner_password="owner", algorithm=algorithm)
 
-    assert read(locked).text == "[Page 1]\nOpen"
+    assert text_of(locked) == "[Page 1]\nOpen"
 
 
 def test_stray_bytes_round_a_pdf_are_ignored_and_text_that_mentions_one_is_text():
-    assert read(b"\xef\xbb\xbf\r\n" + samples.pdf("Hi") + b"\0\0").text == "[Page 1]\nHi"
+    assert text_of(b"\xef\xbb\xbf\r\n" + samples.pdf("Hi") + b"\0\0") == "[Page 1]\nHi"
     assert read(b'MARK = "%PDF-1.7"\n').media_type == "text/plain"
 
 
@@ -51,7 +51,7 @@ def test_what_was_filled_into_a_pdf_form_is_read():
     fields = ArrayObject([writer._add_object(field)])
     writer.root_object[NameObject("/AcroForm")] = samples.dictionary(Fields=fields)
 
-    assert read(samples.saved(writer.write)).text.endswith("[Form fields]\nsurname: Lovelace")
+    assert text_of(samples.saved(writer.write)).endswith("[Form fields]\nsurname: Lovelace")
 
 
 def test_a_word_document_keeps_its_order_headings_lists_tables_and_margins():
@@ -66,7 +66,7 @@ def test_a_word_document_keeps_its_order_headings_lists_tables_and_margins():
     table.cell(0, 2).text, table.cell(1, 0).text, table.cell(1, 2).text = "Price", "Tea|pot", "5"
     document.add_comment(document.add_paragraph("The\tend").runs, "Really?")
 
-    assert read(samples.saved(document.save)).text.splitlines() == [
+    assert text_of(samples.saved(document.save)).splitlines() == [
         *("[Header] Confidential", "## Terms", "1. Pay", "- soon", "2. Deliver"),
         *("| Item |  | Price |", "| Tea\\|pot |  | 5 |"),
         *("The\tend[comment 1]", "[comment 1]: Really?", "[Footer] Acme Ltd"),
@@ -83,7 +83,7 @@ def test_a_word_document_reads_with_its_changes_accepted_and_its_notes_and_boxes
     )
     notes = f'<w:footnote w:id="0"/><w:footnote w:id="7">{paragraph("In euros")}</w:footnote>'
 
-    text = read(samples.word_of_xml(document=body, footnotes=notes)).text
+    text = text_of(samples.word_of_xml(document=body, footnotes=notes))
 
     assert text.splitlines() == ["Pay 6[footnote 1]", "Controlled", "Boxed", "[footnote 1]: In euros"]
 
@@ -101,7 +101,7 @@ def test_clauses_have_the_numbers_that_word_shows():
         item(*place, run("x")) for place in ((1, 0), (1, 1), (1, 1), (1, 0), (1, 1), (2, 0), (2, 0))
     )
 
-    text = read(samples.word_of_xml(document=body, numbering=numbering)).text
+    text = text_of(samples.word_of_xml(document=body, numbering=numbering))
 
     assert text.split()[::2] == ["I.", "I(a)", "I(b)", "II.", "II(a)", "IX.", "X."]
 
@@ -113,7 +113,7 @@ def test_a_workbook_gives_each_sheet_as_csv_with_values_as_people_mean_them():
     book["Sales"]["A4"].number_format, book["Sales"]["B4"].number_format = "0.0%", "00000"
     book["Old"].sheet_state = "hidden"
 
-    assert read(samples.saved(book.save)).text.splitlines() == [
+    assert text_of(samples.saved(book.save)).splitlines() == [
         *("[Sheet: Sales]", '"a,b",,TRUE', "2024-03-15,2024-03-15 09:30:00,0.3", "7.5%,00501,=A4*2"),
         *("[Sheet: Old, hidden]", "0"),
     ]
@@ -125,7 +125,7 @@ def test_a_formula_gives_its_saved_result_and_a_wrong_stated_size_hides_nothing(
     sheet = re.sub(r"<v ?/>|<v></v>", "<v>2</v>", entries["xl/worksheets/sheet1.xml"], count=1)
     entries["xl/worksheets/sheet1.xml"] = sheet.replace("A1:C2", "A1").replace('r="C1"', 'r="C1" t="str"')
 
-    assert read(samples.archive(entries)).text == "[Sheet: A]\n1,2\n3"
+    assert text_of(samples.archive(entries)) == "[Sheet: A]\n1,2\n3"
 
 
 REFUSED = {
@@ -167,7 +167,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(cause):
 def test_too_much_text_is_refused_and_never_cut(monkeypatch, make):
     monkeypatch.setattr(reading_limits, "TEXT_CHARACTERS", 100)
 
-    assert "x" * 80 in read(make("x" * 80)).text
+    assert "x" * 80 in text_of(make("x" * 80))
     with pytest.raises(FileRefused, match="more than 100 characters"):
         read(make("x" * 101))
 

@@ -5,13 +5,13 @@ import pytest
 from PIL import ExifTags, Image
 
 from extraction import limits as reading_limits
-from extraction.kinds import read
 from extraction.refusals import FileRefused
 from tests.conversations.attachments import samples
+from tests.extraction.reading import read
 
 
 def picture(content):
-    return Image.open(io.BytesIO(read(content).picture))
+    return Image.open(io.BytesIO(read(content).pictures[0]))
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"])
@@ -30,7 +30,7 @@ def test_a_photo_is_turned_upright_scaled_and_stripped_of_what_the_camera_noted(
     content = samples.image(kind, (4000, 100), exif=exif, comment="quokka")
 
     assert picture(content).size == (50, reading_limits.PICTURE_EDGE)
-    assert (b"quokka" in content, b"quokka" in read(content).picture) == (True, False)
+    assert (b"quokka" in content, b"quokka" in read(content).pictures[0]) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_every_colour_mode_looks_as_it_does_on_a_white_page(kind, mode, colour, 
 def test_a_picture_that_is_too_heavy_as_png_becomes_a_jpeg():
     noise = Image.frombytes("RGB", (1100, 1100), random.Random(1).randbytes(3 * 1100**2))
 
-    heavy = read(samples.saved(noise.save, "BMP")).picture
+    heavy = read(samples.saved(noise.save, "BMP")).pictures[0]
 
     assert (heavy[:2], len(heavy) <= reading_limits.PICTURE_BYTES) == (b"\xff\xd8", True)
 

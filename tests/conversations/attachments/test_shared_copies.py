@@ -7,11 +7,12 @@ from PIL import ExifTags, Image, ImageCms, ImageSequence, PngImagePlugin
 
 from conversations.actions import delete_conversation
 from conversations.attachments import names, reading
-from extraction.kinds import read
+from extraction.copies import image as image_copy
 from plumbing.errors import DomainError
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import body_of, send, stored_files, upload
 from tests.conversations.test_download import read as read_download
+from tests.extraction.reading import read
 from tests.harness.client import Client
 from tests.privacy.everything import export_of
 
@@ -39,7 +40,7 @@ def photo(kind="JPEG", orientation=6, **options):
 
 
 def copy_of(content):
-    return Image.open(io.BytesIO(read(content, "image_copy").picture))
+    return Image.open(io.BytesIO(image_copy.copy(content).data))
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "MPO", "GIF", "WEBP", "BMP", "TIFF", "AVIF"])
@@ -47,12 +48,12 @@ def test_a_copy_has_the_format_and_size_of_the_image_and_none_of_its_notes(kind)
     preview = {"save_all": True, "append_images": [Image.new("RGB", (8, 8))]} if kind == "MPO" else {}
     content = photo(kind, **preview)
 
-    copy = read(content, "image_copy")
+    copy = image_copy.copy(content)
 
-    image = Image.open(io.BytesIO(copy.picture))
+    image = Image.open(io.BytesIO(copy.data))
     pixels, exif = image.convert("RGB"), image.getexif()
     assert copy.media_type == read(content).media_type == image.get_format_mimetype()
-    assert SECRET not in copy.picture + repr(image.info).encode()
+    assert SECRET not in copy.data + repr(image.info).encode()
     assert not exif.keys() & {ExifTags.IFD.GPSInfo, ExifTags.Base.Orientation}
     assert image.size == ((2100, 32) if kind in ("GIF", "BMP") else (32, 2100))
     assert pixels.getpixel((0, 0)) == pytest.approx(RED, abs=5)
@@ -107,8 +108,8 @@ def test_only_the_uploader_gets_the_original(transactional_db, api, ada, bob, co
 
     for url in (file["url"], edited["url"]):
         response = his.request("GET", url)
-        assert body_of(response) == read(content, "image_copy").picture
-        assert response["Content-Length"] == str(len(read(content, "image_copy").picture))
+        assert body_of(response) == image_copy.copy(content).data
+        assert response["Content-Length"] == str(len(image_copy.copy(content).data))
         assert response["Content-Type"] == "image/jpeg"
         assert response["Content-Disposition"] == 'inline; filename="walk.jpg"'
         assert body_of(api.request("GET", url)) == content
@@ -140,7 +141,7 @@ def test_an_image_that_cannot_be_drawn_again_is_given_as_the_models_picture(api,
 
     response = Client(bob).request("GET", file["url"])
 
-    assert body_of(response) == read(cut_off).picture
+    assert body_of(response) == read(cut_off).pictures[0]
     assert response["Content-Type"] == "image/png"
     assert response["Content-Disposition"] == 'inline; filename="wave.png"'
 

@@ -18,10 +18,11 @@ from pypdf.generic import ArrayObject, NameObject, NumberObject, StreamObject
 from conversations.actions import delete_conversation
 from conversations.attachments import reading
 from extraction import limits, refusals
-from extraction.kinds import read
+from extraction.copies import document as document_copy
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.samples import dictionary
 from tests.conversations.attachments.uploading import body_of, send, stored_files, upload
+from tests.extraction.reading import read, text_of
 from tests.harness.client import Client
 
 SECRET = b"quokka"
@@ -44,7 +45,7 @@ def look_of(content):
 
 
 def copy_of(content):
-    return read(content, "document_copy").picture
+    return document_copy.copy(content).data
 
 
 def part_after_copy(part):
@@ -204,7 +205,7 @@ def test_a_pdf_has_other_places_for_a_photo_and_its_notes():
     document, bare = PdfReader(io.BytesIO(copy)), part_after_copy(photo())
     assert SECRET not in copy
     assert bare in document.pages[0].get_contents().get_data()
-    assert (document.attachments["walk.jpg"], read(copy).text) == ([bare], "[Page 1]\nHello")
+    assert (document.attachments["walk.jpg"], text_of(copy)) == ([bare], "[Page 1]\nHello")
 
 
 def test_a_photo_that_an_edit_removed_from_a_pdf_is_left_behind():

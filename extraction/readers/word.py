@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from extraction import refusals
-from extraction.content import Content, joined
-from extraction.word_lists import Lists
-from extraction.word_parts import children, parts, setting
+from extraction.content import Block, Content, File, collect
+from extraction.readers.word_lists import Lists
+from extraction.readers.word_parts import children, parts, setting
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -21,12 +21,12 @@ NOTES = ("footnote", "endnote", "comment")
 UNREAD = {"pPr", "rPr", "del", "moveFrom", "Fallback", "rt"}
 
 
-def read(data: bytes) -> Content:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    text = joined(Document(archive).lines())
+def read(file: File) -> Content:
+    archive = zipfile.ZipFile(io.BytesIO(file.data))
+    text = "\n".join(Document(archive).lines())
     if not text and any("media/" in name for name in archive.namelist()):
         raise refusals.scanned("document")
-    return Content(MEDIA_TYPE, text)
+    return Content(MEDIA_TYPE, collect([Block(text)]))
 
 
 class Document:

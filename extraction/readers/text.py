@@ -1,11 +1,11 @@
 """Text, code and CSV. HTML and SVG are text too, and are served as nothing else."""
 
 from extraction import refusals
-from extraction.content import Content, joined
+from extraction.content import Block, Content, File, collect
 from extraction.decoding import decode
 
 
-def read(data: bytes) -> Content:
-    if (text := decode(data)) is None:
+def read(file: File) -> Content:
+    if (text := decode(file.data)) is None:
         raise refusals.unsupported()
-    return Content("text/plain", joined([text]))
+    return Content("text/plain", collect([Block(text)]))

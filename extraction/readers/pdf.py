@@ -7,16 +7,16 @@ from pypdf import PdfReader
 from pypdf.errors import LimitReachedError
 
 from extraction import refusals
-from extraction.content import Content, joined
+from extraction.content import Block, Content, File, collect
 
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 # So that a model does not take a partly scanned document for the whole of it.
 NO_TEXT = "[This page has no text that could be read. It may be blank or scanned.]"
 
 
-def read(data: bytes) -> Content:
+def read(file: File) -> Content:
     try:
-        return Content("application/pdf", joined(_lines(opened(data))))
+        return Content("application/pdf", collect([Block("\n".join(_lines(opened(file.data))))]))
     except LimitReachedError:
         raise refusals.too_large("a part of it unpacks to more than can be read") from None
 

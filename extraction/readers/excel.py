@@ -11,15 +11,15 @@ from typing import Any
 
 from openpyxl import load_workbook
 
-from extraction.content import Content, joined
+from extraction.content import Block, Content, File, collect
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 BARE_FORMULA = re.compile(rb"</(\w+:)?f>(?!\s*<(\w+:)?v>[^<])")
 LITERAL = re.compile(r'"[^"]*"|\\.')  # in a number format
 
 
-def read(data: bytes) -> Content:
-    return Content(MEDIA_TYPE, joined(_lines(data)))
+def read(file: File) -> Content:
+    return Content(MEDIA_TYPE, collect([Block("\n".join(_lines(file.data)))]))
 
 
 def _lines(data: bytes) -> Iterator[str]:

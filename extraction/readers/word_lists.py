@@ -5,7 +5,7 @@ import zipfile
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from extraction.word_parts import parts, setting
+from extraction.readers.word_parts import parts, setting
 
 STYLE_DEPTH = 10
 ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}

@@ -5,7 +5,7 @@ import io
 from PIL import Image, ImageOps
 
 from extraction import limits, refusals
-from extraction.content import Content
+from extraction.content import Content, File
 
 FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]
 JPEG_QUALITIES = (88, 70, 40)
@@ -13,14 +13,14 @@ JPEG_QUALITIES = (88, 70, 40)
 Image.MAX_IMAGE_PIXELS = None  # `read` has its own limit
 
 
-def read(data: bytes) -> Content:
-    image = Image.open(io.BytesIO(data), formats=FORMATS)
+def read(file: File) -> Content:
+    image = Image.open(io.BytesIO(file.data), formats=FORMATS)
     if image.width * image.height > limits.PIXELS:
         raise refusals.too_large(f"an image can have at most {limits.PIXELS // 10**6} million pixels")
     if image.format == "TIFF" and getattr(image, "is_animated", False):
         raise refusals.unsupported("It is a TIFF with several pages: attach each page as an image.")
     kind = "jpeg" if image.format == "MPO" else str(image.format).lower()  # a camera's JPEG with extras
-    return Content(f"image/{kind}", picture=_encoded(_flattened(_fitted(image)), lossless=kind != "jpeg"))
+    return Content(f"image/{kind}", pictures=[_encoded(_flattened(_fitted(image)), lossless=kind != "jpeg")])
 
 
 def _fitted(image: Image.Image) -> Image.Image:

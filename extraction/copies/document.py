@@ -10,8 +10,8 @@ import re
 import zipfile
 
 from extraction import kinds, limits, refusals
-from extraction.content import Content
-from extraction.photo_notes import without_notes
+from extraction.answers import Copy
+from extraction.copies.photo_notes import without_notes
 from plumbing.patterns import run_of
 
 GZIP, ZIP = b"\x1f\x8b\x08", b"PK\x03\x04"
@@ -20,11 +20,11 @@ DATA_URL = re.compile(rf"(data:image/[\w+.-]+;base64,)({BASE64})".encode())
 CHARACTER_REFERENCE = re.compile(rb"&#\w+;")
 
 
-def read(data: bytes) -> Content:
-    copy = _copy(data)
-    if len(copy) > limits.SHARED_COPY_BYTES:
+def copy(data: bytes) -> Copy:
+    bare = _copy(data)
+    if len(bare) > limits.SHARED_COPY_BYTES:
         raise refusals.too_large("its copy is over the limit")
-    return Content("application/octet-stream", picture=copy)
+    return Copy(bare)
 
 
 def _copy(data: bytes, depth: int = 0) -> bytes:
@@ -34,7 +34,7 @@ def _copy(data: bytes, depth: int = 0) -> bytes:
         drawing = gzip.decompress(data)
         return data if (copy := _copy_inner(drawing, depth)) == drawing else gzip.compress(copy)
     if kinds.PDF.match(data):
-        from extraction.pdf_copy import copy_pdf  # only the library for this kind is loaded
+        from extraction.copies.pdf import copy_pdf  # only the library for this kind is loaded
 
         return copy_pdf(data, lambda file: _copy_inner(file, depth))
     if b"<svg" in data[:4096]:

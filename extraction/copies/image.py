@@ -8,8 +8,8 @@ from typing import Any
 from PIL import Image, ImageCms, ImageOps
 
 from extraction import limits, refusals
-from extraction.content import Content
-from extraction.image import FORMATS
+from extraction.answers import Copy
+from extraction.readers.image import FORMATS
 
 ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")  # a JPEG's further pictures are previews and depth maps
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -21,7 +21,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def read(data: bytes) -> Content:
+def copy(data: bytes) -> Copy:
     image = Image.open(io.BytesIO(data), formats=FORMATS)
     kind = "JPEG" if image.format == "MPO" else str(image.format)
     options = dict(OPTIONS.get(kind, {}))
@@ -34,7 +34,7 @@ def read(data: bytes) -> Content:
     first.save(output := io.BytesIO(), kind, **options)
     if output.tell() > limits.SHARED_COPY_BYTES:
         raise refusals.too_large("its copy is over the limit")
-    return Content(f"image/{kind.lower()}", picture=output.getvalue())
+    return Copy(output.getvalue(), f"image/{kind.lower()}")
 
 
 def _animate(image: Any, options: dict[str, Any]) -> Image.Image:

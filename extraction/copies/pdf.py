@@ -18,8 +18,8 @@ from pypdf.generic import (
     StreamObject,
 )
 
-from extraction.pdf import opened
-from extraction.photo_notes import without_notes
+from extraction import refusals
+from extraction.copies.photo_notes import without_notes
 
 CLONE_DEPTH = 200_000  # pypdf follows a link from each page to the next by recursion
 PHOTO_FILTERS = ("/DCTDecode", "/JPXDecode")
@@ -38,7 +38,7 @@ PHOTO_XMP = re.compile(rb"ns\.adobe\.com/exif/|iptc\.org/std/|photoshop:City|GPS
 
 def copy_pdf(data: bytes, copy_file: Callable[[bytes], bytes]) -> bytes:
     """`copy_file` is for the files that are attached to it."""
-    document, changed, in_use = opened(data), False, 0
+    document, changed, in_use = _opened(data), False, 0
     for each in list(_dictionaries(document)):
         changed |= _drop_notes(each)
         if isinstance(each, StreamObject):
@@ -165,3 +165,14 @@ def _written(document: PdfReader) -> bytes:
         writer.encrypt("", secrets.token_hex(), permissions_flag=allowed, algorithm="AES-256")
     writer.write(output := io.BytesIO())
     return output.getvalue()
+
+
+def _opened(data: bytes) -> PdfReader:
+    """Many have a password only against printing or changes, and open without one."""
+    try:
+        document = PdfReader(io.BytesIO(data))
+    except NotImplementedError:  # encrypted for a certificate
+        raise refusals.encrypted() from None
+    if document.is_encrypted and not document.decrypt(""):
+        raise refusals.encrypted()
+    return document
