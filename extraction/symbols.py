@@ -10,7 +10,7 @@ FONT = re.compile(
     r"(?:[a-z]{6}\+)?(symbol|webdings|wingdings)[ -]?([23]?)(?:[ ,-]?(?:mt|regular|bold|italic))*"
 )
 # Unicode has a rare sign for each of these fonts' boxes. A model knows the usual ones.
-BOXES = str.maketrans(dict.fromkeys("🞎🞏🞐❑❒◻", UNTICKED) | dict.fromkeys("🗷⌧⮽🗵", TICKED) | {"🗹": "☑"})
+BOXES = str.maketrans(dict.fromkeys("🞎🞏🞐❑❒◻□", UNTICKED) | dict.fromkeys("🗷⌧⮽🗵", TICKED) | {"🗹": "☑"})
 
 
 def translate(text: str, font: str) -> str:
