@@ -1,5 +1,7 @@
 """The encodings that a user may pick from, and the one that Windows uses for each language."""
 
+from collections.abc import Sequence
+
 CHOICES: dict[str, str] = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16-le": "Unicode (UTF-16)",
@@ -37,5 +39,37 @@ CHOICES: dict[str, str] = {
     "iso2022_jp_2": "Japanese (JIS)",
     "cp949": "Korean",
     "gb18030": "Simplified Chinese",
-    "big5hkscs": "Traditional Chinese",
+    "cp950": "Traditional Chinese",
 }
+
+WESTERN = "cp1252"  # also for every language that is not listed below
+LANGUAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq tk sr-latn",
+    "cp1251": "ba be bg kk ky mk mn ru sah sr tg tt uk az-cyrl bs-cyrl uz-cyrl",
+    "cp1253": "el",
+    "cp1254": "az tr uz",
+    "cp1255": "he yi",
+    "cp1256": "ar ckb fa prs ps sd ug ur ku-arab pa-arab",
+    "cp1257": "et lt lv",
+    "cp1258": "vi",
+    "cp874": "th",
+    "cp932": "ja",
+    "cp949": "ko",
+    "gb18030": "zh",
+    "cp950": "yue zh-hant zh-hk zh-mo zh-tw",
+}
+CODE_PAGES = {language: page for page, languages in LANGUAGES.items() for language in languages.split()}
+
+
+def code_pages(languages: Sequence[str]) -> list[str]:
+    """Those that Excel saves in for these languages, the likeliest first."""
+    pages: dict[str, str] = {}
+    for tag in languages:
+        language, *variant = tag.lower().split("-")
+        # Browsers add "en" to everybody's list, and "zh" after "zh-TW". Neither says more about the user.
+        if pages and (language == "en" or (language in pages and not variant)):
+            continue
+        key = "-".join([language, *variant[:1]])
+        pages[key] = CODE_PAGES.get(key) or CODE_PAGES.get(language, WESTERN)
+        pages.setdefault(language, pages[key])
+    return list(dict.fromkeys(pages.values())) or [WESTERN]

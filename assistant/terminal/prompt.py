@@ -48,6 +48,6 @@ def _read_input() -> str:
 
 
 def _text(data: bytes) -> str:
-    if (text := decode(data)) is None:
+    if (decoded := decode(data)) is None:
         raise CommandError("The prompt is not text.")
-    return clean_text(text)
+    return clean_text(decoded.text)

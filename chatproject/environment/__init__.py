@@ -158,7 +158,7 @@ def file_text(name: str) -> str:
         return ""
     if (found := decode(_file(name))) is None:
         raise ImproperlyConfigured(f"{name} ({text(name)}) is not a text file: save it as UTF-8.")
-    return found.strip()
+    return found.text.strip()
 
 
 def image(name: str) -> tuple[str, bytes] | None:
