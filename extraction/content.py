@@ -66,6 +66,8 @@ class Omission(enum.StrEnum):
     SYMBOL = "unreadable character"
     SCRIPT = "script or style sheet"
     FRAME = "later frame"
+    PIECE = "later part"  # of a very long image. OCR still reads it, as it does a later page.
+    PAGE = "later page"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from extraction.content import Content, File
 IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftypavi[fs]", re.DOTALL
 )
-HEIC = re.compile(rb"....ftyp(hei[cx]|m[is]f1)", re.DOTALL)
+HEIC = re.compile(rb"....ftyp(he[iv][cxms]|m[is]f1)", re.DOTALL)
 # Stray bytes may surround a PDF. Text that only mentions one does not also end like one.
 PDF = re.compile(
     rb"%PDF-|.{1,1024}%PDF-\d\.\d\s*[\r\n].{0,256}\d+ \d+ obj.*startxref\s+\d+\s+%%EOF[\s\0]*\Z", re.DOTALL
@@ -28,12 +28,10 @@ def read(file: File) -> Content:
 
 
 def _kind(data: bytes) -> str:
-    if IMAGE.match(data):
+    if IMAGE.match(data) or HEIC.match(data):
         return "image"
     if data.startswith(b"PK\x03\x04"):
         return _kind_of_archive(zipfile.ZipFile(io.BytesIO(data)))
-    if HEIC.match(data):
-        raise refusals.unsupported("Save this HEIC image as a JPEG.")
     if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:  # what Office wraps a DOCX or XLSX in
             raise refusals.encrypted()

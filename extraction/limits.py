@@ -6,6 +6,7 @@ TEXT_CHARACTERS = 2_000_000
 BLOCKS = 100_000
 UNPACKED_BYTES = 200 * MIB
 PIXELS = 120_000_000
+IMAGE_PAGES = 2_000
 
 # An image as a model gets it. Anthropic's are the lowest: 2000 px once there are many, and 5 MB as Base64.
 PICTURE_EDGE = 2000
@@ -17,3 +18,6 @@ NESTED_FILES = 8  # a file that lies deeper within a document is emptied in the 
 
 READ_SECONDS = 60
 READ_MEMORY_BYTES = 1024 * MIB
+
+OCR_PIXELS = 60_000_000  # a larger image is shrunk to this before OCR looks for its lines
+OCR_MEMORY_BYTES = 2048 * MIB

@@ -3,15 +3,17 @@
 import io
 from functools import partial
 
+import pi_heif
 from PIL import Image, ImageOps
 
 from extraction import limits
 from extraction.content import Block, Place, scan
 
-FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]
+FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF", "HEIF"]
 SMALLEST = (16, 100)  # a picture with a shorter short or long edge is an icon, a bullet or a rule
 
 Image.MAX_IMAGE_PIXELS = None  # we have our own limit
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
 
 
 def embedded_scan(data: bytes, place: Place | None = None) -> Block | None:
@@ -30,10 +32,20 @@ def open_image(data: bytes) -> Image.Image:
     return Image.open(io.BytesIO(data), formats=FORMATS)
 
 
-def draw(data: bytes, frame: int = 0) -> Image.Image:
+def draw(data: bytes, frame: int = 0, *, for_model: bool = False) -> Image.Image:
     image = open_image(data)
     image.seek(frame)
-    return as_seen(image)
+    if for_model:  # a large JPEG is decoded much faster at a fraction of its size
+        image.draft(None, (limits.PICTURE_EDGE, limits.PICTURE_EDGE))
+    return as_seen(_with_square_pixels(image))
+
+
+def _with_square_pixels(image: Image.Image) -> Image.Image:
+    """A fax has half as many rows to the inch as columns."""
+    across, down = map(float, image.info.get("dpi", (0, 0)))
+    if image.format == "TIFF" and down and 1.5 < across / down < 2.5:
+        return image.resize((image.width, round(image.height * across / down)))
+    return image
 
 
 def as_seen(image: Image.Image) -> Image.Image:

@@ -12,6 +12,7 @@ INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 IMAGE_SUFFIXES = {
     "image/jpeg": (".jpg", ".jpeg", ".jpe", ".jfif"),
     "image/tiff": (".tiff", ".tif"),
+    "image/heic": (".heic", ".heif", ".hif"),
     **{f"image/{kind}": (f".{kind}",) for kind in ("png", "gif", "webp", "bmp", "avif")},
 }
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from extraction import limits, refusals
 from extraction.answers import Copy
-from extraction.readers.image import FORMATS
+from extraction.pictures import FORMATS
 
 ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")  # a JPEG's further pictures are previews and depth maps
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -23,7 +23,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
 
 def copy(data: bytes) -> Copy:
     image = Image.open(io.BytesIO(data), formats=FORMATS)
-    kind = "JPEG" if image.format == "MPO" else str(image.format)
+    kind = "JPEG" if image.format in ("MPO", "HEIF") else str(image.format)
     options = dict(OPTIONS.get(kind, {}))
     if kind == "WEBP":
         options["lossless"] = b"VP8L" in data

@@ -1,51 +1,58 @@
-"""Makes the picture that a model gets: upright, small enough for every vendor, and without metadata."""
+"""Makes the pictures that a model gets: upright, small enough for every vendor, and without metadata."""
 
 import io
+from collections import Counter
+from functools import partial
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageSequence
 
-from extraction import limits, refusals
-from extraction.content import Content, File
+from extraction import limits, pictures, pieces, refusals
+from extraction.content import Content, File, Omission, Place, collect, scan
 
-FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]
+ANIMATED = ("GIF", "PNG", "WEBP", "AVIF")  # a JPEG's further pictures are previews and depth maps
+KINDS = {"MPO": "jpeg", "HEIF": "heic"}
 JPEG_QUALITIES = (88, 70, 40)
-
-Image.MAX_IMAGE_PIXELS = None  # `read` has its own limit
 
 
 def read(file: File) -> Content:
-    image = Image.open(io.BytesIO(file.data), formats=FORMATS)
-    if image.width * image.height > limits.PIXELS:
-        raise refusals.too_large(f"an image can have at most {limits.PIXELS // 10**6} million pixels")
-    if image.format == "TIFF" and getattr(image, "is_animated", False):
-        raise refusals.unsupported("It is a TIFF with several pages: attach each page as an image.")
-    kind = "jpeg" if image.format == "MPO" else str(image.format).lower()  # a camera's JPEG with extras
-    return Content(f"image/{kind}", pictures=[_encoded(_flattened(_fitted(image)), lossless=kind != "jpeg")])
+    image = pictures.open_image(file.data)
+    kind = KINDS.get(str(image.format), str(image.format).lower())
+    frames = _pages(image)
+    left_out: Counter[Omission] = Counter()
+    if image.format in ANIMATED:
+        left_out[Omission.FRAME] = getattr(image, "n_frames", 1) - 1
+    if len(frames) == 1:
+        shown, left_out[Omission.PIECE] = pieces.cut(pictures.draw(file.data, frames[0], for_model=True))
+        scans = [scan(partial(pictures.draw, file.data, frames[0]))]
+    else:
+        pages = [partial(pictures.draw, file.data, frame) for frame in frames]
+        shown = [pieces.fit(draw(for_model=True)) for draw in pages[: limits.PICTURE_PIECES]]
+        left_out[Omission.PAGE] = len(pages) - len(shown)
+        scans = collect(scan(draw, Place("page", number)) for number, draw in enumerate(pages, 1))
+    encoded = [_encoded(picture, lossless=kind not in ("jpeg", "heic")) for picture in shown]
+    return Content(f"image/{kind}", scans, +left_out, pictures=encoded)
 
 
-def _fitted(image: Image.Image) -> Image.Image:
-    edges = (limits.PICTURE_EDGE, limits.PICTURE_EDGE)
-    image.draft(None, edges)
-    ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):  # 16 bits of grey, which a conversion would clip to white
-        image = image.convert("I").point(lambda level: level / 256)
-    if image.mode not in ("RGB", "RGBA", "L") or "transparency" in image.info:
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    image.thumbnail(edges, Image.Resampling.LANCZOS)
-    return image
+def _pages(image: Image.Image) -> list[int]:
+    """The numbers of the frames that are pages. Most images have one."""
+    pages: list[int] = []
+    for frame in ImageSequence.Iterator(image) if image.format in ("TIFF", "HEIF") else [image]:
+        if frame.width * frame.height > limits.PIXELS:
+            raise refusals.too_large(f"an image can have at most {limits.PIXELS // 10**6} million pixels")
+        if len(pages) == limits.IMAGE_PAGES:
+            raise refusals.too_large(f"an image can have at most {limits.IMAGE_PAGES:,} pages")
+        is_preview = frame.format == "TIFF" and frame.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1
+        if not is_preview:
+            pages.append(frame.tell())
+    return pages or [0]
 
 
-def _flattened(image: Image.Image) -> Image.Image:
-    """On white, since vendors put black under what is transparent. Only the pixels come along."""
-    page = Image.new("RGB", image.size, "white")
-    page.paste(image, mask=image if image.mode == "RGBA" else None)
-    return page
-
-
-def _encoded(image: Image.Image, *, lossless: bool) -> bytes:
+def _encoded(picture: Image.Image, *, lossless: bool) -> bytes:
+    bare = Image.new("RGB", picture.size)
+    bare.paste(picture)  # only the pixels come along
     ways: list[tuple[str, dict[str, int]]] = [("JPEG", {"quality": quality}) for quality in JPEG_QUALITIES]
     for kind, options in [("PNG", {}), *ways] if lossless else ways:
-        image.save(output := io.BytesIO(), kind, **options)
+        bare.save(output := io.BytesIO(), kind, **options)
         if output.tell() <= limits.PICTURE_BYTES:
             break
     return output.getvalue()

@@ -148,7 +148,7 @@ REFUSED = {
     ],
     "unsupported": [
         *(OLD_OFFICE, samples.archive({"a.txt": "Hi"}), samples.archive({"[Content_Types].xml": ""})),
-        *(b"\0\0\0\x18ftypheic", bytes(range(256))),
+        bytes(range(256)),
     ],
 }
 
