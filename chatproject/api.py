@@ -8,13 +8,20 @@ from rest_framework import exceptions, negotiation, parsers
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
+from plumbing.json_size import measure
+
+MOST_VALUES = 250_000  # the AI SDK sends a whole conversation, with about ten for each message
+
 
 class JSONParser(parsers.BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
+        data = stream.read()
+        if len(data) > MOST_VALUES and measure(data, MOST_VALUES).values > MOST_VALUES:
+            raise exceptions.ParseError(f"The body has more than {MOST_VALUES:,} JSON values.")
         try:
-            body = json.load(stream)
+            body = json.loads(data)
         except RecursionError:
             raise exceptions.ParseError("The body is nested too deeply.") from None
         except ValueError as error:

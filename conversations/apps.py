@@ -6,10 +6,10 @@ class ConversationsConfig(AppConfig):
     name = "conversations"
 
     def ready(self) -> None:
-        from conversations.attachments.discarding import discard
+        from conversations.attachments.discarding import after_deletion
         from conversations.search.upkeep import reattach_indexes
         from conversations.storage.counting import attach_counters
 
-        post_delete.connect(discard, sender="conversations.Attachment")
+        post_delete.connect(after_deletion, sender="conversations.Attachment")
         post_migrate.connect(reattach_indexes, sender=self)
         post_migrate.connect(attach_counters, sender=self)

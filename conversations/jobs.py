@@ -1,5 +1,5 @@
 from conversations import removal  # noqa: F401 - it registers its own job
-from conversations.attachments import discarding
+from conversations.attachments import discarding, recognition  # noqa: F401 - it registers its own job
 from conversations.imports import attempt, queue  # noqa: F401 - they register their own jobs
 from conversations.models import DiscardedFile
 from conversations.search import upkeep

@@ -1,4 +1,5 @@
 import uuid
+from functools import cached_property
 from typing import Any, Self
 
 import msgspec
@@ -225,6 +226,50 @@ def _upload_path(attachment: "Attachment", _: str) -> str:
     return f"attachments/{attachment.pk}"
 
 
+class FileText(models.Model):
+    """What a model reads of a file. It goes with the last attachment that has it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    size = models.PositiveIntegerField(default=0, help_text="Of the text, in bytes.")
+    encoding = models.CharField(max_length=30, blank=True, help_text="Empty for Unicode.")
+    left_out = models.JSONField(default=dict, blank=True, help_text="How many of each kind, such as charts.")
+    # The long ones come last, since SQLite reads through a row to reach a column.
+    outline = models.JSONField(default=list, blank=True, help_text="Where each block lies in the text.")
+    text = models.TextField(blank=True)
+    text_key = models.TextField(blank=True, help_text="The name and the text, as a search compares them.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"File text {self.pk}"
+
+
+class Recognition(Job):
+    """A file with scans that OCR has yet to read. The row goes when that is done."""
+
+    file_text = models.OneToOneField(FileText, models.CASCADE, primary_key=True)
+    status = models.CharField(max_length=7, default=PENDING)
+    scans = models.PositiveIntegerField()
+    scans_done = models.PositiveIntegerField(default=0)
+    awaited = models.BooleanField(help_text="Someone waits for it, so it goes before imported files.")
+    served_at = models.DateTimeField(default=timezone.now, help_text="When its user last had a turn.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Recognition of {self.pk}"
+
+
+class AttachmentQuerySet(models.QuerySet["Attachment"]):
+    def described(self) -> Self:
+        """With all that is known of each one's text, except the text."""
+        long = (f"file_text__{name}" for name in ("outline", "text", "text_key"))
+        return self.select_related("file_text__recognition").defer(*long)
+
+
 class Attachment(models.Model):
     """An uploaded file. It has no message until it is sent."""
 
@@ -236,8 +281,11 @@ class Attachment(models.Model):
     size = models.PositiveBigIntegerField()
     file = models.FileField(upload_to=_upload_path, db_index=True, help_text="An edit's copy shares it.")
     picture = models.FileField(blank=True, help_text="An image as a model gets it: upright, scaled and bare.")
-    text = models.TextField(blank=True, help_text="What a model reads of it. Empty for an image.")
+    pieces = models.PositiveSmallIntegerField(default=0, help_text="How many pictures `picture` holds.")
+    file_text = models.ForeignKey(FileText, models.DO_NOTHING, related_name="attachments")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = AttachmentQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Attachment {self.pk}"
@@ -245,6 +293,18 @@ class Attachment(models.Model):
     @property
     def is_image(self) -> bool:
         return self.media_type.startswith("image/")
+
+    @cached_property
+    def text(self) -> str:
+        return self.fetch_text()
+
+    def fetch_text(self) -> str:
+        """Without keeping it. Empty if it was deleted meanwhile."""
+        return "".join(FileText.objects.filter(pk=self.file_text_id).values_list("text", flat=True))
+
+    @property
+    def recognition(self) -> Recognition | None:
+        return getattr(self.file_text, "recognition", None)
 
 
 class StoredBytes(models.Model):

@@ -6,9 +6,10 @@ from typing import Any
 from accounts import restriction
 from accounts.models import User
 from conversations import deleting, events, titles
+from conversations.attachments import texts
 from conversations.attachments.actions import url_of
 from conversations.attachments.discarding import discard
-from conversations.models import Attachment, Conversation, Message, Removal, Summary
+from conversations.models import Attachment, Conversation, FileText, Message, Removal, Summary
 from conversations.prose import prose_of
 from conversations.search import search_key
 from conversations.sources.records import sources_removed
@@ -84,8 +85,12 @@ def redact_attachment(attachment: Attachment, values: Row) -> None:
     if not values:
         return
     discard(attachment)
-    as_text = {"file": "", "picture": "", "size": 0, "media_type": PLAIN_TEXT}
-    store_values(attachment, {"text": attachment.text or NO_TEXT} | values | as_text)
+    name, shared_text = values.get("name", attachment.name), attachment.file_text_id
+    fields = texts.fields_of(name, values.get("text") or attachment.text or NO_TEXT)
+    own_text = FileText.objects.create(user_id=attachment.user_id, **fields)
+    as_text = {"file": "", "picture": "", "pieces": 0, "size": 0, "media_type": PLAIN_TEXT}
+    store_values(attachment, {"name": name, "file_text": own_text} | as_text)
+    texts.delete_if_unused(shared_text)
     if message := attachment.message:
         for part in message.parts:
             if part["type"] == "file" and part["url"] == url_of(attachment):

@@ -27,7 +27,7 @@ RETRY_AFTER = timedelta(minutes=10)
 def first_batch(messages: QuerySet[Message]) -> list[UUID]:
     """As many from the start of these as one transaction can delete in a moment, and at least one."""
     files = Attachment.objects.filter(message=OuterRef("pk")).values("message")
-    read = Subquery(files.annotate(characters=Sum(Length("text"))).values("characters"))
+    read = Subquery(files.annotate(characters=Sum("file_text__size")).values("characters"))
     size = Length("text_key") + Length(Cast("parts", TextField())) + Coalesce(read, 0)
     ids = list(messages.values_list("pk", flat=True)[:MESSAGES_AT_ONCE])
     batch, room = [], CHARACTERS_AT_ONCE

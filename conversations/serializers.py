@@ -145,6 +145,11 @@ class MessageExcerptSerializer(MessageSerializer):
         return {name: fields[name] for name in self.kept}
 
 
+class FoundFileSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+
+
 class HitSerializer(serializers.Serializer[Hit]):
     """A message that a search found."""
 
@@ -154,6 +159,7 @@ class HitSerializer(serializers.Serializer[Hit]):
     role = serializers.CharField(source="message.role")
     author = PersonSerializer(source="message.author")
     created_at = serializers.DateTimeField(source="message.created_at")
+    file = FoundFileSerializer(allow_null=True, help_text="Set if the snippet is from one of its files.")
     snippet = serializers.CharField(source="snippet.text")
     matches = serializers.ListField(
         source="snippet.matches",

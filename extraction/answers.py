@@ -21,6 +21,13 @@ class Reading(msgspec.Struct, tag=True):
     pictures: list[bytes] = []
 
 
+class Recognised(msgspec.Struct):
+    """What OCR found in one scan."""
+
+    text: str
+    outline: list[Section]
+
+
 class Copy(msgspec.Struct, tag=True):
     data: bytes
     media_type: str = ""  # if it is not the file's own

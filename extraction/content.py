@@ -68,6 +68,10 @@ class Omission(enum.StrEnum):
     FRAME = "later frame"
     PIECE = "later part"  # of a very long image. OCR still reads it, as it does a later page.
     PAGE = "later page"
+    SCAN = "unread scan"
+
+    def counted(self, count: int) -> str:
+        return f"1 {self}" if count == 1 else f"{count:,} {self.replace(' or ', 's or ')}s"
 
 
 @dataclass(frozen=True)

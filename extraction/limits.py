@@ -4,6 +4,7 @@ MIB = 2**20
 
 TEXT_CHARACTERS = 2_000_000
 BLOCKS = 100_000
+SCANS = 500  # pages and pictures that OCR reads in one file
 UNPACKED_BYTES = 200 * MIB
 PIXELS = 120_000_000
 IMAGE_PAGES = 2_000

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import msgspec
 
-from extraction import kinds, layout, refusals
-from extraction.answers import Reading, Refusal, Request
-from extraction.content import File
+from extraction import kinds, layout, ocr, refusals
+from extraction.answers import Reading, Recognised, Refusal, Request
+from extraction.content import File, Origin
 
 
 def read(request: str) -> None:
@@ -18,6 +18,15 @@ def read(request: str) -> None:
         return Reading(content.media_type, text, outline, left_out, content.encoding, pictures)
 
     _answer(reading)
+
+
+def recognise(request: str, first: str) -> None:
+    """Answers with a line of JSON for each scan, as soon as that is read."""
+    scans = [block for block in kinds.read(_file(request)).blocks if block.origin == Origin.SCAN]
+    for scan in scans[int(first) :]:
+        text, outline = layout.lay_out(ocr.recognise(scan))
+        sys.stdout.buffer.write(msgspec.json.encode(Recognised(text, outline)) + b"\n")
+        sys.stdout.buffer.flush()
 
 
 def copy_image() -> None:

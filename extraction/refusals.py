@@ -45,11 +45,11 @@ def empty() -> FileRefused:
     return FileRefused("empty", "This file is empty.")
 
 
-def scanned(kind: str) -> FileRefused:
+def scanned() -> FileRefused:
     return FileRefused(
         "no_text",
-        f"This {kind} has no text, only pictures, as a scanned one does. "
-        "Run text recognition (OCR) on it, or attach its pages as images.",
+        "This file has no text, only pictures, and text recognition (OCR) is not installed on this server. "
+        "Tell an administrator, or attach its pages as images.",
     )
 
 

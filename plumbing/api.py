@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.db import DataError
 from django.db.models import Model, QuerySet
+from django.utils.translation.trans_real import parse_accept_lang_header
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
@@ -27,6 +28,11 @@ class View(APIView):
     def user(self) -> "User":
         assert self.request.user.is_authenticated
         return self.request.user
+
+    @property
+    def languages(self) -> list[str]:
+        """The caller's, the favourite first, whether or not we have a translation."""
+        return [code for code, _ in parse_accept_lang_header(self.request.headers.get("Accept-Language", ""))]
 
     def parse(self, serializer: type[Serializer[None]], data: Any = None) -> dict[str, Any]:
         """The request's body, or `data`, validated."""

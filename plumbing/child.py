@@ -7,9 +7,9 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Generator, Mapping
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from plumbing import confine
 from plumbing.confine import Limits
@@ -39,15 +39,32 @@ def start(
 
 def read_output(function: str, *arguments: str, limits: Limits, stdin: IO[bytes]) -> bytes:
     """Calls the function in a child that gets no secret, and waits. Raises as `check_output` does."""
-    harmless = {name: os.environ[name] for name in HARMLESS_VARIABLES if name in os.environ}
-    return subprocess.check_output(
-        _function_command(function, arguments, limits),
-        stdin=stdin,
-        stderr=subprocess.DEVNULL,  # a library's warning may quote the input
-        cwd=Path(__file__).parents[1],
-        env=_with_import_path(harmless),
-        timeout=limits.seconds,
+    command = _function_command(function, arguments, limits)
+    output: bytes = subprocess.check_output(
+        command, stdin=stdin, timeout=limits.seconds, **_without_secrets()
     )
+    return output
+
+
+def read_lines(
+    function: str, *arguments: str, limits: Limits, stdin: IO[bytes]
+) -> Generator[bytes, None, None]:
+    """Like `read_output`, but gives each whole line as it comes, until the child ends for whatever cause."""
+    command = _function_command(function, arguments, limits)
+    with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, **_without_secrets()) as process:
+        try:
+            yield from (line for line in process.stdout or () if line.endswith(b"\n"))
+        finally:
+            process.kill()
+
+
+def _without_secrets() -> dict[str, Any]:
+    harmless = {name: os.environ[name] for name in HARMLESS_VARIABLES if name in os.environ}
+    return {
+        "stderr": subprocess.DEVNULL,  # a library's warning may quote the input
+        "cwd": Path(__file__).parents[1],
+        "env": _with_import_path(harmless),
+    }
 
 
 def program_command(program: str, *arguments: str, limits: Limits) -> list[str]:

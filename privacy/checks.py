@@ -39,7 +39,8 @@ def _check_fields(model: type[Model], rule: Personal) -> Iterator[Error]:
         yield Error(
             f"The field {name!r} is neither exported nor withheld with a reason.", None, model, "privacy.E002"
         )
-    for name in sorted({*classified, *rule.searched, *rule.not_searched} - fields):
+    searched = {name for name in rule.searched if not hasattr(model, name)}  # a property will do
+    for name in sorted({*classified, *searched, *rule.not_searched} - fields):
         yield Error(f"The privacy rule names {name!r}, which is not a field.", None, model, "privacy.E004")
 
 

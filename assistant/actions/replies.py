@@ -15,7 +15,7 @@ from assistant import catalog
 from assistant.actions import approvals
 from assistant.actions.finished_steps import finished_steps, opening_frames
 from assistant.catalog.available import AvailableModel
-from assistant.history.questions import Question, check_readable
+from assistant.history.questions import readable_question
 from assistant.metering import budgets
 from conversations import access, branches, events, titles, tree
 from conversations.attachments import actions as attachments
@@ -97,7 +97,9 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
     approvals.deny_pending(member)
     _stop_own_replies_below(member, old.pk)
     chosen = catalog.choose(user.pk, model, member.model_reference)
-    _check_question(user, text_of(question.parts), list(Attachment.objects.filter(message=question)), chosen)
+    _check_question(
+        user, text_of(question.parts), list(Attachment.objects.described().filter(message=question)), chosen
+    )
     steps = finished_steps(old, chosen)
     if steps and old.author_id != user.pk:
         raise Forbidden(
@@ -114,9 +116,9 @@ def regenerate(user: User, message: UUID, *, model: str | None = None) -> Messag
 
 def _check_question(user: User, text: str, files: Sequence[Attachment], model: AvailableModel) -> None:
     """Refuses what cannot be answered whatever the history is, while the sender still has their draft."""
-    check_readable(text, files, model)
+    question = readable_question(text, files, model)
     quota.require_room(user.pk, len(text.encode()))
-    budgets.check_affordable(user.pk, model, Request((Question(text, files).outline(),)))
+    budgets.check_affordable(user.pk, model, Request((question.outline(),)), question.quoted_bytes)
 
 
 def _stop_own_replies_below(member: Member, message: UUID) -> None:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -33,8 +34,23 @@ class HistoryEntry:
     number: int = 1  # within its message
     question: Question | None = None
 
+    @cached_property
+    def size(self) -> int:
+        return self.outline.size + (self.question.quoted_bytes if self.question else 0)
+
+    @property
+    def quotes_files(self) -> bool:
+        return bool(self.question and self.question.quoted_bytes)
+
+    def with_texts(self) -> PromptMessage:
+        """If it quotes files, the first call reads the database."""
+        return self.question.with_texts if self.question and self.quotes_files else self.outline
+
     def whole(self) -> PromptMessage:
-        return self.question.whole() if self.question else self.outline
+        message = self.with_texts()
+        return (
+            replace(message, images=self.question.pictures()) if self.question and message.images else message
+        )
 
 
 @dataclass(frozen=True)
@@ -45,6 +61,12 @@ class Branch:
         HistoryEntry  # the message that is being answered, which is among them even if the summary covers it
     )
     sources: set[Source]  # whose text is in the entries or the summary
+
+    @property
+    def unrecognised(self) -> set[UUID]:
+        """The texts of its files that OCR has yet to finish."""
+        files = (file for entry in self.entries if entry.question for file in entry.question.quoted_files)
+        return {file.file_text_id for file in files if file.recognition}
 
 
 def register_brief(tool: str, brief: Callable[[dict[str, Any]], str]) -> None:
@@ -126,7 +148,8 @@ def _files_of(messages: list[Message]) -> defaultdict[UUID | None, list[Attachme
     urls = (part["url"] for message in with_files for part in message.parts if part["type"] == "file")
     place = {url: number for number, url in enumerate(urls)}
     for file in sorted(
-        Attachment.objects.filter(message__in=with_files), key=lambda each: place.get(url_of(each), 0)
+        Attachment.objects.described().filter(message__in=with_files),
+        key=lambda each: place.get(url_of(each), 0),
     ):
         files[file.message_id].append(file)
     return files

@@ -37,6 +37,7 @@ class History:
     lacks_summary: bool = False  # it did not fit either
     refused: int = 0  # how many questions are left out because this model refused them
     unseen_images: int = 0
+    recognised_images: int = 0  # of the unseen ones, those whose text it got
     size: int = 0
 
 
@@ -60,50 +61,53 @@ class PromptBuilder:
         summary = self.branch.summary
         self._summary = [PromptMessage("user", SUMMARY.format(summary.text))] if summary else []
         self._closing = _unless_empty(PromptMessage("user", additions.last_word))
-        around = [
-            *self._opening,
-            *self._summary,
-            *self._closing,
-            *(entry.outline for entry in self.branch.entries),
-        ]
-        self.size = sum(message.size for message in around) + sum(tool.size for tool in additions.tools)
+        self.size = sum(message.size for message in (*self._opening, *self._summary, *self._closing))
+        self.size += sum(entry.size for entry in self.branch.entries)
+        self.size += sum(tool.size for tool in additions.tools)
 
     @property
     def has_earlier_images(self) -> bool:
         earlier = (entry for entry in self.branch.entries if entry is not self.branch.asked)
         return any(entry.outline.images for entry in earlier)
 
-    def fit(self, room_tokens: int | None) -> History:
+    def quoting_files(self, room_tokens: int) -> list[HistoryEntry]:
+        start, _ = self._first_that_fits(room_tokens)
+        return [entry for entry in self.branch.entries[start:] if entry.quotes_files]
+
+    def fit(self, room_tokens: int) -> History:
         """Leaves out the oldest until the rest fits, but never the question. Reads the images' files."""
         start, size = self._first_that_fits(room_tokens)
         omitted, kept = count_messages(self.branch.entries[:start]), self.branch.entries[start:]
         authors = self._authors | {entry.message.author_id for entry in kept}
         summary = self._summary
         if stored := self.branch.summary:
-            if room_tokens and usage.estimate(size) > room_tokens:  # it was made for a model that reads more
+            if usage.estimate(size) > room_tokens:  # it was made for a model that reads more
                 size -= summary[0].size
                 summary = []
             else:
                 authors |= set(map(UUID, stored.authors))
         questions = [entry.question for entry in kept if entry.question]
+        unseen = [image for question in questions for image in question.unseen_images]
+        messages = [entry.whole() for entry in kept]
         return History(
-            _alternating([*self._opening, *summary, *(entry.whole() for entry in kept), *self._closing]),
+            _alternating([*self._opening, *summary, *messages, *self._closing]),
             frozenset(authors),
             omitted,
             lacks_summary=summary != self._summary,
             refused=sum(question.was_refused for question in questions),
-            unseen_images=sum(question.unseen_images for question in questions),
+            unseen_images=len(unseen),
+            recognised_images=sum(bool(image.file_text.size) for image in unseen),
             size=size,
         )
 
-    def _first_that_fits(self, room_tokens: int | None) -> tuple[int, int]:
+    def _first_that_fits(self, room_tokens: int) -> tuple[int, int]:
         """Its index, and the size from there on. What is kept begins with a user's message."""
         index, size = 0, self.size
         for index, entry in enumerate(self.branch.entries):
-            fits = not room_tokens or usage.estimate(size) <= room_tokens
+            fits = usage.estimate(size) <= room_tokens
             if entry is self.branch.asked or (fits and (not index or entry.question)):
                 break
-            size -= entry.outline.size
+            size -= entry.size
         return index, size
 
 

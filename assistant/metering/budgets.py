@@ -91,10 +91,10 @@ def status_of(user: UUID) -> BudgetStatus:
     )
 
 
-def check_affordable(user: UUID, model: AvailableModel, request: Request) -> None:
+def check_affordable(user: UUID, model: AvailableModel, request: Request, further_bytes: int = 0) -> None:
     """For a quick refusal. What replies under way have reserved may be free again by the time of the call."""
     if model.costs_money and Budget.limit_of(user) is not None:
-        status, needed = status_of(user), _least(model, most_tokens(model, request))
+        status, needed = status_of(user), _least(model, most_tokens(model, request) + further_bytes)
         if status.left < needed:
             raise OverBudget(status, needed)
 

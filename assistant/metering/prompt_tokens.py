@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.catalog.available import AvailableModel
+from plumbing.text import pieces_of
 from providers.prompt import PromptMessage, Request, size_of
 
 MARKER_TOKENS = 16  # around a message, a tool, a call or its result
@@ -21,7 +22,10 @@ def fewest_tokens(request: Request) -> int:
     texts = [request.prefill, *(tool.description for tool in request.tools)]
     for message in request.messages:
         texts += [message.text, *(call.result for call in message.tool_calls)]
-    text = "\n".join(texts)
+    return sum(_fewest_in(piece) for text in texts for piece in pieces_of(text))
+
+
+def _fewest_in(text: str) -> int:
     return len(text.split()) + text.count(", ") + text.count(". ") + len(UNSPACED_PAIR.findall(text))
 
 

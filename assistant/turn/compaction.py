@@ -19,6 +19,7 @@ from assistant.turn.cut_prompts import CutCheck
 from conversations import tree
 from conversations.models import Message, Summary
 from conversations.sources.resolving import deleted
+from plumbing import database
 from providers.base import ProviderError
 from providers.prompt import PromptMessage, Request, size_of
 
@@ -73,10 +74,10 @@ class Compaction:
     def _choose(self) -> list[HistoryEntry]:
         """The question itself always goes to the model whole, so summarising it frees nothing."""
         older, asked, kept = list(self._branch.entries), self._branch.asked, 0
-        while older and (older[-1] is asked or kept + older[-1].outline.size <= KEPT * self._room):
-            kept += older.pop().outline.size
-        freed = sum(entry.outline.size for entry in older if entry is not asked)
-        return older if freed > WORTHWHILE * self._room and asked.outline.size < NEAR * self._room else []
+        while older and (older[-1] is asked or kept + older[-1].size <= KEPT * self._room):
+            kept += older.pop().size
+        freed = sum(entry.size for entry in older if entry is not asked)
+        return older if freed > WORTHWHILE * self._room and asked.size < NEAR * self._room else []
 
     async def _summarise(self, pieces: list[str]) -> str:
         size, user = int(min(SUMMARY * self._room, SUMMARY_BYTES)), self._log.reply.author_id
@@ -96,7 +97,11 @@ class Compaction:
     async def _pieces(self) -> list[str]:
         size, read, total = int(PIECE * self._room), [], 0
         for entry in reversed(self._older):
-            text = "\n".join(_lines(entry.outline))
+            if entry.quotes_files and total + entry.size <= PIECES * size:
+                await database.reads.run_with_retry(entry.with_texts)
+            elif entry.quotes_files:
+                break
+            text = "\n".join(_lines(entry.with_texts()))
             if (total := total + size_of(text)) > PIECES * size:
                 break
             read.append(text)

@@ -1,6 +1,7 @@
 """Fits a branch to what its model can take. Often we learn that only from the model's refusals."""
 
 import asyncio
+from dataclasses import replace
 
 from assistant.catalog.available import AvailableModel
 from assistant.history.prompt_builder import Additions, History, PromptBuilder
@@ -8,6 +9,7 @@ from assistant.history.refusals import TOO_LONG
 from assistant.metering import usage
 from assistant.reply_log import ReplyLog, notice_frame
 from assistant.turn.compaction import NEAR, Compaction
+from assistant.turn.scans import wait_for_scans
 from conversations.models import Message
 from conversations.sources import records
 from conversations.sources.references import Source
@@ -18,20 +20,26 @@ from providers.failures import MESSAGES, Rejected
 
 REFUSED_SHARE = 0.6  # of a prompt that was too long, we take this much to be the room
 SMALLEST_ROOM_TOKENS = 100
+LARGEST_ROOM_TOKENS = 10_000_000  # for a model whose context is unknown, or a history could fill the memory
 
 
 class Fitting:
     def __init__(self, log: ReplyLog, model: AvailableModel, additions: Additions) -> None:
         self._log, self._model, self._additions = log, model, additions
-        self._room = model.prompt_tokens
+        self._room = model.prompt_tokens or LARGEST_ROOM_TOKENS
         self._with_earlier_images = True
         self._has_earlier_images = False
+        self._no_vision: ProviderError | None = None  # once the model has refused the question's own images
         self._size = 0  # of the latest history
         self._too_long: int | None = None  # the size of the latest that was refused as too long
 
     async def history(self) -> History:
         """Summarises or leaves out what does not fit, and says so in the reply."""
         builder = await self._summarised()
+        if self._no_vision and (asked := builder.branch.asked.question) and asked.unseen_photos:
+            raise self._no_vision
+        for entry in builder.quoting_files(self._room):  # here, since only these threads have connections
+            await database.reads.run_with_retry(entry.with_texts)
         history = await asyncio.to_thread(builder.fit, self._room)
         self._size, self._has_earlier_images = history.size, builder.has_earlier_images
         is_over_context = (room := self._model.prompt_tokens) and usage.estimate(history.size) > room
@@ -47,6 +55,8 @@ class Fitting:
             self._shrink(usage.estimate(self._size), error)
         elif self._has_earlier_images and (error.code == "no_vision" or isinstance(error, Rejected)):
             self._with_earlier_images = False  # servers word this refusal in more ways than we know
+        elif error.code == "no_vision" and not self._no_vision:
+            self._no_vision = error  # the text in them may do
         else:
             raise error
 
@@ -57,11 +67,7 @@ class Fitting:
 
     async def _summarised(self) -> PromptBuilder:
         builder = await self._builder()
-        while (
-            (room := self._room)
-            and room >= SMALLEST_ROOM_TOKENS
-            and usage.estimate(builder.size) > NEAR * room
-        ):
+        while (room := self._room) >= SMALLEST_ROOM_TOKENS and usage.estimate(builder.size) > NEAR * room:
             try:
                 await Compaction(self._log, self._model, builder.branch, room).run()
                 return await self._builder()
@@ -73,6 +79,9 @@ class Fitting:
     async def _builder(self) -> PromptBuilder:
         """What it draws on is on record before a model gets it."""
         builder = await self._read()
+        while files := builder.branch.unrecognised:
+            await wait_for_scans(self._log, files)
+            builder = await self._read()
         if builder.sources and not await self._log.pump.guarded(_record, self._log.reply, builder.sources):
             return await self._read()  # it may have been shared just before the record, with no warning
         return builder
@@ -82,7 +91,7 @@ class Fitting:
         return await database.reads.run_with_retry(
             PromptBuilder,
             self._log.reply,
-            self._model,
+            replace(self._model, sees_images=False) if self._no_vision else self._model,
             self._additions,
             earlier_images=self._with_earlier_images,
         )
@@ -99,9 +108,10 @@ class Fitting:
             await self._log.emit([notice_frame("refused-messages", text)])
         if count := history.unseen_images:
             what = "an image" if count == 1 else f"{count} images"
-            await self._log.emit(
-                [notice_frame("unseen-images", f"The model was not shown {what} from above.")]
-            )
+            text = f"The model was not shown {what} from above."
+            if history.recognised_images:
+                text += " It got only the text that could be recognised."
+            await self._log.emit([notice_frame("unseen-images", text)])
 
 
 def _record(reply: Message, sources: set[Source]) -> bool:

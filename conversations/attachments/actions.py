@@ -1,7 +1,8 @@
 """What can be done with an attachment."""
 
+import contextlib
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -25,9 +26,17 @@ class AlreadySent(Conflict):
 def visible_attachment(user: User, pk: UUID) -> Attachment:
     member = Q(message__conversation__members__user=user)
     readers = Q(user=user, message=None) | member & restriction.readable("user", by=user.pk)
-    if found := Attachment.objects.filter(readers, pk=pk).defer("text").first():
+    if found := Attachment.objects.described().filter(readers, pk=pk).first():
         return found
     raise NotFound("There is no such file.")
+
+
+@contextlib.contextmanager
+def in_storage() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise NotFound("This file is missing from the server's storage.") from None
 
 
 @transaction.atomic
@@ -49,7 +58,13 @@ def check_count(files: int) -> None:
 def claim_attachments(user: User, ids: Sequence[UUID]) -> list[Attachment]:
     """The user's files for a new message, in order, locked until the transaction ends."""
     check_count(len(ids := list(dict.fromkeys(ids))))
-    found = user.attachments.select_for_update().order_by("pk").in_bulk(ids)
+    found = (
+        Attachment.objects.described()
+        .filter(user=user)
+        .select_for_update(of=["self"])
+        .order_by("pk")
+        .in_bulk(ids)
+    )
     if len(found) < len(ids):
         raise DomainError("no_such_file", "One of the files is no longer there. Attach it again.")
     return [copy_of(found[pk]) if found[pk].message_id else found[pk] for pk in ids]
@@ -78,10 +93,3 @@ def part_of(attachment: Attachment) -> dict[str, Any]:
         "filename": attachment.name,
         "url": url_of(attachment),
     }
-
-
-def picture_of(attachment: Attachment) -> tuple[str, bytes]:
-    """An image's media type and bytes as a model gets them. It blocks, so call it off the event loop."""
-    with attachment.picture.storage.open(str(attachment.picture.name)) as stored:
-        picture = stored.read()
-    return "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg", picture

@@ -13,22 +13,15 @@ from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conversations.attachments import actions, limits, names
-from conversations.attachments.serving import bytes_response, file_response
+from conversations.attachments import actions, limits, names, texts
+from conversations.attachments.serving import INERT, bytes_response, file_response
 from conversations.attachments.shared_copy import needs_shared_copy, open_shared_copy
 from conversations.attachments.upload import upload
 from conversations.models import Attachment
 from plumbing.api import View
-from plumbing.errors import NotFound
 from plumbing.fields import TextField
 from plumbing.openapi import BYTES, CURSOR, FILE, refusal
 from plumbing.serializers import list_of
-
-# Should a browser show one as a page all the same, it can run and load nothing.
-INERT = {
-    "Content-Security-Policy": "sandbox; default-src 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-}
 
 
 class AttachmentSerializer(serializers.Serializer[Attachment]):
@@ -37,6 +30,14 @@ class AttachmentSerializer(serializers.Serializer[Attachment]):
     media_type = serializers.CharField(help_text="By its content, whatever the sender claimed.")
     size = serializers.IntegerField(help_text="In bytes.")
     url = serializers.SerializerMethodField()
+    encoding = serializers.SerializerMethodField(help_text="The one it was read in. Null for Unicode.")
+    left_out = serializers.SerializerMethodField(help_text='What a model does not get, such as "2 charts".')
+
+    def get_encoding(self, attachment: Attachment) -> str | None:
+        return attachment.file_text.encoding or None
+
+    def get_left_out(self, attachment: Attachment) -> str:
+        return texts.describe_left_out(attachment.file_text)
 
     def get_url(self, attachment: Attachment) -> str:
         return actions.url_of(attachment)
@@ -86,7 +87,7 @@ class AttachmentList(View):
     )
     def get(self, request: Request) -> Response:
         """Your files that are not yet sent."""
-        unsent = self.user.attachments.filter(message=None).defer("text")
+        unsent = Attachment.objects.described().filter(user=self.user, message=None)
         return self.respond(list_of(AttachmentSerializer), self.paginate(unsent, "-created_at"))
 
     @extend_schema(
@@ -106,10 +107,12 @@ class AttachmentList(View):
     def post(self, request: Request) -> Response:
         """Upload a file.
 
-        The body is its bytes, not a form. Then list its id in a message's `attachments`.
+        The body is its bytes, not a form. Then list its id in a message's `attachments`. Text that is not
+        Unicode is read in an encoding of the languages in `Accept-Language`.
         """
         name = self.parse(Upload, request.query_params)["name"]
-        attachment = upload(self.user, name, cast(IO[bytes], request.stream or io.BytesIO()))
+        body = cast(IO[bytes], request.stream or io.BytesIO())
+        attachment = upload(self.user, name, body, self.languages)
         return self.respond(AttachmentSerializer, attachment, 201)
 
 
@@ -130,12 +133,10 @@ class AttachmentDetail(View):
         found = actions.visible_attachment(self.user, attachment)
         if not found.file:
             return _redacted(found)
-        try:
+        with actions.in_storage():
             if needs_shared_copy(found, self.user.pk):
                 return _shared_copy(found, self.user.pk)
             return file_response(found.file, found.media_type, _headers(found.name, inline=found.is_image))
-        except FileNotFoundError:
-            raise NotFound("This file is missing from the server's storage.") from None
 
     @extend_schema(
         "deleteAttachment",

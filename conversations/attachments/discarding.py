@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from conversations.attachments import limits
+from conversations.attachments import limits, texts
 from conversations.models import Attachment, DiscardedFile
 from plumbing.database import repeat_in_turns
 
@@ -28,8 +28,13 @@ def shared_copy_name(file: str) -> str:
     return f"{file}.shared"
 
 
-def discard(instance: Attachment, **_: Any) -> None:
-    """Receives `post_delete` too. The note commits with the change, and stays until the file is gone."""
+def after_deletion(instance: Attachment, **_: Any) -> None:
+    texts.delete_if_unused(instance.file_text_id)
+    discard(instance)
+
+
+def discard(instance: Attachment) -> None:
+    """The note commits with the change, and stays until the file is gone."""
     note = DiscardedFile.objects.create(name=str(instance.file.name))
     transaction.on_commit(partial(_delete, note))
 

@@ -3,7 +3,7 @@
 import contextlib
 import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import IO, TypeVar
 from uuid import UUID
 from weakref import WeakValueDictionary
@@ -11,9 +11,10 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from conversations.attachments import limits
+from extraction import layout, refusals
 from extraction import limits as reading_limits
-from extraction import refusals
-from extraction.answers import Copy, Reading, Refusal, Request
+from extraction.answers import Copy, Reading, Recognised, Refusal, Request
+from extraction.content import Block
 from plumbing import child
 from plumbing.confine import Ending, Limits
 from plumbing.errors import Unavailable
@@ -21,6 +22,7 @@ from plumbing.errors import Unavailable
 Answer = TypeVar("Answer", Reading, Copy)
 
 NICENESS = 3  # behind live replies, but not so far that a busy machine uses up the time limit
+OCR_SECONDS = 150  # for reading the file again, and a turn at its scans
 
 _readers = threading.Semaphore(limits.READERS)
 _turns: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
@@ -40,6 +42,23 @@ def copy_image(file: IO[bytes], user: UUID) -> Copy:
 def copy_document(file: IO[bytes], user: UUID) -> Copy:
     """The document without the metadata of its photos."""
     return _ask(file, user, Copy, "copy_document")
+
+
+def recognise(file: IO[bytes], request: Request, first: int) -> Generator[list[Block], None, None]:
+    """The text of each scan from that one on. It ends early at a scan that breaks a limit or a library."""
+    file.seek(0)
+    confined = Limits(
+        Ending.ALARM,
+        seconds=OCR_SECONDS,
+        memory_bytes=reading_limits.OCR_MEMORY_BYTES,
+        core_dump=False,
+    )
+    arguments = msgspec.json.encode(request).decode(), str(first)
+    lines = child.read_lines("extraction.process.recognise", *arguments, limits=confined, stdin=file)
+    with contextlib.closing(lines):
+        for line in lines:
+            found = msgspec.json.decode(line, type=Recognised)
+            yield list(layout.blocks_of(found.text, found.outline))
 
 
 def _ask(file: IO[bytes], user: UUID, kind: type[Answer], function: str, *arguments: str) -> Answer:

@@ -1,19 +1,15 @@
 """Files that a reply made. They are attachments of whoever asked, so they count and go as uploads do."""
 
-import io
 import tempfile
-from typing import IO, Any
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
 
 from conversations import access
-from conversations.attachments import actions, reading, upload
+from conversations.attachments import actions, upload
 from conversations.models import Attachment, Message
 from conversations.storage import quota
-from extraction.answers import Reading, Request
-from extraction.refusals import FileRefused
-from plumbing.database import release_connection
 from plumbing.errors import Invalid
 from streams.models import StreamSession
 
@@ -22,32 +18,22 @@ Part = dict[str, Any]
 
 def add_file(reply: Message, name: str, data: bytes) -> Part:
     """Returns the part that shows it. Blocks its thread."""
-    upload.check_size(len(data))
     with tempfile.TemporaryFile() as file:
         file.write(data)
-        content = _read(file, reply.author_id)
-    attachment = _record(reply, name, len(data), content)
-    upload.store(attachment, io.BytesIO(data), b"".join(content.pictures))
+        prepared = upload.prepare(reply.author, name, file, keep_unreadable=True)
+        attachment = _record(reply, prepared)
+        upload.store(attachment, prepared)
     return _part_of(attachment)
 
 
-def _read(file: IO[bytes], user: UUID) -> Reading:
-    """What we cannot read, such as a ZIP file, can still be downloaded."""
-    release_connection()
-    try:
-        return reading.read(file, user, Request())
-    except FileRefused:
-        return Reading("application/octet-stream")
-
-
 @transaction.atomic
-def _record(reply: Message, name: str, size: int, content: Reading) -> Attachment:
+def _record(reply: Message, prepared: upload.Prepared) -> Attachment:
     """An ending takes the conversation's lock too, so no file arrives after `drop_unshown`."""
     member = access.lock(reply.author, reply.conversation_id)
     if not StreamSession.objects.unfinished().filter(pk=reply.pk).exists():
         raise Invalid("The reply had ended.")
-    quota.require_room(member.user_id, size + len(content.text.encode()))
-    return upload.create_row(member.user, name, size, content, message=reply)
+    quota.require_room(member.user_id, prepared.stored_bytes)
+    return upload.create_row(member.user, prepared, message=reply)
 
 
 def _part_of(attachment: Attachment) -> Part:
@@ -63,7 +49,7 @@ def _part_of(attachment: Attachment) -> Part:
 def drop_unshown(reply: UUID, parts: list[Part]) -> None:
     """When a reply ends. A worker may have died after it stored a file and before it recorded the result."""
     shown = {part["url"] for part in parts if part["type"] == "file"}
-    for attachment in Attachment.objects.filter(message=reply).defer("text"):
+    for attachment in Attachment.objects.filter(message=reply):
         if actions.url_of(attachment) not in shown:
             attachment.delete()
 

@@ -11,6 +11,11 @@ from django.http import StreamingHttpResponse
 from plumbing.database import release_connection
 
 CHUNK_BYTES = 2**18
+# Should a browser show one as a page all the same, it can run and load nothing.
+INERT = {
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 
 Opener = Callable[[], IO[bytes]]
 

@@ -16,7 +16,7 @@ import structlog
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from conversations.attachments import actions, discarding, reading
+from conversations.attachments import discarding, pictures, reading
 from conversations.models import Attachment
 from extraction import refusals
 from plumbing.database import release_connection
@@ -81,7 +81,7 @@ def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
         try:
             copy = reading.copy_image(file, reader)
         except refusals.FileRefused:  # too large to draw again, or broken after its first frame
-            return actions.picture_of(attachment)
+            return pictures.pictures_of(attachment)[0]
     return copy.media_type, copy.data
 
 

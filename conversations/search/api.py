@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations.models import Conversation, Member
-from conversations.search.hits import hits_of, messages_matching, newest_in_each
+from conversations.search.hits import hits_of, matching_with_files, newest_in_each
 from conversations.serializers import HitSerializer, conversations_of
 from plumbing.api import View
 from plumbing.fields import IdField, TextField
@@ -32,7 +32,7 @@ class Search(View):
         responses={200: list_of(HitSerializer)},
     )
     def get(self, request: Request) -> Response:
-        """The messages that match, newest first.
+        """The messages that match, in their own words or in a file's name and text, newest first.
 
         A query without a word or a symbol finds nothing.
         """
@@ -40,7 +40,7 @@ class Search(View):
         conversations = Conversation.objects.filter(members__user=self.user)
         if wanted["conversation"]:
             conversations = conversations.filter(pk=wanted["conversation"])
-        page = self.paginate(messages_matching(conversations, wanted["q"]), "-created_at")
+        page = self.paginate(matching_with_files(conversations, wanted["q"]), "-created_at")
         page["results"] = hits_of(page["results"], wanted["q"])
         return self.respond(list_of(HitSerializer), page)
 

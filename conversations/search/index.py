@@ -27,7 +27,8 @@ class Source:
 
 MESSAGES = Source("conversations_message", "text_key", "author_id")
 TITLES = Source("conversations_conversation", "title_key", "title_author_id")
-SOURCES = (MESSAGES, TITLES)
+FILES = Source("conversations_filetext", "text_key", "user_id")
+SOURCES = (MESSAGES, TITLES, FILES)
 
 
 def scope_of(author: UUID) -> str:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from plumbing.text import pieces_of
+
 TERM_CHARACTERS = 64
 PHRASES = 32
 # A reply's key is made in its last transaction, which PostgreSQL ends if it idles for most of a lease.
@@ -29,7 +31,11 @@ def fold(text: str) -> str:
 
 def search_key(text: str) -> str:
     """The text's terms, each after a space. One key inside another is a match, up to a word's start."""
-    terms = _UNSPACED_RUN.sub(_in_pairs, fold(text[:SEARCHED_CHARACTERS])).split()
+    return "".join(map(_key_of, pieces_of(text[:SEARCHED_CHARACTERS])))
+
+
+def _key_of(text: str) -> str:
+    terms = _UNSPACED_RUN.sub(_in_pairs, fold(text)).split()
     return "".join(f" {term[:TERM_CHARACTERS]}" for term in terms)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from conversations.search.keys import TERM_CHARACTERS, UNSPACED, fold
+from plumbing.text import pieces_of
 
 CHARACTERS = 160
 CHARACTERS_BEFORE = 24
@@ -37,7 +38,7 @@ def _expression(phrase: str) -> str:
 
 
 def _unfolded(text: str, offset: int) -> int:
-    """Where an offset of the folded text lies in the text. By blocks first, since it may be a megabyte."""
+    """Where an offset of the folded text lies in the text. By blocks first, since it may be long."""
     at = 0
     for step in (BLOCK, 1):
         while at < len(text) and (length := len(fold(text[at : at + step]))) <= offset:
@@ -47,8 +48,13 @@ def _unfolded(text: str, offset: int) -> int:
 
 def start_of(text: str, pattern: re.Pattern[str]) -> int:
     """A little before the first match."""
-    first = pattern.search(fold(text))
-    return _start_before(text, _unfolded(text, first.start()) if first else 0)
+    offset = 0
+    for piece in pieces_of(text):
+        stretch = text[offset : offset + len(piece) + BLOCK]  # a phrase may reach into the next piece
+        if first := pattern.search(fold(stretch)):
+            return _start_before(text, offset + _unfolded(stretch, first.start()))
+        offset += len(piece)
+    return 0
 
 
 def _start_before(text: str, match: int) -> int:

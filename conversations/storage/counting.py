@@ -17,13 +17,16 @@ EVENTS = {"insert": [("new", "+")], "delete": [("old", "-")], "update": [("old",
 class Counted:
     table: str
     user: str
-    text: str
+    text: str = ""
     file_size: str = ""
 
     def sizes(self, row: str) -> tuple[str, str]:
         """Of its text, and of its file."""
         text = "length(CAST({} AS BLOB))" if connection.vendor == "sqlite" else "octet_length({}::text)"
-        return text.format(f"{row}.{self.text}"), f"{row}.{self.file_size}" if self.file_size else "0"
+        return (
+            text.format(f"{row}.{self.text}") if self.text else "0",
+            f"{row}.{self.file_size}" if self.file_size else "0",
+        )
 
     def trigger(self, event: str) -> str:
         return f"{self.table}_count_{event}"
@@ -31,13 +34,14 @@ class Counted:
 
 COUNTED = (
     Counted("conversations_message", "author_id", "parts"),
-    Counted("conversations_attachment", "user_id", "text", "size"),
+    Counted("conversations_attachment", "user_id", file_size="size"),
+    Counted("conversations_filetext", "user_id", "text"),
 )
 
 
 def attach_counters(**_: Any) -> None:
     """For after migrations: to alter a table on SQLite, Django makes a new one, without the triggers."""
-    if TOTALS not in connection.introspection.table_names():
+    if {TOTALS, *(each.table for each in COUNTED)}.difference(connection.introspection.table_names()):
         return
     listed = "name FROM sqlite_master" if connection.vendor == "sqlite" else PG_TRIGGERS
     present = {name for (name,) in run(f"SELECT {listed}")}

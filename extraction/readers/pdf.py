@@ -43,7 +43,7 @@ def _lines(document: PdfReader) -> Iterator[str]:
     if fields := _filled_in(document):
         yield from ("[Form fields]", *fields)
     elif not has_text:
-        raise refusals.scanned("PDF")
+        raise refusals.scanned()
 
 
 def _filled_in(document: PdfReader) -> list[str]:

@@ -25,7 +25,7 @@ def read(file: File) -> Content:
     archive = zipfile.ZipFile(io.BytesIO(file.data))
     text = "\n".join(Document(archive).lines())
     if not text and any("media/" in name for name in archive.namelist()):
-        raise refusals.scanned("document")
+        raise refusals.scanned()
     return Content(MEDIA_TYPE, collect([Block(text)]))
 
 

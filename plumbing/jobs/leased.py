@@ -31,6 +31,7 @@ class LeasedKind(Generic[J]):
     give_up: Callable[[QuerySet[J]], object]
     after_attempt: Callable[[J], object]
     niceness: int
+    order: tuple[str, ...]
 
     @property
     def name(self) -> str:
@@ -41,8 +42,8 @@ class LeasedKind(Generic[J]):
         return self.model._default_manager.filter(unheld, Q(status=PENDING))
 
     def claim_next(self) -> J | None:
-        """The oldest job that is due, with its new claim. Of two workers, one gets it."""
-        for job in self.due().order_by("created_at"):
+        """The first job that is due, with its new claim. Of two workers, one gets it."""
+        for job in self.due().order_by(*self.order):
             row = self.due().filter(pk=job.pk)
             job.claim = uuid.uuid4()
             if job.attempts >= ATTEMPTS:
@@ -83,6 +84,7 @@ def leased(
     give_up: Callable[[QuerySet[J]], object],
     after_attempt: Callable[[J], object] = lambda _: None,
     niceness: int = 0,
+    order: tuple[str, ...] = ("created_at",),
 ) -> Callable[[Work[J]], LeasedKind[J]]:
     """Registers the work for a model's jobs. Each worker runs one of them at a time, in a child process.
 
@@ -92,7 +94,7 @@ def leased(
     """
 
     def register(work: Work[J]) -> LeasedKind[J]:
-        kind = LeasedKind(model, work, give_up, after_attempt, niceness)
+        kind = LeasedKind(model, work, give_up, after_attempt, niceness, order)
         kinds[kind.name] = kind
         return kind
 

@@ -29,12 +29,13 @@ def staff(outcome):
 TABLE = {
     MEMBERS: """
         getConversation listMembers listMessages getMessage readReply getSummary downloadAttachment
+        getAttachmentReading downloadAttachmentPicture
         listDerivedFromConversation listDerivedFromMessage
         listBranch downloadConversation /c/{conversation}/ socket:join socket:event""",
     WRITERS: "updateConversation sendMessage regenerateReply",
     OWNER: """
         deleteConversation addMember removeMember handOver listLinks createLink revokeLink stopReply
-        answerApproval listPrivateReplies deleteMessage""",
+        answerApproval listPrivateReplies deleteMessage changeAttachmentEncoding""",
     PRIVATE: """
         deleteAttachment getImport getAssistant updateAssistant deleteAssistant revokeToken
         /settings/assistants/{assistant}/ /settings/assistants/{assistant}/delete/

@@ -16,6 +16,8 @@ from assistant.models import SavedAssistant
 from conversations.models import Import, Link, Summary
 from privacy.export import inventory
 from privacy.models import Export
+from tests.conversations.attachments import samples
+from tests.conversations.attachments.uploading import send, upload
 from tests.harness.client import Client
 
 CAREFUL = "Use the careful tool."
@@ -37,6 +39,7 @@ BODIES = {
     "regenerateReply": lambda world: {"model": world.model},
     "answerApproval": lambda world: {"id": world.client.waiting(world.waiting)[0], "approved": False},
     "uploadAttachment": lambda world: b"Some notes.",
+    "changeAttachmentEncoding": lambda world: {"encoding": "cp1252"},
     "createAssistant": lambda world: {"name": uuid4().hex, "instructions": "Be brief.", "model": world.model},
     "updateAssistant": lambda world: {"instructions": "Be kind.", "model": world.model},
     "updatePreferences": lambda world: {"instructions": "Be kind."},
@@ -46,7 +49,7 @@ BODIES = {
 }
 USES_UP = {
     **dict.fromkeys(
-        ["deleteConversation", "handOver", "removeMember"], "conversation message link attachment"
+        ["deleteConversation", "handOver", "removeMember"], "conversation message link attachment image"
     ),
     "deleteMessage": "message link",
     "revokeLink": "link",
@@ -91,6 +94,8 @@ class World:
             return {"message": self.waiting["id"]}
         if operation == "deleteAttachment":
             return {"attachment": self.upload()}
+        if operation == "downloadAttachmentPicture":
+            return {"attachment": self.image, "number": 0}
         if "conversation" in parameters or operation == "searchMessages":
             assert self.message
         return {name: getattr(self, name) for name in parameters}
@@ -163,6 +168,12 @@ class World:
             self.client.send("Read it.", self.conversation, attachments=[file := self.upload()])
         )
         return file
+
+    @cached_property
+    def image(self):
+        file = upload(self.client, samples.image("PNG"), "a.png")
+        send(self.client.user, self.conversation, file)
+        return file["id"]
 
     @cached_property
     def assistant(self):

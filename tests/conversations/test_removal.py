@@ -7,8 +7,9 @@ from django.test import Client as Browser
 from conversations import removal
 from conversations.actions import create_conversation, destroy_conversation
 from conversations.links.actions import create_link
-from conversations.models import Attachment, Conversation, Message, Removal
+from conversations.models import Conversation, Message, Removal
 from streams.models import StreamSession
+from tests.conversations.attachments.uploading import attachment_row
 from tests.conversations.imports.exports import chain, chatgpt
 from tests.conversations.imports.importing import bring
 from tests.harness.client import Client, error_of
@@ -86,7 +87,7 @@ def test_a_batch_ends_early_at_long_messages_and_files(ada, conversation, monkey
     said = [
         say(ada, conversation, text) for text in ("Short", "word " * 300, "Short", "With a file", "Short")
     ]
-    Attachment.objects.create(user=ada, message=said[3], size=1, text="x" * 1000)
+    attachment_row(ada, "x" * 1000, message=said[3])
     ids, messages = [message.pk for message in said], Message.objects.order_by("position")
 
     assert removal.first_batch(messages) == ids[:2]

@@ -36,7 +36,7 @@ def test_messages_replies_and_the_text_of_files_count_for_their_author_until_the
 
     hers, his = owner.get("/api/storage/"), editor.get("/api/storage/")
 
-    assert (hers["text"] // 1000, hers["files"], hers["quota"]) == (110, 40_000, MIB)
+    assert (hers["text"] // 1000, hers["files"], hers["quota"]) == (70, 40_000, MIB)
     assert (hers["used"], his["used"] // 1000) == (hers["text"] + hers["files"], 5)
     owner.succeed("DELETE", f"/api/conversations/{conversation}/")
     assert (storage_of(ada.pk).used, storage_of(bob.pk).used) == (0, 0)

@@ -23,7 +23,7 @@ from assistant.metering import usage
 from assistant.models import Budget, Preferences, Reservation, SavedAssistant, ToolRun
 from conversations import access, tree
 from conversations.actions import create_conversation, share
-from conversations.models import Attachment, Import, Link, Summary
+from conversations.models import Import, Link, Summary
 from conversations.sources import records
 from conversations.sources.references import Source
 from privacy.audit import Action, Actor
@@ -38,6 +38,7 @@ from streams.log.ending import Ending, end
 from streams.models import FrameBatch
 from streams.worker import leases
 from streams.worker.commit import Append, commit
+from tests.conversations.attachments.uploading import attachment_row
 from tests.privacy.account_rows import fill_ways_in
 from tests.privacy.exporting import build_exports
 
@@ -48,7 +49,7 @@ def exchange(user, conversation, question, answer, *, live=False, **options):
         sent = send_message(user, conversation, question, **options)
         (claim,) = leases.claim_sessions(1, only=sent.reply.pk)
     model = catalog.find(sent.reply.model, sent.reply.author_id)
-    history = PromptBuilder(sent.reply, model).fit(None)
+    history = PromptBuilder(sent.reply, model).fit(10**6)
     request = Request(history.messages)
     usage.open_call(uuid.uuid4(), user.pk, model, request, history.authors, reply_id=claim.stream)
     _say(claim, answer)
@@ -156,8 +157,7 @@ def _say(claim, text):
 
 
 def _attach(message, name, text):
-    file = {"name": name, "media_type": "text/plain", "size": len(text), "file": ContentFile(text, name)}
-    Attachment.objects.create(user=message.author, message=message, text=text, **file)
+    attachment_row(message.author, text, name, message=message, file=ContentFile(text, name))
 
 
 def export_of(user):

@@ -95,7 +95,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
     seen = [client.messages(conversation), client.listing("/api/conversations/")]
 
     assert "Quokka" not in str(
-        [seen, PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(None)]
+        [seen, PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(10**6)]
     )
     assert seen[0][0]["metadata"] == {"withheld": True}
     assert client.listing("/api/conversations/?q=quokka") == []
@@ -105,7 +105,7 @@ def test_restricted_words_reach_no_member_no_search_and_no_model_until_it_is_lif
     holds.set_restriction(ada.pk, COMMAND, on=False)
     assert (
         text_of(client.messages(conversation)[0])
-        == PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(None).messages[0].text
+        == PromptBuilder(later, catalog.find(later.model, later.author_id)).fit(10**6).messages[0].text
         == "Quokka?"
     )
 

@@ -64,7 +64,7 @@ class Send(ChatView):
         reply waits for an approval.
         """
         body = self.parse(requests.ChatRequest)
-        chat, model = Chat(self.user, body["chat"]), body.get("model")
+        chat, model = Chat(self.user, body["chat"], self.languages), body.get("model")
         regenerating = body["trigger"] == "regenerate-message"
         said = requests.read(body["messages"], body["target"], regenerating=regenerating)
         if isinstance(said, requests.Answers):

@@ -1,6 +1,7 @@
 """A client's chat is one of the user's conversations, and its ids are names for our messages."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -32,12 +33,12 @@ class Place:
 
 
 class Chat:
-    def __init__(self, user: User, key: str) -> None:
-        self._user, self._key = user, clean_text(key)
+    def __init__(self, user: User, key: str, languages: Sequence[str] = ()) -> None:
+        self._user, self._key, self._languages = user, clean_text(key), languages
         self.conversation = conversation_id(user, self._key)
 
     def send(self, question: Question, model: str | None, *, editing: bool = False) -> Place:
-        with files.stored(self._user, question.files) as attachments, transaction.atomic():
+        with files.stored(self._user, question.files, self._languages) as attachments, transaction.atomic():
             create_conversation(self._user, key=self._key)
             is_new_edit = editing and not self._is_retry(question, attachments)
             old = self._make_way_for_edit(question) if is_new_edit else None

@@ -6,7 +6,7 @@ import hashlib
 import io
 import re
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote_to_bytes
 from uuid import UUID
 
@@ -20,7 +20,7 @@ OURS = re.compile(r"(?:https?://[^/]+)?/api/attachments/([0-9a-f]{8}(?:-[0-9a-f]
 
 
 @contextlib.contextmanager
-def stored(user: User, parts: list[dict[str, str]]) -> Iterator[list[UUID]]:
+def stored(user: User, parts: list[dict[str, str]], languages: Sequence[str]) -> Iterator[list[UUID]]:
     """The attachments' ids. What was uploaded here and then not sent is dropped again."""
     check_count(len(parts))
     ids, uploaded = [], []
@@ -29,7 +29,8 @@ def stored(user: User, parts: list[dict[str, str]]) -> Iterator[list[UUID]]:
             if ours := OURS.fullmatch(part["url"]):
                 ids.append(UUID(ours[1]))
             else:
-                uploaded.append(upload(user, part["filename"], io.BytesIO(_content(part["url"]))).pk)
+                body = io.BytesIO(_content(part["url"]))
+                uploaded.append(upload(user, part["filename"], body, languages).pk)
                 ids.append(uploaded[-1])
         yield ids
     finally:
@@ -38,8 +39,8 @@ def stored(user: User, parts: list[dict[str, str]]) -> Iterator[list[UUID]]:
 
 def are_those_of(message: Message, user: User, ids: list[UUID]) -> bool:
     """Whether the message has these files, in this order. One that comes again is stored under a new id."""
-    sent = {url_of(each): each for each in message.attachments.defer("text")}
-    given = user.attachments.defer("text").in_bulk(ids)
+    sent = {url_of(each): each for each in message.attachments.all()}
+    given = user.attachments.in_bulk(ids)
     old = [sent.get(part["url"]) for part in message.parts if part["type"] == "file"]
     new = [given.get(pk) for pk in dict.fromkeys(ids)]
     return len(old) == len(new) and all(map(_is_same, old, new))

@@ -1,9 +1,9 @@
 import { CircleAlert, Paperclip } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isPhoto } from "../files/use-reading.ts";
 import { t } from "../i18n.ts";
 import type { Drafts } from "../store/drafts.ts";
-import { isImage } from "../store/files.ts";
 import { useApp } from "../ui/context.ts";
 import { isTouchScreen } from "../ui/focus.ts";
 import { IconButton } from "../ui/icon-button.tsx";
@@ -109,7 +109,7 @@ function useObstacle(drafts: Drafts, conversation: string | null): string | unde
   if (new TextEncoder().encode(text).length > boot.limits.message_bytes) {
     return t("This message is too long to send.");
   }
-  if (model && !model.sees_images && files.some(isImage)) {
+  if (model && !model.sees_images && files.some(isPhoto)) {
     return t("{model} cannot see images. Remove the image, or pick another model.", { model: model.label });
   }
 }

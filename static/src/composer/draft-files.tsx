@@ -1,10 +1,14 @@
-import { CircleAlert, X } from "lucide-preact";
+import { CircleAlert, EyeOff, X } from "lucide-preact";
+import { EncodingPicker } from "../files/encoding-picker.tsx";
+import { FileIcon, FileName, showReading } from "../files/files.tsx";
+import { isPhoto, knownReading, useReading } from "../files/use-reading.ts";
 import { t } from "../i18n.ts";
-import { FileIcon, FileName } from "../messages/files.tsx";
+import type { Reading } from "../server/readings.ts";
 import type { Attachment } from "../server/types.ts";
 import type { Drafts } from "../store/drafts.ts";
-import { isImage } from "../store/files.ts";
+import { isImage, previewOf } from "../store/files.ts";
 import type { Upload } from "../store/uploads.ts";
+import { useApp } from "../ui/context.ts";
 import { IconButton } from "../ui/icon-button.tsx";
 import { Note } from "../ui/note.tsx";
 
@@ -33,6 +37,7 @@ export function DraftFiles(props: Props) {
           ))}
         </ul>
       )}
+      <Notes files={files} />
       <div class="failed-uploads">
         {uploads.map((upload) => (
           <Failed key={upload.key} upload={upload} {...props} />
@@ -43,12 +48,45 @@ export function DraftFiles(props: Props) {
 }
 
 function Arrived({ file, drafts, conversation, afterRemoval }: Props & { file: Attachment }) {
+  const { reading } = useReading(file.id);
+  const status = reading && statusOf(reading);
   return (
     <li class="chip">
-      {isImage(file) ? <img src={file.url} alt="" /> : <FileIcon />}
-      <FileName name={file.name} />
+      <button type="button" class="open-file" onClick={() => showReading(file)}>
+        {isImage(file) ? <img src={previewOf(file)} alt="" /> : <FileIcon />}
+        <span>
+          <FileName name={file.name} />
+          {status && <small class="truncated">{status}</small>}
+        </span>
+      </button>
       <Remove name={file.name} run={() => drafts.detach(conversation, file)} after={afterRemoval} />
     </li>
+  );
+}
+
+/** Most models need no text of an image, so its OCR is not worth a mention. */
+function statusOf({ percent, pictures, left_out }: Reading): string {
+  if (percent !== null && pictures.length === 0) return t("Reading scans: {percent}%", { percent });
+  return left_out && t("Left out: {things}", { things: left_out });
+}
+
+/** What the user should know of the files before they send them. */
+function Notes({ files }: { files: Attachment[] }) {
+  const model = useApp().store.model.value;
+  return (
+    <div class="draft-notes">
+      {files.map((file) => {
+        const reading = knownReading(file.id);
+        return reading?.encoding && <EncodingPicker key={file.id} file={file} reading={reading} />;
+      })}
+      {model && !model.sees_images && files.some(isImage) && !files.some(isPhoto) && (
+        <Note icon={EyeOff}>
+          {t("{model} cannot see images, so it gets only the text that is recognised in them.", {
+            model: model.label,
+          })}
+        </Note>
+      )}
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
+import { Files } from "../files/files.tsx";
 import type { Message } from "../server/types.ts";
 import { filesOf } from "../store/files.ts";
 import { NestedReply } from "../tools/nested-reply.ts";
-import { Files } from "./files.tsx";
 import { PartView } from "./parts.tsx";
 import { ReplyState } from "./reply-state.tsx";
 import { Sources } from "./sources.tsx";
@@ -14,7 +14,7 @@ export function ReplyBody({ reply }: { reply: Message }) {
       {reply.parts.map((part, index) => (
         <PartView key={index} part={part} reply={reply} />
       ))}
-      <Files files={filesOf(reply.parts)} />
+      <Files files={filesOf(reply.parts)} areMade />
       <Sources parts={reply.parts} />
       <ReplyState reply={reply} />
     </NestedReply>

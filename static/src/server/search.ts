@@ -3,6 +3,8 @@ import type { Conversation, Page } from "./types.ts";
 
 export interface Hit {
   message: string;
+  /** Set if the snippet is from one of its files. */
+  file: { id: string; name: string } | null;
   snippet: string;
   /** Each one's start and end in the snippet, in code points. */
   matches: [number, number][];

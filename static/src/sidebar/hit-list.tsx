@@ -1,3 +1,4 @@
+import { Paperclip } from "lucide-preact";
 import { t } from "../i18n.ts";
 import type { Hit } from "../server/search.ts";
 import type { Hits } from "../store/hits.ts";
@@ -42,6 +43,12 @@ function HitLink({ conversation, hit }: { conversation: string; hit: Hit }) {
       aria-current={marked.value?.message === hit.message ? "location" : undefined}
     >
       <span dir="auto">
+        {hit.file && (
+          <bdi class="found-file">
+            <Paperclip />
+            {hit.file.name}
+          </bdi>
+        )}
         {pieces.map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))}
       </span>
     </Link>

@@ -16,3 +16,8 @@ export function filesOf(parts: readonly Part[]): Attachment[] {
 export function isImage({ media_type }: Attachment): boolean {
   return media_type.startsWith("image/");
 }
+
+/** Browsers cannot show every format, so those get the picture that a model is shown. */
+export function previewOf({ media_type, url }: Attachment): string {
+  return /^image\/(png|jpeg|gif|webp|avif|bmp)$/.test(media_type) ? url : `${url}pictures/0/`;
+}

@@ -7,6 +7,7 @@ interface Props {
   heading: string;
   /** Without one, the dialog can only be closed. If it fails, the dialog stays and says why. */
   action?: { label: string; run(): Promise<unknown>; danger?: boolean };
+  wide?: boolean;
   children: ComponentChildren;
 }
 
@@ -21,7 +22,7 @@ export function OpenDialog() {
   return current.value;
 }
 
-export function Dialog({ heading, action, children }: Props) {
+export function Dialog({ heading, action, wide, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const headingId = useId();
   const [problem, setProblem] = useState("");
@@ -34,7 +35,7 @@ export function Dialog({ heading, action, children }: Props) {
   }
   const Body = action ? "form" : "div"; // which may hold forms of its own
   return (
-    <dialog ref={dialog} class="dialog" aria-labelledby={headingId} onClose={forget}>
+    <dialog ref={dialog} class={`dialog ${wide ? "wide" : ""}`} aria-labelledby={headingId} onClose={forget}>
       <Body class="dialog-body" onSubmit={submit}>
         <h2 id={headingId}>{heading}</h2>
         {children}

@@ -35,7 +35,7 @@ def history_after(user, *replies, model=None, last="Next?"):
         Message.objects.filter(pk=send_message(user, conversation, f"Q{number}").reply.pk).update(parts=parts)
     reply = send_message(user, conversation, last, model=model).reply
     chosen = catalog.find(reply.model, user.pk)
-    return PromptBuilder(reply, chosen).fit(chosen.prompt_tokens)
+    return PromptBuilder(reply, chosen).fit(chosen.prompt_tokens or 10**7)
 
 
 @pytest.mark.parametrize(
@@ -107,5 +107,5 @@ def test_a_message_that_a_model_would_not_take_is_kept_from_it_but_not_from_othe
 
     for model, text in ((None, sent), ("house:big", first)):
         reply = send_message(ada, conversation, "Next", model=model).reply
-        history = PromptBuilder(reply, catalog.find(reply.model, ada.pk)).fit(None)
+        history = PromptBuilder(reply, catalog.find(reply.model, ada.pk)).fit(10**6)
         assert (history.messages[0].text.split("\n\n")[0], history.refused) == (text, text != first)

@@ -10,6 +10,7 @@ from assistant.turn import auto_title
 from conversations.models import Attachment, Message
 from tests.assistant.chat_models import add_model
 from tests.conversations.attachments.conftest import own_storage
+from tests.conversations.attachments.uploading import attachment_row
 from tests.harness.client import error_of
 
 __all__ = ["own_storage"]
@@ -18,7 +19,7 @@ __all__ = ["own_storage"]
 @pytest.fixture
 def document(ada):
     def make(name, text):
-        return str(ada.attachments.create(name=name, media_type="text/plain", size=1, text=text).pk)
+        return str(attachment_row(ada, text, name).pk)
 
     return make
 
@@ -27,9 +28,9 @@ def document(ada):
 def image(ada):
     """Its name stands in for its pixels."""
 
-    def make(name):
+    def make(name, text=""):
         picture = ContentFile(name.encode(), name)
-        return str(ada.attachments.create(name=name, media_type="image/png", size=1, picture=picture).pk)
+        return str(attachment_row(ada, text, name, media_type="image/png", picture=picture, pieces=1).pk)
 
     return make
 
@@ -56,7 +57,7 @@ def refusal(owner, conversation):
 def told(reply):
     """The text and the images. No reply has run, so the questions are joined into one message."""
     stored = Message.objects.get(pk=reply["id"])
-    (message,) = PromptBuilder(stored, catalog.find(stored.model, stored.author_id)).fit(None).messages
+    (message,) = PromptBuilder(stored, catalog.find(stored.model, stored.author_id)).fit(10**6).messages
     return message.text, [each.data.decode() for each in message.images]
 
 

@@ -5,11 +5,13 @@ import threading
 
 import pytest
 
+from conversations.attachments.recognition import recognise
 from conversations.models import Summary
 from tests.assistant.turn.test_compaction import wrote
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import upload
 from tests.harness.client import Client, text_of
+from tests.privacy.working import run_jobs
 
 
 @pytest.fixture
@@ -89,6 +91,7 @@ def test_after_a_file_was_too_long_the_reader_and_the_model_are_told_that_it_is_
 def test_a_photo_that_the_model_refused_does_not_fail_later_replies(client, limit, words, code):
     limit.about_images = words
     photo = upload(client, samples.image("PNG"), "photo.png")
+    run_jobs(recognise)
     refused = client.ended(client.send("Look.", attachments=[photo["id"]]))
 
     message = client.ended(client.send("Hi", refused["conversation"]))

@@ -18,7 +18,14 @@ from privacy.audit import COMMAND
 from privacy.erasure.account import erase_user
 from privacy.retention import apply_retention
 from tests.conversations.attachments import samples
-from tests.conversations.attachments.uploading import body_of, post, send, stored_files, upload
+from tests.conversations.attachments.uploading import (
+    attachment_row,
+    body_of,
+    post,
+    send,
+    stored_files,
+    upload,
+)
 from tests.harness.client import Client, error_of
 from tests.harness.ports import free_port
 from tests.privacy.cases.officer import erase_in_a_case
@@ -113,7 +120,7 @@ def test_a_file_that_cannot_be_deleted_is_not_forgotten_when_another_goes(api, m
 
 
 def test_an_attachment_without_a_file_leaves_the_worker_nothing_to_do(ada):
-    Attachment.objects.create(user=ada, size=0).delete()
+    attachment_row(ada).delete()
 
     assert not DiscardedFile.objects.exists()
 

@@ -36,7 +36,7 @@ def test_having_a_file_of_ones_own_opens_no_other(api, bob):
 
 
 def test_finding_a_file_does_not_load_its_text(api, ada):
-    assert "text" in visible_attachment(ada, upload(api)["id"]).get_deferred_fields()
+    assert "text" in visible_attachment(ada, upload(api)["id"]).file_text.get_deferred_fields()
 
 
 @pytest.mark.parametrize(

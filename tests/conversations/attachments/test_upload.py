@@ -8,7 +8,8 @@ from django.db import connection
 from django.test import Client as Browser
 from PIL import Image
 
-from conversations.attachments import actions, limits, reading
+from conversations.attachments import limits, reading
+from conversations.attachments.pictures import pictures_of
 from conversations.models import Attachment
 from extraction import limits as reading_limits
 from plumbing.errors import DomainError
@@ -24,7 +25,12 @@ def test_a_file_is_typed_by_its_content_and_its_text_is_kept(api):
     file = upload(api, content, "C:\\fakepath\\letter\u202e\n.png")
 
     described = {"name": "letter.png", "media_type": "application/pdf", "size": len(content)}
-    assert file == described | {"id": file["id"], "url": f"/api/attachments/{file['id']}/"}
+    assert file == described | {
+        "encoding": None,
+        "left_out": "",
+        "id": file["id"],
+        "url": f"/api/attachments/{file['id']}/",
+    }
     assert Attachment.objects.get().text == "[Page 1]\nDear Zoë"
     assert (api.listing("/api/attachments/"), stored_files()) == ([file], [file["id"]])
 
@@ -32,7 +38,7 @@ def test_a_file_is_typed_by_its_content_and_its_text_is_kept(api):
 def test_a_model_gets_a_picture_of_an_image(api):
     upload(api, samples.image("BMP"))
 
-    media_type, picture = actions.picture_of(Attachment.objects.get())
+    [(media_type, picture)] = pictures_of(Attachment.objects.get())
 
     assert (media_type, Image.open(io.BytesIO(picture)).format) == ("image/png", "PNG")
 

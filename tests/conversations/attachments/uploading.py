@@ -6,7 +6,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from conversations import access, tree
-from conversations.attachments import actions
+from conversations.attachments import actions, texts
+from conversations.models import Attachment, FileText
 
 
 def post(api, content, name="notes.txt"):
@@ -36,3 +37,10 @@ async def body_of(response):
 
 def stored_files():
     return sorted(default_storage.listdir("attachments")[1]) if default_storage.exists("attachments") else []
+
+
+def attachment_row(user, text="", name="notes.txt", **fields):
+    """Without reading a file."""
+    file_text = FileText.objects.create(user=user, **texts.fields_of(name, text))
+    fields = {"media_type": "text/plain", "size": len(text)} | fields
+    return Attachment.objects.create(user=user, name=name, file_text=file_text, **fields)

@@ -11,6 +11,7 @@ def test_a_hit_names_its_place_and_only_members_get_it(ada, owner, editor, outsi
     [hit] = search(editor, "quince")
 
     assert hit == {
+        "file": None,
         "conversation": conversation,
         "title": "Plans",
         "message": str(message.pk),
@@ -48,7 +49,7 @@ def test_pages_hold_every_hit_once_newest_first(ada, owner, conversation, django
     write(ada, owner.conversation(), "Quince elsewhere")
     newest_first = [write(ada, conversation, f"Quince {number}") for number in range(53)][::-1]
 
-    with django_assert_max_num_queries(2 * 5):
+    with django_assert_max_num_queries(2 * 6):
         hits = search(owner, "quince", conversation=conversation)
     page = find_messages(Conversation.objects.all(), "quince", offset=10, limit=5)
 
@@ -62,7 +63,7 @@ def test_a_found_conversation_brings_its_newest_hits(ada, owner, django_assert_m
         for number in range(count):
             write(ada, conversation, f"Quince {number}")
 
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         listed = search(owner, "quince", LIST)
 
     assert [([hit["snippet"] for hit in each["hits"]], each["more_hits"]) for each in listed] == [

@@ -12,6 +12,7 @@ from privacy.erasure.account import erase_user
 from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
 from privacy.retention import apply_retention
+from tests.conversations.attachments.uploading import attachment_row
 from tests.conversations.search.writing import found, write
 from tests.privacy.cases.officer import erase_in_a_case
 from tests.privacy.everything import places_that_hold
@@ -47,7 +48,7 @@ def test_a_lookup_meets_nothing_that_other_authors_wrote(ada, bob, editor, conve
 def test_deleted_text_leaves_the_indexes_bytes_each_time(ada, owner, conversation):
     write(ada, conversation, "A wombat")
     for word in ("quozka", "echidna", "bandicoot"):
-        write(ada, doomed := owner.conversation(title=word), word)
+        attachment_row(ada, word, message=write(ada, doomed := owner.conversation(title=word), word))
         assert indexes_that_hold(word) == {source.table for source in SOURCES}
 
         owner.succeed("DELETE", f"/api/conversations/{doomed}/")

@@ -10,6 +10,7 @@ from conversations.models import Attachment, Import, Message
 from plumbing.privacy_registry import registry
 from privacy.erasure import rows
 from privacy.models import AuditEntry, SubjectRequest
+from tests.conversations.attachments.uploading import attachment_row
 from tests.privacy.erasure.refusals import refusal
 from tests.privacy.everything import conversation_of, exchange
 
@@ -72,7 +73,7 @@ def test_a_file_that_stays_is_named_and_keeps_the_row_that_leads_to_it(ada, monk
 def test_that_holds_for_a_file_whose_row_would_go_with_its_message(ada, monkeypatch):
     exchange(ada, conversation_of(ada), "Look.", "I see.")
     file = ContentFile(b"Words", "words.txt")
-    Attachment.objects.create(user=ada, message=Message.objects.first(), file=file, size=5)
+    attachment_row(ada, message=Message.objects.first(), file=file, size=5)
     monkeypatch.setattr(FileSystemStorage, "delete", lambda *_: None)
 
     assert "could not be deleted" in refusal(rows.remove, ada.pk)

@@ -14,7 +14,15 @@ from django.db.models import JSONField, Value
 
 from accounts.models import Token, User
 from assistant.models import Defaults, McpServer, ProviderFailure
-from conversations.models import Conversation, DiscardedFile, LinkPolicy, Message, Removal
+from conversations.models import (
+    Conversation,
+    DiscardedFile,
+    FileText,
+    LinkPolicy,
+    Message,
+    Recognition,
+    Removal,
+)
 from plumbing.privacy_registry import registry
 from privacy.models import Erasure, ErasureJob, Export, Scrub
 from streams.log.ending import Ending, end
@@ -78,6 +86,7 @@ def lived_in(ada, bob):
     ProviderFailure.objects.create(provider="house", model="big", code="stalled")
     McpServer.objects.create(name="search", url="http://127.0.0.1:8080/mcp").groups.set(ada.groups.all())
     DiscardedFile.objects.create(name="attachments/gone")
+    Recognition.objects.create(file_text=FileText.objects.first(), scans=2, awaited=False)
     LinkPolicy.objects.create(pk=1, allowed=False)
     model = add_model(groups=ada.groups.all(), input_price=Decimal("0.0375"), temperature=0.1)
     Defaults.objects.create(pk=1, default_model=model, monthly_budget=Decimal("999999.9999"))
