@@ -7,6 +7,7 @@ BLOCKS = 100_000
 SCANS = 500  # pages and pictures that OCR reads in one file
 UNPACKED_BYTES = 200 * MIB
 PIXELS = 120_000_000
+DRAWN_PIXELS = 16_000_000  # of a PDF page for OCR. A page larger than A2 is drawn at less than 200 dpi.
 IMAGE_PAGES = 2_000
 
 # An image as a model gets it. Anthropic's are the lowest: 2000 px once there are many, and 5 MB as Base64.

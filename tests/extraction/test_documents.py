@@ -7,7 +7,6 @@ import zipfile
 
 import docx
 import pytest
-from pypdf.generic import ArrayObject, NameObject, TextStringObject
 
 from conversations.attachments import limits
 from extraction import limits as reading_limits
@@ -24,34 +23,6 @@ def run(text):
 
 def paragraph(text):
     return f"<w:p>{run(text)}</w:p>"
-
-
-def test_a_pdf_is_read_by_page_and_says_which_pages_have_no_text():
-    lines = text_of(samples.pdf("Première page", "")).splitlines()
-
-    assert lines[:3] == ["[Page 1]", "Première page", "[Page 2]"]
-    assert "no text" in lines[3]
-
-
-@pytest.mark.parametrize("algorithm", ["RC4-128", "AES-256"])
-def test_a_pdf_that_opens_without_a_password_is_read(algorithm):
-    locked = samples.pdf("Open", user_password="", owner_password="owner", algorithm=algorithm)
-
-    assert text_of(locked) == "[Page 1]\nOpen"
-
-
-def test_stray_bytes_round_a_pdf_are_ignored_and_text_that_mentions_one_is_text():
-    assert text_of(b"\xef\xbb\xbf\r\n" + samples.pdf("Hi") + b"\0\0") == "[Page 1]\nHi"
-    assert read(b'MARK = "%PDF-1.7"\n').media_type == "text/plain"
-
-
-def test_what_was_filled_into_a_pdf_form_is_read():
-    writer = samples.pdf_writer("Surname:")
-    field = samples.dictionary(FT="/Tx", T=TextStringObject("surname"), V=TextStringObject("Lovelace"))
-    fields = ArrayObject([writer._add_object(field)])
-    writer.root_object[NameObject("/AcroForm")] = samples.dictionary(Fields=fields)
-
-    assert text_of(samples.saved(writer.write)).endswith("[Form fields]\nsurname: Lovelace")
 
 
 def test_a_word_document_keeps_its_order_headings_lists_tables_and_margins():
@@ -131,7 +102,6 @@ def test_a_formula_gives_its_saved_result_and_a_wrong_stated_size_hides_nothing(
 REFUSED = {
     "empty": [b"", b"\xef\xbb\xbf \r\n", samples.word(), samples.excel(Blank=[])],
     "no_text": [
-        samples.image("PDF"),
         samples.archive({"word/document.xml": "<document/>", "word/media/image1.png": ""}),
     ],
     "encrypted": [

@@ -1,0 +1,101 @@
+"""Cuts a page into the pieces that are read one after another: what is above columns, each column, the rest.
+
+A gap that runs down a page may part columns of text or of a table. Programs write a column of text to its
+end before they start the next, and a table row by row, so the order of the words tells much.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from extraction.arranging import direction
+from extraction.arranging.shapes import Area, Phrase, area_of
+
+MOST_CUTS = 8  # within each other
+TRIED_GUTTERS = 8
+
+
+def pieces_of(phrases: list[Phrase], depth: int = 0) -> Iterator[list[Phrase]]:
+    """The phrases must be in order from top to bottom."""
+    found = _columns(phrases) if depth < MOST_CUTS else None
+    if not found:
+        if phrases:
+            yield phrases
+        return
+    gutter, area = found
+    above = [phrase for phrase in phrases if phrase.baseline < area.top]
+    below = [phrase for phrase in phrases if phrase.baseline > area.bottom]
+    between = [phrase for phrase in phrases if area.top <= phrase.baseline <= area.bottom]
+    sides = list(_sides(between, gutter))
+    if direction.is_right_to_left(between):
+        sides.reverse()
+    for piece in (above, *sides, below):
+        yield from pieces_of(piece, depth + 1)
+
+
+def _sides(phrases: list[Phrase], gutter: float) -> tuple[list[Phrase], list[Phrase]]:
+    return [each for each in phrases if each.left < gutter], [each for each in phrases if each.left >= gutter]
+
+
+def _columns(phrases: list[Phrase]) -> tuple[float, Area] | None:
+    found = []
+    for gutter in _gutters(phrases):
+        for crosses, group in groupby(phrases, key=lambda phrase: phrase.left < gutter < phrase.right):
+            if not crosses and len(run := list(group)) > 3:
+                found += [(gutter, area) for area in _column_areas(run, gutter)]
+    return max(found, key=lambda each: each[1].height, default=None)
+
+
+def _gutters(phrases: list[Phrase]) -> list[float]:
+    """Just before where several phrases start, and just after where several long ones end."""
+    if not phrases:
+        return []
+    step, whole = phrases[len(phrases) // 2].size / 4, area_of([phrases])
+    edges = Counter(int(phrase.left / step) - 1 for phrase in phrases)
+    edges.update(int(phrase.right / step) + 2 for phrase in phrases if _is_long(phrase))
+    inner = [(edge * step, count) for edge, count in edges.most_common() if count > 1]
+    return [x for x, _ in inner if whole.left + 16 * step < x < whole.right - 16 * step][:TRIED_GUTTERS]
+
+
+def _column_areas(run: list[Phrase], gutter: float) -> Iterator[Area]:
+    if _flows_side_by_side(*_sides(run, gutter)):
+        yield area_of([run])
+        return
+    as_written = sorted(run, key=lambda phrase: phrase.words[0].order)
+    stretches = [list(group) for _, group in groupby(as_written, key=lambda phrase: phrase.left < gutter)]
+    for first, second in pairwise(stretches):
+        if len(first) + len(second) > 4 and _are_columns(first, second):
+            one, other = area_of([first]), area_of([second])
+            # The first may begin with the end of what is above both, and the second go on with what is below.
+            yield one._replace(top=min(one.top, other.top), bottom=max(one.bottom, other.bottom))
+
+
+def _are_columns(first: list[Phrase], second: list[Phrase]) -> bool:
+    one, other = area_of([first]), area_of([second])
+    if min(one.bottom, other.bottom) - max(one.top, other.top) < first[0].size / 2:
+        return False
+    long = [sum(map(_is_long, side)) for side in (first, second)]
+    if long[0] >= 3 and long[1] >= max(1, len(second) / 4) and long[0] >= len(first) / 4:
+        return True
+    heights = {round(phrase.baseline / first[0].size * 2) for phrase in first}
+    level = sum(round(phrase.baseline / first[0].size * 2) in heights for phrase in second)
+    return min(len(first), len(second)) > 5 and level < 0.7 * min(len(first), len(second))
+
+
+def _flows_side_by_side(left: list[Phrase], right: list[Phrase]) -> bool:
+    """For words that come line by line across the page: most lines are full, and start within a sentence."""
+    if min(len(left), len(right)) < 5 or not all(
+        sum(map(_is_long, side)) > 0.7 * len(side) for side in (left, right)
+    ):
+        return False
+    as_written = sorted(left + right, key=lambda phrase: phrase.words[0].order)
+    on_left = set(map(id, left))
+    changes = sum(1 for _ in groupby(as_written, key=lambda phrase: id(phrase) in on_left))
+    flowing = all(
+        sum(not each.words[0].text[0].isupper() for each in side) > len(side) / 2 for side in (left, right)
+    )
+    return flowing and changes > min(len(left), len(right))
+
+
+def _is_long(phrase: Phrase) -> bool:
+    return phrase.right - phrase.left > 9 * phrase.size

@@ -1,0 +1,75 @@
+"""A table, however it was found, and how it is written."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from extraction import notation
+from extraction.arranging import direction, lines, paragraphs, writing
+from extraction.arranging.shapes import Area, Passage, Phrase, Word
+from extraction.content import Block
+
+AMOUNT = re.compile(r"[-−+(]?\s?(?:[$€£¥₹]|[A-Z]{3})?\s?[-−(]?\s?\d[\d\s.,'’]*\s?(?:[$€£%)-]|[A-Z]{2,3})?")
+
+Cell = list[Phrase] | str  # what it holds, or the mark of a merged cell
+
+
+@dataclass
+class Table:
+    rows: list[list[Cell]]
+    columns: list[Area]
+    area: Area
+    header: list[Cell] | None = None  # from the page before
+
+    @property
+    def titles(self) -> list[Cell] | None:
+        """The row that names the columns."""
+        first = self.header or self.rows[0]
+        return None if has_amount(first) or sum(map(bool, first)) < len(first) - 1 else first
+
+    def go_on_from(self, before: "Table") -> None:
+        if has_amount(self.rows[0]):
+            self.header = before.titles
+
+    def passage(self) -> Passage:
+        rows = [self.header, *self.rows] if self.header else self.rows
+        turned = direction.is_right_to_left(each for row in rows for cell in row for each in _phrases(cell))
+        written = [[_text(cell) for cell in (_turned(row) if turned else row)] for row in rows]
+        return Passage(Block("\n".join(notation.table(written))), self.area)
+
+
+def is_amount(phrase: Phrase) -> bool:
+    return bool(AMOUNT.fullmatch(phrase.text))
+
+
+def has_amount(row: list[Cell]) -> bool:
+    """A year may well name a column."""
+    amounts = (phrase for cell in row for phrase in _phrases(cell) if is_amount(phrase))
+    return any(not re.fullmatch(r"(19|20)\d\d", phrase.text) for phrase in amounts)
+
+
+def _phrases(cell: Cell) -> list[Phrase]:
+    return [] if isinstance(cell, str) else cell
+
+
+def _turned(row: list[Cell]) -> list[Cell]:
+    """From right to left, with a merged cell's text still before its marks."""
+    turned: list[Cell] = []
+    for cell in row:
+        turned.insert(1 if cell == notation.MERGED_LEFT else 0, cell)
+    return turned
+
+
+def _text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    if not cell:
+        return ""
+    turned = direction.is_right_to_left(cell)
+    texts = [writing.write_line(line, turned) for line in lines.lines_of(cell)]
+    starts = [paragraphs.continued(text, after, "\n") for text, after in pairwise(texts)]
+    return "".join(starts) + texts[-1]
+
+
+def alone(word: Word) -> Phrase:
+    return Phrase([word], word.left, word.right, word.baseline, word.size)

@@ -1,0 +1,92 @@
+"""Writes a phrase as Markdown: its spaces, its raised, lowered and struck text, and its links."""
+
+from collections.abc import Callable
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from extraction import notation
+from extraction.arranging import direction
+from extraction.arranging.shapes import Phrase, Word
+
+NARROWEST_SPACE = 0.16  # in font sizes
+
+
+class Style(NamedTuple):
+    link: str = ""
+    struck: bool = False
+    shift: Callable[[str], str] | None = None
+
+
+PLAIN = Style()
+
+
+def write(phrase: Phrase, right_to_left: bool = False) -> str:
+    """`right_to_left` is the direction of the paragraph that it is in."""
+    pieces = _pieces(phrase)
+    text = "".join([text for text, _ in pieces])
+    if direction.RIGHT_TO_LEFT.search(text):
+        pieces = direction.in_reading_order(pieces, right_to_left)
+    elif all(style is PLAIN for _, style in pieces):
+        return text
+    links = groupby(pieces, key=lambda piece: piece[1].link)
+    return "".join(notation.link(_styled(list(group)), address) for address, group in links)
+
+
+def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
+    pieces: list[tuple[str, Style]] = []
+    before, reach = None, phrase.left
+    for word in phrase.words:
+        plain = word.baseline == phrase.baseline and not word.struck and not word.link
+        style = PLAIN if plain else Style(word.link, word.struck, _shift(word, phrase))
+        if before is not None:
+            gap = (word.left - reach) / phrase.size
+            if (
+                word.text == before.text
+                and word.left - before.left < 0.1 * word.size
+                and _level(word, before)
+            ):
+                continue  # printed twice, to look bold
+            if gap > NARROWEST_SPACE or word.spaced or (gap < -0.3 and _are_two_numbers(before, word)):
+                pieces.append((" ", style if style == pieces[-1][1] else _shared(style, pieces[-1][1])))
+        pieces.append((word.text, style))
+        before = word
+        if word.right > reach:
+            reach = word.right
+    return pieces
+
+
+def _level(word: Word, other: Word) -> bool:
+    return abs(word.baseline - other.baseline) < 0.15 * word.size
+
+
+def _are_two_numbers(before: Word, word: Word) -> bool:
+    """Such as one that is printed over the other."""
+    return before.text[-1].isdigit() and word.text[0].isdigit()
+
+
+def _shared(one: Style, other: Style) -> Style:
+    return Style(one.link if one.link == other.link else "", one.struck and other.struck)
+
+
+def _shift(word: Word, phrase: Phrase) -> Callable[[str], str] | None:
+    rise = (phrase.baseline - word.baseline) / phrase.size
+    least = 0.08 if word.size < 0.9 * phrase.size else 0.25
+    if abs(rise) < least or word.text in "√∑∏∫•☐☑☒":
+        return None
+    return notation.raised if rise > 0 else notation.lowered
+
+
+def _styled(pieces: list[tuple[str, Style]]) -> str:
+    written = []
+    for struck, group in groupby(pieces, key=lambda piece: piece[1].struck):
+        shifts = groupby(group, key=lambda piece: piece[1].shift)
+        text = "".join((shift or str)("".join(text for text, _ in run)) for shift, run in shifts)
+        written.append(notation.struck(text) if struck else text)
+    return "".join(written)
+
+
+def write_line(line: list[Phrase], right_to_left: bool) -> str:
+    """A tab keeps two numbers from being read as one, such as 12 and 500."""
+    texts = [write(phrase, right_to_left) for phrase in (line[::-1] if right_to_left else line)]
+    gaps = ["\t" if before[-1].isdigit() and after[0].isdigit() else " " for before, after in pairwise(texts)]
+    return "".join(gap + text for gap, text in zip(["", *gaps], texts, strict=True))

@@ -1,0 +1,36 @@
+"""Draws a page, or a part of one, for OCR."""
+
+import ctypes
+import math
+from typing import TYPE_CHECKING
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from extraction import limits
+from extraction.content import Box
+from extraction.readers.pdf.graphics import objects_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+DOTS_PER_POINT = 200 / 72
+WHOLE_PAGE = Box(0, 0, 1, 1)
+
+
+def draw(
+    document: pypdfium2.PdfDocument, index: int, box: Box, *, text: bool, annotations: bool = False
+) -> "Image":
+    """Text that was read already is left out, so that OCR does not give it a second time."""
+    page = document[index]
+    for kind, address, _ in objects_of(page):
+        if kind == pdfium.FPDF_PAGEOBJ_TEXT and not text:
+            pdfium.FPDFPageObj_SetIsActive(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), False)
+    width, height = page.get_size()
+    across, down = max((box.right - box.left) * width, 1), max((box.bottom - box.top) * height, 1)
+    scale = min(DOTS_PER_POINT, math.sqrt(limits.DRAWN_PIXELS / (across * down)))
+    crop = (box.left * width, (1 - box.bottom) * height, (1 - box.right) * width, box.top * height)
+    bitmap = page.render(scale=scale, crop=crop, draw_annots=annotations, may_draw_forms=False)
+    image: Image = bitmap.to_pil().convert("RGB")
+    page.close()
+    return image

@@ -1,0 +1,148 @@
+"""What a page draws besides text: straight lines, other shapes, and pictures."""
+
+import ctypes
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from extraction.arranging.shapes import Area, around
+from extraction.readers.pdf import calls
+from extraction.readers.pdf.frame import upright
+
+THICKEST_RULE = 2.5  # in points
+MOST_CORNERS = 2000  # a longer path is taken as a shape, unread
+DEEPEST_FORM = 30
+
+
+class Shape(NamedTuple):
+    area: Area
+    corners: int
+    is_rectangle: bool
+    is_filled: bool  # in another colour than white
+    mark: int  # its number in the page's tags
+
+
+class Picture(NamedTuple):
+    area: Area
+    pixels: tuple[int, int]
+    checksum: int
+    mark: int
+    hides_text: bool  # it is drawn after all the text
+
+
+@dataclass
+class Graphics:
+    turn: int
+    rules: list[Area] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+
+    def read(self, page: pypdfium2.PdfPage) -> "Graphics":
+        found = list(objects_of(page))
+        last_text = max(
+            (at for at, each in enumerate(found) if each[0] == pdfium.FPDF_PAGEOBJ_TEXT), default=-1
+        )
+        for at, (kind, address, outer) in enumerate(found):
+            if kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._add_path(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), outer)
+            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                self._add_picture(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), outer, at > last_text)
+        return self
+
+    def _area(self, thing: Any, outer: PdfMatrix | None) -> Area:
+        edges = [ctypes.c_float() for _ in range(4)]
+        pdfium.FPDFPageObj_GetBounds(thing, *edges)
+        bounds = [edge.value for edge in edges]
+        return upright(self.turn, *(outer.on_rect(*bounds) if outer else bounds))
+
+    def _add_picture(self, image: Any, outer: PdfMatrix | None, hides_text: bool) -> None:
+        area = self._area(image, outer)
+        if min(area.width, area.height) < 1 and max(area.width, area.height) > 3:
+            self.rules.append(area)  # as old TeX files draw them
+        width, height = ctypes.c_uint(), ctypes.c_uint()
+        pdfium.FPDFImageObj_GetImagePixelSize(image, width, height)
+        data = ctypes.create_string_buffer(pdfium.FPDFImageObj_GetImageDataRaw(image, None, 0))
+        pdfium.FPDFImageObj_GetImageDataRaw(image, data, len(data))
+        mark = pdfium.FPDFPageObj_GetMarkedContentID(image)
+        self.pictures.append(Picture(area, (width.value, height.value), zlib.crc32(data), mark, hides_text))
+
+    def _add_path(self, path: Any, outer: PdfMatrix | None) -> None:
+        fill, stroke = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(path, fill, stroke)
+        area, corners = self._area(path, outer), pdfium.FPDFPath_CountSegments(path)
+        if corners <= 5 and min(area.width, area.height) <= THICKEST_RULE < max(area.width, area.height):
+            self.rules.append(area)
+            return
+        is_filled = bool(fill.value) and not _is_white(path)
+        outlines = self._outlines(path, corners, outer)
+        for sides in outlines or ():
+            whole = around(sides)
+            if min(whole.width, whole.height) <= THICKEST_RULE:
+                self.rules.append(whole)
+                continue
+            if stroke.value:
+                self.rules += sides
+            self.shapes.append(Shape(whole, 4, True, is_filled, -1))
+        if outlines is None:
+            self.shapes.append(
+                Shape(area, corners, False, is_filled, pdfium.FPDFPageObj_GetMarkedContentID(path))
+            )
+
+    def _outlines(self, path: Any, corners: int, outer: PdfMatrix | None) -> list[list[Area]] | None:
+        """The sides of each part of a path, unless one is curved or slanted."""
+        if corners > MOST_CORNERS:
+            return None
+        matrix, x, y = _matrix(path, outer), ctypes.c_float(), ctypes.c_float()
+        outlines: list[list[Area]] = [[]]
+        last = (0.0, 0.0)
+        for index in range(corners):
+            segment = pdfium.FPDFPath_GetPathSegment(path, index)
+            kind = pdfium.FPDFPathSegment_GetType(segment)
+            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+            point = matrix.on_point(x.value, y.value)
+            if kind == pdfium.FPDF_SEGMENT_MOVETO:
+                outlines.append([])
+            else:
+                (left, right), (bottom, top) = map(sorted, zip(last, point, strict=True))
+                if kind == pdfium.FPDF_SEGMENT_BEZIERTO or min(right - left, top - bottom) > 1.2:
+                    return None
+                outlines[-1].append(upright(self.turn, left, bottom, right, top))
+            last = point
+        return [sides for sides in outlines if sides]
+
+
+def objects_of(page: pypdfium2.PdfPage) -> Iterator[tuple[int, int, PdfMatrix | None]]:
+    """Each one's type, its address, and the matrix of the forms that it lies in."""
+    handle = calls.address(page.raw)
+    addresses = [calls.page_object(handle, at) for at in range(pdfium.FPDFPage_CountObjects(page))]
+    return _walk(addresses, None, 0)
+
+
+def _walk(
+    addresses: list[int], outer: PdfMatrix | None, depth: int
+) -> Iterator[tuple[int, int, PdfMatrix | None]]:
+    for address in addresses:
+        kind = calls.type_of(address)
+        if kind != pdfium.FPDF_PAGEOBJ_FORM:
+            yield kind, address, outer
+        elif depth < DEEPEST_FORM:
+            form = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
+            inner = [calls.form_object(address, at) for at in range(pdfium.FPDFFormObj_CountObjects(form))]
+            yield from _walk(inner, _matrix(form, outer), depth + 1)
+
+
+def _matrix(thing: Any, outer: PdfMatrix | None) -> PdfMatrix:
+    raw = pdfium.FS_MATRIX()
+    pdfium.FPDFPageObj_GetMatrix(thing, raw)
+    return PdfMatrix.from_raw(raw).multiply(outer) if outer else PdfMatrix.from_raw(raw)
+
+
+def _is_white(path: Any) -> bool:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    pdfium.FPDFPageObj_GetFillColor(path, red, green, blue, alpha)
+    return min(red.value, green.value, blue.value) > 235 or not alpha.value
