@@ -7,7 +7,7 @@ COPY . /source
 RUN /tools/bin/pip wheel --no-deps --wheel-dir /wheel /source
 
 FROM python:3.11-slim-bookworm
-RUN --mount=from=build,source=/wheel,target=/wheel pip install --no-cache-dir /wheel/*.whl
+RUN --mount=from=build,source=/wheel,target=/wheel pip install --no-cache-dir "$(echo /wheel/*.whl)[ocr]"
 RUN useradd --uid 1000 --create-home --home-dir /data steadychat
 USER steadychat
 ENV STEADYCHAT_HOME=/data

@@ -11,6 +11,7 @@ from django.db import connection
 
 from chatproject import environment, extensions
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
+from extraction import ocr
 
 LEAST_FREE_BYTES = 2**29
 LEAST_KEY_CHARACTERS = 50
@@ -46,6 +47,13 @@ def _bucket() -> Finding:
         kind = type(error).__name__
         return Problem(f"The bucket cannot be read ({kind}): check STEADYCHAT_FILES and the AWS_ variables.")
     return Fine("The bucket answers.")
+
+
+def check_ocr() -> Iterator[Finding]:
+    if ocr.is_installed():
+        yield Fine("It is installed.")
+    else:
+        yield Note("Scans and pictures of text are not read: install Steadychat with its `ocr` extra.")
 
 
 def check_settings() -> Iterator[Finding]:

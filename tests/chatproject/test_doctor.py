@@ -1,4 +1,5 @@
 import json
+import sys
 import threading
 
 import pytest
@@ -90,6 +91,13 @@ def test_a_disk_that_is_nearly_full_is_a_problem(monkeypatch):
     monkeypatch.setattr(machine, "LEAST_FREE_BYTES", 2**62)
 
     assert "make room, or change STEADYCHAT_HOME" in problems(machine.check_disk)[0]
+
+
+def test_missing_ocr_is_noted_with_how_to_get_it(monkeypatch):
+    assert "extra" not in next(machine.check_ocr()).text
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+
+    assert "`ocr` extra" in next(machine.check_ocr()).text
 
 
 def test_deleted_text_that_has_waited_for_over_a_day_is_a_problem(db):

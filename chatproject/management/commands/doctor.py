@@ -15,6 +15,7 @@ CHECKS: dict[str, Check] = {
     "Deletions": stores.check_deletions,
     "Redis": stores.check_redis,
     "Disk": machine.check_disk,
+    "OCR": machine.check_ocr,
     "Journal": journal.check_journal,
     "Backups": backups.check_backups,
     "Accounts": people.check_administrator,

@@ -1,0 +1,1 @@
+"""How well and how fast OCR reads pages whose text is known."""

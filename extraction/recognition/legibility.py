@@ -1,0 +1,46 @@
+"""Decides what is text, what is text that the model cannot read, and what only looks like text."""
+
+from extraction.recognition.lines import Line, size_of
+from extraction.recognition.spelling import Spelling, Word
+
+UNREADABLE = "[Unreadable text]"
+MOST_DOUBT = 0.25
+MOST_DOUBT_AMID_UNREADABLE = 0.05  # a foreign letter that looks like a Latin one is read with confidence
+FEW_LETTERS = 3
+LONG_LINE = 5  # in its own heights. Leaves and bricks are seldom taken for a line as long as this.
+
+
+def legible(lines: list[Line]) -> list[Line]:
+    """A line that cannot be read says so, in place of the model's guess."""
+    lost = [line for line in lines if _is_lost(line.spelling)]
+    if _length(lost) > _length(lines) / 2:
+        lost = [line for line in lines if line.spelling.doubt > MOST_DOUBT_AMID_UNREADABLE]
+    lost_ids = set(map(id, lost))
+    has_text = any(_is_text(line.spelling) for line in lines if id(line) not in lost_ids)
+    if not has_text and not any(map(_is_long, lost)):
+        return []
+    unreadable = Spelling([Word(UNREADABLE, 0, 1)], 0, 0)
+    return [
+        line._replace(spelling=unreadable) if id(line) in lost_ids else line
+        for line in lines
+        if line.spelling.words
+    ]
+
+
+def _is_lost(spelling: Spelling) -> bool:
+    return spelling.unsure > FEW_LETTERS and spelling.doubt > MOST_DOUBT
+
+
+def _is_text(spelling: Spelling) -> bool:
+    """Any round thing in a photo passes for an O."""
+    letters = sum(letter.isalnum() for word in spelling.words for letter in word.text)
+    return spelling.doubt <= MOST_DOUBT and letters > 1
+
+
+def _is_long(line: Line) -> bool:
+    width, height = size_of(line.corners)
+    return width > LONG_LINE * height
+
+
+def _length(lines: list[Line]) -> float:
+    return sum(size_of(line.corners)[0] for line in lines)

@@ -1,0 +1,96 @@
+import io
+import random
+
+import pytest
+from matplotlib import cbook, font_manager
+from PIL import Image, ImageDraw, ImageFont
+
+from extraction import ocr
+from extraction.content import Box, Origin, Place, scan
+from extraction.pictures import embedded_scan
+
+FONT = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 20)
+PRICE = "Jörg Weiß zahlt 1.204,50 € für März."
+
+
+def drawn(texts, size=(480, 120), paper="white", ink="black"):
+    image = Image.new("RGB", size, paper)
+    for position, text in texts.items():
+        ImageDraw.Draw(image).text(position, text, ink, FONT)
+    return image
+
+
+def text_in(image):
+    return "\n\n".join(block.markdown for block in ocr.recognise(scan(lambda: image)))
+
+
+@pytest.mark.parametrize("degrees", [0, 5, 90, 180, 265])
+def test_text_is_read_in_order_whichever_way_up_it_lies(degrees):
+    image = drawn({(20, 20): PRICE, (20, 48): "The fee is £9.99 a month."})
+
+    turned = image.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+
+    assert text_in(turned).split() == f"{PRICE} The fee is £9.99 a month.".split()
+
+
+def test_light_text_on_a_dark_screen_is_read():
+    assert text_in(drawn({(20, 20): PRICE}, paper="#202028", ink="#ccc")) == PRICE
+
+
+@pytest.mark.parametrize("number", ["69", "1001", "906"])
+def test_a_lone_number_is_not_read_upside_down(number):
+    assert text_in(drawn({(20, 20): number}, (120, 60))) == number
+
+
+@pytest.mark.parametrize(("degrees", "left", "top"), [(0, 0.5, 0.2), (180, 0.8, 0.4)])
+def test_recognised_text_has_the_scans_place_and_lies_where_it_is_on_the_page(degrees, left, top):
+    image = drawn({(4, 2): "Total due 45"}, (320, 120)).rotate(degrees)
+
+    [block] = ocr.recognise(scan(lambda: image, Place("page", 3), Box(0.5, 0.2, 1, 0.45)))
+
+    assert (block.place, block.origin) == (Place("page", 3), Origin.RECOGNISED)
+    assert block.box == pytest.approx((left, top, left + 0.2, top + 0.05), abs=0.025)
+
+
+def test_each_line_of_a_tall_screenshot_is_read_once():
+    lines = {(10, y): f"Row {y}" for y in (5, 655, 1325, 1970)}  # two of them where tiles meet
+
+    assert text_in(drawn(lines, (128, 2000))).split() == " ".join(lines.values()).split()
+
+
+@pytest.mark.parametrize(
+    "foreign", ["Арендатор платит 896,76 рублей в месяц", "השוכר ישלם 407 שקלים בראשון לכל חודש"]
+)
+def test_a_script_that_the_model_lacks_is_called_unreadable(foreign):
+    assert text_in(drawn({(10, 20): foreign})) == "[Unreadable text]"
+    assert (
+        text_in(drawn({(10, 20): foreign, (10, 80): PRICE})).split() == f"[Unreadable text] {PRICE}".split()
+    )
+
+
+def test_a_blotted_number_is_marked():
+    image = drawn({(20, 20): "Please pay the sum of 48350 euros by Friday"}, (520, 60))
+    left = 20 + FONT.getlength("Please pay the sum of 48")
+    ImageDraw.Draw(image).ellipse((left, 24, left + 13, 40), "black")
+
+    assert text_in(image) == "Please pay the sum of [Unsure: 48\ufffd50] euros by Friday"
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        Image.new("L", (1, 1)),
+        Image.new("L", (3000, 2), "white"),
+        Image.frombytes("L", (200, 200), random.Random(1).randbytes(200**2)),
+        Image.open(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)).crop((130, 0, 400, 330)),
+    ],
+    ids=["dot", "rule", "noise", "portrait"],
+)
+def test_a_picture_without_text_gives_nothing(image):
+    assert text_in(image) == ""
+
+
+def test_a_picture_that_breaks_off_says_so():
+    drawn({(20, 20): PRICE}).save(saved := io.BytesIO(), "PNG")
+
+    assert [block.markdown for block in ocr.recognise(embedded_scan(saved.getvalue()[:200]))] == [ocr.DAMAGED]
