@@ -7,6 +7,7 @@ import zipfile
 
 from extraction import limits, refusals
 from extraction.content import Content, File
+from extraction.readers.office.package import Package
 
 IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftypavi[fs]", re.DOTALL
@@ -17,6 +18,15 @@ PDF = re.compile(
     rb"%PDF-|.{1,1024}%PDF-\d\.\d\s*[\r\n].{0,256}\d+ \d+ obj.*startxref\s+\d+\s+%%EOF[\s\0]*\Z", re.DOTALL
 )
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# By the media type of a package's main part, or else by its folder.
+OFFICE_KINDS = {
+    "word": r".*(wordprocessingml|ms-word)\.|/word/",
+    "powerpoint": r".*(presentationml|ms-powerpoint)\.|/ppt/",
+    "excel": r".*(spreadsheetml|ms-excel)\.|/xl/",
+}
+OPENDOCUMENT_KINDS = dict.fromkeys(("text", "presentation", "graphics"), "opendocument")
+OPENDOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.([a-z]+)")
+XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+(?:\s|<\?[^>]*>|<!--.*?-->)*+<([\w:]+)([^>]*)>", re.DOTALL)
 
 
 def read(file: File) -> Content:
@@ -31,23 +41,53 @@ def _kind(data: bytes) -> str:
     if IMAGE.match(data) or HEIC.match(data):
         return "image"
     if data.startswith(b"PK\x03\x04"):
-        return _kind_of_archive(zipfile.ZipFile(io.BytesIO(data)))
+        return _kind_of_archive(data)
     if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:  # what Office wraps a DOCX or XLSX in
             raise refusals.encrypted()
         raise refusals.unsupported("It is in an old Office format: save it as DOCX, XLSX or PDF.")
+    if kind := flat_kind(data):
+        return kind
     return "pdf" if PDF.match(data) else "text"
 
 
-def _kind_of_archive(archive: zipfile.ZipFile) -> str:
-    entries = archive.infolist()
+def _kind_of_archive(data: bytes) -> str:
+    entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
     if any(entry.flag_bits & 1 for entry in entries):
         raise refusals.encrypted()
-    for kind, main in (("word", r"word/document\d*\.xml"), ("excel", r"xl/workbook\d*\.xml")):
-        if any(re.fullmatch(main, entry.filename) for entry in entries):
-            if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
-                raise refusals.too_large(f"it unpacks to more than {limits.UNPACKED_BYTES // limits.MIB} MiB")
-            return kind
-    if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
+    package = Package(data)
+    if kind := _office_kind(package) or _opendocument_kind(package):
+        if sum(entry.file_size for entry in entries) > limits.UNPACKED_BYTES:
+            raise refusals.unpacks_to_too_much()
+        return kind
+    if package.has("mimetype") or package.has("[Content_Types].xml"):
         raise refusals.unsupported("Save it as PDF, DOCX or XLSX.")
     raise refusals.unsupported("It is an archive: unpack it, and attach the files in it.")
+
+
+def _office_kind(package: Package) -> str | None:
+    main = package.main_part().name
+    for sign in (package.media_type(main), main):
+        for kind, pattern in OFFICE_KINDS.items():
+            if re.match(pattern, sign, re.IGNORECASE):
+                return kind
+    return None
+
+
+def _opendocument_kind(package: Package) -> str | None:
+    manifest = package.read("META-INF/manifest.xml")
+    named = OPENDOCUMENT.search(package.read("mimetype") + b" " + manifest)
+    if named and b"encryption-data" in manifest:
+        raise refusals.encrypted()
+    return OPENDOCUMENT_KINDS.get(named[1].decode()) if named else None
+
+
+def flat_kind(data: bytes) -> str | None:
+    """Of a document that was saved as one XML file."""
+    root = XML_ROOT.match(data[:16384].replace(b"\0", b""))  # the zeros of UTF-16
+    if root and root[1] == b"pkg:package":
+        kind = _office_kind(Package(data))
+        return None if kind == "excel" else kind
+    if root and root[1] == b"office:document" and (named := OPENDOCUMENT.search(root[2])):
+        return "opendocument" if named[1] in (b"text", b"presentation", b"graphics") else None
+    return None

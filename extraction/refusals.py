@@ -31,6 +31,10 @@ def too_much_text() -> FileRefused:
     return too_large(f"it holds more than {limits.TEXT_CHARACTERS:,} characters of text. Attach a part of it")
 
 
+def unpacks_to_too_much() -> FileRefused:
+    return too_large(f"it unpacks to more than {limits.UNPACKED_BYTES // limits.MIB} MiB")
+
+
 def too_much_memory() -> FileRefused:
     return too_large(f"reading it takes more than {limits.READ_MEMORY_BYTES // limits.MIB} MiB of memory")
 

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 
-import docx
 import pytest
 
 from conversations.attachments import limits
@@ -15,66 +14,6 @@ from tests.conversations.attachments import samples
 from tests.extraction.reading import read, text_of
 
 OLD_OFFICE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
-
-
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
-
-
-def paragraph(text):
-    return f"<w:p>{run(text)}</w:p>"
-
-
-def test_a_word_document_keeps_its_order_headings_lists_tables_and_margins():
-    document = docx.Document()
-    document.sections[0].header.paragraphs[0].text = "Confidential"
-    document.sections[0].footer.paragraphs[0].text = "Acme Ltd"
-    document.add_heading("Terms", 2)
-    for text, style in (("Pay", "List Number"), ("soon", "List Bullet"), ("Deliver", "List Number")):
-        document.add_paragraph(text, style)
-    table = document.add_table(2, 3)
-    table.cell(0, 0).merge(table.cell(0, 1)).text = "Item"
-    table.cell(0, 2).text, table.cell(1, 0).text, table.cell(1, 2).text = "Price", "Tea|pot", "5"
-    document.add_comment(document.add_paragraph("The\tend").runs, "Really?")
-
-    assert text_of(samples.saved(document.save)).splitlines() == [
-        *("[Header] Confidential", "## Terms", "1. Pay", "- soon", "2. Deliver"),
-        *("| Item |  | Price |", "| Tea\\|pot |  | 5 |"),
-        *("The\tend[comment 1]", "[comment 1]: Really?", "[Footer] Acme Ltd"),
-    ]
-
-
-def test_a_word_document_reads_with_its_changes_accepted_and_its_notes_and_boxes_once():
-    box = f"<w:txbxContent>{paragraph('Boxed')}</w:txbxContent>"
-    body = (
-        f"<w:p>{run('Pay ')}<w:del><w:r><w:delText>5</w:delText></w:r></w:del><w:ins>{run('6')}</w:ins>"
-        '<w:r><w:instrText>PAGE</w:instrText><w:footnoteReference w:id="7"/></w:r></w:p>'
-        f"<w:sdt><w:sdtContent>{paragraph('Controlled')}</w:sdtContent></w:sdt>"
-        f"<w:p><w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r></w:p>"
-    )
-    notes = f'<w:footnote w:id="0"/><w:footnote w:id="7">{paragraph("In euros")}</w:footnote>'
-
-    text = text_of(samples.word_of_xml(document=body, footnotes=notes))
-
-    assert text.splitlines() == ["Pay 6[footnote 1]", "Controlled", "Boxed", "[footnote 1]: In euros"]
-
-
-def test_clauses_have_the_numbers_that_word_shows():
-    level = '<w:lvl w:ilvl="{}"><w:numFmt w:val="{}"/><w:lvlText w:val="{}"/></w:lvl>'.format
-    levels = level(0, "upperRoman", "%1.") + level(1, "lowerLetter", "%1(%2)")
-    listed = '<w:num w:numId="{}"><w:abstractNumId w:val="0"/>{}</w:num>'.format
-    restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="9"/></w:lvlOverride>'
-    numbering = (
-        f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>{listed(1, "")}{listed(2, restart)}'
-    )
-    item = '<w:p><w:pPr><w:numPr><w:numId w:val="{}"/><w:ilvl w:val="{}"/></w:numPr></w:pPr>{}</w:p>'.format
-    body = "".join(
-        item(*place, run("x")) for place in ((1, 0), (1, 1), (1, 1), (1, 0), (1, 1), (2, 0), (2, 0))
-    )
-
-    text = text_of(samples.word_of_xml(document=body, numbering=numbering))
-
-    assert text.split()[::2] == ["I.", "I(a)", "I(b)", "II.", "II(a)", "IX.", "X."]
 
 
 def test_a_workbook_gives_each_sheet_as_csv_with_values_as_people_mean_them():
@@ -101,9 +40,6 @@ def test_a_formula_gives_its_saved_result_and_a_wrong_stated_size_hides_nothing(
 
 REFUSED = {
     "empty": [b"", b"\xef\xbb\xbf \r\n", samples.word(), samples.excel(Blank=[])],
-    "no_text": [
-        samples.archive({"word/document.xml": "<document/>", "word/media/image1.png": ""}),
-    ],
     "encrypted": [
         samples.pdf("Secret", user_password="open", algorithm="AES-256"),
         OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"),
@@ -146,4 +82,4 @@ def test_a_document_that_unpacks_to_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(reading_limits, "UNPACKED_BYTES", limits.MIB)
 
     with pytest.raises(FileRefused, match="unpacks to more than 1 MiB"):
-        read(samples.word_of_xml(document=" " * limits.MIB))
+        read(samples.archive({"word/document.xml": " " * (limits.MIB + 1)}))

@@ -9,11 +9,6 @@ from PIL import Image
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-WORD = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
-)
-
 
 def saved(save, *arguments, **options):
     save(output := io.BytesIO(), *arguments, **options)
@@ -52,11 +47,6 @@ def word(*paragraphs):
     for paragraph in paragraphs:
         document.add_paragraph(paragraph)
     return saved(document.save)
-
-
-def word_of_xml(**parts):
-    """For what python-docx cannot write."""
-    return archive({f"word/{kind}.xml": f"<w:{kind} {WORD}>{xml}</w:{kind}>" for kind, xml in parts.items()})
 
 
 def workbook(**sheets):

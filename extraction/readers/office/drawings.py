@@ -1,0 +1,79 @@
+"""DrawingML, in which Word and PowerPoint both keep pictures, charts, diagrams and embedded files."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from extraction import symbols
+from extraction.content import Block, Omission
+from extraction.readers.office import numerals, runs
+from extraction.readers.office.charts import chart
+from extraction.readers.office.flow import PRIVATE_USE, Flow
+from extraction.readers.office.markup import MISSING, find, number
+from extraction.readers.office.package import Part
+from extraction.readers.office.runs import Look, Run
+
+
+def description(properties: Element) -> str:
+    return " ".join(dict.fromkeys((properties.get("title", ""), properties.get("descr", "")))).strip()
+
+
+def picture(image: Element, described: str, part: Part, flow: Flow) -> str:
+    stored = part.follow(image.get("r:embed") or image.get("r:id"))
+    return flow.picture(stored.name, stored.read, described)
+
+
+def graphic(element: Element, described: str, part: Part, flow: Flow) -> Iterator[Block]:
+    """A chart or a SmartArt diagram."""
+    if element.tag == "chart":
+        yield from chart(part.follow(element.get("r:id")).root, described, flow)
+    else:
+        yield Block(flow.omit(Omission.DRAWING, described))
+        yield from _diagram(part.follow(element.get("r:dm")), flow)
+
+
+def text_run(run: Element, inherited: list[Element], part: Part, flow: Flow) -> Run:
+    """`inherited` has the run properties that apply where its own say nothing, the nearest first."""
+    own = find(run, "rPr")
+
+    def value(name: str, path: str = ".") -> str:
+        holders = (each if path == "." else find(each, path) for each in (own, *inherited))
+        return next((holder.attrib[name] for holder in holders if name in holder.attrib), "")
+
+    height = number(value("baseline"))
+    look = Look(
+        address=part.address(find(own, "hlinkClick").get("r:id")),
+        struck=value("strike") not in ("", "noStrike"),
+        height=(height > 0) - (height < 0),
+        font=value("typeface", "latin"),
+    )
+    symbol_font = value("typeface", "sym")  # it draws only the private-use characters
+    text = run.findtext("t", "")
+    if symbol_font:
+        text = PRIVATE_USE.sub(lambda sign: symbols.translate(sign[0], symbol_font), text)
+    return flow.run(text, look)
+
+
+def plain_text(body: Element, part: Part, flow: Flow) -> str:
+    """Of a diagram's box or a comment, which have no lists."""
+    lines = (
+        runs.text_of(Run(" ") if run.tag == "br" else text_run(run, [], part, flow) for run in paragraph)
+        for paragraph in body.findall("p")
+    )
+    return " ".join(lines).strip()
+
+
+def _diagram(data: Part, flow: Flow) -> Iterator[Block]:
+    """Its boxes as a nested list, so that an organisation chart keeps who is under whom."""
+    points = {point.get("modelId"): point for point in data.find("ptLst")}
+    children = defaultdict(list)
+    for link in sorted(data.find("cxnLst"), key=lambda link: number(link.get("srcOrd"))):
+        if link.get("type", "parOf") == "parOf":
+            children[link.get("srcId")].append(link.get("destId"))
+    roots = sorted(points, key=lambda key: points[key].get("type") != "doc")
+    waiting = [(key, 0) for key in reversed(roots)]
+    while waiting:
+        key, depth = waiting.pop()
+        if text := plain_text(find(points.pop(key, MISSING), "t"), data, flow):
+            yield Block(numerals.label("-", depth) + text)
+        waiting += [(child, depth + bool(text)) for child in reversed(children.pop(key, []))]

@@ -1,0 +1,82 @@
+"""What a reader keeps track of on its way through a file."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from extraction import limits, notation, refusals, symbols
+from extraction.content import Block, Omission, Place
+from extraction.readers.office.runs import Look, Run
+
+PRIVATE_USE = re.compile("[\ue000-\uf8ff]")  # only the font knows what these are
+
+
+class Flow:
+    def __init__(self) -> None:
+        self.left_out: Counter[Omission] = Counter()
+        self._waiting: list[Block] = []
+        self._pictures: set[str | bytes] = set()
+        self._characters = 0
+
+    def placed(self, blocks: Iterable[Block], place: Place | None = None) -> Iterator[Block]:
+        """Each block, and then the notes and scans that belong to it."""
+        for block in blocks:
+            for each in (block, *self._waiting):
+                yield replace(each, place=place) if place else each
+            self._waiting.clear()
+        yield from (replace(each, place=place) for each in self._waiting)
+        self._waiting.clear()
+
+    def defer(self, block: Block) -> None:
+        """Until after the paragraph or the table that is being read."""
+        self._waiting.append(block)
+
+    def note(self, name: str, text: str) -> str:
+        """Gives its mark."""
+        self.defer(Block(f"[{name}]: {' '.join(text.split())}"))
+        return f"[{name}]"
+
+    def run(self, text: str, look: Look) -> Run:
+        self.expect(len(text))
+        text, unreadable = PRIVATE_USE.subn("\ufffd", symbols.translate(text, look.font))
+        if unreadable:
+            self.left_out[Omission.SYMBOL] += unreadable
+        return Run(text, look)
+
+    def expect(self, characters: int) -> None:
+        """Refuses before the text is made, since a few bytes can ask for a billion cells or spaces."""
+        self._characters += characters
+        if self._characters > limits.TEXT_CHARACTERS:
+            raise refusals.too_much_text()
+
+    def omit(self, kind: Omission, description: str = "") -> str:
+        """Gives its mark."""
+        self.left_out[kind] += 1
+        name = f"{'An' if kind[0] in 'aeiou' else 'A'} {kind}"
+        return notation.remark(name, description) if description.strip() else f"[{name}]"
+
+    def picture(self, name: str, load: Callable[[], bytes], description: str) -> str:
+        """Gives its mark. A repeat is not scanned, whether it is the same part or a copy."""
+        if name not in self._pictures:
+            self._pictures.add(name)
+            self._scan(load())
+        return self.omit(Omission.PICTURE, description)
+
+    def _scan(self, data: bytes) -> None:
+        from extraction.pictures import embedded_scan  # most documents need no Pillow
+
+        digest = hashlib.sha256(data).digest()
+        if digest not in self._pictures and (scan := embedded_scan(data)):
+            self._pictures.add(digest)
+            self.defer(scan)
+
+    def table(self, rows: Sequence[Sequence[str]]) -> Iterator[Block]:
+        if not any(
+            cell not in ("", notation.MERGED_LEFT, notation.MERGED_UP) for row in rows for cell in row
+        ):
+            return
+        width = max(map(len, rows))
+        self.expect(sum(width - len(row) for row in rows))
+        yield Block("\n".join(notation.table([*row, *[""] * (width - len(row))] for row in rows)))
