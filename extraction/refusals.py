@@ -63,6 +63,10 @@ def encrypted() -> FileRefused:
     )
 
 
+def unsearchable() -> FileRefused:
+    return FileRefused("unsearchable", "This file could hold a photo whose metadata cannot be removed.")
+
+
 def damaged() -> FileRefused:
     return FileRefused("damaged", "This file is damaged or incomplete. Save or download it again.")
 

@@ -62,7 +62,7 @@ def _headers(name: str, *, inline: bool) -> dict[str, str]:
 
 def _shared_copy(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
     copy = open_shared_copy(attachment, reader)
-    if attachment.is_image:
+    if copy.media_type.startswith("image/"):
         name = names.for_image(attachment.name, copy.media_type)
     else:
         name = attachment.name if copy.media_type == attachment.media_type else f"{attachment.name}.txt"
@@ -128,7 +128,8 @@ class AttachmentDetail(View):
         """A file's bytes.
 
         For you until it is sent, and then for the members of its conversation. They get a copy in which no
-        image has its metadata, also inside a PDF, DOCX or XLSX file. A redacted file comes as its text.
+        photo has its metadata. If none can be made, they get its text, or 403 if it has none. A redacted file
+        comes as its text.
         """
         found = actions.visible_attachment(self.user, attachment)
         if not found.file:

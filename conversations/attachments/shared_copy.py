@@ -1,4 +1,4 @@
-"""An image or a document as everyone but its uploader gets it: no photo notes its place or its time.
+"""A file as everyone but its uploader gets it: no photo notes its place or its time.
 
 The copy is made when it is first asked for, so a file that nobody else opens costs nothing more. It is
 stored after a line with its media type and size, which tells a whole copy from one that is half written.
@@ -19,12 +19,13 @@ from django.core.files.storage import default_storage
 from conversations.attachments import discarding, pictures, reading
 from conversations.models import Attachment
 from extraction import refusals
+from extraction.copies.base64_runs import without_base64
 from plumbing.database import release_connection
+from plumbing.errors import Forbidden
 
 logger = structlog.get_logger(__name__)
 
 HEADER_BYTES = 100
-DOCUMENTS = ("application/pdf", "application/vnd.openxmlformats-officedocument.")
 TEXT = "text/plain"
 
 
@@ -36,8 +37,7 @@ class SharedCopy:
 
 
 def needs_shared_copy(attachment: Attachment, reader: UUID) -> bool:
-    holds_photos = attachment.is_image or attachment.media_type.startswith(DOCUMENTS)
-    return holds_photos and attachment.user_id != reader
+    return attachment.user_id != reader
 
 
 def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
@@ -50,8 +50,7 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
         media_type, content = _make(attachment, reader)
     except refusals.FileRefused as refusal:  # not stored, since a quieter moment may be enough for the copy
         logger.warning("shared_copy_not_made", attachment=str(attachment.pk), code=refusal.code)
-        text = attachment.text.encode()
-        return SharedCopy(io.BytesIO(text), TEXT, len(text))
+        return _text_instead(attachment)
     try:
         _store(name, f"{media_type} {len(content)}\n".encode() + content)
     except Exception as error:  # each kind of storage has errors of its own, and the reader can do without
@@ -60,6 +59,16 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
         discarding.discard(attachment)
     release_connection()
     return SharedCopy(io.BytesIO(content), media_type, len(content))
+
+
+def _text_instead(attachment: Attachment) -> SharedCopy:
+    text = without_base64(attachment.text)
+    if not text:
+        raise Forbidden(
+            "Only the person who added this file can download it, "
+            "because it could hold a photo or a film that notes where it was taken."
+        )
+    return SharedCopy(io.BytesIO(text), TEXT, len(text))
 
 
 def _open(name: str) -> SharedCopy | None:
@@ -77,7 +86,8 @@ def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
     with default_storage.open(str(attachment.file.name)) as original, tempfile.TemporaryFile() as file:
         shutil.copyfileobj(original, file)
         if not attachment.is_image:
-            return attachment.media_type, reading.copy_document(file, reader).data
+            copy = reading.copy_document(file, reader)
+            return copy.media_type or attachment.media_type, copy.data
         try:
             copy = reading.copy_image(file, reader)
         except refusals.FileRefused:  # too large to draw again, or broken after its first frame

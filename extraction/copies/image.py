@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, ImageSequence, TiffImagePlugin
 
 from extraction import limits, refusals
 from extraction.answers import Copy
@@ -17,7 +17,6 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "GIF": {"disposal": 2},  # each frame is whole, so the one before must not show through
     "WEBP": {"quality": 90, "method": 2},
     "AVIF": {"quality": 80, "speed": 9, "max_threads": 1},
-    "TIFF": {"compression": "tiff_adobe_deflate"},
 }
 
 
@@ -27,14 +26,25 @@ def copy(data: bytes) -> Copy:
     options = dict(OPTIONS.get(kind, {}))
     if kind == "WEBP":
         options["lossless"] = b"VP8L" in data
-    if kind in ANIMATED and getattr(image, "is_animated", False):
-        first = _animate(image, options)
+    output = io.BytesIO()
+    if kind == "TIFF":
+        _save_pages(image, output)
+    elif kind in ANIMATED and getattr(image, "is_animated", False):
+        _animate(image, options).save(output, kind, **options)
     else:
-        first = _bare(image)
-    first.save(output := io.BytesIO(), kind, **options)
-    if output.tell() > limits.SHARED_COPY_BYTES:
+        _bare(image).save(output, kind, **options)
+    if output.getbuffer().nbytes > limits.SHARED_COPY_BYTES:
         raise refusals.too_large("its copy is over the limit")
     return Copy(output.getvalue(), f"image/{kind.lower()}")
+
+
+def _save_pages(image: Image.Image, output: io.BytesIO) -> None:
+    """One at a time, since `save_all` would hold all the pages of a long scan in memory."""
+    with TiffImagePlugin.AppendingTiffWriter(output) as tiff:
+        for page in ImageSequence.Iterator(image):
+            compression = "jpeg" if page.info.get("compression") == "jpeg" else "tiff_adobe_deflate"
+            _bare(page).save(tiff, "TIFF", compression=compression, dpi=page.info.get("dpi"))
+            tiff.newFrame()
 
 
 def _animate(image: Any, options: dict[str, Any]) -> Image.Image:

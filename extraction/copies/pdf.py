@@ -83,7 +83,8 @@ def _listed(stream: Any, key: str) -> list[Any]:
 
 def _attached(owner: Any) -> list[Any]:
     forms = [form for form in _listed(owner, "/EF") if isinstance(form, DictionaryObject)]
-    return [file.get_object() for form in forms for file in form.values()]
+    files = [file.get_object() for form in forms for file in form.values()]
+    return files + _listed(owner, "/XFA") + _listed(owner, "/3DD")  # a form's XML, and a model with textures
 
 
 def _is_photo(stream: StreamObject) -> bool:

@@ -1,16 +1,16 @@
 """Removes what a photo notes beside its pixels, without drawing it again, so that it looks exactly as it did.
 
-A JPEG or PNG keeps only the parts that a viewer needs. In any other format, and in a drawing or an object
-that holds photos, the notes are overwritten where they are, since such a file counts on its own offsets.
+A JPEG or PNG keeps only the parts that a viewer needs. In a drawing that holds photos, each is padded to its
+old length, since such a file counts on its own offsets.
 """
 
 import contextlib
 import re
-import struct
 import zlib
-from collections.abc import Iterator
 
 from PIL import ExifTags, Image
+
+from extraction import refusals
 
 JPEG, PNG = b"\xff\xd8\xff", b"\x89PNG\r\n\x1a\n"
 JPEG_OR_PNG = re.compile(re.escape(JPEG) + rb"[\xc4\xdb\xe0-\xef\xfe]|" + re.escape(PNG))
@@ -22,47 +22,47 @@ EXIF = b"Exif\0\0"
 PNG_PICTURE = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT bKGD pHYs acTL fcTL fdAT".split()
 
 JPEG_2000 = b"\0\0\0\x0cjP  "
+PHOTOS = (JPEG, PNG, JPEG_2000)
 
-# EXIF is laid out as a TIFF file is, and so is the JPEG XR in which Word keeps a retouched photo's original.
-TIFF = re.compile(rb"II\*\0|MM\0\*|II\xbc\x01")
-TIFF_DIRECTORIES = (ExifTags.IFD.Exif, ExifTags.IFD.GPSInfo)
-TIFF_NOTES = (ExifTags.Base.XMLPacket, ExifTags.Base.IPTCNAA, ExifTags.Base.ImageResources)
-TIFF_VALUE_BYTES = {3: 2, 4: 4, 5: 8, 8: 2, 9: 4, 10: 8, 11: 4, 12: 8, 13: 4}
+# Any format's EXIF points to its time and its place with these entries. Then come XMP, IPTC and a film.
+NOTES = re.compile(
+    rb"(?:\x69\x87|\x25\x88)[\x04\x0d]\0\x01\0\0\0|(?:\x87\x69|\x88\x25)\0[\x04\x0d]\0\0\0\x01"
+    rb"|<x:x[ma]pmeta|<rdf:RDF|Photoshop 3\.0\0|Raw profile type|\0\0\0[\x10-\x40]ftyp(?!jp)"
+)
+# A drawing can carry the PDF or SVG that it was made from, and these signs show a file packed in that.
+PACKED = re.compile(rb"Decode\s*/(?:DCT|JPX)Decode|/EmbeddedFile|;base64,")
 XMP = re.compile(rb"<\?xpacket begin.*?<\?xpacket end[^>]*>|<x:x[ma]pmeta.*?</x:x[ma]pmeta>", re.DOTALL)
 
 
-def without_notes(data: bytes) -> bytes:
-    if data.startswith((JPEG, PNG)):
-        return _bare(data, 0)[0]  # what follows its end is a preview or a film, with notes of its own
-    blanked = bytearray(data)
-    if data.startswith(JPEG_2000):
+def without_notes(photo: bytes) -> bytes:
+    if photo.startswith((JPEG, PNG)):
+        return _bare(photo, 0)[0]  # what follows its end is a preview or a film, with notes of its own
+    blanked = bytearray(photo)
+    if photo.startswith(JPEG_2000):
         _blank_boxes(blanked)
-    for start, end, bare in _photos_within(data):
-        blanked[start:end] = bare.ljust(end - start, b"\0")
-    for header in TIFF.finditer(bytes(blanked)):
-        with contextlib.suppress(struct.error):  # the same four bytes by chance
-            _blank_tiff(memoryview(blanked)[header.start() :])
-    return XMP.sub(lambda packet: b" " * len(packet[0]), blanked)
+    return without_notes_within(bytes(blanked))
 
 
-def _photos_within(data: bytes) -> Iterator[tuple[int, int, bytes]]:
-    position = 0
+def without_notes_within(data: bytes) -> bytes:
+    """Raises `FileRefused` if notes remain, as those of a photo that is cut into pieces do."""
+    blanked, position = bytearray(data), 0
     while found := JPEG_OR_PNG.search(data, position):
-        position = found.end()
-        with contextlib.suppress(ValueError):
-            bare, end = _bare(data, found.start(), strict=True)
-            if len(bare) <= end - found.start():
-                yield found.start(), end, bare
-                position = end
+        start, position = found.span()
+        bare, end = _bare(data, start, strict=True)
+        if end and len(bare) <= end - start:
+            blanked[start:end] = bare.ljust(end - start, b"\0")
+            position = end
+    cleaned = XMP.sub(lambda packet: b" " * len(packet[0]), blanked)
+    if NOTES.search(cleaned) or PACKED.search(cleaned):
+        raise refusals.unsearchable()
+    return cleaned
 
 
-def _bare(data: bytes, start: int, *, strict: bool = False) -> tuple[bytes, int]:
-    """The photo and where it ended. `strict` raises `ValueError` unless it is whole and in one piece."""
-    read = _bare_jpeg if data.startswith(JPEG, start) else _bare_png
-    pieces, end = read(data, start, strict)
-    if strict and end is None:
-        raise ValueError("The photo has no end.")
-    return b"".join(pieces), end or len(data)
+def _bare(data: bytes, start: int, *, strict: bool = False) -> tuple[bytes, int | None]:
+    """The photo, and its end if it has one. `strict` gives up at bytes that do not belong in a JPEG."""
+    is_jpeg = data.startswith(JPEG, start)
+    pieces, end = _bare_jpeg(data, start, strict) if is_jpeg else _bare_png(data, start)
+    return b"".join(pieces), end
 
 
 def _bare_jpeg(data: bytes, start: int, strict: bool) -> tuple[list[bytes], int | None]:
@@ -84,7 +84,7 @@ def _bare_jpeg(data: bytes, start: int, strict: bool) -> tuple[list[bytes], int 
     return [*kept, data[position:] if scanning else b""], None
 
 
-def _bare_png(data: bytes, start: int, strict: bool) -> tuple[list[bytes], int | None]:
+def _bare_png(data: bytes, start: int) -> tuple[list[bytes], int | None]:
     kept, position = [PNG], start + len(PNG)
     while (kind := data[position + 4 : position + 8]).isalpha():
         end = position + 12 + int.from_bytes(data[position : position + 4])
@@ -117,37 +117,3 @@ def _blank_boxes(photo: bytearray) -> None:
         if bytes(photo[start + 4 : start + 8]) in (b"uuid", b"xml "):
             photo[start + 4 : end] = b"free".ljust(end - start - 4, b"\0")
         start = end
-
-
-def _blank_tiff(tiff: memoryview) -> None:
-    order, seen = "<" if bytes(tiff[:2]) == b"II" else ">", {0}
-    (page,) = struct.unpack_from(f"{order}I", tiff, 4)
-    while page not in seen:
-        seen.add(page)
-        entries = _entries(tiff, order, page)
-        for tag, size, value in entries:
-            if tag in TIFF_DIRECTORIES and size == 4:
-                notes = _entries(tiff, order, value)
-                for _, note_size, note in notes:
-                    _blank(tiff, note, note_size)
-                _blank(tiff, value, 2 + 12 * len(notes))
-            elif tag in TIFF_NOTES:
-                _blank(tiff, value, size)
-        (page,) = struct.unpack_from(f"{order}I", tiff, page + 2 + 12 * len(entries))
-
-
-def _entries(tiff: memoryview, order: str, directory: int) -> list[tuple[int, int, int]]:
-    """Each entry's tag, its size in bytes, and its value, which is an offset if the size is over four."""
-    (length,) = struct.unpack_from(f"{order}H", tiff, directory)
-    entries = []
-    for number in range(length):
-        tag, kind, count, value = struct.unpack_from(f"{order}HHII", tiff, directory + 2 + 12 * number)
-        if kind not in range(1, 14):
-            break
-        entries.append((tag, count * TIFF_VALUE_BYTES.get(kind, 1), value))
-    return entries
-
-
-def _blank(tiff: memoryview, offset: int, size: int) -> None:
-    if size > 4 and offset + size <= len(tiff):
-        tiff[offset : offset + size] = bytes(size)

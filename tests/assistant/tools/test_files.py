@@ -106,7 +106,8 @@ def test_a_type_is_told_from_the_content_and_what_is_unreadable_is_kept(giving, 
     assert (image["mediaType"], other["mediaType"]) == ("image/png", "application/octet-stream")
     assert image["providerMetadata"]["steadychat"]["filename"] == "chart"
     assert download(Client(bob), image).startswith(b"\x89PNG")
-    assert download(Client(bob), other) == b"\0\1\2\xff"
+    assert download(client, other) == b"\0\1\2\xff"
+    assert Client(bob).request("GET", other["url"]).status_code == 403  # nothing can search it for photos
 
 
 def test_the_model_is_told_of_files_that_pass_a_limit(giving, client, provider, settings, monkeypatch):

@@ -27,6 +27,7 @@ from tests.harness.client import Client
 
 SECRET = b"quokka"
 XMP = b'<x:xmpmeta xmlns:exif="http://ns.adobe.com/exif/1.0/" exif:GPSLatitude="%s"></x:xmpmeta>' % SECRET
+EMF = b"\x01\0\0\0" + bytes(36) + b" EMF"
 
 
 def photo(kind="JPEG", **options):
@@ -48,8 +49,9 @@ def copy_of(content):
     return document_copy.copy(content).data
 
 
-def part_after_copy(part):
-    return zipfile.ZipFile(io.BytesIO(copy_of(samples.archive({"word/media/a": part})))).read("word/media/a")
+def part_after_copy(part, name="word/media/a"):
+    document = samples.archive({"[Content_Types].xml": "<Types/>", name: part})
+    return zipfile.ZipFile(io.BytesIO(copy_of(document))).read(name)
 
 
 def stream(writer, data, **entries):
@@ -142,7 +144,7 @@ def test_a_document_without_such_notes_is_not_rewritten():
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        *[(kind, {}) for kind in ("JPEG", "PNG", "TIFF", "WEBP", "AVIF")],
+        *[(kind, {}) for kind in ("JPEG", "PNG")],
         ("JPEG", {"progressive": True, "comment": SECRET, "restart_marker_rows": 1}),
         ("MPO", {"save_all": True, "append_images": [Image.new("RGB", (8, 8))]}),
     ],
@@ -154,25 +156,33 @@ def test_a_photo_keeps_its_pixels_and_its_orientation(kind, options):
     assert look_of(copy) == look_of(content)
 
 
+@pytest.mark.parametrize("kind", ["TIFF", "WEBP", "AVIF"])
+def test_a_photo_in_another_format_is_drawn_again_upright(kind):
+    copy = part_after_copy(photo(kind))
+
+    image = Image.open(io.BytesIO(copy))
+    assert SECRET not in copy
+    assert (image.format, image.size) == (kind, (20, 40))
+
+
 def test_a_film_after_a_photo_is_left_out():
     assert part_after_copy(photo() + b"ftypmp42" + SECRET) == part_after_copy(photo())
 
 
 def test_a_photo_is_found_inside_a_drawing_or_another_document():
     bare, svg = part_after_copy(photo()), b'<svg><image href="data:image/jpeg;base64,%s"/></svg>'
-    drawing, blanked = b"EMF %s end" % photo(), b"EMF %s end" % bare.ljust(len(photo()), b"\0")
+    drawing, blanked = EMF + b"%s end" % photo(), EMF + b"%s end" % bare.ljust(len(photo()), b"\0")
 
     assert part_after_copy(drawing) == gzip.decompress(part_after_copy(gzip.compress(drawing))) == blanked
-    assert part_after_copy(svg % base64.encodebytes(photo())) == svg % base64.b64encode(bare)
+    assert part_after_copy(svg % base64.encodebytes(photo()).strip()) == svg % base64.b64encode(bare)
     assert photo_in_archive(part_after_copy(excel())) == photo_in(part_after_copy(pdf())) == bare
 
 
-def test_an_inner_file_that_cannot_be_searched_is_emptied_unless_it_has_a_password(monkeypatch):
-    locked = samples.pdf("Hello", user_password="secret")
-    assert (part_after_copy(excel()[:-30]), part_after_copy(locked)) == (b"", locked)
+def test_an_inner_file_that_is_broken_or_lies_too_deep_is_emptied(monkeypatch):
+    assert part_after_copy(excel()[:-30]) == b""
 
     monkeypatch.setattr(limits, "NESTED_FILES", 1)
-    assert photo_in_archive(part_after_copy(excel())) == b""
+    assert part_after_copy(excel()) == b""
 
 
 @pytest.mark.parametrize(
@@ -206,6 +216,16 @@ def test_a_pdf_has_other_places_for_a_photo_and_its_notes():
     assert SECRET not in copy
     assert bare in document.pages[0].get_contents().get_data()
     assert (document.attachments["walk.jpg"], text_of(copy)) == ([bare], "[Page 1]\nHello")
+
+
+def test_a_photo_in_a_pdf_forms_field_is_found():
+    writer, field = samples.pdf_writer("Hello"), b"<picture>%s</picture>"
+    form = stream(writer, field % base64.b64encode(photo()))
+    writer.root_object.update(dictionary(AcroForm=dictionary(XFA=form)))
+
+    copy = PdfReader(io.BytesIO(copy_of(samples.saved(writer.write))))
+
+    assert copy.root_object["/AcroForm"]["/XFA"].get_data() == field % base64.b64encode(copy_of(photo()))
 
 
 def test_a_photo_that_an_edit_removed_from_a_pdf_is_left_behind():
