@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from plumbing.json_size import measure
 
-MOST_VALUES = 250_000  # the AI SDK sends a whole conversation, with about ten for each message
+MOST_VALUES = 500_000  # the AI SDK posts a whole conversation: ten for each of its most messages
 
 
 class JSONParser(parsers.BaseParser):

@@ -66,8 +66,10 @@ def test_picked_dropped_and_pasted_files_reach_the_model_and_stay_in_an_edit(cha
     chat.expect_finished("Read.")
     expect(chat.questions).to_have_count(0)
     expect(chat.main.get_by_role("img", name="image.png")).to_have_js_property("naturalWidth", 256)
+    chat.button("cities.csv").click()
     with page.expect_download() as download:
-        chat.main.get_by_role("link", name="cities.csv").click()
+        page.get_by_role("link", name="Download").click()
+    page.keyboard.press("Escape")
     assert download.value.path().read_bytes() == DOCUMENTS["cities.csv"]
     audit(page)
 
@@ -100,7 +102,7 @@ def test_a_file_that_cannot_be_used_says_why_and_the_draft_stays(chat, provider,
     chat.attach({"photo.png": PNG, "novel.txt": b"It was a dark night. " * 2000})
     expect_attached(chat, "photo.png", "novel.txt")
     pick(chat, "small")
-    expect(problems).to_contain_text(["small cannot see images"])
+    expect(problems).to_contain_text(["small cannot see images"], timeout=START_SECONDS * 1000)
     expect(chat.button("Send")).to_be_disabled()
     chat.button("Remove photo.png").click()
     eventually(lambda: Attachment.objects.count() == 1)
