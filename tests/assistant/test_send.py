@@ -141,3 +141,11 @@ def test_a_long_list_of_files_is_refused_for_its_length_and_a_wrong_one_for_its_
 
     assert error_of(too_long) == (400, "too_many_files")
     assert wrong.json()["error"]["message"] == "attachments: Must be a valid UUID."
+
+
+def test_a_body_with_too_many_values_is_refused_before_it_is_parsed(owner):
+    body = b'{"ignored":[' + b"{}," * 500_000 + b"{}]}"
+
+    response = owner.request("POST", "/api/conversations/", raw=body)
+
+    assert (response.status_code, "500,000 JSON values" in response.json()["error"]["message"]) == (400, True)

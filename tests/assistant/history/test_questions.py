@@ -2,12 +2,14 @@
 
 import pytest
 from django.core.files.base import ContentFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from assistant import catalog
 from assistant.history import questions
 from assistant.history.prompt_builder import PromptBuilder
 from assistant.turn import auto_title
-from conversations.models import Attachment, Message
+from conversations.models import Attachment, FileText, Message
 from tests.assistant.chat_models import add_model
 from tests.conversations.attachments.conftest import own_storage
 from tests.conversations.attachments.uploading import attachment_row
@@ -162,3 +164,21 @@ def test_a_text_that_is_too_long_for_a_known_context_is_refused_like_a_file(owne
     )
 
     assert (error_of(refused), owner.messages(conversation)) == ((400, "context_too_long"), [])
+
+
+def test_the_text_of_a_file_that_does_not_fit_is_not_fetched(send, document):
+    send("First", document("long.txt", "Night. " * 1000))
+    stored = Message.objects.get(pk=send("Second", document("short.txt", "Day."))["id"])
+
+    with CaptureQueriesContext(connection) as queries:
+        history = PromptBuilder(stored, catalog.find(stored.model, stored.author_id)).fit(100)
+
+    assert (history.omitted > 0, "Day." in history.messages[-1].text) == (True, True)
+    assert sum('"conversations_filetext"."text"' in query["sql"] for query in queries) == 1
+
+
+def test_a_model_is_told_what_was_left_out_of_a_file(send, document):
+    file = document("a.pptx", "Sales")
+    FileText.objects.update(left_out={"chart": 2})
+
+    assert "Sales\n[Left out of this file: 2 charts]\n</attachment>" in told(send("Why?", file))[0]
