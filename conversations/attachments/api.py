@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from conversations.attachments import actions, limits, names, texts
 from conversations.attachments.serving import INERT, bytes_response, file_response
-from conversations.attachments.shared_copy import needs_shared_copy, open_shared_copy
+from conversations.attachments.shared_copy import needs_shared_copy, open_shared_copy, text_for
 from conversations.attachments.upload import upload
 from conversations.models import Attachment
 from plumbing.api import View
@@ -60,6 +60,10 @@ def _headers(name: str, *, inline: bool) -> dict[str, str]:
     return INERT | {"Content-Disposition": str(content_disposition_header(not inline, name))}
 
 
+def _inert_type(media_type: str) -> str:
+    return "text/plain" if media_type in ("text/html", "message/rfc822", "multipart/related") else media_type
+
+
 def _shared_copy(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
     copy = open_shared_copy(attachment, reader)
     if copy.media_type.startswith("image/"):
@@ -67,11 +71,11 @@ def _shared_copy(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
     else:
         name = attachment.name if copy.media_type == attachment.media_type else f"{attachment.name}.txt"
     headers = _headers(name, inline=attachment.is_image)
-    return bytes_response(lambda: copy.file, copy.size, copy.media_type, headers)
+    return bytes_response(lambda: copy.file, copy.size, _inert_type(copy.media_type), headers)
 
 
-def _redacted(attachment: Attachment) -> StreamingHttpResponse:
-    text = attachment.text.encode()
+def _redacted(attachment: Attachment, reader: UUID) -> StreamingHttpResponse:
+    text = text_for(attachment, reader).encode()
     headers = _headers(f"{attachment.name.removesuffix('.txt')}.txt", inline=False)
     return bytes_response(lambda: io.BytesIO(text), len(text), attachment.media_type, headers)
 
@@ -121,7 +125,8 @@ class AttachmentDetail(View):
         "downloadAttachment",
         tags=["Files"],
         responses={
-            (200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text.")
+            (200, "*/*"): OpenApiResponse(BYTES, "Only images are inline. HTML and SVG come as plain text."),
+            403: refusal("Only its uploader can download it."),
         },
     )
     def get(self, request: Request, attachment: UUID) -> StreamingHttpResponse:
@@ -133,11 +138,12 @@ class AttachmentDetail(View):
         """
         found = actions.visible_attachment(self.user, attachment)
         if not found.file:
-            return _redacted(found)
+            return _redacted(found, self.user.pk)
         with actions.in_storage():
             if needs_shared_copy(found, self.user.pk):
                 return _shared_copy(found, self.user.pk)
-            return file_response(found.file, found.media_type, _headers(found.name, inline=found.is_image))
+            headers = _headers(found.name, inline=found.is_image)
+            return file_response(found.file, _inert_type(found.media_type), headers)
 
     @extend_schema(
         "deleteAttachment",

@@ -2,7 +2,9 @@
 
 import io
 import re
+from functools import cached_property
 from itertools import islice
+from typing import cast
 from uuid import UUID
 
 from django.http import StreamingHttpResponse
@@ -14,6 +16,7 @@ from rest_framework.response import Response
 from conversations.attachments import actions, rereading, texts
 from conversations.attachments.pictures import pictures_of
 from conversations.attachments.serving import INERT, bytes_response
+from conversations.attachments.shared_copy import text_for
 from conversations.models import Attachment
 from extraction.encodings import CHOICES
 from plumbing.api import View
@@ -45,11 +48,15 @@ class FileReadingSerializer(serializers.Serializer[Attachment]):
     encodings = serializers.SerializerMethodField(help_text="Those that you can pick instead.")
 
     def get_text(self, attachment: Attachment) -> str:
-        return attachment.text[self.context["start"] : self._end] if self.context["characters"] else ""
+        return self._text[self.context["start"] : self._end] if self.context["characters"] else ""
 
     def get_next(self, attachment: Attachment) -> int | None:
-        has_more = len(attachment.text) > self._end if self._end else attachment.file_text.size
+        has_more = len(self._text) > self._end if self._end else attachment.file_text.size
         return self._end if has_more else None
+
+    @cached_property
+    def _text(self) -> str:
+        return text_for(cast(Attachment, self.instance), self.context["reader"])
 
     @property
     def _end(self) -> int:

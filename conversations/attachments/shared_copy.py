@@ -40,6 +40,11 @@ def needs_shared_copy(attachment: Attachment, reader: UUID) -> bool:
     return attachment.user_id != reader
 
 
+def text_for(attachment: Attachment, reader: UUID) -> str:
+    """A text can hold a whole photo, as a data URL."""
+    return without_base64(attachment.text) if needs_shared_copy(attachment, reader) else attachment.text
+
+
 def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
     """Blocks its thread. Raises `FileNotFoundError` if the file is missing from the storage."""
     release_connection()
@@ -62,7 +67,7 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
 
 
 def _text_instead(attachment: Attachment) -> SharedCopy:
-    text = without_base64(attachment.text)
+    text = without_base64(attachment.text).encode()
     if not text:
         raise Forbidden(
             "Only the person who added this file can download it, "
@@ -91,6 +96,8 @@ def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
         try:
             copy = reading.copy_image(file, reader)
         except refusals.FileRefused:  # too large to draw again, or broken after its first frame
+            if attachment.pieces > 1:  # the first would pass for the whole
+                raise
             return pictures.pictures_of(attachment)[0]
     return copy.media_type, copy.data
 

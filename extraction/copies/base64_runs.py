@@ -14,6 +14,6 @@ START = r"(?<![A-Za-z0-9+/])(?=[A-Za-z0-9+/\\%&#;]{20})"  # a quick test, which 
 BASE64_RUN = re.compile(rf"{START}(?:{WRAPPED}|{DIGIT}{{100}}{DIGITS})(?:=|%3D){{0,2}}".encode())
 
 
-def without_base64(text: str) -> bytes:
+def without_base64(text: str) -> str:
     """For a text that stands in for its file, and may quote a photo from it."""
-    return BASE64_RUN.sub(b"[Encoded data]", text.encode())
+    return BASE64_RUN.sub(b"[Encoded data]", text.encode()).decode()

@@ -1,5 +1,6 @@
 """What a model reads of a file: stored once, open to a check, and found by a search."""
 
+import base64
 import io
 
 import pytest
@@ -125,3 +126,12 @@ def test_a_file_that_its_user_also_sent_elsewhere_leads_a_member_only_to_the_sha
 
     assert [hit["message"] for hit in editor.listing("/api/search/?q=walrus")] == [str(shared.pk)]
     assert len(api.listing("/api/search/?q=walrus")) == 2
+
+
+def test_a_member_gets_no_photo_out_of_a_files_text(api, ada, editor, conversation):
+    photo = base64.b64encode(samples.image("JPEG")).decode()
+    file = upload(api, f"![A walk](data:image/jpeg;base64,{photo})".encode(), "walk.md")
+    send(ada, conversation, file)
+
+    assert photo in reading(api, file)["text"]
+    assert reading(editor, file)["text"] == "![A walk](data:image/jpeg;base64,[Encoded data])"
