@@ -18,13 +18,15 @@ PDF = re.compile(
     rb"%PDF-|.{1,1024}%PDF-\d\.\d\s*[\r\n].{0,256}\d+ \d+ obj.*startxref\s+\d+\s+%%EOF[\s\0]*\Z", re.DOTALL
 )
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+BARE_XLS = re.compile(rb"\x09[\0\2\4\x08][\4\6\x08\x10]\0..[\5\x10]\0", re.DOTALL)
 # By the media type of a package's main part, or else by its folder.
 OFFICE_KINDS = {
     "word": r".*(wordprocessingml|ms-word)\.|/word/",
     "powerpoint": r".*(presentationml|ms-powerpoint)\.|/ppt/",
-    "excel": r".*(spreadsheetml|ms-excel)\.|/xl/",
+    "sheets.xlsx": r".*(spreadsheetml|ms-excel)\.|/xl/",
 }
 OPENDOCUMENT_KINDS = dict.fromkeys(("text", "presentation", "graphics"), "opendocument")
+OPENDOCUMENT_KINDS["spreadsheet"] = "sheets.ods"
 OPENDOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.([a-z]+)")
 XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+(?:\s|<\?[^>]*>|<!--.*?-->)*+<([\w:]+)([^>]*)>", re.DOTALL)
 
@@ -45,7 +47,9 @@ def _kind(data: bytes) -> str:
     if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:  # what Office wraps a DOCX or XLSX in
             raise refusals.encrypted()
-        raise refusals.unsupported("It is in an old Office format: save it as DOCX, XLSX or PDF.")
+        return "sheets.xls"  # which refuses any other old format
+    if BARE_XLS.match(data):
+        return "sheets.xls"
     if kind := flat_kind(data):
         return kind
     return "pdf" if PDF.match(data) else "text"
@@ -87,7 +91,9 @@ def flat_kind(data: bytes) -> str | None:
     root = XML_ROOT.match(data[:16384].replace(b"\0", b""))  # the zeros of UTF-16
     if root and root[1] == b"pkg:package":
         kind = _office_kind(Package(data))
-        return None if kind == "excel" else kind
+        return None if kind == "sheets.xlsx" else kind
     if root and root[1] == b"office:document" and (named := OPENDOCUMENT.search(root[2])):
-        return "opendocument" if named[1] in (b"text", b"presentation", b"graphics") else None
+        return OPENDOCUMENT_KINDS.get(named[1].decode())
+    if root and root[1].endswith(b"Workbook") and b"schemas-microsoft-com:office:spreadsheet" in root[2]:
+        return "sheets.excel_xml"
     return None

@@ -44,10 +44,10 @@ def heading(text: str, level: int) -> str:
 def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
     """Its lines. The rows must be equally long, with empty cells in their columns."""
     for number, row in enumerate(rows):
-        yield f"| {' | '.join(map(_cell, row))} |"
+        yield f"| {' | '.join(map(cell, row))} |"
         if not number:
             yield "|" + "---|" * len(row)
 
 
-def _cell(text: str) -> str:
+def cell(text: str) -> str:
     return "<br>".join(line.strip() for line in re.split(r"[\r\n]+", text.strip())).replace("|", r"\|")

@@ -14,20 +14,20 @@ Points = dict[int, str]
 
 
 def chart(root: Element, description: str, flow: Flow) -> Iterator[Block]:
-    yield Block(flow.omit(Omission.CHART, _words(find(root, "chart/title")) or description))
-    if axes := [words for title in root.iterfind("chart/plotArea/*/title") if (words := _words(title))]:
+    yield Block(flow.omit(Omission.CHART, words(find(root, "chart/title")) or description))
+    if axes := [name for title in root.iterfind("chart/plotArea/*/title") if (name := words(title))]:
         yield Block(f"Axes: {'; '.join(axes)}")
     uses_1904 = is_on(setting(root, "date1904"))
     epoch = datetime.date(1904, 1, 1) if uses_1904 else datetime.date(1899, 12, 30)
     for categories, alike in groupby(root.iter("ser"), lambda series: _points(series, "cat", "xVal", epoch)):
-        columns = [(_words(find(series, "tx")), _points(series, "val", "yVal", epoch)) for series in alike]
+        columns = [(words(find(series, "tx")), _points(series, "val", "yVal", epoch)) for series in alike]
         indexes = sorted(set(categories).union(*(values for _, values in columns)))
         flow.expect(len(indexes) * len(columns))
         rows = [[categories.get(at, ""), *(values.get(at, "") for _, values in columns)] for at in indexes]
         yield from flow.table([["", *(name for name, _ in columns)], *rows])
 
 
-def _words(element: Element) -> str:
+def words(element: Element) -> str:
     lines = [*element.iter("p"), *element.iter("v")]
     return " ".join(
         "".join(each.text or "" for each in line.iter() if each.tag in ("t", "v")) for line in lines

@@ -1,0 +1,1 @@
+"""Spreadsheets. Each format's reader fills a `Workbook` with what its cells show, and `grid` writes that."""

@@ -1,0 +1,52 @@
+"""Reads XML piece by piece, since a sheet can have millions of elements, and by local names."""
+
+import functools
+import io
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, iterparse
+from xml.parsers.expat import ExpatError
+
+from extraction.readers.office.markup import MISSING
+from extraction.readers.office.package import Part
+
+# Expat cannot read these encodings by itself.
+EAST_ASIAN = re.compile(rb"""<\?xml[^>]*encoding=["']((?:gb|big5|euc|shift)[\w-]*)""", re.IGNORECASE)
+
+
+def events(data: bytes) -> Iterator[tuple[str, Element]]:
+    """The start and the end of each element. Expat fetches nothing, and bounds what entities expand to."""
+    data = data.lstrip()
+    declared = EAST_ASIAN.match(data)
+    source = io.StringIO(data.decode(declared[1].decode())) if declared else io.BytesIO(data)
+    for event, element in iterparse(source, ("start", "end")):
+        if event == "start":
+            element.tag = _local(element.tag)
+        yield event, element
+
+
+def elements(data: bytes) -> Iterator[Element]:
+    """Each one as it ends, so that the caller can clear it."""
+    return (element for event, element in events(data) if event == "end")
+
+
+def attributes(element: Element | None) -> dict[str, str]:
+    return {} if element is None else {_local(name): value for name, value in element.items()}
+
+
+@functools.lru_cache(maxsize=1024)
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def optional(part: Part) -> Element:
+    """Empty for a part that is broken, which must not cost the cells."""
+    try:
+        return part.root
+    except ExpatError:
+        return MISSING
+
+
+def related(main: Part, kind: str, usual: str) -> Part:
+    part = main.related(kind)
+    return part if main.package.has(part.name) else Part(main.package, usual)

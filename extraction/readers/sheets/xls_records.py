@@ -1,0 +1,66 @@
+"""The records of an XLS file, for what xlrd passes over. Microsoft describes them in [MS-XLS]."""
+
+import io
+import re
+import struct
+from collections.abc import Iterator
+
+from xlrd.compdoc import SIGNATURE, CompDoc
+
+from extraction import refusals
+
+START, END, SHEET = 0x809, 0x0A, 0x85
+STREAM_NAME = re.compile("book\0".encode("utf-16-le"), re.IGNORECASE)
+
+Records = Iterator[tuple[int, bytes]]
+
+
+def stream(data: bytes) -> bytes:
+    if data[0] != SIGNATURE[0]:  # Excel 4, and some programs' exports, have no container
+        return data
+    if not STREAM_NAME.search(data):
+        raise _other_format()
+    # Many exports have a flaw in the container, which Excel does not mind.
+    container = CompDoc(data, logfile=io.StringIO(), ignore_workbook_corruption=True)
+    for name in ("Workbook", "Book"):
+        memory, start, size = container.locate_named_stream(name)
+        if memory:
+            return bytes(memory[start : start + size])
+    raise _other_format()
+
+
+def _other_format() -> refusals.FileRefused:
+    return refusals.unsupported("It is in an old Office format: save it as DOCX, PPTX or PDF.")
+
+
+def records(data: bytes, position: int = 0) -> Records:
+    """Those of the workbook's head or of one sheet, with the charts in it."""
+    depth = 0
+    while position + 4 <= len(data):
+        kind, size = struct.unpack_from("<HH", data, position)
+        yield kind, data[position + 4 : position + 4 + size]
+        position += 4 + size
+        if kind == START:
+            depth += 1
+        elif kind == END:
+            depth -= 1
+        if not depth:
+            return
+
+
+def sheets(data: bytes) -> Iterator[tuple[str, bool, int]]:
+    """Each one's name, whether it is hidden, and where it starts."""
+    for kind, body in records(data):
+        if kind == SHEET:
+            yield text(body[7:], body[6]), bool(body[4] & 3), number(body, 0, size=4)
+
+
+def number(body: bytes, position: int, size: int = 2) -> int:
+    return int.from_bytes(body[position : position + size], "little")
+
+
+def text(body: bytes, length: int) -> str:
+    """Its first byte says whether a character takes one byte or two."""
+    if number(body, 0, size=1) & 1:
+        return body[1 : 1 + 2 * length].decode("utf-16-le", "replace")
+    return body[1 : 1 + length].decode("latin-1")

@@ -1,0 +1,77 @@
+"""The text boxes, charts and pictures of an XLSX sheet."""
+
+import contextlib
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from extraction import notation
+from extraction.content import Omission
+from extraction.readers.office import charts, drawings, equations, runs
+from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
+from extraction.readers.office.package import Part
+from extraction.readers.office.runs import Run
+from extraction.readers.sheets.markup import optional
+from extraction.readers.sheets.workbook import Sheet
+
+SHAPES = ("sp", "cxnSp", "contentPart", "pic", "graphicFrame")
+
+
+def read(sheet: Sheet, part: Part) -> None:
+    for drawing in part.all_related("drawing"):
+        root = optional(drawing)
+        if root is MISSING and drawing.read():
+            sheet.leave_out(Omission.DRAWING)
+        for shape in outermost(root, SHAPES):
+            _read_shape(sheet, drawing, shape)
+    for _ in [*part.all_related("oleObject"), *part.all_related("package")]:
+        sheet.leave_out(Omission.EMBEDDED_FILE)
+    for _ in part.all_related("control"):  # ActiveX
+        sheet.leave_out(Omission.DRAWING, "a control")
+
+
+def _read_shape(sheet: Sheet, part: Part, shape: Element) -> None:
+    description = drawings.description(find(shape, ".//cNvPr"))
+    if shape.find(".//compatExt") is not None:  # only the outline of a control
+        return
+    if shape.tag == "pic":
+        picture = part.follow(find(shape, ".//blip").get("r:embed"))
+        sheet.add_picture(picture.name, picture.read, description)
+    elif (chart := shape.find(".//chart")) is not None:  # whose values are in the cells
+        title = find(optional(part.follow(chart.get("r:id"))), "chart/title")
+        sheet.leave_out(Omission.CHART, charts.words(title) or description)
+    elif (diagram := shape.find(".//relIds")) is not None:
+        sheet.add(*drawings.graphic(diagram, description, part, sheet.flow))
+    elif text := " / ".join(filter(str.strip, _lines(sheet, part, shape))):
+        address = part.address(find(shape, ".//cNvPr/hlinkClick").get("r:id"))
+        sheet.add_text("Text box", notation.link(text, address))
+    else:
+        sheet.leave_out(Omission.DRAWING, description)
+
+
+def _lines(sheet: Sheet, part: Part, shape: Element) -> Iterator[str]:
+    for paragraph in shape.iter("p"):
+        pieces = outermost(paragraph, ("r", "fld", "br", f"{MATH}oMath"))
+        yield runs.text_of(_run(sheet, part, piece) for piece in pieces)
+
+
+def _run(sheet: Sheet, part: Part, piece: Element) -> Run:
+    if piece.tag == f"{MATH}oMath":
+        return Run(equations.from_office(piece))
+    return Run(" ") if piece.tag == "br" else drawings.text_run(piece, [], part, sheet.flow)
+
+
+def cell_pictures(main: Part) -> dict[str, Part]:
+    """Each picture that is placed in a cell, by the cell's `vm`. The cell's value is only an error."""
+    listing = main.related("richValueRel")
+    parts = [listing.follow(each.get("r:id")) for each in optional(listing)]
+    values = optional(main.related("rdRichValue"))
+    structures = optional(main.related("rdRichValueStructure"))
+    metadata = optional(main.related("sheetMetadata"))
+    blocks = metadata.findall("futureMetadata[@name='XLRICHVALUE']//rvb")
+    pictures = {}
+    for key, record in enumerate(metadata.iterfind("valueMetadata/bk/rc"), 1):
+        with contextlib.suppress(IndexError):
+            value = values[number(blocks[number(record.get("v"))].get("i"))]
+            if structures[number(value.get("s"))].get("t") == "_localImage":
+                pictures[str(key)] = parts[number(value[0].text)]
+    return pictures

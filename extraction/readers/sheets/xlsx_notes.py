@@ -1,0 +1,72 @@
+"""The notes, comments and tick boxes of an XLSX sheet, each in its cell."""
+
+import html
+import re
+from xml.etree.ElementTree import Element
+
+from extraction import notation
+from extraction.readers.office.markup import find, is_on, number
+from extraction.readers.office.package import Part
+from extraction.readers.office.runs import Look
+from extraction.readers.sheets import references, xlsx_text
+from extraction.readers.sheets.markup import optional, related
+from extraction.readers.sheets.references import Area
+from extraction.readers.sheets.workbook import Sheet
+
+# Controls are in VML, which Excel does not write as well-formed XML.
+SHAPE_END = re.compile(r"</(?:\w+:)?shape>")
+TICK_BOX = re.compile(r"""ObjectType=["'](?:Checkbox|Radio)""")
+TICKED = re.compile(r"Checked(?:>\s*1|\s*/>)")
+ANCHOR = re.compile(r"Anchor>\s*(\d+),\s*\d+,\s*(\d+),\s*\d+,\s*\d+,\s*\d+,\s*(\d+)")
+LABEL = re.compile(r"textbox[^>]*>(.*)</(?:\w+:)?textbox>", re.DOTALL)
+
+
+def people(main: Part) -> dict[str | None, str]:
+    listed = optional(related(main, "person", "/xl/persons/person.xml"))
+    return {person.get("id"): person.get("displayName", "") for person in listed}
+
+
+def read(sheet: Sheet, part: Part, names: dict[str | None, str]) -> None:
+    _read_notes(sheet, optional(part.related("comments")), read_discussions(sheet, part, names))
+    read_tick_boxes(sheet, part)
+
+
+def read_discussions(sheet: Sheet, part: Part, names: dict[str | None, str]) -> set[Area]:
+    """Gives their cells, in which Excel repeats each discussion as a note."""
+    discussed = set()
+    for comment in optional(part.related("threadedComment")).iter("threadedComment"):
+        area = references.area(comment.get("ref", "A1"))
+        text = xlsx_text.unescape(comment.findtext("text", ""))
+        author = names.get(comment.get("personId"), "")
+        sheet.write(area.top, area.left, notation.remark(_kind(comment), text, author))
+        discussed.add(area)
+    return discussed
+
+
+def _kind(comment: Element) -> str:
+    if comment.get("parentId"):
+        return "Reply"
+    return "Resolved comment" if is_on(comment.get("done")) else "Comment"
+
+
+def _read_notes(sheet: Sheet, root: Element, discussed: set[Area]) -> None:
+    authors = {index: author.text or "" for index, author in enumerate(root.iter("author"))}
+    for note in root.iter("comment"):
+        area = references.area(note.get("ref", "A1"))
+        if area not in discussed:
+            text = xlsx_text.written(xlsx_text.runs(find(note, "text")), Look())
+            sheet.add_note(area.top, area.left, text, authors.get(number(note.get("authorId")), ""))
+
+
+def read_tick_boxes(sheet: Sheet, part: Part) -> None:
+    for controls in part.all_related("vmlDrawing"):
+        for shape in SHAPE_END.split(controls.read().decode(errors="replace")):
+            _read_tick_box(sheet, shape)
+
+
+def _read_tick_box(sheet: Sheet, shape: str) -> None:
+    if TICK_BOX.search(shape) and (anchor := ANCHOR.search(shape)):
+        left, top, bottom = map(int, anchor.groups())
+        label = LABEL.search(shape)
+        words = html.unescape(re.sub("<[^>]*>", "", label[1])) if label else ""
+        sheet.add_tick_box((top + bottom) // 2, left, bool(TICKED.search(shape)), words)
