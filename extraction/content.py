@@ -65,6 +65,7 @@ class Omission(enum.StrEnum):
     EMBEDDED_FILE = "embedded file"
     SYMBOL = "unreadable character"
     SCRIPT = "script or style sheet"
+    HEADER = "technical e-mail header"
     FRAME = "later frame"
     PIECE = "later part"  # of a very long image. OCR still reads it, as it does a later page.
     PAGE = "later page"

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.encodings import code_pages
+from extraction.encodings import code_pages, named
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 # chardet would take a terminal's colours, and the end mark of DOS, for binary data.
@@ -17,8 +17,10 @@ class Decoded(NamedTuple):
     encoding: str  # one of `CHOICES`, or "" if there is nothing for the user to check
 
 
-def decode(data: bytes, languages: Sequence[str] = (), picked: str = "") -> Decoded | None:
-    """None if it is not text."""
+def decode(
+    data: bytes, languages: Sequence[str] = (), picked: str = "", declared: str = ""
+) -> Decoded | None:
+    """None if it is not text. `declared` is the charset that a page or an e-mail names for itself."""
     import chardet  # which is slow to load
 
     pages = code_pages(languages)
@@ -31,9 +33,10 @@ def decode(data: bytes, languages: Sequence[str] = (), picked: str = "") -> Deco
     )["encoding"]
     if found is None:
         return None
-    encoding = picked or OUR_NAMES.get(found, found)
+    # A program that saves a page again as Unicode often leaves its old charset in it.
+    encoding = picked or (found if found in UNICODE else named(declared) or OUR_NAMES.get(found, found))
     text = data.decode(encoding, "euro_or_replace")
-    is_certain = not picked and (encoding in UNICODE or data.isascii())
+    is_certain = not picked and (found in UNICODE or text.isascii())
     return Decoded(_tidied(text), "" if is_certain else encoding)
 
 

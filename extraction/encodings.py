@@ -1,6 +1,9 @@
 """The encodings that a user may pick from, and the one that Windows uses for each language."""
 
+import codecs
 from collections.abc import Sequence
+
+import webencodings
 
 CHOICES: dict[str, str] = {
     "utf-8": "Unicode (UTF-8)",
@@ -17,6 +20,11 @@ CHOICES: dict[str, str] = {
     "cp852": "Central European (DOS)",
     "cp1257": "Baltic (Windows)",
     "iso8859-13": "Baltic (ISO)",
+    "iso8859-4": "North European (ISO)",
+    "iso8859-10": "Nordic (ISO)",
+    "iso8859-14": "Celtic (ISO)",
+    "iso8859-3": "South European (ISO)",
+    "iso8859-16": "Romanian (ISO)",
     "cp1254": "Turkish (Windows)",
     "mac-turkish": "Turkish (Mac)",
     "cp1258": "Vietnamese (Windows)",
@@ -40,6 +48,7 @@ CHOICES: dict[str, str] = {
     "cp949": "Korean",
     "gb18030": "Simplified Chinese",
     "cp950": "Traditional Chinese",
+    "big5hkscs": "Traditional Chinese (Hong Kong)",
 }
 
 WESTERN = "cp1252"  # also for every language that is not listed below
@@ -59,6 +68,26 @@ LANGUAGES = {
     "cp950": "yue zh-hant zh-hk zh-mo zh-tw",
 }
 CODE_PAGES = {language: page for page, languages in LANGUAGES.items() for language in languages.split()}
+# Programs declare the narrow name, and write the wider encoding.
+WIDER = {
+    "shift_jis": "cp932",
+    "euc_jp": "euc_jis_2004",
+    "iso2022_jp": "iso2022_jp_2",
+    "gbk": "gb18030",
+    "big5": "cp950",
+}
+
+
+def named(label: str) -> str:
+    """The choice that a browser takes a declared charset for, or "" if there is none."""
+    web = webencodings.lookup(label)
+    try:
+        name = web.codec_info.name if web else codecs.lookup(label).name
+    except (LookupError, ValueError):
+        return ""
+    name = WIDER.get(name, name)
+    # Text that can declare UTF-16 in ASCII is not UTF-16, and ASCII is declared by programs that do not know.
+    return name if name in CHOICES and not name.startswith("utf-16") and "ascii" not in label.lower() else ""
 
 
 def code_pages(languages: Sequence[str]) -> list[str]:

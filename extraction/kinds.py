@@ -4,6 +4,7 @@ import importlib
 import io
 import re
 import zipfile
+from pathlib import PurePath
 
 from extraction import limits, refusals
 from extraction.content import Content, File
@@ -29,14 +30,35 @@ OPENDOCUMENT_KINDS = dict.fromkeys(("text", "presentation", "graphics"), "opendo
 OPENDOCUMENT_KINDS["spreadsheet"] = "sheets.ods"
 OPENDOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.([a-z]+)")
 XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+(?:\s|<\?[^>]*>|<!--.*?-->)*+<([\w:]+)([^>]*)>", re.DOTALL)
+RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
+HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
+MIME_HEADER = re.compile(rb"^(MIME-Version|Message-ID):", re.IGNORECASE | re.MULTILINE)
 
 
 def read(file: File) -> Content:
     with refusals.for_any_failure():
-        content: Content = importlib.import_module(f"extraction.readers.{_kind(file.data)}").read(file)
+        content: Content = importlib.import_module(f"extraction.readers.{kind_of(file)}").read(file)
     if not (any(block.markdown.strip() for block in content.blocks) or content.pictures):
         raise refusals.empty()
     return content
+
+
+def kind_of(file: File) -> str:
+    kind = _kind(file.data)
+    return _kind_of_text(file) if kind == "text" else kind
+
+
+def _kind_of_text(file: File) -> str:
+    """Here the name counts too: markup in notes.txt or app.vue is meant to be read as it is."""
+    suffix = PurePath(file.name).suffix.lower()
+    if RTF.match(file.data):
+        return "rtf"
+    if headers := HEADERS.match(re.sub(rb"\r\n?", b"\n", file.data[: limits.MIB])):
+        if suffix in (".eml", ".mht", ".mhtml"):
+            return "mail"
+        if suffix in ("", ".doc", ".xls") and MIME_HEADER.search(headers[0]):
+            return "mail"
+    return "html" if suffix in ("", ".html", ".htm", ".xhtml", ".doc", ".xls") else "text"
 
 
 def _kind(data: bytes) -> str:

@@ -11,6 +11,9 @@ XML_DEPTH = 200
 PIXELS = 120_000_000
 DRAWN_PIXELS = 16_000_000  # of a PDF page for OCR. A page larger than A2 is drawn at less than 200 dpi.
 IMAGE_PAGES = 2_000
+MARKUP_DEPTH = 100  # of lists, quotations and tables in a web page, and of groups in RTF
+MAIL_DEPTH = 5  # of messages that are attached to each other
+MAIL_FILES = 100  # attached to one message. Further and deeper ones are only named.
 
 # An image as a model gets it. Anthropic's are the lowest: 2000 px once there are many, and 5 MB as Base64.
 PICTURE_EDGE = 2000

@@ -1,0 +1,101 @@
+"""The few CSS properties that change what a text means, from a page's style sheets and attributes."""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from turbohtml import Document, Element
+from turbohtml.convert import css_specificity
+from turbohtml.cssom import StyleDeclaration, StyleSheet
+
+Style = dict[str, str]
+
+PROPERTIES = {
+    *("display", "visibility", "white-space", "list-style", "list-style-type", "text-decoration"),
+    *("text-decoration-line", "font", "font-family", "font-size", "font-variant-position"),
+    *("vertical-align", "position", "top", "bottom", "mso-text-raise", "mso-ignore"),
+}
+SAME_AS = {"font": "font-family", "list-style": "list-style-type", "text-decoration-line": "text-decoration"}
+BROWSER = """
+address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt, fieldset, figcaption,
+figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, nav, ol, option, p,
+pre, section, summary, table, td, th, tr, ul, xmp { display: block }
+button, text { display: inline-block }
+[hidden], dialog:not([open]) { display: none }
+pre, textarea, xmp { white-space: pre }
+del, s, strike { text-decoration: line-through }
+"""
+LENGTH = re.compile(r"(-?\d*\.?\d+)(r?em|ex|pt|px|%)")
+EMS = {"em": 1, "rem": 1, "ex": 0.5, "pt": 1 / 12, "px": 1 / 16, "%": 0.01}
+NUDGE = 0.2  # in ems. A smaller shift only lines things up.
+SMALLER = re.compile(r"smaller|(x+-)?small|\d\d(\.\d+)?%|0?\.\d+r?em")
+
+
+class Rule(NamedTuple):
+    selector: str
+    specificity: tuple[int, int, int]
+    declared: StyleDeclaration
+
+
+def cascade(document: Document, sheets: Iterable[str]) -> dict[Element, Style]:
+    """Each element's own properties, without those that it inherits."""
+    rules = [*_rules([BROWSER]), *sorted(_rules(sheets), key=lambda rule: rule.specificity)]
+    applied = [(_select(document, rule.selector), rule.declared) for rule in rules]
+    for element in document.select("[style]"):
+        applied.append(([element], StyleDeclaration.parse(element.attr("style") or "")))
+    styles: dict[Element, Style] = defaultdict(dict)
+    for important in (False, True):
+        for elements, declared in applied:
+            if style := _relevant(declared, important):
+                for element in elements:
+                    styles[element].update(style)
+    return styles
+
+
+def _rules(sheets: Iterable[str]) -> Iterator[Rule]:
+    for sheet in sheets:
+        for rule in StyleSheet(sheet.replace("<!--", "")).rules:
+            if PROPERTIES.intersection(rule.style.properties()):
+                with contextlib.suppress(ValueError):  # a browser too passes over a selector it does not know
+                    yield Rule(rule.selector_text, max(css_specificity(rule.selector_text)), rule.style)
+
+
+def _select(document: Document, selector: str) -> list[Element]:
+    try:
+        return document.select(selector)
+    except ValueError:
+        return []
+
+
+def _relevant(declared: StyleDeclaration, important: bool) -> Style:
+    names = [name for name in declared.properties() if name in PROPERTIES]
+    return {
+        SAME_AS.get(name, name): (declared.get(name) or "").lower()
+        for name in names
+        if declared.important(name) == important
+    }
+
+
+def shift(style: Style) -> int:
+    """1 for raised text, -1 for lowered text, and else 0."""
+    align = style.get("vertical-align", "")
+    is_small = bool(SMALLER.fullmatch(style.get("font-size", "")))
+    if "super" in (align, style.get("font-variant-position")) or (is_small and align.endswith("top")):
+        return 1
+    if "sub" in (align, style.get("font-variant-position")):
+        return -1
+    height = _ems(align) or _ems(style.get("mso-text-raise", ""))
+    if style.get("position") == "relative" and "font-size" in style:
+        height += _ems(style.get("bottom", "")) - _ems(style.get("top", ""))
+    return (height >= NUDGE) - (height <= -NUDGE)
+
+
+def _ems(length: str) -> float:
+    return float(found[1]) * EMS[found[2]] if (found := LENGTH.fullmatch(length)) else 0
+
+
+def first_font(families: str) -> str:
+    """The `font` property has a size before them."""
+    return re.sub(r".*\d(?:pt|px|r?em|%)\S*\s", "", families.partition(",")[0])
