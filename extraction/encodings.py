@@ -67,6 +67,7 @@ LANGUAGES = {
     "gb18030": "zh",
     "cp950": "yue zh-hant zh-hk zh-mo zh-tw",
 }
+LATIN = {WESTERN, "cp1250", "cp1254", "cp1257", "cp1258"}
 CODE_PAGES = {language: page for page, languages in LANGUAGES.items() for language in languages.split()}
 # Programs declare the narrow name, and write the wider encoding.
 WIDER = {
@@ -91,14 +92,14 @@ def named(label: str) -> str:
 
 
 def code_pages(languages: Sequence[str]) -> list[str]:
-    """Those that Excel saves in for these languages, the likeliest first."""
-    pages: dict[str, str] = {}
+    """Those that Excel may have saved in for someone with these languages, the likeliest first."""
+    by_language: dict[str, str] = {}
     for tag in languages:
         language, *variant = tag.lower().split("-")
-        # Browsers add "en" to everybody's list, and "zh" after "zh-TW". Neither says more about the user.
-        if pages and (language == "en" or (language in pages and not variant)):
-            continue
-        key = "-".join([language, *variant[:1]])
-        pages[key] = CODE_PAGES.get(key) or CODE_PAGES.get(language, WESTERN)
-        pages.setdefault(language, pages[key])
-    return list(dict.fromkeys(pages.values())) or [WESTERN]
+        page = CODE_PAGES.get("-".join([language, *variant[:1]])) or CODE_PAGES.get(language, WESTERN)
+        by_language.setdefault(language, page)  # browsers add "zh" after "zh-TW"
+    # Many use a browser in English, whatever their Windows speaks, and browsers add it to every other list.
+    english = [WESTERN] if next(iter(by_language), "en") == "en" else []
+    others = [page for language, page in by_language.items() if language != "en"]
+    # A few words cannot tell one Latin page from another, so a further language must not compete with one.
+    return list(dict.fromkeys([*english, *others[:1], *(page for page in others if page not in LATIN)]))

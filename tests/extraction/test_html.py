@@ -80,13 +80,16 @@ def test_what_is_left_out_is_counted_and_a_picture_is_scanned_once():
 
 def test_a_page_that_word_saved_reads_like_the_document():
     saved = """<html xmlns:o="urn:schemas-microsoft-com:office:office"><head>
-    <meta http-equiv=Content-Type content="text/html; charset=windows-1252"><meta name=ProgId content=Word.Document>
+    <meta http-equiv=Content-Type content="text/html; charset=windows-1252">
+    <meta name=ProgId content=Word.Document>
     <!--[if gte mso 9]><xml><o:Author>Ann</o:Author></xml><![endif]-->
     <style><!-- span.MsoFootnoteReference {mso-style-priority:99; vertical-align:super;} --></style></head>
     <body><p class=MsoListParagraph style='mso-list:l0 level1 lfo1'><![if !supportLists]><span
-    style='font-family:Symbol'>m<span style='font:7.0pt "Times New Roman"'>&nbsp;&nbsp; </span></span><![endif]>250<a
+    style='font-family:Symbol'>m<span
+    style='font:7.0pt "Times New Roman"'>&nbsp;&nbsp; </span></span><![endif]>250<a
     href="#_ftn1"><span class=MsoFootnoteReference><![if !supportFootnotes]><span
-    class=MsoFootnoteReference>[1]</span><![endif]></span></a> €<o:p></o:p></p><p><o:p>&nbsp;</o:p></p></body></html>"""
+    class=MsoFootnoteReference>[1]</span><![endif]></span></a> €<o:p></o:p></p>
+    <p><o:p>&nbsp;</o:p></p></body></html>"""
 
     assert text_of(saved.encode("cp1252"), "Lease.htm") == "μ 250^([1]) €"
 

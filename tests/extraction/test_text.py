@@ -18,6 +18,8 @@ TEXTS = [
     ("fr,en", "cp1252", "Crème brûlée;4 €\n"),
     ("pl,en-US,en", "cp1250", "cena;5 zł\n"),
     ("en-US,en,pl", "cp1250", "imię;miasto\nŁukasz;Łódź\nMałgorzata;Gdańsk\n"),
+    ("es,pl,lt", "cp1252", "1;año\n"),
+    ("lt,de,en", "cp1257", "1;šį\n"),
     ("cs", "cp1250", "Děkuji\n"),
     ("sr-Latn-RS,sr", "cp1250", "Đorđe;Niš\n"),
     ("sr", "cp1251", "Ђорђе;Ниш\n"),
