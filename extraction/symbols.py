@@ -28,4 +28,6 @@ def _table(font: str) -> dict[int, str]:
 
     family = " ".join(named.groups()).strip().capitalize()
     signs = {code: chr(sign).translate(BOXES) for (name, code), sign in dingbats.items() if name == family}
-    return signs | {PRIVATE_USE + code: sign for code, sign in signs.items()}
+    typed = {ord(bytes([code]).decode("cp1252", "replace")): sign for code, sign in signs.items()}
+    typed.pop(0xFFFD, None)
+    return signs | typed | {PRIVATE_USE + code: sign for code, sign in signs.items()}

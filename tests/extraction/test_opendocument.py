@@ -38,6 +38,11 @@ BODIES = {
         '<table><table-row><table-cell number-columns-repeated="2"/>'
         "<table-cell><p>5</p></table-cell></table-row></table>"
     ),
+    "Pay 6": (
+        '<tracked-changes><changed-region id="d"><deletion/></changed-region></tracked-changes>'
+        '<p>Pay <change-start change-id="d"/><span>5</span><tab/><change-end change-id="d"/>6</p>'
+    ),
+    "[Hidden: Draft]": '<p><hidden-paragraph is-hidden="true"/>Draft</p>',
     "[A film or sound]": "<p><frame><plugin/><image/></frame></p>",
     "[An embedded file]": "<p><frame><object-ole/><image/></frame></p>",
 }
@@ -64,3 +69,14 @@ def test_a_drawing_is_read_by_page():
     )
 
     assert text_of(opendocument(pages, kind="drawing")) == "[Page 1]\nStart\n\n[A drawing]\n\n[Page 2]\nEnd"
+
+
+def test_a_chart_gives_the_days_of_a_date_axis_as_dates():
+    styles = '<date-style name="N"/><style name="axis" data-style-name="N"/>'
+    row = '<table-row><table-cell value="45366"/><table-cell value="7"><p>7</p></table-cell></table-row>'
+    chart = f'<chart><axis dimension="x" style-name="axis"/><table>{row}</table></chart>'
+    frame = (
+        f"<frame><object><document>{styles}<body><chart>{chart}</chart></body></document></object></frame>"
+    )
+
+    assert "| 2024-03-15 | 7 |" in text_of(opendocument(frame))

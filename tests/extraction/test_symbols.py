@@ -11,6 +11,7 @@ from extraction.symbols import translate
         ("þ¨ýoxü", "Wingdings-Regular", "☑☐☒☐☒✓"),
         ("R£T", "'wingdings 2'", "☑☐☒"),
         ("m", "Segoe UI Symbol", "m"),
+        ("Ÿ", "Wingdings", "•"),
         ("m", "OpenSymbol", "m"),
     ],
 )

@@ -6,7 +6,7 @@ import docx
 import pytest
 from PIL import Image
 
-from extraction.content import Omission
+from extraction.content import Omission, Origin
 from tests.conversations.attachments import samples
 from tests.extraction.packages import word
 from tests.extraction.reading import read, text_of
@@ -60,6 +60,11 @@ LINES = {
         "FORMDROPDOWN",
         form='<w:ddList><w:result w:val="1"/><w:listEntry w:val="Yes"/><w:listEntry w:val="No"/></w:ddList>',
     ),
+    "Dear Ms": field(
+        "IF </w:instrText></w:r>" + field("MERGEFIELD sex", run("f")) + "<w:r><w:instrText>", run("Dear Ms")
+    ),
+    "~~$x$~~": "<m:oMath><m:r><w:rPr><w:strike/></w:rPr><m:t>x</m:t></m:r></m:oMath>",
+    "$x+y$": f'<m:oMath>{MATH("x+")}<w:hyperlink r:id="link">{MATH("y")}</w:hyperlink></m:oMath>',
     "≥": field(r'SYMBOL 179 \f "Symbol"'),
     "☐[Not filled in: Pick one]": control('<w:checkbox><w:checked w:val="0"/></w:checkbox>', "x")
     + control("<w:showingPlcHdr/>", "Pick one"),
@@ -120,6 +125,21 @@ def test_a_picture_is_scanned_once_and_after_the_table_that_holds_it():
     table, scan = content.blocks
     assert table.markdown.startswith("| [A picture] | [A picture] | [A picture] |")
     assert (scan.draw().size, content.left_out) == ((200, 50), {Omission.PICTURE: 3})
+
+
+def test_a_document_of_only_pictures_gives_only_their_scans():
+    document = docx.Document()
+    Image.new("L", (200, 50)).save(picture := io.BytesIO(), "PNG")
+    document.add_picture(picture)
+
+    assert [block.origin for block in read(samples.saved(document.save)).blocks] == [Origin.SCAN]
+
+
+def test_a_comment_within_an_equation_follows_it():
+    equation = f'<m:oMath>{MATH("x")}<m:r><w:commentReference w:id="1"/></m:r></m:oMath>'
+    comment = f'<w:comment w:id="1" w:author="Ann">{paragraph("Why?")}</w:comment>'
+
+    assert text_of(word(f"<w:p>{equation}</w:p>", comments=comment)) == "$x$[Comment by Ann: Why?]"
 
 
 def level(depth, style, text, more=""):

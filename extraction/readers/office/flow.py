@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extraction import limits, notation, refusals, symbols
-from extraction.content import Block, Omission, Place
+from extraction.content import Block, Content, Omission, Place, collect
 from extraction.readers.office.runs import Look, Run
 
 PRIVATE_USE = re.compile("[\ue000-\uf8ff]")  # only the font knows what these are
@@ -19,6 +19,13 @@ class Flow:
         self._waiting: list[Block] = []
         self._pictures: set[str | bytes] = set()
         self._characters = 0
+
+    def content(self, media_type: str, blocks: Iterable[Block]) -> Content:
+        """A file of nothing but pictures gives only their scans, as a scanned PDF does."""
+        kept = collect(blocks)
+        scans = [block for block in kept if block.draw]
+        has_words = any(block.markdown.replace("[A picture]", "").strip() for block in kept if not block.draw)
+        return Content(media_type, kept if has_words or not scans else scans, self.left_out)
 
     def placed(self, blocks: Iterable[Block], place: Place | None = None) -> Iterator[Block]:
         """Each block, and then the notes and scans that belong to it."""

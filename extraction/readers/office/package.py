@@ -30,11 +30,13 @@ class Package:
     def read(self, name: str) -> bytes:
         """Nothing for a part that is missing."""
         if self._archive and _key(name) in self._entries:
-            data = self._archive.read(self._entries[_key(name)])
-        else:
-            data = base64.b64decode(self._flat_parts.get(_key(name), MISSING).findtext("binaryData", ""))
-        self._count_bytes(len(data))
-        return data
+            entry = self._archive.getinfo(self._entries[_key(name)])
+            self._count_bytes(entry.file_size)
+            with self._archive.open(entry) as packed:
+                return packed.read(entry.file_size)  # and no more, if the size is a lie
+        encoded = self._flat_parts.get(_key(name), MISSING).findtext("binaryData", "")
+        self._count_bytes(len(encoded))
+        return base64.b64decode(encoded)
 
     def xml(self, name: str) -> Element:
         if (root := self._flat_parts.get(_key(name), MISSING).find("xmlData/*")) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from extraction import refusals
-from extraction.content import Block, Content, File, Omission, Place, collect
+from extraction.content import Block, Content, File, Omission, Place
 from extraction.readers.office import runs
 from extraction.readers.office.markup import MISSING, find
 from extraction.readers.office.package import Package
@@ -22,11 +22,11 @@ def read(file: File) -> Content:
     shared, content = roots if package.flat is MISSING else (package.flat, package.flat)
     top = find(content, "body/*")
     if top.tag not in KINDS:
-        raise refusals.damaged()
+        raise refusals.damaged() if shared is MISSING else refusals.empty()  # a template can be only styles
     body = Body(package, shared, content)
     masters = {master.get("name"): master for master in shared.iterfind("master-styles/master-page")}
     blocks = body.flow.placed(_text(top, masters, body)) if top.tag == "text" else _pages(top, masters, body)
-    return Content(_media_type(package, top), collect(blocks), body.flow.left_out)
+    return body.flow.content(_media_type(package, top), blocks)
 
 
 def _media_type(package: Package, top: Element) -> str:

@@ -26,6 +26,8 @@ class Body:
         self.has_drawing = False
         self.is_text = content.find("body/text") is not None
         self.controls = {each.get("id"): each for form in content.iter("forms") for each in form.iter()}
+        layers = shared.iterfind("master-styles/layer-set/layer")
+        self.hidden_layers = {each.get("name", "") for each in layers if each.get("display") in frames.UNSEEN}
         self._lists = Lists(self.styles)
         self._spans = Spans(self, content)
 
@@ -42,7 +44,7 @@ class Body:
                 yield from tables.table(element, lambda cell: self.text(cell, look), self.flow)
             elif element.tag == "annotation":
                 yield from runs.paragraph([self._spans.comment(element)])
-            elif element.tag in frames.SHAPES or element.tag == "a":
+            elif element.tag in frames.SHAPES or element.tag in ("a", "change-start", "change-end"):
                 yield from runs.paragraph(self._spans.piece(element, look))
             elif element.tag == "section":
                 is_hidden = element.get("display") == "none" or is_on(element.get("is-hidden"))
@@ -62,6 +64,8 @@ class Body:
         if "Title" in (name, self.styles.named("paragraph", name).get("parent-style-name")):
             level = level or 1
         look = self.styles.look("paragraph", name, look)
+        if any(is_on(field.get("is-hidden")) for field in element.findall("hidden-paragraph")):
+            look = look._replace(hidden=True)
         return runs.paragraph(self._spans.within(element, look), label, level)
 
     def _list(self, element: Element, numbering: Numbering, depth: int, look: Look) -> Iterator[Block]:

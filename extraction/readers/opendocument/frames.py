@@ -10,7 +10,7 @@ from extraction.content import Block, Omission
 from extraction.readers.office import equations, runs
 from extraction.readers.office.markup import MISSING, find
 from extraction.readers.office.runs import Look, Piece
-from extraction.readers.opendocument import forms, tables
+from extraction.readers.opendocument import charts, forms
 
 if TYPE_CHECKING:
     from extraction.readers.opendocument.body import Body
@@ -19,6 +19,7 @@ SHAPES = {
     *("frame", "g", "control", "custom-shape", "rect", "line", "polyline", "polygon", "regular-polygon"),
     *("path", "circle", "ellipse", "connector", "caption", "measure", "scene"),
 }
+UNSEEN = ("none", "printer")
 CONTENTS = ("text-box", "table", "image", "object", "object-ole", "plugin", "applet", "floating-frame")
 
 
@@ -31,7 +32,8 @@ def address(link: Element) -> str:
 def shape(element: Element, body: "Body", around: Look) -> Iterator[Piece]:
     if element.get("placeholder") == "true" or element.get("class") == "page-number":
         return
-    look = Look(around.address, around.hidden or element.get("display") in ("none", "printer"))
+    is_hidden = element.get("display") in UNSEEN or element.get("layer") in body.hidden_layers
+    look = Look(around.address, around.hidden or is_hidden)
     described = " ".join(dict.fromkeys(element.findtext(tag, "") for tag in ("title", "desc"))).strip()
     for piece in _contents(element, described, body, look):
         yield piece if isinstance(piece, Block) else runs.mark(piece, look)
@@ -108,18 +110,7 @@ def _object(element: Element, described: str, body: "Body") -> Iterator[str | Bl
     formula = root if root.tag == "math" else find(root, "body/formula/math")
     if formula is not MISSING:
         yield equations.from_mathml(formula)
-    elif (chart := root.find("body/chart/chart")) is not None:
-        yield Block(body.flow.omit(Omission.CHART, _words(find(chart, "title")) or described))
-        if axes := [_words(title) for title in chart.iterfind("plot-area/axis/title")]:
-            yield Block(f"Axes: {'; '.join(axes)}")
-        yield from tables.table(find(chart, "table"), _value, body.flow)
+    elif root.find("body/chart") is not None:
+        yield from charts.chart(root, described, body.flow)
     else:
         yield body.flow.omit(Omission.EMBEDDED_FILE, described)
-
-
-def _words(element: Element) -> str:
-    return " ".join("".join(line.itertext()) for line in element.iter("p"))
-
-
-def _value(cell: Element) -> str:
-    return "" if cell.get("value") == "NaN" else _words(cell)

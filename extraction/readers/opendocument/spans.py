@@ -24,6 +24,9 @@ class Spans:
         self._body = body
         self._flow = body.flow
         self._ranges = {end.get("name") for end in content.iter("annotation-end")}
+        regions = content.iter("changed-region")
+        self._deletions = {region.get("id") for region in regions if region.find("deletion") is not None}
+        self.is_deleting = False  # deleted text usually lies apart, but may stay between two marks
         self._comments: dict[str | None, Run] = {}
 
     def within(self, element: Element, look: Look) -> Iterator[Piece]:
@@ -33,17 +36,21 @@ class Spans:
             yield from self._text(child.tail, look)
 
     def _text(self, text: str | None, look: Look) -> Iterator[Run]:
-        if text:
+        if text and not self.is_deleting:
             yield self._flow.run(WHITE_SPACE.sub(" ", text), look)
 
     def piece(self, element: Element, look: Look) -> Iterator[Piece]:
         match element.tag:
+            case "change-start" | "change-end" if element.get("change-id") in self._deletions:
+                self.is_deleting = element.tag == "change-start"
             case "span":
                 yield from self.within(
                     element, self._body.styles.look("text", element.get("style-name"), look)
                 )
             case "a":
                 yield from self.within(element, look._replace(address=frames.address(element)))
+            case _ if self.is_deleting:
+                pass
             case "s":
                 yield Run(" " * min(number(element.get("c"), 1), 80), look)
             case "note":

@@ -1,6 +1,6 @@
 """A PowerPoint presentation, slide by slide."""
 
-from extraction.content import Content, File, collect
+from extraction.content import Content, File
 from extraction.readers.office.package import Package
 from extraction.readers.powerpoint.presentation import Presentation
 
@@ -21,5 +21,4 @@ VARIANTS = {
 def read(file: File) -> Content:
     main = Package(file.data).main_part()
     presentation = Presentation(main)
-    blocks = collect(presentation.blocks())
-    return Content(main.file_type(VARIANTS, MEDIA_TYPE), blocks, presentation.flow.left_out)
+    return presentation.flow.content(main.file_type(VARIANTS, MEDIA_TYPE), presentation.blocks())

@@ -1,6 +1,6 @@
 """A Word document as it reads with its changes accepted."""
 
-from extraction.content import Content, File, collect
+from extraction.content import Content, File
 from extraction.readers.office.package import Package
 from extraction.readers.word.document import Document
 
@@ -17,5 +17,6 @@ VARIANTS = {
 def read(file: File) -> Content:
     main = Package(file.data).main_part()
     document = Document(main)
-    blocks = collect(document.flow.placed(document.blocks()))
-    return Content(main.file_type(VARIANTS, MEDIA_TYPE), blocks, document.flow.left_out)
+    return document.flow.content(
+        main.file_type(VARIANTS, MEDIA_TYPE), document.flow.placed(document.blocks())
+    )

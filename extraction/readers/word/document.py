@@ -71,14 +71,15 @@ class Document:
         }
         references = [each for section in self._sections for each in section.findall(f"{kind}Reference")]
         references.sort(key=lambda each: not shown.get(each.get("type", ""), True))
-        seen = set()
+        parts, texts = set(), set()
         for reference in references:
             part = self._main.follow(reference.get("r:id"))
-            text = self._text(part, part.root)
-            if text not in seen:
+            text = "" if part.name in parts else self._text(part, part.root)
+            if text not in texts:
                 is_shown = shown.get(reference.get("type", ""), True)
                 yield from runs.remarks(kind.capitalize() if is_shown else f"Hidden {kind}", text)
-            seen.add(text)
+            parts.add(part.name)
+            texts.add(text)
 
     def _text(self, part: Part, element: Element) -> str:
         return runs.joined(Story(self, part).blocks(element))

@@ -16,6 +16,7 @@ class Field:
     form: Element
     address: str  # its own, or else that of the link around it
     instruction: list[str] = field(default_factory=list)
+    is_separated: bool = False  # its instruction is over
     has_result: bool = False
 
 
@@ -36,13 +37,19 @@ class Fields:
         if kind == "begin":
             self._open.append(Field(find(character, "ffData"), self.address))
         elif kind == "separate" and self._open:
+            self._open[-1].is_separated = True
             self._open[-1].address = address_in("".join(self._open[-1].instruction)) or self.address
         elif kind == "end" and self._open:
             yield Run(_unstored_result(self._open.pop()), look)
 
-    def show_result(self) -> None:
-        if self._open:
+    def shown(self, text: str) -> str:
+        """The result of a field within another's instruction, such as an IF's condition, is not shown."""
+        if len(self._open) > 1 and self._open[-1].is_separated and not self._open[-2].is_separated:
+            self._open[-2].instruction.append(text)
+            return ""
+        if self._open and text.strip():
             self._open[-1].has_result = True
+        return text
 
 
 def address_in(instruction: str) -> str:

@@ -39,7 +39,8 @@ class Lists:
         self._lists = {each.get("numId"): each for each in numbering.findall("num")}
         self._schemes = {each.get("abstractNumId"): each for each in numbering.findall("abstractNum")}
         self._counts: dict[Element, dict[int, int]] = defaultdict(dict)  # lists of one scheme count on
-        self._begun: set[tuple[Element, int]] = set()
+        self._firsts = {each: _own_starts(each) for each in self._lists.values()}
+        self._restarts = {each: dict(starts) for each, starts in self._firsts.items()}  # each applies once
         self._definition = functools.cache(self._define)
 
     def label(self, paragraph: Element) -> str:
@@ -72,13 +73,16 @@ class Lists:
                 counts.setdefault(at, _start(level))
             elif at > depth and depth < number(setting(level, "lvlRestart"), at):
                 counts.pop(at, None)
-        restart = setting(numbered, f"lvlOverride[@ilvl='{depth}']/startOverride")
-        if depth not in counts or (restart and (numbered, depth) not in self._begun):
-            counts[depth] = number(restart, _start(levels[depth]))
-        else:
-            counts[depth] += 1
-        self._begun.add((numbered, depth))
+        following = (
+            counts[depth] + 1 if depth in counts else self._firsts[numbered].get(depth, _start(levels[depth]))
+        )
+        counts[depth] = self._restarts[numbered].pop(depth, following)
         return counts
+
+
+def _own_starts(numbered: Element) -> dict[int, int]:
+    starts = {number(each.get("ilvl")): setting(each, "startOverride") for each in numbered}
+    return {depth: number(start) for depth, start in starts.items() if start}
 
 
 def _start(level: Element) -> int:
@@ -86,7 +90,7 @@ def _start(level: Element) -> int:
 
 
 def _text(levels: dict[int, Element], depth: int, counts: dict[int, int]) -> str:
-    pattern = setting(levels[depth], "lvlText")
+    pattern = setting(levels[depth], "lvlText")[:255]  # the most that Word allows
     if setting(levels[depth], "numFmt") == "bullet":
         return numerals.bullet(pattern, find(levels[depth], "rPr/rFonts").get("ascii", ""))
     in_digits = is_set(levels[depth].find("isLgl"))  # Article IV has Section 4.01

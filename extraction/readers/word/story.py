@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from extraction.readers.word.document import Document
 
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+REFERENCES = {"footnoteReference", "endnoteReference", "commentReference"}
 UNREAD = {"pPr", "rPr", "sdtPr", "del", "moveFrom"}  # formatting, and deleted text
 
 
@@ -49,7 +50,7 @@ class Story:
         elif element.tag == "altChunk":
             yield from figures.inserted_file(self.part.follow(element.get("r:id")), self.flow)
         else:
-            yield from runs.paragraph([Run(equations.from_office(element))])
+            yield from runs.paragraph(self._equation(element, ""))
 
     def _line(self, paragraph: Element) -> list[Piece]:
         pieces = list(self._pieces(paragraph, self.document.styles.of(paragraph), ""))
@@ -92,7 +93,7 @@ class Story:
                 yield from self._run(child, style, address)
             elif child.tag == f"{MATH}oMath":
                 gap = "\n" if element.tag == f"{MATH}oMathPara" else ""
-                yield Run(gap + equations.from_office(child) + gap)
+                yield from (Run(gap), *self._equation(child, style), Run(gap))
             elif child.tag == "hyperlink":
                 target = with_anchor(self.part.address(child.get("r:id")), child.get("anchor", ""))
                 yield from self._pieces(child, style, target)
@@ -102,6 +103,15 @@ class Story:
                 yield from self._control(child, style, address)
             elif child.tag not in UNREAD:
                 yield from self._pieces(child, style, address)
+
+    def _equation(self, equation: Element, style: str) -> Iterator[Piece]:
+        """LaTeX has no place for the notes and comments within it, so they follow it."""
+        looks = [self.document.styles.look(run, style) for run in equation.iter(f"{MATH}r")]
+        look = Look(hidden=all(each.hidden for each in looks), struck=all(each.struck for each in looks))
+        yield Run(equations.from_office(equation), look)
+        references = Element("r")
+        references.extend(each for each in outermost(equation, REFERENCES | UNREAD) if each.tag in REFERENCES)
+        yield from self._contents(references, style, Look())
 
     def _control(self, control: Element, style: str, address: str) -> Iterator[Piece]:
         if (box := control.find("sdtPr/checkbox")) is not None:
@@ -122,12 +132,10 @@ class Story:
         for child in run:
             match child.tag:
                 case "t":
-                    if child.text:
-                        self._fields.show_result()
-                        yield self.flow.run(child.text, look)
+                    yield self.flow.run(self._fields.shown(child.text or ""), look)
                 case "sym" | "symEx":
                     sign = chr(int(child.get("char") or "FFFD", 16))
-                    yield self.flow.run(sign, look._replace(font=child.get("font", "")))
+                    yield self.flow.run(self._fields.shown(sign), look._replace(font=child.get("font", "")))
                 case "instrText":
                     self._fields.instruct(child.text or "")
                 case "fldChar":
