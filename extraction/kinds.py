@@ -87,7 +87,7 @@ def _kind_of_archive(data: bytes) -> str:
             raise refusals.unpacks_to_too_much()
         return kind
     if package.has("mimetype") or package.has("[Content_Types].xml"):
-        raise refusals.unsupported("Save it as PDF, DOCX or XLSX.")
+        raise refusals.unsupported("Save it as PDF, DOCX, PPTX or XLSX.")
     raise refusals.unsupported("It is an archive: unpack it, and attach the files in it.")
 
 

@@ -15,6 +15,7 @@ from extraction import limits as reading_limits
 from plumbing.errors import DomainError
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import post, send, stored_files, upload
+from tests.extraction.packages import word
 from tests.harness.client import Client, error_of
 from tests.harness.waiting import PATIENCE, eventually
 
@@ -33,6 +34,12 @@ def test_a_file_is_typed_by_its_content_and_its_text_is_kept(api):
     }
     assert Attachment.objects.get().text == "[Page 1]\nDear Zoë"
     assert (api.listing("/api/attachments/"), stored_files()) == ([file], [file["id"]])
+
+
+def test_a_word_document_keeps_its_equations(api):
+    upload(api, word("<w:p><m:oMath><m:rad><m:e><m:r><m:t>49</m:t></m:r></m:e></m:rad></m:oMath></w:p>"))
+
+    assert Attachment.objects.get().text == r"$\sqrt{49}$"
 
 
 def test_a_model_gets_a_picture_of_an_image(api):
