@@ -211,6 +211,8 @@ def test_a_row_keeps_its_columns_and_a_deleted_one_is_gone():
 def test_an_inserted_file_is_read_in_its_place_unless_it_is_another_document():
     body = '<w:altChunk r:id="aFChunk1"/><w:altChunk r:id="aFChunk2"/>'
 
-    text = text_of(word(body, aFChunk1=b"From a report", aFChunk2=word(paragraph("Inner"))))
+    text = text_of(
+        word(body, aFChunk1=b"<html><body>10<sup>6</sup></body></html>", aFChunk2=word(paragraph("Inner")))
+    )
 
-    assert text == "From a report\n\n[An embedded file]"
+    assert text == "10^(6)\n\n[An embedded file]"

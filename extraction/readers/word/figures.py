@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from extraction import kinds, refusals
-from extraction.content import Block, File, Omission
+from extraction.content import Block, Content, File, Omission
 from extraction.readers.office import drawings, runs
 from extraction.readers.office.flow import Flow
 from extraction.readers.office.markup import find, is_on, outermost
@@ -55,13 +55,7 @@ def _contents(element: Element, described: str, story: "Story") -> Iterator[str 
 
 def inserted_file(part: Part, flow: Flow) -> Iterator[Block]:
     """Programs that make reports put HTML or RTF here, which Word shows as the document's own text."""
-    data = part.read()
-    try:  # a document within a document could hold another, without end
-        content = (
-            None if data.startswith(b"PK") or kinds.flat_kind(data) else kinds.read(File(data, part.name))
-        )
-    except refusals.FileRefused:
-        content = None
+    content = _content_of(part.read())
     if content is None:
         yield Block(flow.omit(Omission.EMBEDDED_FILE))
         return
@@ -72,3 +66,13 @@ def inserted_file(part: Part, flow: Flow) -> Iterator[Block]:
         else:
             flow.expect(len(block.markdown))
             yield block
+
+
+def _content_of(data: bytes) -> Content | None:
+    """Without its part's name, which is often afchunk.dat and says nothing."""
+    if data.startswith(b"PK") or kinds.flat_kind(data):  # a document could hold another, without end
+        return None
+    try:
+        return kinds.read(File(data))
+    except refusals.FileRefused:
+        return None
