@@ -52,49 +52,53 @@ def _gutters(phrases: list[Phrase]) -> list[float]:
         return []
     step, whole = phrases[len(phrases) // 2].size / 4, area_of([phrases])
     edges = Counter(int(phrase.left / step) - 1 for phrase in phrases)
-    edges.update(int(phrase.right / step) + 2 for phrase in phrases if _is_long(phrase))
+    for phrase in filter(_is_long, phrases):
+        edges[int(phrase.left / step) - 1] += 10  # so that a table's columns do not crowd it out
+        edges[int(phrase.right / step) + 2] += 1
     inner = [(edge * step, count) for edge, count in edges.most_common() if count > 1]
     return [x for x, _ in inner if whole.left + 16 * step < x < whole.right - 16 * step][:TRIED_GUTTERS]
 
 
 def _column_areas(run: list[Phrase], gutter: float) -> Iterator[Area]:
-    if _flows_side_by_side(*_sides(run, gutter)):
+    if _flows_side_by_side(run, gutter):
         yield area_of([run])
-        return
-    as_written = sorted(run, key=lambda phrase: phrase.words[0].order)
-    stretches = [list(group) for _, group in groupby(as_written, key=lambda phrase: phrase.left < gutter)]
-    for first, second in pairwise(stretches):
+    for first, second in pairwise(_stretches(run, gutter)):
         if len(first) + len(second) > 4 and _are_columns(first, second):
-            one, other = area_of([first]), area_of([second])
-            # The first may begin with the end of what is above both, and the second go on with what is below.
-            yield one._replace(top=min(one.top, other.top), bottom=max(one.bottom, other.bottom))
+            yield area_of([first, second])
 
 
 def _are_columns(first: list[Phrase], second: list[Phrase]) -> bool:
     one, other = area_of([first]), area_of([second])
-    if min(one.bottom, other.bottom) - max(one.top, other.top) < first[0].size / 2:
+    shared = (min(one.bottom, other.bottom) - max(one.top, other.top)) / first[0].size
+    if shared < (0.5 if all(map(_is_long, second)) else 1.5):
         return False
     long = [sum(map(_is_long, side)) for side in (first, second)]
-    if long[0] >= 3 and long[1] >= max(1, len(second) / 4) and long[0] >= len(first) / 4:
+    is_prose = [
+        count >= 5 or count >= len(side) / 4 for count, side in zip(long, (first, second), strict=True)
+    ]
+    if (long[0] >= 3 and all(is_prose)) or (shared > 8 and (_flows(first) or _flows(second))):
         return True
     heights = {round(phrase.baseline / first[0].size * 2) for phrase in first}
     level = sum(round(phrase.baseline / first[0].size * 2) in heights for phrase in second)
     return min(len(first), len(second)) > 5 and level < 0.7 * min(len(first), len(second))
 
 
-def _flows_side_by_side(left: list[Phrase], right: list[Phrase]) -> bool:
-    """For words that come line by line across the page: most lines are full, and start within a sentence."""
-    if min(len(left), len(right)) < 5 or not all(
-        sum(map(_is_long, side)) > 0.7 * len(side) for side in (left, right)
-    ):
-        return False
-    as_written = sorted(left + right, key=lambda phrase: phrase.words[0].order)
-    on_left = set(map(id, left))
-    changes = sum(1 for _ in groupby(as_written, key=lambda phrase: id(phrase) in on_left))
-    flowing = all(
-        sum(not each.words[0].text[0].isupper() for each in side) > len(side) / 2 for side in (left, right)
-    )
-    return flowing and changes > min(len(left), len(right))
+def _flows_side_by_side(run: list[Phrase], gutter: float) -> bool:
+    """For words that come line by line across the page, as from OCR."""
+    left, right = _sides(run, gutter)
+    return _flows(left) and _flows(right) and len(_stretches(run, gutter)) > min(len(left), len(right))
+
+
+def _flows(side: list[Phrase]) -> bool:
+    """Most lines of running text are full, and start within a sentence."""
+    going_on = sum(phrase.words[0].text[0].islower() for phrase in side)
+    return len(side) >= 5 and sum(map(_is_long, side)) > 0.7 * len(side) and going_on > len(side) / 2
+
+
+def _stretches(run: list[Phrase], gutter: float) -> list[list[Phrase]]:
+    """The phrases in the order in which they were written, cut wherever that changes sides."""
+    as_written = sorted(run, key=lambda phrase: phrase.words[0].order)
+    return [list(group) for _, group in groupby(as_written, key=lambda phrase: phrase.left < gutter)]
 
 
 def _is_long(phrase: Phrase) -> bool:

@@ -15,19 +15,22 @@ Style = TypeVar("Style")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066d-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 # Over a letter for each piece: R and L for the directions, 0 for digits, "," for what may part the digits of
-# a number, "%" for a sign that goes with one, and "(" and ")" for brackets.
-CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "0", "AN": "0", "CS": ",", "ES": "-", "ET": "%"}
-NUMBER = r"%*0+(?:[,-]0+)*%*"
-KEPT_IN_RIGHT_TO_LEFT = re.compile(rf"(?:{NUMBER})?L(?:[^R]*[L0]%*)?|{NUMBER}")
+# a number, and "$" or "%" for a sign that goes with one.
+CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "0", "AN": "0", "CS": ",", "ES": "-", "ET": "$"}
+NUMBER = r"\$*0+(?:[,-]0+)*[%$]*"
+KEPT_IN_RIGHT_TO_LEFT = re.compile(rf"(?:{NUMBER})?L(?:[^R]*[L0][%$]*)?|{NUMBER}")
 TURNED_IN_LEFT_TO_RIGHT = re.compile(r"R(?:[^L]*R)?")
 BRACKETS = {bracket: pair for pair in ("()", "[]", "{}", "«»") for bracket in pair}
 
 
 def is_right_to_left(phrases: Iterable[Phrase]) -> bool:
-    """A third of the letters is enough, since Latin names in Hebrew text are commoner than the reverse."""
+    """By its two ends if they agree, since a sentence may quote much of another script. Else by a third."""
     text = "".join([word.text for phrase in phrases for word in phrase.words])
-    turned = len(RIGHT_TO_LEFT.findall(text))
-    return bool(turned) and turned > sum(map(str.isalpha, text)) / 3
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return False
+    turned = [bool(RIGHT_TO_LEFT.match(letter)) for letter in text if letter.isalpha()] or [False]
+    share = sum(turned) / len(turned)
+    return share > {0: 0.6, 1: 1 / 3, 2: 0.15}[turned[0] + turned[-1]]
 
 
 def in_reading_order(pieces: list[tuple[str, Style]], right_to_left: bool) -> list[tuple[str, Style]]:
@@ -53,6 +56,8 @@ def _parts(text: str) -> list[str]:
 def _class_of(text: str) -> str:
     if RIGHT_TO_LEFT.search(text):
         return "," if text == "\u060c" else "R"
+    if text in "%٪":  # it follows its number, on whichever side it is shown
+        return "%"
     return CLASSES.get(unicodedata.bidirectional(text[0]), " ")
 
 

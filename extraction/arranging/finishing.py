@@ -30,7 +30,11 @@ def finish(passages: Sequence[Passage]) -> list[Block]:
 
 def _is_heading(passage: Passage, body: int) -> bool:
     text = passage.block.markdown
-    if len(text) > LONGEST_HEADING or text.endswith((".", ",", ";")) or text.startswith(("- ", "[", "$")):
+    if (
+        len(text) > LONGEST_HEADING
+        or text.endswith((".", ",", ";"))
+        or text.startswith(("- ", "[", "$", "|"))
+    ):
         return False
     if sum(map(str.isalpha, text)) < max(2, len(text) / 2):
         return False

@@ -37,7 +37,17 @@ def with_fractions(words: list[Word], rules: Sequence[Area]) -> tuple[list[Word]
 
 
 def _under(bar: Area, near: list[Word]) -> list[Word]:
-    return [word for word in near if 0.3 < (word.baseline - bar.top) / word.size < 1.5 and _within(bar, word)]
+    return _closest(bar, [word for word in near if word.baseline > bar.top + 0.3 * word.size], 1.4)
+
+
+def _closest(bar: Area, side: list[Word], reach: float) -> list[Word]:
+    """The line next to the bar on one side, with what is raised and lowered in it."""
+    within = [word for word in side if _within(bar, word)]
+    close = [word for word in within if abs(word.baseline - bar.top) < reach * word.size]
+    if not close:
+        return []
+    main = max(close, key=lambda word: (word.size, -abs(word.baseline - bar.top)))
+    return [word for word in within if abs(word.baseline - main.baseline) < 0.6 * main.size]
 
 
 def _within(bar: Area, word: Word) -> bool:
@@ -54,7 +64,7 @@ def _root(bar: Area, near: list[Word]) -> tuple[Word, list[Word]] | None:
 
 
 def _fraction(bar: Area, near: list[Word]) -> tuple[Word, list[Word]] | None:
-    over = [word for word in near if 0 < (bar.top - word.baseline) / word.size < 1.1 and _within(bar, word)]
+    over = _closest(bar, [word for word in near if word.baseline < bar.top], 1.1)
     if not over or not (under := _under(bar, near)):
         return None
     size = max(word.size for word in over + under)

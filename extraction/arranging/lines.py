@@ -15,6 +15,7 @@ FURTHEST_SHIFT = 0.6  # of raised or lowered text
 
 BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▸❖◆♦⚫⬤⯀🞄"
 MARKER = re.compile(rf"[{BULLETS}*–—☐☑☒-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivx]{{1,5}})[.)]|\[\d+\]|\d\d?(\.\d\d?)+\.")
+SECTION = re.compile(r"[\dA-Z]\d?(\.\d+)*|[IVX]+\.")
 CURRENCY = re.compile(r"[$€£¥₹₩]")
 
 by_left, by_baseline = attrgetter("left"), attrgetter("baseline")
@@ -76,6 +77,11 @@ def _extend(phrase: Phrase, run: Phrase) -> None:
     phrase.right = max(phrase.right, run.right)
 
 
+def phrase_of(words: list[Word]) -> Phrase:
+    main = max(words, key=lambda word: word.size)
+    return Phrase(words, words[0].left, max(word.right for word in words), main.baseline, main.size)
+
+
 def joined(phrases: Line) -> Phrase:
     main = max(phrases, key=lambda phrase: phrase.right - phrase.left)
     words = [word for phrase in phrases for word in phrase.words]
@@ -90,6 +96,11 @@ def lines_of(phrases: Iterable[Phrase]) -> list[Line]:
         else:
             lines.append([phrase])
     return [_mended(sorted(line, key=by_left)) if len(line) > 1 else line for line in lines]
+
+
+def step(above: Line, line: Line) -> float:
+    """From one baseline to the next, in font sizes."""
+    return (line[0].baseline - above[0].baseline) / line[-1].size
 
 
 def _is_beside(line: Line, phrase: Phrase) -> bool:
@@ -115,7 +126,10 @@ def _mended(line: Line) -> Line:
 
 def _is_item(marker: Phrase, rest: Phrase) -> bool:
     near = rest.left - marker.right < 4 * rest.size
-    return near and bool(MARKER.fullmatch(marker.text)) and any(map(str.isalpha, rest.text))
+    is_heading = (
+        rest.words[0].bold and rest.left - marker.right < 1.6 * rest.size and SECTION.fullmatch(marker.text)
+    )
+    return near and bool(is_heading or MARKER.fullmatch(marker.text)) and any(map(str.isalpha, rest.text))
 
 
 def _is_justified(line: Line) -> bool:

@@ -29,7 +29,11 @@ class Pages:
         tables = [each for each in found if isinstance(each, Table)]
         if before and tables and tables[0] in ruled and _is_rest(tables[0], before, found):
             tables[0].go_on_from(before)
-        if tables and any(each is tables[-1] for each in found[-1 - MARGIN_PASSAGES :]):
+        if (
+            tables
+            and len(tables[-1].columns) > 2
+            and any(each is tables[-1] for each in found[-1 - MARGIN_PASSAGES :])
+        ):
             self._last_table = tables[-1]
         passages = [each.passage() if isinstance(each, Table) else each for each in found]
         for other in others:
@@ -78,7 +82,10 @@ def _is_rest(table: Table, before: Table, found: list[Passage | Table]) -> bool:
 
 
 def _position(area: Area, passages: list[Passage]) -> int:
-    """After the last passage that starts above it in its column, or else in any."""
+    """After the last passage that starts above it in its column, and any that lie between the two."""
     above = [at for at, passage in enumerate(passages) if passage.area.top <= area.centre[1]]
     in_column = [at for at in above if overlap(passages[at].area, area) > 0]
-    return max(in_column or above, default=-1) + 1
+    at = max(in_column or above, default=-1) + 1
+    while 0 < at < len(passages) and passages[at - 1].area.top <= passages[at].area.top <= area.centre[1]:
+        at += 1
+    return at

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.arranging import direction, writing
 from extraction.arranging.hyphens import BROKEN
-from extraction.arranging.lines import BULLETS, MARKER
+from extraction.arranging.lines import BULLETS, MARKER, step
 from extraction.arranging.shapes import Area, Line, Passage, area_of
 from extraction.content import Block
 
@@ -16,7 +16,7 @@ LINK_GOES_ON = re.compile(r"\]\((\S+)\)(\s)\[([^\]]*)\]\(\1\)")
 
 
 def paragraphs_of(lines: list[Line], column: Area) -> Iterator[Passage]:
-    steps = sorted(_step(above, line) for above, line in pairwise(lines))
+    steps = sorted(step(above, line) for above, line in pairwise(lines))
     usual_step = min(max(steps[len(steps) // 4], 1.15), 2.4) if len(steps) > 3 else 1.3
     paragraph: list[Line] = []
     for line in lines:
@@ -32,17 +32,13 @@ def _size(line: Line) -> float:
     return line[-1].size
 
 
-def _step(above: Line, line: Line) -> float:
-    return (line[0].baseline - above[0].baseline) / _size(line)
-
-
 def _is_bold(line: Line) -> bool:
     return all(word.bold for phrase in line for word in phrase.words)
 
 
 def _starts_anew(paragraph: list[Line], line: Line, usual_step: float) -> bool:
     above, size = paragraph[-1], _size(line)
-    if _step(above, line) > usual_step + 0.2 or abs(_size(above) - size) > 0.08 * size:
+    if step(above, line) > usual_step + 0.2 or abs(_size(above) - size) > 0.08 * size:
         return True
     if _is_bold(above) != _is_bold(line) and not line[0].words[0].text[0].islower():
         return True
@@ -60,7 +56,8 @@ def _passage(lines: list[Line], column: Area) -> Passage:
     for (above, line), (text, following) in zip(pairwise(lines), pairwise(texts), strict=True):
         room = above[0].left - measure.left if right_to_left else measure.right - above[-1].right
         first = line[-1].words[-1] if right_to_left else line[0].words[0]
-        ends_early = room > first.right - first.left + 3 * first.size
+        goes_on = following[0].islower() and room < measure.width / 3
+        ends_early = room > first.right - first.left + 3 * first.size and not goes_on
         is_item = following.startswith("- ") or MARKER.fullmatch(first.text)
         written.append(continued(text, following, "\n" if ends_early or is_item or len(above) > 1 else " "))
     markdown = LINK_GOES_ON.sub(r"\2\3](\1)", "".join(written) + texts[-1])

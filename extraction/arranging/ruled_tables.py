@@ -127,6 +127,8 @@ def _unruled_rows(row: list[Cell]) -> Iterator[list[Cell]]:
     if len(starts) < 2 or labelled < len(starts):
         yield row
         return
+    if any(phrase.baseline < starts[0] - phrase.size / 2 for phrase in labels):  # the columns' titles
+        starts.insert(0, 0)
     parts: list[list[list[Phrase]]] = [[[] for _ in cells] for _ in starts]
     for column, cell in enumerate(cells):
         for phrase in cell:

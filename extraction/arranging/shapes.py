@@ -93,7 +93,7 @@ class Passage:
 
     block: Block
     area: Area
-    size: float = 0  # of a paragraph's text
+    size: float = 0  # of its text
     bold: bool = False
 
 

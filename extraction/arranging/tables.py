@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from extraction import notation
 from extraction.arranging import direction, lines, paragraphs, writing
-from extraction.arranging.shapes import Area, Passage, Phrase, Word
+from extraction.arranging.shapes import Area, Passage, Phrase
 from extraction.content import Block
 
 AMOUNT = re.compile(r"[-−+(]?\s?(?:[$€£¥₹]|[A-Z]{3})?\s?[-−(]?\s?\d[\d\s.,'’]*\s?(?:[$€£%)-]|[A-Z]{2,3})?")
@@ -33,9 +34,10 @@ class Table:
 
     def passage(self) -> Passage:
         rows = [self.header, *self.rows] if self.header else self.rows
-        turned = direction.is_right_to_left(each for row in rows for cell in row for each in _phrases(cell))
+        turned = direction.is_right_to_left(each for row in rows for cell in row for each in phrases_in(cell))
         written = [[_text(cell) for cell in (_turned(row) if turned else row)] for row in rows]
-        return Passage(Block("\n".join(notation.table(written))), self.area)
+        size = median(each.size for row in rows for cell in row for each in phrases_in(cell))
+        return Passage(Block("\n".join(notation.table(written))), self.area, size)
 
 
 def is_amount(phrase: Phrase) -> bool:
@@ -44,11 +46,11 @@ def is_amount(phrase: Phrase) -> bool:
 
 def has_amount(row: list[Cell]) -> bool:
     """A year may well name a column."""
-    amounts = (phrase for cell in row for phrase in _phrases(cell) if is_amount(phrase))
+    amounts = (phrase for cell in row for phrase in phrases_in(cell) if is_amount(phrase))
     return any(not re.fullmatch(r"(19|20)\d\d", phrase.text) for phrase in amounts)
 
 
-def _phrases(cell: Cell) -> list[Phrase]:
+def phrases_in(cell: Cell) -> list[Phrase]:
     return [] if isinstance(cell, str) else cell
 
 
@@ -69,7 +71,3 @@ def _text(cell: Cell) -> str:
     texts = [writing.write_line(line, turned) for line in lines.lines_of(cell)]
     starts = [paragraphs.continued(text, after, "\n") for text, after in pairwise(texts)]
     return "".join(starts) + texts[-1]
-
-
-def alone(word: Word) -> Phrase:
-    return Phrase([word], word.left, word.right, word.baseline, word.size)

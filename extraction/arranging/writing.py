@@ -1,5 +1,7 @@
 """Writes a phrase as Markdown: its spaces, its raised, lowered and struck text, and its links."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -9,6 +11,11 @@ from extraction.arranging import direction
 from extraction.arranging.shapes import Phrase, Word
 
 NARROWEST_SPACE = 0.16  # in font sizes
+
+
+LEADER = re.compile(r" ?(?:\. ?){6,}")
+NEGATED = re.compile("\u0338 ?([=∈≡∼⊂<>])|(.)\u0338")  # a stroke that is printed over a sign
+WIDE_SCRIPT = re.compile("[\u3000-\u9fff]{2}")
 
 
 class Style(NamedTuple):
@@ -24,12 +31,17 @@ def write(phrase: Phrase, right_to_left: bool = False) -> str:
     """`right_to_left` is the direction of the paragraph that it is in."""
     pieces = _pieces(phrase)
     text = "".join([text for text, _ in pieces])
-    if direction.RIGHT_TO_LEFT.search(text):
-        pieces = direction.in_reading_order(pieces, right_to_left)
-    elif all(style is PLAIN for _, style in pieces):
-        return text
-    links = groupby(pieces, key=lambda piece: piece[1].link)
-    return "".join(notation.link(_styled(list(group)), address) for address, group in links)
+    is_turned = not text.isascii() and direction.RIGHT_TO_LEFT.search(text)
+    if is_turned or any(style is not PLAIN for _, style in pieces):
+        ordered = direction.in_reading_order(pieces, right_to_left) if is_turned else pieces
+        links = groupby(ordered, key=lambda piece: piece[1].link)
+        text = "".join(notation.link(_styled(list(group)), address) for address, group in links)
+    text = LEADER.sub(" … ", text).strip() if ".." in text or ". . ." in text else text
+    return (
+        NEGATED.sub(lambda found: unicodedata.normalize("NFC", f"{found[1] or found[2]}\u0338"), text)
+        if "\u0338" in text
+        else text
+    )
 
 
 def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
@@ -39,15 +51,12 @@ def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
         plain = word.baseline == phrase.baseline and not word.struck and not word.link
         style = PLAIN if plain else Style(word.link, word.struck, _shift(word, phrase))
         if before is not None:
+            if word.text == before.text and _is_overprinted(word, before):
+                continue
             gap = (word.left - reach) / phrase.size
-            if (
-                word.text == before.text
-                and word.left - before.left < 0.1 * word.size
-                and _level(word, before)
-            ):
-                continue  # printed twice, to look bold
-            if gap > NARROWEST_SPACE or word.spaced or (gap < -0.3 and _are_two_numbers(before, word)):
-                pieces.append((" ", style if style == pieces[-1][1] else _shared(style, pieces[-1][1])))
+            if word.spaced or _is_space(gap, before, word):
+                last = pieces[-1][1]
+                pieces.append((" ", style if style == last else _shared(style, last)))
         pieces.append((word.text, style))
         before = word
         if word.right > reach:
@@ -55,13 +64,18 @@ def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
     return pieces
 
 
-def _level(word: Word, other: Word) -> bool:
-    return abs(word.baseline - other.baseline) < 0.15 * word.size
+def _is_overprinted(word: Word, before: Word) -> bool:
+    """Some programs print text twice to make it look bold."""
+    return (
+        word.left - before.left < 0.1 * word.size and abs(word.baseline - before.baseline) < 0.15 * word.size
+    )
 
 
-def _are_two_numbers(before: Word, word: Word) -> bool:
-    """Such as one that is printed over the other."""
-    return before.text[-1].isdigit() and word.text[0].isdigit()
+def _is_space(gap: float, before: Word, word: Word) -> bool:
+    meeting = before.text[-1] + word.text[0]
+    if gap < -0.3:  # two numbers that overlap must not become one
+        return meeting.isdigit() and before.size == word.size
+    return gap > (0.5 if WIDE_SCRIPT.match(meeting) else NARROWEST_SPACE)
 
 
 def _shared(one: Style, other: Style) -> Style:

@@ -1,7 +1,13 @@
-import pytest
+import io
 
-from extraction.content import Origin
+import pytest
+from pypdf import PdfWriter
+
+from extraction import limits
+from extraction.content import Omission, Origin
+from extraction.refusals import FileRefused
 from tests.conversations.attachments import samples
+from tests.extraction.pdfs import annotation, pdf, picture, text
 from tests.extraction.reading import read, text_of
 
 
@@ -30,3 +36,85 @@ def test_a_scanned_page_is_drawn_at_200_dpi():
     [block] = content.blocks
     assert (block.origin, block.box, content.left_out) == (Origin.SCAN, (0, 0, 1, 1), {})
     assert block.draw().size == (2000, 1000)
+
+
+WHOLE_PAGE = picture(0, 0, 600, 800)
+LETTER = "{0} 700 m" + " {0} 710 {1} 710 {1} 700 c {1} 705 {0} 705 {0} 700 c" * 2 + " f\n"
+OUTLINES = "".join(LETTER.format(x, x + 6) for x in range(50, 200, 8))
+GARBLED = "BT /G 10 Tf 50 700 Td <002b0048004f004f0052000300140015> Tj ET"
+STRIPS = "".join(picture(0, y, 600, 20) for y in range(0, 800, 20))
+
+
+@pytest.mark.parametrize("page", [WHOLE_PAGE, STRIPS, OUTLINES, GARBLED])
+def test_each_page_without_usable_text_is_one_scan(page):
+    content = read(pdf(page, page))
+
+    assert [(block.origin, block.place.number) for block in content.blocks] == [
+        (Origin.SCAN, 1),
+        (Origin.SCAN, 2),
+    ]
+    assert not content.left_out
+    assert content.blocks[1].draw().convert("L").getextrema()[0] < 128
+
+
+def test_a_huge_page_is_drawn_with_a_bounded_number_of_pixels(monkeypatch):
+    monkeypatch.setattr(limits, "DRAWN_PIXELS", 10_000)
+
+    assert read(pdf(picture(0, 0, 9000, 9000), MediaBox=[0, 0, 9000, 9000])).blocks[0].draw().width in (
+        100,
+        101,
+    )
+
+
+SLOPING = "".join(text(50 + 32 * at, 700 + at, "word", size=10 + at % 2) for at in range(6))
+
+
+@pytest.mark.parametrize("page", [f"{WHOLE_PAGE} 3 Tr {SLOPING}", SLOPING + WHOLE_PAGE])
+def test_a_scan_with_a_text_layer_is_not_scanned_again(page):
+    [block] = read(pdf(page)).blocks
+
+    assert (block.origin, block.markdown.split()) == (Origin.RECOGNISED, ["word"] * 6)
+
+
+def test_a_scan_with_a_stamped_line_is_drawn_without_that_line():
+    content = read(pdf(WHOLE_PAGE + text(50, 20, "Filed 3 May")))
+
+    assert [block.origin for block in content.blocks] == [Origin.SCAN, Origin.TEXT]
+    assert content.blocks[0].draw().convert("L").getextrema() == (100, 100)
+    assert not content.left_out
+
+
+def test_a_picture_is_scanned_in_its_place_but_not_a_repeat_nor_an_icon():
+    page = (
+        text(50, 700, "Above")
+        + picture(50, 500, 144, 72)
+        + text(50, 400, "Below")
+        + picture(50, 100, 12, 12, 200)
+    )
+
+    content = read(pdf(page, page))
+
+    assert [block.origin == Origin.SCAN for block in content.blocks] == [False, True, False, False, False]
+    assert content.blocks[1].draw().size == pytest.approx((400, 200), abs=2)
+    assert content.left_out == {Omission.PICTURE: 1}
+
+
+def test_charts_drawings_and_embedded_files_are_counted():
+    bars = "".join(f"{100 + 20 * at} 500 15 {height} re f\n" for at, height in enumerate((30, 80, 50)))
+    ink = annotation("Ink", [50, 300, 150, 340], InkList=[[50, 300, 150, 340]])
+    writer = PdfWriter(io.BytesIO(pdf(text(50, 700, "Sales") + bars, annotations=[ink])))
+    writer.add_attachment("sales.csv", b"1,2")
+
+    content = read(samples.saved(writer.write))
+
+    assert [block.markdown for block in content.blocks] == ["Sales", "[A chart or drawing]", "[A drawing]"]
+    assert content.left_out == {Omission.DRAWING: 2, Omission.EMBEDDED_FILE: 1}
+
+
+def test_a_cut_off_file_is_refused_even_if_its_first_pages_could_be_read():
+    whole = pdf(text(50, 700, "One"), text(50, 700, "Two"))
+    trailer = whole[whole.rindex(b"trailer") : whole.rindex(b"startxref")]
+    start = whole[: whole.rindex(b"BT /C")].replace(b"1 0 obj", trailer + b"1 0 obj", 1)
+
+    with pytest.raises(FileRefused, match="damaged"):
+        read(start)

@@ -4,7 +4,6 @@ No library that turns a PDF into Markdown keeps raised digits, struck-out text, 
 Arabic, so `extraction.arranging` puts the words together.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 import pypdfium2
@@ -12,17 +11,17 @@ import pypdfium2.raw as pdfium
 
 from extraction import arranging, limits, refusals
 from extraction.content import Content, File, Omission, collect
-from extraction.readers.pdf.page import PageReader
+from extraction.readers.pdf.page import Progress, read_page
 
 LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 
 def read(file: File) -> Content:
-    document = _opened(file.data)
-    left_out: Counter[Omission] = Counter()
-    blocks = collect(arranging.finish(list(_passages(document, left_out))))
-    left_out[Omission.EMBEDDED_FILE] += document.count_attachments()
-    return Content("application/pdf", blocks, +left_out)
+    document, progress = _opened(file.data), Progress()
+    blocks = collect(arranging.finish(list(_passages(document, progress))))
+    is_xfa_form = document.get_formtype() == pdfium.FORMTYPE_XFA_FULL  # its pages only stand in for it
+    progress.left_out[Omission.EMBEDDED_FILE] += document.count_attachments() + is_xfa_form
+    return Content("application/pdf", blocks, +progress.left_out)
 
 
 def _opened(data: bytes) -> pypdfium2.PdfDocument:
@@ -31,14 +30,17 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
         document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         raise refusals.encrypted() if error.err_code in LOCKED else refusals.damaged() from None
+    # PDFium mends what it can, and would give the pages that a cut-off file has lost as blank.
+    if b"%%EOF" not in data[-2048:] and not pdfium.FPDF_DocumentHasValidCrossReferenceTable(document):
+        raise refusals.damaged()
     document.init_forms()
     return document
 
 
-def _passages(document: pypdfium2.PdfDocument, left_out: Counter[Omission]) -> Iterator[arranging.Passage]:
-    reader, length = PageReader(document, left_out), 0
+def _passages(document: pypdfium2.PdfDocument, progress: Progress) -> Iterator[arranging.Passage]:
+    length = 0
     for index in range(len(document)):
-        for passage in reader.read(index):
+        for passage in read_page(document, index, progress):
             length += len(passage.block.markdown)
             yield passage
         if length > limits.TEXT_CHARACTERS:

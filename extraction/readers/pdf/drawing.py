@@ -23,8 +23,8 @@ def draw(
 ) -> "Image":
     """Text that was read already is left out, so that OCR does not give it a second time."""
     page = document[index]
-    for kind, address, _ in objects_of(page):
-        if kind == pdfium.FPDF_PAGEOBJ_TEXT and not text:
+    if not text:
+        for address, _ in objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT}):
             pdfium.FPDFPageObj_SetIsActive(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), False)
     width, height = page.get_size()
     across, down = max((box.right - box.left) * width, 1), max((box.bottom - box.top) * height, 1)

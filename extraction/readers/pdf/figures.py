@@ -8,6 +8,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from extraction.arranging.shapes import Area, around, clusters
+from extraction.content import Omission
 from extraction.readers.pdf.calls import text_from
 from extraction.readers.pdf.graphics import Graphics, Picture, Shape
 from extraction.readers.pdf.marks import WordIndex
@@ -20,8 +21,9 @@ DEEPEST_TAG = 50
 
 class Figure(NamedTuple):
     area: Area
-    is_picture: bool
+    omission: Omission
     may_hold_text: bool
+    is_lettering: bool  # nothing but text that is drawn as outlines
     identity: object  # the same for a repeat of it
     marks: set[int]
 
@@ -47,7 +49,12 @@ def _picture(parts: list[Picture], page: Area) -> Iterator[Figure]:
         and sum(math.prod(part.pixels) for part in parts) > 256
     ):
         yield Figure(
-            area, True, True, frozenset(part.checksum for part in parts), {part.mark for part in parts}
+            area,
+            Omission.PICTURE,
+            True,
+            False,
+            frozenset(part.checksum for part in parts),
+            {part.mark for part in parts},
         )
 
 
@@ -55,20 +62,25 @@ def _is_backdrop(shape: Shape, index: WordIndex, page: Area) -> bool:
     """Such as the shading of a cell, or a frame with round corners."""
     if shape.is_rectangle and (not shape.is_filled or shape.area.width > page.width / 2):
         return True
-    return (
-        shape.corners < 40 and (shape.is_rectangle or shape.corners > 12) and bool(index.within(shape.area))
-    )
+    return (shape.is_rectangle or 12 < shape.corners < 60) and bool(index.within(shape.area))
 
 
 def _drawing(shapes: list[Shape], page: Area) -> Iterator[Figure]:
     area = _clipped(around(shape.area for shape in shapes), page)
-    corners = sum(shape.corners for shape in shapes if shape.is_filled and shape.corners > 8)
-    has_letters = corners >= LETTER_CORNERS and area.width > 20 and area.height > 4
+    letters = [shape for shape in shapes if shape.is_filled and shape.corners > 8]
+    has_letters = (
+        sum(shape.corners for shape in letters) >= LETTER_CORNERS and area.width > 20 and area.height > 4
+    )
+    is_lettering = has_letters and all(
+        shape.is_filled and shape.area.height < SMALLEST_DRAWING for shape in shapes
+    )
     bars = {(round(shape.area.width), round(shape.area.height)) for shape in shapes}
-    is_drawn = not all(shape.is_rectangle for shape in shapes) or len(bars) > 1
+    is_drawn = not all(shape.is_rectangle for shape in shapes) or len(bars) > 2
     if has_letters or (is_drawn and min(area.width, area.height) >= SMALLEST_DRAWING):
-        identity = tuple(round(edge) for shape in shapes for edge in shape.area)
-        yield Figure(area, False, has_letters, hash(identity), {shape.mark for shape in shapes})
+        identity = hash(tuple(round(edge) for shape in shapes for edge in shape.area))
+        yield Figure(
+            area, Omission.DRAWING, has_letters, is_lettering, identity, {shape.mark for shape in shapes}
+        )
 
 
 def _clipped(area: Area, page: Area) -> Area:

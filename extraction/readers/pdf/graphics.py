@@ -4,6 +4,7 @@ import ctypes
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress, groupby, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -16,7 +17,6 @@ from extraction.readers.pdf.frame import upright
 
 THICKEST_RULE = 2.5  # in points
 MOST_CORNERS = 2000  # a longer path is taken as a shape, unread
-DEEPEST_FORM = 30
 
 
 class Shape(NamedTuple):
@@ -32,7 +32,6 @@ class Picture(NamedTuple):
     pixels: tuple[int, int]
     checksum: int
     mark: int
-    hides_text: bool  # it is drawn after all the text
 
 
 @dataclass
@@ -43,25 +42,16 @@ class Graphics:
     pictures: list[Picture] = field(default_factory=list)
 
     def read(self, page: pypdfium2.PdfPage) -> "Graphics":
-        found = list(objects_of(page))
-        last_text = max(
-            (at for at, each in enumerate(found) if each[0] == pdfium.FPDF_PAGEOBJ_TEXT), default=-1
-        )
-        for at, (kind, address, outer) in enumerate(found):
-            if kind == pdfium.FPDF_PAGEOBJ_PATH:
-                self._add_path(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), outer)
-            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                self._add_picture(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), outer, at > last_text)
+        for address, outer in objects_of(page, {pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE}):
+            thing = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
+            if calls.type_of(address) == pdfium.FPDF_PAGEOBJ_PATH:
+                self._add_path(thing, outer)
+            else:
+                self._add_picture(thing, outer)
         return self
 
-    def _area(self, thing: Any, outer: PdfMatrix | None) -> Area:
-        edges = [ctypes.c_float() for _ in range(4)]
-        pdfium.FPDFPageObj_GetBounds(thing, *edges)
-        bounds = [edge.value for edge in edges]
-        return upright(self.turn, *(outer.on_rect(*bounds) if outer else bounds))
-
-    def _add_picture(self, image: Any, outer: PdfMatrix | None, hides_text: bool) -> None:
-        area = self._area(image, outer)
+    def _add_picture(self, image: Any, outer: PdfMatrix | None) -> None:
+        area = area_of(image, outer, self.turn)
         if min(area.width, area.height) < 1 and max(area.width, area.height) > 3:
             self.rules.append(area)  # as old TeX files draw them
         width, height = ctypes.c_uint(), ctypes.c_uint()
@@ -69,12 +59,12 @@ class Graphics:
         data = ctypes.create_string_buffer(pdfium.FPDFImageObj_GetImageDataRaw(image, None, 0))
         pdfium.FPDFImageObj_GetImageDataRaw(image, data, len(data))
         mark = pdfium.FPDFPageObj_GetMarkedContentID(image)
-        self.pictures.append(Picture(area, (width.value, height.value), zlib.crc32(data), mark, hides_text))
+        self.pictures.append(Picture(area, (width.value, height.value), zlib.crc32(data), mark))
 
     def _add_path(self, path: Any, outer: PdfMatrix | None) -> None:
         fill, stroke = ctypes.c_int(), ctypes.c_int()
         pdfium.FPDFPath_GetDrawMode(path, fill, stroke)
-        area, corners = self._area(path, outer), pdfium.FPDFPath_CountSegments(path)
+        area, corners = area_of(path, outer, self.turn), pdfium.FPDFPath_CountSegments(path)
         if corners <= 5 and min(area.width, area.height) <= THICKEST_RULE < max(area.width, area.height):
             self.rules.append(area)
             return
@@ -116,24 +106,38 @@ class Graphics:
         return [sides for sides in outlines if sides]
 
 
-def objects_of(page: pypdfium2.PdfPage) -> Iterator[tuple[int, int, PdfMatrix | None]]:
-    """Each one's type, its address, and the matrix of the forms that it lies in."""
-    handle = calls.address(page.raw)
-    addresses = [calls.page_object(handle, at) for at in range(pdfium.FPDFPage_CountObjects(page))]
-    return _walk(addresses, None, 0)
+def objects_of(page: pypdfium2.PdfPage, kinds: set[int]) -> Iterator[tuple[int, PdfMatrix | None]]:
+    """In the order of drawing: each one's address, and the matrix of the forms that it lies in."""
+    indexes = range(pdfium.FPDFPage_CountObjects(page))
+    return _walk(list(map(calls.page_object, repeat(calls.address(page.raw)), indexes)), kinds, None)
+
+
+def is_covered_by_picture(page: pypdfium2.PdfPage) -> bool:
+    """Whether all its text is drawn before its first picture."""
+    found = objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_IMAGE})
+    kinds = [kind for kind, _ in groupby(calls.type_of(address) for address, _ in found)]
+    return kinds == [pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_IMAGE]
+
+
+def area_of(thing: Any, outer: PdfMatrix | None, turn: int) -> Area:
+    edges = [ctypes.c_float() for _ in range(4)]
+    pdfium.FPDFPageObj_GetBounds(thing, *edges)
+    bounds = [edge.value for edge in edges]
+    return upright(turn, *(outer.on_rect(*bounds) if outer else bounds))
 
 
 def _walk(
-    addresses: list[int], outer: PdfMatrix | None, depth: int
-) -> Iterator[tuple[int, int, PdfMatrix | None]]:
-    for address in addresses:
-        kind = calls.type_of(address)
-        if kind != pdfium.FPDF_PAGEOBJ_FORM:
-            yield kind, address, outer
-        elif depth < DEEPEST_FORM:
+    addresses: list[int], kinds: set[int], outer: PdfMatrix | None
+) -> Iterator[tuple[int, PdfMatrix | None]]:
+    """PDFium itself limits how deep forms may lie within each other."""
+    wanted = map((kinds | {pdfium.FPDF_PAGEOBJ_FORM}).__contains__, map(calls.type_of, addresses))
+    for address in compress(addresses, wanted):
+        if calls.type_of(address) in kinds:
+            yield address, outer
+        else:
             form = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
             inner = [calls.form_object(address, at) for at in range(pdfium.FPDFFormObj_CountObjects(form))]
-            yield from _walk(inner, _matrix(form, outer), depth + 1)
+            yield from _walk(inner, kinds, _matrix(form, outer))
 
 
 def _matrix(thing: Any, outer: PdfMatrix | None) -> PdfMatrix:

@@ -42,6 +42,15 @@ DRAWN_TEXT = (pdfium.FPDF_ANNOT_STAMP, pdfium.FPDF_ANNOT_FREETEXT, pdfium.FPDF_A
 SIZE = 10.0  # of text that stands beside no other
 
 
+def is_in_text(annotation: Annotation) -> bool:
+    return annotation.kind in IN_THE_TEXT and bool(annotation.text)
+
+
+def is_on_words(annotation: Annotation) -> bool:
+    is_link = annotation.kind == pdfium.FPDF_ANNOT_LINK and bool(annotation.text)
+    return is_link or annotation.kind in (*MARKINGS, pdfium.FPDF_ANNOT_STRIKEOUT)
+
+
 def as_word(annotation: Annotation, index: WordIndex) -> Word:
     """A field's value, or typed-on text, stands on the line of the words beside it."""
     area = annotation.area

@@ -1,31 +1,58 @@
 """Turns the characters that a PDF stores into the ones that a person would type."""
 
+import functools
 import re
 import unicodedata
-from bisect import bisect
 
 from extraction import symbols
-from extraction.arranging import Word
 from extraction.arranging.direction import RIGHT_TO_LEFT
 
 UNREADABLE = "\ufffd"
 LINE_END_HYPHEN = "\x02"  # as PDFium gives it
-NEEDS_ORDERING = RIGHT_TO_LEFT
-SHAPED = re.compile(
-    "[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]"
-)  # ligatures, and other forms of plain letters
+SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]")  # ligatures, and other forms of letters
 MEANINGLESS = re.compile("[\0-\x1f\x7f-\x9f\ue000-\uf8ff\ufdd0-\ufdef\ufffe\uffff]")
 INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-SYMBOL_FONT = re.compile("symbol|dings|dingbats", re.IGNORECASE)
+
+# TeX's fonts often have no map to Unicode. These are their commonest signs that PDFium does not know.
+TEX_LARGE_SIGNS = re.compile(r"CMEX\d|[tP]xex")
+TEX_SIGNS = {
+    TEX_LARGE_SIGNS: dict(enumerate("()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩"))
+    | dict(zip(b"HIPQRXYZhinopqrs", "∮∮∑∏∫∑∏∫[]{}√√√√", strict=True)),
+    re.compile(r"CMB?SY\d|[tP]xsys?$"): dict(
+        zip(b"\x0c\x1c\x1d'06bcdehik", "⊙≪≫≃′\u0338⌊⌋⌈⌉⟨⟩‖", strict=True)
+    ),
+    re.compile(r"CMMIB?\d|txmi\d?$"): dict(zip(b"\x0f?`", "ϵ⋆ℓ", strict=True)),
+}
+TEX_LIGATURES = dict(
+    zip(
+        b"\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f",
+        ["ff", "fi", "ffi", "ffl", "ff", "fi", "fl", "ffi", "ffl"],
+        strict=True,
+    )
+)
 
 
-def spell(text: str, font: str, unmapped: bool) -> str:
-    if "ings" in font or "Symbol" in font:
-        text, unmapped = _symbols(text, font, unmapped)
-    if unmapped:
-        return UNREADABLE * len(text)
-    if text.isascii() and text.isprintable():
-        return text
+@functools.lru_cache(maxsize=256)
+def has_signs(font: str) -> bool:
+    return symbols.translate("a", font) != "a"
+
+
+def font_meant(font: str, text: str, width: float) -> str:
+    """LibreOffice draws both Symbol and Wingdings with a font of its own, and keeps only their codes."""
+    if not font.endswith("OpenSymbol") or not "\uf020" <= text[0] <= "\uf0ff":
+        return font
+    code = ord(text[0]) - symbols.PRIVATE_USE
+    is_shape = len(text) == 1 and code in b"lmnopqrstuvx" and width > 0.72  # wider than a Greek letter
+    return "Wingdings" if is_shape or code in b"\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe" else "Symbol"
+
+
+def spell(text: str, font: str, unmapped: list[bool], trusts_numbers: bool) -> str:
+    """An unmapped character is only its number in the font."""
+    if any(unmapped) or has_signs(font):
+        text = "".join(
+            _unmapped(each, font, trusts_numbers) if flag else _mapped(each, font)
+            for each, flag in zip(text, unmapped, strict=True)
+        )
     text = text.replace(LINE_END_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if RIGHT_TO_LEFT.search(text):
         text = _ligature_in_reading_order(text)
@@ -33,36 +60,21 @@ def spell(text: str, font: str, unmapped: bool) -> str:
     return MEANINGLESS.sub(UNREADABLE, INVISIBLE.sub("", text))
 
 
-def _symbols(text: str, font: str, unmapped: bool) -> tuple[str, bool]:
-    """What the font maps to a sign in Unicode is right already."""
-    is_code = unmapped or "ings" in font
-    signs = [
-        symbols.translate(each, font)
-        if is_code or each >= "\uf000" or (each.isascii() and each.isalpha())
-        else each
-        for each in text
-    ]
-    return "".join(signs), unmapped and signs == list(text)
+def _mapped(character: str, font: str) -> str:
+    """Symbol has digits and signs such as ° under their own names. Wingdings has none."""
+    is_code = character >= "\uf000" or (character.isascii() and character.isalpha()) or "dings" in font
+    return symbols.translate(character, font) if is_code else character
+
+
+def _unmapped(character: str, font: str, trusts_numbers: bool) -> str:
+    if has_signs(font):
+        return symbols.translate(character, font)
+    for fonts, signs in TEX_SIGNS.items():
+        if fonts.search(font):
+            return signs.get(ord(character), UNREADABLE)
+    return character.translate(TEX_LIGATURES) if trusts_numbers else UNREADABLE
 
 
 def _ligature_in_reading_order(text: str) -> str:
     """PDFium reverses the letters of one glyph, unless it took them from a presentation form."""
     return text if re.fullmatch("ل[اأإآ]|الله", text) else text[::-1]
-
-
-def with_accents_placed(words: list[Word]) -> list[Word]:
-    """Right-to-left vowel marks are glyphs of their own. Each joins the letter that it stands on."""
-    marks = [word for word in words if unicodedata.combining(word.text[0]) and RIGHT_TO_LEFT.match(word.text)]
-    if not marks:
-        return words
-    taken = set(map(id, marks))
-    letters = [word for word in words if id(word) not in taken]
-    by_left = sorted(letters, key=lambda word: word.left)
-    lefts = [word.left for word in by_left]
-    for mark in marks:
-        x = mark.centre[0]
-        near = by_left[bisect(lefts, x - 1.5 * mark.size) : bisect(lefts, x + mark.size)]
-        level = [word for word in near if abs(word.baseline - mark.baseline) < 0.7 * mark.size]
-        if level:
-            min(level, key=lambda word: max(word.left - x, x - word.right)).text += mark.text
-    return letters

@@ -1,0 +1,130 @@
+"""Makes words of a page's characters. A word ends at a space, a gap, or a change of size or height."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from extraction.arranging import Area, Word
+from extraction.arranging.direction import RIGHT_TO_LEFT
+from extraction.readers.pdf import calls, spelling
+from extraction.readers.pdf.characters import SLANTED, Characters, Style
+from extraction.readers.pdf.frame import in_pdf, upright
+
+UNSPACED = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u3000]+")
+BAND = 20  # points of height, by which cuts are looked up
+
+
+def words_of(characters: Characters, cuts: Sequence[Area], visible: Area) -> dict[int, list[Word]]:
+    """By their turn. A word in which a cut ends, such as a link or a line, is given letter by letter."""
+    words: dict[int, list[Word]] = defaultdict(list)
+    lefts, rights, ends = characters.lefts, characters.rights, _ends_by_height(cuts)
+    for start, end, style, baseline in _styled_pieces(characters, visible):
+        word = _word(characters, start, end, style, baseline)
+        if style.turn != characters.turn:
+            _turn(word, characters, start, end, style.turn)
+        elif ends and any(word.left < x < word.right for x in ends.get(int(baseline // BAND), ())):
+            edges = [
+                at
+                for at in range(start + 1, end)
+                if lefts[at] != lefts[at - 1] or rights[at] != rights[at - 1]
+            ]
+            letters = [_word(characters, *span, style, baseline) for span in pairwise([start, *edges, end])]
+            words[style.turn] += [letter for letter in letters if letter.text]
+            continue
+        if word.text:
+            words[style.turn].append(word)
+    return words
+
+
+def _word(characters: Characters, start: int, end: int, style: Style, baseline: float) -> Word:
+    text, left, right = characters.text[start:end], characters.lefts[start], characters.rights[end - 1]
+    if (
+        not (text.isascii() and text.isprintable())
+        or spelling.has_signs(style.font)
+        or characters.is_unmapped(start)
+    ):
+        font = spelling.font_meant(style.font, text, (right - left) / style.size)
+        unmapped = [characters.is_unmapped(at) for at in range(start, end)]
+        text = spelling.spell(text, font, unmapped, characters.trusts_numbers)
+        if RIGHT_TO_LEFT.match(text):
+            return Word(text, left, right, baseline, style.size, style.bold, _is_leftmost(characters, start))
+    # PDFium also gives a space between pieces that are far apart, or out of order.
+    is_near = start > 1 and -0.2 * style.size < left - characters.rights[start - 2] < style.size
+    return Word(
+        text, left, right, baseline, style.size, style.bold, is_near and characters.text[start - 1] == " "
+    )
+
+
+def _is_leftmost(characters: Characters, at: int) -> bool:
+    """Of the characters between two spaces, in whichever order PDFium has them."""
+    start, end = characters.text.rfind(" ", max(at - 30, 0), at) + 1, characters.text.find(" ", at, at + 30)
+    is_word = 0 < start < end and characters.text[start:end].isprintable()
+    return is_word and characters.lefts[at] == min(characters.lefts[start:end])
+
+
+def _turn(word: Word, characters: Characters, start: int, end: int, turn: int) -> None:
+    """Measures it along its own direction."""
+    first, last = (
+        upright(max(turn, 0), *in_pdf(characters.turn, characters.area(at))) for at in (start, end - 1)
+    )
+    word.left, word.right = min(first.left, last.left), max(first.right, last.right)
+    word.spaced = turn == SLANTED and characters.text[start - 1].isspace()
+
+
+def _styled_pieces(characters: Characters, visible: Area) -> Iterator[tuple[int, int, Style, float]]:
+    """Each with its baseline. Asking PDFium for these takes long, so it is done only after a change."""
+    handle, lefts, tops, bottoms = characters.handle, characters.lefts, characters.tops, characters.bottoms
+    left, top, right, bottom = visible
+    last, style, baseline = None, None, 0.0
+    for start, end in _pieces(characters):
+        if (
+            characters.rights[end - 1] < left
+            or lefts[start] > right
+            or bottoms[start] < top
+            or tops[start] > bottom
+        ):
+            continue
+        look = calls.font_of(calls.object_at(handle, start)), tops[start], bottoms[start]
+        if style is None or look != last or style.turn != characters.turn:
+            last, style = look, characters.style(start)
+            baseline = characters.baseline(start, style.turn)
+            if spelling.TEX_LARGE_SIGNS.search(style.font):  # they hang from their origin
+                last, baseline = None, characters.ink(start).centre[1] + 0.25 * style.size
+        yield start, end, style, baseline
+
+
+def _pieces(characters: Characters) -> Iterator[tuple[int, int]]:
+    lefts, tops, rights, bottoms = characters.lefts, characters.tops, characters.rights, characters.bottoms
+    has_right_to_left = RIGHT_TO_LEFT.search(characters.text)
+    for found in UNSPACED.finditer(characters.text):
+        start, end = found.span()
+        top, bottom = tops[start], bottoms[start]
+        # PDFium's order of right-to-left text is often wrong, so each glyph is placed by itself.
+        widest = -math.inf if has_right_to_left and RIGHT_TO_LEFT.search(found[0]) else (bottom - top) / 4
+        for at in range(start + 1, end):
+            if tops[at] == top and bottoms[at] == bottom:
+                if lefts[at - 1] < lefts[at] <= rights[at - 1] + widest:
+                    continue
+                if lefts[at] == lefts[at - 1] and rights[at] == rights[at - 1]:
+                    continue  # one glyph, such as a ligature
+            yield start, at
+            start, top, bottom = at, tops[at], bottoms[at]
+        yield start, end
+
+
+def _ends_by_height(cuts: Sequence[Area]) -> dict[int, set[float]]:
+    ends: dict[int, set[float]] = defaultdict(set)
+    for cut in cuts:
+        for band in range(int(cut.top // BAND), int(min(cut.bottom, cut.top + 1000) // BAND) + 2):
+            ends[band].update((cut.left, cut.right))
+    return ends
+
+
+def straighten(words: list[Word]) -> None:
+    """The lines of a scan slope, and OCR gives each word a size of its own. None of that is raised text."""
+    steps = [abs(word.baseline - before.baseline) for before, word in pairwise(words)]
+    for step, (before, word) in zip(steps, pairwise(words), strict=True):
+        if step < 0.35 * before.size:
+            word.baseline, word.size = before.baseline, before.size
