@@ -244,7 +244,7 @@ register(
         erasure="Deleted with their files, whether finished or under way.",
         stays_behind="What they added moves. One that is under way can be repeated.",
         stage=Stage.CONVERSATIONS,
-        is_text=lambda path, _: path[-1] in ("name", "message"),
+        is_text=lambda path, _: path[-1] in ("name", "title", "message"),
         redact_row=store_values,  # its file goes when it ends
         retention=Retention(lambda: f"An import's summary is kept for {KEPT_DAYS} days.", _expire_imports),
         columns={"Time": "created_at", "State": "status"},

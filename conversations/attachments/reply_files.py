@@ -23,7 +23,7 @@ def add_file(reply: Message, name: str, data: bytes) -> Part:
         prepared = upload.prepare(reply.author, name, file, keep_unreadable=True)
         attachment = _record(reply, prepared)
         upload.store(attachment, prepared)
-    return _part_of(attachment)
+    return part_of(attachment)
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def _record(reply: Message, prepared: upload.Prepared) -> Attachment:
     return upload.create_row(member.user, prepared, message=reply)
 
 
-def _part_of(attachment: Attachment) -> Part:
+def part_of(attachment: Attachment) -> Part:
     """It is a frame too, and the AI SDK's `file` frame has no field for a name."""
     return {
         "type": "file",

@@ -11,11 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conversations.attachments.api import Unread
+from conversations.attachments.limits import NAME_CHARACTERS
 from conversations.imports.queue import request_import
-from conversations.imports.summary import Omission, Reason, Skipped, Summary
+from conversations.imports.summary import FileProblem, NotedFile, Omission, Reason, Skipped, Summary
 from conversations.models import Import
 from plumbing.api import View
 from plumbing.errors import NotFound
+from plumbing.fields import TextField
 from plumbing.openapi import CURSOR, FILE, refusal
 from plumbing.serializers import ProblemSerializer, list_of
 
@@ -25,7 +27,14 @@ class SkippedSerializer(serializers.Serializer[Skipped]):
     reason = serializers.ChoiceField([reason.value for reason in Reason])
 
 
+class NotedFileSerializer(serializers.Serializer[NotedFile]):
+    name = serializers.CharField()
+    title = serializers.CharField(help_text="Of its conversation, if it has one.")
+    problem = serializers.ChoiceField([problem.value for problem in FileProblem])
+
+
 class ImportSummarySerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="Of the export's file, if one was given.")
     conversations = serializers.IntegerField(help_text="How many were added.")
     messages = serializers.IntegerField()
     already_here = serializers.IntegerField(help_text="Messages that an earlier import added.")
@@ -39,6 +48,13 @@ class ImportSummarySerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(), help_text="Counts of conversations or files, by reason."
     )
     skipped_names = SkippedSerializer(many=True)
+    files = serializers.IntegerField(help_text="How many files and images were added.")
+    files_already_here = serializers.IntegerField()
+    file_problems = serializers.DictField(
+        child=serializers.IntegerField(),
+        help_text="Counts of files by problem. An `unreadable` one was added, and the others were left out.",
+    )
+    file_names = NotedFileSerializer(many=True)
 
     def to_representation(self, stored: dict[str, Any]) -> dict[str, Any]:
         """An import that has not begun has stored no counts, and `Summary` has their defaults."""
@@ -52,6 +68,12 @@ class ImportSerializer(serializers.Serializer[Import]):
     summary = ImportSummarySerializer()
     error = ProblemSerializer(allow_null=True)
     created_at = serializers.DateTimeField()
+
+
+class ImportUpload(serializers.Serializer[None]):
+    name = TextField(
+        max_length=NAME_CHARACTERS, required=False, help_text="The file's name, for the summary."
+    )
 
 
 class ImportList(View):
@@ -70,6 +92,7 @@ class ImportList(View):
     @extend_schema(
         "startImport",
         tags=["Files"],
+        parameters=[ImportUpload],
         request=FILE,
         responses={
             201: ImportSerializer,
@@ -82,7 +105,9 @@ class ImportList(View):
         The body is the bytes of a ChatGPT, Claude, Open WebUI or Steadychat export, as ZIP or JSON. Read the
         import until it is `complete` or `failed`.
         """
-        job = request_import(self.user, cast(IO[bytes], request.stream or io.BytesIO()))
+        name = self.parse(ImportUpload, request.query_params).get("name", "")
+        body = cast(IO[bytes], request.stream or io.BytesIO())
+        job = request_import(self.user, name, body, self.languages)
         return self.respond(ImportSerializer, job, 201)
 
 

@@ -20,6 +20,11 @@ def arrange(chat: Chat) -> None:
     chat.nodes = list(_parents_first(chat))
     _drop_empty(chat)
     _join_lead_ins(chat)
+    for node in chat.nodes:
+        if node.role == "assistant":  # a tool may show one image twice
+            node.files = list(dict.fromkeys(node.files))
+        if not node.parts:
+            node.say(IN_PLACE_OF_FILES)  # until one of them is attached
     if chat.nodes:
         chat.current = chat.current or chat.nodes[-1].key
         chat.key = chat.key or _fingerprint(chat.nodes[0])
@@ -37,9 +42,7 @@ def _settle(node: Node) -> None:
     if node.characters > limits.MESSAGE_CHARACTERS:
         node.parts = []
         node.omit(Omission.LONG)
-    elif not node.parts and node.role == "user" and Omission.FILE in node.left_out:
-        node.say(IN_PLACE_OF_FILES)  # or its reply would answer nothing
-    elif not node.parts and not node.left_out and node.role in ROLES:
+    elif node.is_empty and not node.left_out and node.role in ROLES:
         node.omit(Omission.EMPTY)
 
 
@@ -62,10 +65,14 @@ def _parents_first(chat: Chat) -> Iterator[Node]:
 def _drop_empty(chat: Chat) -> None:
     """A parent that is missing, or that comes later, is no parent."""
     stand_in: dict[str, str] = {}
+    after_gap: set[str] = set()  # empty ones, whose mark passes to what follows them
     for node in chat.nodes:
+        node.removed_before |= node.parent in after_gap
         node.parent = stand_in.get(node.parent, "")
-        stand_in[node.key] = node.key if node.parts else node.parent
-    chat.nodes = [node for node in chat.nodes if node.parts]
+        stand_in[node.key] = node.parent if node.is_empty else node.key
+        if node.is_empty and node.removed_before:
+            after_gap.add(node.key)
+    chat.nodes = [node for node in chat.nodes if not node.is_empty]
     chat.current = stand_in.get(chat.current, "")
 
 
@@ -76,7 +83,9 @@ def _join_lead_ins(chat: Chat) -> None:
         lead = kept.get(node.parent)
         if lead and lead.leads_in and node.role == lead.role and children[lead.key] == 1:
             lead.parts += node.parts
-            node.parts, node.parent = kept.pop(lead.key).parts, lead.parent
+            lead.files += node.files
+            node.parts, node.files, node.parent = lead.parts, lead.files, lead.parent
+            del kept[lead.key]
             chat.current = node.key if chat.current == lead.key else chat.current
         kept[node.key] = node
     chat.nodes = list(kept.values())

@@ -1,26 +1,32 @@
 """Runs an import, for the command and for a worker alike. It commits in short batches."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
 from typing import IO
 from uuid import UUID
 
 from django.db import reset_queries, transaction
 
 from accounts.models import User
-from conversations import access
+from conversations.attachments import names
+from conversations.imports.attaching import conclude
 from conversations.imports.destination import choose_destination
+from conversations.imports.locking import lock_importer
 from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
-from conversations.imports.reading import Reader
-from conversations.imports.summary import ImportRefused, Reason, Skipped, Summary
+from conversations.imports.reading import Reader, tidy
+from conversations.imports.storing import Outcome, Stored, store_file
+from conversations.imports.summary import FileProblem, ImportRefused, NotedFile, Reason, Skipped, Summary
+from conversations.imports.waiting_files import WaitingFile, WaitingFiles
 from conversations.imports.writing import write
 from conversations.storage.quota import OverQuota, require_room
 from plumbing import database
-from plumbing.errors import DiskFull, DomainError
 from streams.events import send_event
 
-Step = Piece | Skipped
+Step = Piece | Skipped | WaitingFile | NotedFile
+Ready = Piece | Skipped | Outcome  # a step whose slow work is done
 
 
 @dataclass
@@ -35,19 +41,17 @@ def import_chats(
 ) -> None:
     """Keeps `progress` up to date. `on_batch` runs in each batch's transaction. Raises `ImportRefused`."""
     reader = Reader(file, owner)
-    for batch in _batches(islice(_steps(reader, user), progress.steps, None)):
-        with transaction.atomic():
-            _lock(user)
-            for step in batch:
-                if isinstance(step, Skipped):
-                    progress.summary.skip(step)
-                else:
-                    write(step, user, progress.summary)
-            progress.steps += len(batch)
-            progress.percent = reader.percent
-            on_batch()
-        reset_queries()  # which DEBUG would pile up
-        database.give_way()
+    with closing(reader.contents) as contents, closing(WaitingFiles(contents)) as waiting:
+        steps = islice(_steps(reader, waiting, user), progress.steps, None)
+        store = partial(store_file, user=user, contents=contents, languages=progress.summary.languages)
+        for batch in _ready_batches(steps, store):
+            with transaction.atomic():
+                _write(batch, user, progress.summary)
+                progress.steps += len(batch)
+                progress.percent = max(progress.percent, waiting.percent(reader.percent))
+                on_batch()
+            reset_queries()  # which DEBUG would pile up
+            database.give_way()
 
 
 def tell_tabs(users: Iterable[UUID]) -> None:
@@ -55,37 +59,54 @@ def tell_tabs(users: Iterable[UUID]) -> None:
     send_event(users, "resync", conversation=None)
 
 
-def _lock(user: User) -> None:
-    try:
-        access.lock_user(user)
-        access.require_unrestricted(User.objects.get(pk=user.pk))
-    except DomainError as objection:
-        raise ImportRefused("forbidden", objection.message) from None
-    try:
-        require_room(user.pk)
-    except OverQuota as objection:
-        raise ImportRefused(**objection.as_json()) from None
-    if database.disk_is_full():
-        raise ImportRefused(**DiskFull().as_json())
-
-
-def _steps(reader: Reader, user: User) -> Iterator[Step]:
+def _steps(reader: Reader, waiting: WaitingFiles, user: User) -> Iterator[Step]:
     for found in reader:
         if isinstance(found, Skipped):
             yield found
         elif destination := choose_destination(found, user):
+            waiting.add(found, destination.pk)
             yield from pieces_of(found, destination, user)
         else:
             yield Skipped(found.title, Reason.READ_ONLY)
+    yield from waiting
+    for name in reader.contents.unused():
+        yield NotedFile(tidy(names.tidy(name)), "", FileProblem.UNUSED)
 
 
-def _batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
-    batch: list[Step] = []
+def _ready_batches(steps: Iterable[Step], store: Callable[[WaitingFile], Outcome]) -> Iterator[list[Ready]]:
+    """The first file begins a batch, since its message has to be committed before it is stored."""
+    for _, run in groupby(steps, key=lambda step: isinstance(step, WaitingFile)):
+        yield from _batches(store(step) if isinstance(step, WaitingFile) else step for step in run)
+
+
+def _batches(steps: Iterable[Ready]) -> Iterator[list[Ready]]:
+    batch: list[Ready] = []
     weight = 0
     for step in steps:
         batch.append(step)
-        if (weight := weight + (step.weight if isinstance(step, Piece) else 1)) >= BATCH_WEIGHT:
+        weight += step.weight if isinstance(step, Piece) else 1
+        if weight >= BATCH_WEIGHT or isinstance(step, Stored):
             yield batch
             batch, weight = [], 0
     if batch:
         yield batch
+
+
+def _write(batch: list[Ready], user: User, summary: Summary) -> None:
+    lock_importer(user)
+    if any(isinstance(step, Piece) for step in batch):
+        _require_room(user)
+    for step in batch:
+        if isinstance(step, Skipped):
+            summary.skip(step)
+        elif isinstance(step, Piece):
+            write(step, user, summary)
+        else:
+            conclude(step, user, summary)
+
+
+def _require_room(user: User) -> None:
+    try:
+        require_room(user.pk)
+    except OverQuota as objection:
+        raise ImportRefused(**objection.as_json()) from None

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import User
-from conversations.imports.arranging import current_branch
+from conversations.imports.arranging import IN_PLACE_OF_FILES, current_branch
 from conversations.imports.chat import Chat, Node
 from conversations.imports.destination import Destination
 from conversations.imports.originals import is_here
@@ -71,13 +71,18 @@ def _characters(node: Node) -> int:
 def _target(chat: Chat, destination: Destination, user: User) -> Target:
     times = _fill_in_times(chat)
     opening = next((node for node in chat.nodes if node.role == "user"), chat.nodes[0])
-    title = chat.title or ("" if chat.has_gaps else shorten(text_of(opening.parts)))
+    title = chat.title or ("" if chat.has_gaps else shorten(_opening_words(opening)))
     if destination.is_copy:
         title = title[: TITLE_CHARACTERS - len(COPY_MARK)] + COPY_MARK
     branch = {uuid.uuid5(destination.pk, key) for key in current_branch(chat)}
     return Target(
         chat, destination.pk, is_here(chat, user), title, times[0], max(times), branch, destination.is_copy
     )
+
+
+def _opening_words(node: Node) -> str:
+    text = text_of(node.parts)
+    return ", ".join(file.name for file in node.files if file.name) if text == IN_PLACE_OF_FILES else text
 
 
 def _fill_in_times(chat: Chat) -> list[datetime]:
@@ -101,6 +106,8 @@ def _message(node: Node, conversation: UUID, user: User) -> Message:
         parts=_as_reply(node.parts) if is_reply else _as_question(node.parts),
         metadata={"model": node.model[:MODEL_CHARACTERS]} if is_reply and node.model else {},
         text_key=search_key(prose_of(node.parts)),
+        removed_before=node.removed_before or None,
+        removed_after=node.removed_after or None,
         created_at=node.time or timezone.now(),
     )
 
@@ -118,5 +125,6 @@ def _as_reply(parts: list[dict[str, str]]) -> list[dict[str, Any]]:
             if not steps or steps[-1]["type"] == "text":
                 steps.append({"type": "step-start"})
             steps.append(part | {"state": "done"})
-    sources = {part["url"]: part for part in parts if "url" in part}
-    return [*steps, *sources.values()]
+    sources = {part["sourceId"]: part for part in parts if "sourceId" in part}
+    # An id must hold no name or address, since a redaction leaves ids alone.
+    return [*steps, *(part | {"sourceId": str(number)} for number, part in enumerate(sources.values(), 1))]

@@ -4,9 +4,11 @@ import contextlib
 import shutil
 import tempfile
 import uuid
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import IO
 
+import msgspec
 import structlog
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -16,7 +18,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from conversations import access
+from conversations.attachments import names
 from conversations.imports import limits
+from conversations.imports.summary import Summary
 from conversations.models import Import
 from extraction import refusals
 from plumbing.database import release_connection
@@ -36,7 +40,7 @@ class NotStored(Unavailable):
         super().__init__("not_stored", "The server could not store this file. Its log says why.")
 
 
-def request_import(user: User, body: IO[bytes]) -> Import:
+def request_import(user: User, name: str, body: IO[bytes], languages: Sequence[str]) -> Import:
     _require_room(user)
     release_connection()
     with tempfile.TemporaryFile() as file:
@@ -45,7 +49,7 @@ def request_import(user: User, body: IO[bytes]) -> Import:
             raise refusals.empty()
         if file.tell() > limits.UPLOAD_BYTES:
             raise refusals.too_large(f"the limit is {limits.UPLOAD_BYTES // limits.GIB} GiB")
-        job = _record(user)
+        job = _record(user, Summary(name and names.tidy(name), list(languages)))
         release_connection()
         _store(job, file)
     job.status = Import.Status.PENDING
@@ -64,11 +68,14 @@ def _require_room(user: User) -> None:
 
 
 @transaction.atomic
-def _record(user: User) -> Import:
+def _record(user: User, summary: Summary) -> Import:
     """Before the file is stored, so that no crash leaves one that an erasure would miss."""
     access.lock_user(user)
     _require_room(User.objects.get(pk=user.pk))
-    return Import.objects.create(pk=(pk := uuid.uuid4()), user=user, file=f"{FOLDER}/{pk}")
+    pk = uuid.uuid4()
+    return Import.objects.create(
+        pk=pk, user=user, file=f"{FOLDER}/{pk}", summary=msgspec.to_builtins(summary)
+    )
 
 
 def _store(job: Import, file: IO[bytes]) -> None:

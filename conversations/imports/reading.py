@@ -7,6 +7,7 @@ from typing import IO
 from conversations.imports import formats, limits
 from conversations.imports.arranging import arrange
 from conversations.imports.chat import Chat, TooManyParts
+from conversations.imports.contents import Contents
 from conversations.imports.formats import steadychat
 from conversations.imports.formats.fields import Damaged, Record
 from conversations.imports.owners import accepted_owners, owner_of
@@ -31,6 +32,8 @@ class Reader:
         self._owner = owner
         self._accepted: set[str] = set()
         self._rows = Rows()
+        # It outlasts the reading, so its user closes it. A ZIP does not say whose each of its files is.
+        self.contents = Contents(None if owner else file)
         self._read = self._rows_done = 0.0
 
     @property
@@ -67,7 +70,7 @@ class Reader:
         """An export has other JSON files too, so an unknown object counts only beside a conversation."""
         held: list[Chat | Skipped] = []
         is_ours = False
-        for number, item in enumerate(split(document.chunks), 1):
+        for number, item in enumerate(split(document.chunks, self.contents.keep_image), 1):
             found, is_known = self._read_item(item, f"{document.name} #{number}".strip())
             held += [found] if found else []
             is_ours |= is_known
@@ -83,6 +86,9 @@ class Reader:
             return Skipped(item.title() or place, parsed), item.seems_a_conversation()
         steadychat.refuse_newer(parsed)
         if not self._owner and self._rows.take(parsed, item):
+            return None, True
+        if not self._owner and steadychat.is_attachment(parsed):
+            self.contents.keep_row(parsed)
             return None, True
         item.raw.clear()
         found = _translated(parsed, place)

@@ -15,6 +15,7 @@ from typing import Any
 import msgspec
 
 from conversations.imports import limits
+from conversations.imports.inline_images import Keep, set_aside
 from conversations.imports.summary import Reason
 from plumbing.json_size import measure
 from plumbing.patterns import STRING_BODY, run_of
@@ -73,9 +74,9 @@ class Item:
         return ""
 
 
-def split(chunks: Iterable[bytes]) -> Iterator[Item]:
+def split(chunks: Iterable[bytes], keep_image: Keep = lambda _: 0) -> Iterator[Item]:
     item, lists, depth = Item(), 0, 0
-    for chunk, brackets in _scanned(_as_utf8(iter(chunks))):
+    for chunk, brackets in _scanned(set_aside(_as_utf8(iter(chunks)), keep_image)):
         start = 0
         for at in brackets:
             if not depth and chunk[at] != ord("{"):

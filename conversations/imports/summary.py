@@ -6,7 +6,9 @@ from enum import StrEnum
 import msgspec
 from django.utils.translation import gettext, gettext_lazy
 
+from conversations.attachments.limits import FILE_BYTES
 from conversations.imports import limits
+from extraction.limits import TEXT_CHARACTERS
 from plumbing.errors import DomainError
 
 
@@ -39,13 +41,26 @@ class Reason(StrEnum):
     OTHER_OWNER = "other_owner"  # only counted, since the title may be someone else's
 
 
+class FileProblem(StrEnum):
+    MISSING = "missing"
+    LARGE = "too_large"
+    DAMAGED = "damaged"
+    MANY = "too_many"
+    RECORDING = "recording"
+    UNUSED = "unused"
+    OVER_QUOTA = "over_quota"
+    SHARED = "shared"
+    NOT_STORED = "not_stored"
+    UNREADABLE = "unreadable"  # the only one with which a file is still added
+
+
 OMISSIONS = {
     Omission.FILE: gettext_lazy("Files and images left out"),
     Omission.TOOL: gettext_lazy("Tool calls and results left out"),
     Omission.INSTRUCTIONS: gettext_lazy("Instructions and hidden messages left out"),
     Omission.EMPTY: gettext_lazy("Empty messages left out"),
     Omission.LONG: gettext_lazy("Messages of over %(characters)s characters left out"),
-    Omission.CITATION: gettext_lazy("Citations without a web address left out"),
+    Omission.CITATION: gettext_lazy("Sources with neither a web address nor a name left out"),
     Omission.OTHER: gettext_lazy("Other kinds of content left out"),
 }
 REASONS = {
@@ -58,7 +73,7 @@ REASONS = {
         "or %(values)s values."
     ),
     Reason.DEEP: gettext_lazy("It is nested too deeply: over %(nesting)s levels, or %(archives)s archives."),
-    Reason.EMPTY: gettext_lazy("It has no messages with text."),
+    Reason.EMPTY: gettext_lazy("It has no messages with text or files."),
     Reason.EXPIRED: gettext_lazy("It is older than this server keeps conversations."),
     Reason.READ_ONLY: gettext_lazy(
         "You imported it before, and no copy of it is yours alone. It can have %(copies)s copies."
@@ -66,7 +81,22 @@ REASONS = {
     Reason.INTERRUPTED: gettext_lazy("It was shared or deleted meanwhile. Import again to add the rest."),
     Reason.TEMPORARY: gettext_lazy("It was a temporary chat."),
 }
+FILE_PROBLEMS = {
+    FileProblem.MISSING: gettext_lazy("Files that the export names but does not hold"),
+    FileProblem.LARGE: gettext_lazy("Files of over %(file_mib)s MiB or %(file_characters)s characters"),
+    FileProblem.DAMAGED: gettext_lazy("Files that are empty or cannot be unpacked"),
+    FileProblem.MANY: gettext_lazy("Files past the first %(files)s of a message"),
+    FileProblem.RECORDING: gettext_lazy("Recordings of voice chats"),
+    FileProblem.UNUSED: gettext_lazy("Files that belong to no imported message"),
+    FileProblem.OVER_QUOTA: gettext_lazy("Files that did not fit in your quota"),
+    FileProblem.SHARED: gettext_lazy("Files of messages that others can read by now"),
+    FileProblem.NOT_STORED: gettext_lazy("Files that the server failed to store"),
+    FileProblem.UNREADABLE: gettext_lazy("Files added that you can download but a model cannot read"),
+}
 FIGURES = {
+    "file_mib": FILE_BYTES // limits.MIB,
+    "file_characters": f"{TEXT_CHARACTERS:,}",
+    "files": limits.FILES_PER_MESSAGE,
     "characters": f"{limits.MESSAGE_CHARACTERS:,}",
     "mib": limits.CONVERSATION_BYTES // limits.MIB,
     "containers": f"{limits.CONVERSATION_CONTAINERS:,}",
@@ -87,7 +117,17 @@ class Skipped(msgspec.Struct):
         return str(REASONS[self.reason]) % FIGURES
 
 
+class NotedFile(msgspec.Struct):
+    name: str
+    title: str  # of its conversation
+    problem: FileProblem
+
+
 class Summary(msgspec.Struct):
+    """The privacy rule knows a person's words by their keys: `name` and `title`."""
+
+    name: str = ""  # of the export's file
+    languages: list[str] = []  # its user's, for files that are not Unicode
     conversations: int = 0
     messages: int = 0
     already_here: int = 0  # messages
@@ -95,6 +135,10 @@ class Summary(msgspec.Struct):
     left_out: dict[Omission, int] = {}
     skipped: dict[Reason, int] = {}
     skipped_names: list[Skipped] = []
+    files: int = 0
+    files_already_here: int = 0
+    file_problems: dict[FileProblem, int] = {}
+    file_names: list[NotedFile] = []
 
     def leave_out(self, omissions: Mapping[Omission, int]) -> None:
         for kind, count in omissions.items():
@@ -107,6 +151,23 @@ class Summary(msgspec.Struct):
         if skipped.reason in REASONS and self.skipped[skipped.reason] <= limits.NAMES_KEPT:
             self.skipped_names.append(skipped)
 
+    def note_file(self, file: NotedFile) -> None:
+        self.file_problems[file.problem] = self.file_problems.get(file.problem, 0) + 1
+        if self.file_problems[file.problem] <= limits.NAMES_KEPT:
+            self.file_names.append(file)
+        if file.problem != FileProblem.UNREADABLE:
+            self.leave_out({Omission.FILE: 1})
+
+    def files_by_problem(self) -> Iterator[tuple[str, int, list[NotedFile]]]:
+        """Each problem in words, how many files have it, and the first of them."""
+        for problem, label in FILE_PROBLEMS.items():
+            if count := self.file_problems.get(problem):
+                yield (
+                    str(label) % FIGURES,
+                    count,
+                    [file for file in self.file_names if file.problem == problem],
+                )
+
     def counts(self) -> Iterator[tuple[str, int]]:
         yield gettext("Conversations added"), self.conversations
         if self.copies:
@@ -114,6 +175,10 @@ class Summary(msgspec.Struct):
         yield gettext("Messages added"), self.messages
         if self.already_here:
             yield gettext("Messages that were here already"), self.already_here
+        if self.files:
+            yield gettext("Files and images added"), self.files
+        if self.files_already_here:
+            yield gettext("Files and images that were here already"), self.files_already_here
         for kind, count in self.left_out.items():
             yield str(OMISSIONS[kind]) % FIGURES, count
         if others := self.skipped.get(Reason.OTHER_OWNER, 0):
@@ -126,4 +191,8 @@ class Summary(msgspec.Struct):
             yield gettext(
                 "A conversation that you have shared or handed over gets no new messages. "
                 "It was imported again, whole, as a copy that only you can see. Its title ends in “(copy)”."
+            )
+        if self.file_problems.keys() & {FileProblem.OVER_QUOTA, FileProblem.NOT_STORED}:
+            yield gettext(
+                "Some files found no room. Once there is room, import the export again to add them."
             )

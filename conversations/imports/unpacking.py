@@ -14,8 +14,8 @@ from conversations.imports import limits
 from conversations.imports.summary import ImportRefused, Reason, Skipped
 
 CHUNK_BYTES = 2**18
-# macOS's shadow files, and the attachments in Steadychat's own export.
-IGNORED = re.compile(r"(^|[/\\])(__MACOSX[/\\]|\._|files[/\\][0-9a-f-]{36}-)")
+# macOS's shadow files, and what was attached to messages in Steadychat or ChatGPT.
+IGNORED = re.compile(r"(^|[/\\])(__MACOSX[/\\]|\._|files[/\\][0-9a-f-]{36}-|file[-_][A-Za-z0-9]{20})")
 # RuntimeError is how zipfile asks for a password. It seeks to any offset that a header names.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError)
 # zipfile puts no bound on what one read of the other methods unpacks to.
@@ -50,7 +50,7 @@ class Unpacker:
         size = file.seek(0, io.SEEK_END)
         file.seek(0)
         if not is_zip:
-            yield Document("", self._chunks(file, 1 / (size or 1)))
+            yield Document("", self._counted(_chunks(file), 1 / (size or 1)))
             return
         try:
             yield from self._in_archive(file, 1, depth=1)
@@ -61,11 +61,8 @@ class Unpacker:
 
     def _in_archive(self, file: IO[bytes], share: float, depth: int) -> Iterator[Document | Skipped]:
         """`share` is how much of the whole progress this archive stands for."""
-        try:
-            archive = zipfile.ZipFile(cast(IO[bytes], _BoundedReads(file)))
-        except ZIP_ERRORS:
-            raise Unreadable from None
-        entries = sorted(filter(_is_wanted, archive.infolist()), key=lambda entry: entry.filename)
+        archive = open_archive(file)
+        entries = sorted(filter(may_hold_chats, archive.infolist()), key=lambda entry: entry.filename)
         if any(entry.compress_type not in METHODS for entry in entries):
             raise Unusual("unsupported", "uses an unusual compression")
         per_byte = share / (self._allow(entries) or 1)
@@ -98,20 +95,37 @@ class Unpacker:
         return size
 
     def _entry(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, per_byte: float) -> Iterator[bytes]:
-        try:
-            with archive.open(entry) as file:
-                yield from self._chunks(file, per_byte)
-        except ZIP_ERRORS:
-            raise Unreadable from None
+        return self._counted(unpacked(archive, entry), per_byte)
 
-    def _chunks(self, file: IO[bytes], per_byte: float) -> Iterator[bytes]:
-        for chunk in iter(partial(file.read, CHUNK_BYTES), b""):
+    def _counted(self, chunks: Iterator[bytes], per_byte: float) -> Iterator[bytes]:
+        for chunk in chunks:
             yield chunk
             self._done += len(chunk) * per_byte
             self._on_progress(self._done)
 
 
-def _is_wanted(entry: zipfile.ZipInfo) -> bool:
+def open_archive(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(cast(IO[bytes], _BoundedReads(file)))
+    except ZIP_ERRORS:
+        raise Unreadable from None
+
+
+def unpacked(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    if entry.compress_type not in METHODS:
+        raise Unreadable
+    try:
+        with archive.open(entry) as file:
+            yield from _chunks(file)
+    except ZIP_ERRORS:
+        raise Unreadable from None
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, CHUNK_BYTES), b"")
+
+
+def may_hold_chats(entry: zipfile.ZipInfo) -> bool:
     return entry.filename.lower().endswith((".json", ".zip")) and not IGNORED.search(entry.filename)
 
 

@@ -25,7 +25,8 @@ async function submit(file: File): Promise<void> {
     if (file.size > Number(form.dataset.mostBytes)) {
       throw new Error(t("This file is too large. Unpack it, and import the JSON inside."));
     }
-    await sendFile("/api/imports/", file, show, new AbortController().signal);
+    const url = `/api/imports/?${new URLSearchParams({ name: file.name })}`;
+    await sendFile(url, file, show, new AbortController().signal);
     form.reset();
     await refresh();
   } catch (error) {

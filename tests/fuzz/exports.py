@@ -5,6 +5,14 @@ from tests.providers.typed_streams import words
 
 PAGE = {"url": "https://example.org/", "title": "A page"}
 WIDGETS = '\ue200entity\ue202["city", "Rome"]\ue201 and \ue200cite\ue202turn0\ue201'
+IMAGE = "data:image/png;base64," + "AB/+" * 300
+FILES = [
+    {},
+    {"url": IMAGE},
+    {"name": "a.pdf", "content": "Read"},
+    {"name": "Pasted_Text_1", "content": "Pasted"},
+]
+CANVAS = '{"name": "A", "content": "B", "updates": [{"pattern": "B", "replacement": "C"}]}'
 CALL = '<details type="tool_calls" done="true">\n<summary>Ran</summary>\n</details>\nAfter'
 
 
@@ -27,6 +35,7 @@ def _chatgpt(dice, *about):
             {"metadata": {"model_slug": "m", "attachments": [{}], "content_references": [{"items": [PAGE]}]}},
             {"content": {"parts": [WIDGETS, {"asset_pointer": "file"}, {"text": "Spoken"}]}},
             {"content": {"content_type": "code", "text": "1 + 1"}, "recipient": "python"},
+            {"content": {"content_type": "code", "text": CANVAS}, "recipient": "canmore.create_textdoc"},
             {"content": {"content_type": "user_editable_context"}},
         ]
         entry["message"] |= dice.choice(extras + [{}] * 4)
@@ -37,7 +46,12 @@ def _claude(dice, *about):
     chat = exports.claude(*about)
     for message in chat["chat_messages"]:
         cited = {"type": "text", "text": "Cited", "citations": [{"details": PAGE}]}
-        message["content"].append(dice.choice([cited, {"type": "tool_use"}, {"type": "token_budget"}]))
+        artifact = {"type": "tool_use", "name": "artifacts", "input": {"title": "A", "content": "B"}}
+        message["content"].append(
+            dice.choice([cited, artifact, {"type": "tool_use"}, {"type": "token_budget"}])
+        )
+        attached = {"file_name": dice.choice(["", "a.pdf"]), "extracted_content": "Read"}
+        message["attachments"] = [attached] * dice.randrange(3)
         message |= dice.choice([{}, {"files": [{}]}, {"content": []}, {"parent_message_uuid": None}])
     return [chat]
 
@@ -47,7 +61,11 @@ def _open_webui(dice, *about):
     messages = chat["chat"]["history"]["messages"]
     for key, message in messages.items():
         output = [{"type": kind, "content": [{"text": "Out"}]} for kind in ("reasoning", "call", "message")]
-        extras = [{}, {"files": [{}]}, {"content": CALL}, {"output": output[: dice.randint(1, 3)]}]
+        extras = [{}, {"files": FILES}, {"content": CALL}, {"output": output[: dice.randint(1, 3)]}]
+        extras += [
+            {"content": f"![A]({IMAGE})"},
+            {"sources": [{"source": {"name": "A"}, "metadata": [PAGE]}]},
+        ]
         message |= dice.choice(extras) | {"id": key, "model": "m", "childrenIds": []}
     return [dice.choice([chat, {"id": chat["id"], "chat": {"messages": list(messages.values())}}])]
 
@@ -55,7 +73,9 @@ def _open_webui(dice, *about):
 def _steadychat(dice, *about):
     chat = exports.steadychat(*about)
     for message in chat["messages"]:
-        kind = dice.choice(["source-url", "file", "step-start", "dynamic-tool", "data-note"])
+        kind = dice.choice(
+            ["source-url", "source-document", "file", "step-start", "dynamic-tool", "data-note"]
+        )
         message["parts"].append(PAGE | {"type": kind})
         message["metadata"] = {"model": "m"}
     return [chat]

@@ -85,9 +85,9 @@ def fill_every_model(user, marker):
     _fill_account(user, colleague, mark)
     _fill_conversations(user, colleague, mark)
     skipped = [{"name": mark("skipped"), "reason": "damaged"}]
-    Import.objects.create(
-        user=user, status="complete", file="imports/read", summary={"skipped_names": skipped}
-    )
+    files = [{"name": mark("lost"), "title": mark("holder"), "problem": "missing"}]
+    summary = {"name": mark("export"), "skipped_names": skipped, "file_names": files}
+    Import.objects.create(user=user, status="complete", file="imports/read", summary=summary)
     Budget.objects.create(user=user, monthly=10)
     Preferences.objects.create(user=user, instructions=mark("instructions"))
     SavedAssistant.objects.create(owner=user, name=mark("assistant"), instructions=mark("role"))

@@ -1,12 +1,21 @@
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from conversations.imports.chat import Chat, Node, gathered
+from conversations.imports.formats import documents
 from conversations.imports.formats.fields import Record, items, moment, record, records, text, text_at
 from conversations.imports.summary import Omission
 
-OMITTED = {"tool_use": Omission.TOOL, "tool_result": Omission.TOOL, "image": Omission.FILE}
-PASTED = re.compile(r"paste(-\d+)?\.txt")
+PASTED = re.compile(r"(paste(-\d+)?\.txt)?")
+LANGUAGES = {
+    "text/markdown": "markdown",
+    "text/html": "html",
+    "image/svg+xml": "svg",
+    "application/vnd.ant.mermaid": "mermaid",
+    "application/vnd.ant.react": "jsx",
+}
+OUTPUTS = "/mnt/user-data/outputs/"  # where it writes the files that it hands to the user
 
 
 def recognises(item: Record) -> bool:
@@ -50,9 +59,13 @@ def _read_files(node: Node, message: Record) -> None:
     names = set()
     for attachment in items(message.get("attachments")):
         names.add(name := text_at(attachment, "file_name"))
-        node.attach(text_at(attachment, "extracted_content"), "" if PASTED.fullmatch(name) else name)
-    others = [file for file in items(message.get("files")) if text_at(file, "file_name") not in names]
-    node.omit(Omission.FILE, len(others))
+        if PASTED.fullmatch(name):
+            node.paste(name or "paste.txt", text_at(attachment, "extracted_content"))
+        else:
+            node.attach(name, text=text_at(attachment, "extracted_content"))
+    for file in items(message.get("files")):
+        if not (name := text_at(file, "file_name")) or name not in names:
+            node.attach(name)
 
 
 def _read_block(node: Node, block: Record) -> None:
@@ -64,7 +77,27 @@ def _read_block(node: Node, block: Record) -> None:
             for citation in records(block.get("citations")):
                 page = record(citation.get("details")) or citation
                 node.cite(text(page.get("url")), text(page.get("title")))
+        case "tool_use" if written := _written_by(block):
+            node.say(written)
+        case "tool_use" | "tool_result":
+            node.omit(Omission.TOOL)
         case "token_budget":
             pass
-        case kind:
-            node.omit(OMITTED.get(kind, Omission.OTHER))
+        case _:
+            node.omit(Omission.OTHER)
+
+
+def _written_by(call: Record) -> str:
+    """The artifact that a tool call makes or changes, if it does."""
+    given = partial(text_at, call, "input")
+    is_artifact, is_output = call.get("name") == "artifacts", given("path").startswith(OUTPUTS)
+    if is_artifact and given("content"):
+        language = given("language") or LANGUAGES.get(given("type"), "")
+        return documents.document(given("title"), given("content"), language)
+    if is_output and given("file_text"):
+        name = given("path").removeprefix(OUTPUTS)
+        language = "markdown" if name.endswith(".md") else name.rpartition(".")[2]
+        return documents.document(name, given("file_text"), language)
+    if (is_artifact or is_output) and given("old_str"):
+        return documents.change(given("old_str"), given("new_str"))
+    return ""

@@ -1,5 +1,6 @@
 import html
 import re
+from collections import Counter
 
 from conversations.imports.chat import WEB_ADDRESS, Chat, Node, gathered
 from conversations.imports.formats.fields import (
@@ -43,6 +44,7 @@ def translate(item: Record) -> Chat:
         current=text(history.get("currentId")),
         pinned=bool(item.get("pinned")),
         archived=bool(item.get("archived")),
+        left_out=Counter([Omission.INSTRUCTIONS] if text_at(chat, "params", "system") else []),
     )
 
 
@@ -68,30 +70,40 @@ def _node(key: str, parent: str, message: Record) -> Node:
             _read_content(node, _words(message.get("content")))
         for file in items(message.get("files")):
             _read_file(node, file)
+        for part in records_at(message, "content"):
+            if "image_url" in part:
+                node.attach("", text_at(part, "image_url", "url"))
         _read_sources(node, message)
     return node
 
 
 def _read_file(node: Node, file: object) -> None:
-    """Only a long paste is kept. Of a document the model got passages, and the whole may fit no context."""
-    if text_at(file, "name").startswith(PASTED):
-        node.attach(text_at(file, "file", "data", "content"))
+    """Of a document the export has the text. Of an image it has the bytes, or only its server's address."""
+    name = text_at(file, "name") or text_at(file, "file", "filename")
+    content = text_at(file, "file", "data", "content") or text_at(file, "content")
+    if name.startswith(PASTED):
+        node.paste(name, content)
     else:
-        node.omit(Omission.FILE)
+        node.attach(name, text_at(file, "url"), content)
 
 
 def _read_sources(node: Node, message: Record) -> None:
-    titles = {}
-    for source in records_at(message, "sources") or records_at(message, "citations"):
-        for passage in records_at(source, "metadata") or [{}]:
-            addresses = (
-                text_at(passage, "source"),
-                text_at(passage, "url"),
-                text_at(source, "source", "url"),
-            )
-            url = next(filter(WEB_ADDRESS.fullmatch, addresses), addresses[0])
-            titles[url] = text_at(passage, "title")
-    node.cite_all(titles)
+    """Each once and in order, so that the numbers in the reply's text still lead to them."""
+    sources = records_at(message, "sources") or records_at(message, "citations")
+    cited = (
+        _cited(source, passage) for source in sources for passage in records_at(source, "metadata") or [{}]
+    )
+    for url, title in {url or title: (url, title) for url, title in cited}.values():
+        node.cite(url, title)
+
+
+def _cited(source: Record, passage: Record) -> tuple[str, str]:
+    """A web page's address and title, or only a document's name."""
+    name = text_at(source, "source", "name")
+    addresses = (text_at(passage, "source"), text_at(passage, "url"), text_at(source, "source", "url"), name)
+    if url := next(filter(WEB_ADDRESS.fullmatch, addresses), ""):
+        return url, text_at(passage, "title")
+    return "", text_at(passage, "name") or name or text_at(passage, "source")
 
 
 def _read_output(node: Node, entry: Record) -> None:
@@ -102,6 +114,8 @@ def _read_output(node: Node, entry: Record) -> None:
             node.think(_words(entry.get("content") or entry.get("summary")))
         case _:
             node.omit(Omission.TOOL)
+            for file in records_at(entry, "files"):
+                _read_file(node, file)
 
 
 def _read_content(node: Node, content: str) -> None:

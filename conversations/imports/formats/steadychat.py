@@ -1,7 +1,7 @@
 """A conversation's download. The rows of a personal export are put into the same form first."""
 
 from conversations.imports.chat import Chat, Node, gathered
-from conversations.imports.formats.fields import Record, moment, record, records, text
+from conversations.imports.formats.fields import Record, moment, record, records, text, text_at
 from conversations.imports.summary import ImportRefused, Omission
 
 SOURCE = "steadychat"
@@ -45,6 +45,10 @@ def conversation_of(row: Record) -> object:
     return row.get("conversation") if "parts" in row or "joined_at" in row else None
 
 
+def is_attachment(row: Record) -> bool:
+    return {"id", "message", "media_type", "file"} <= row.keys()
+
+
 def from_rows(key: str, rows: list[Record]) -> Record:
     """Takes rows in order of position, and closes the gaps that other people's messages have left."""
     messages = [row for row in rows if "parts" in row and not row.get("caller")]
@@ -60,6 +64,8 @@ def _node(message: Record, spare_key: str) -> Node:
     key, parent, role = (text(message.get(name)) for name in ("id", "parent", "role"))
     model = text(record(message.get("metadata")).get("model"))
     node = Node(key or spare_key, parent, role, moment(message.get("created_at")), model)
+    node.removed_before = bool(message.get("removed_before"))
+    node.removed_after = bool(message.get("removed_after"))
     if node.admit():
         for part in records(message.get("parts")):
             _read_part(node, part)
@@ -74,8 +80,11 @@ def _read_part(node: Node, part: Record) -> None:
             node.think(text(part.get("text")))
         case "source-url":
             node.cite(text(part.get("url")), text(part.get("title")))
+        case "source-document":
+            node.cite("", text(part.get("title")))
         case "file":
-            node.omit(Omission.FILE)
+            name = text_at(part, "filename") or text_at(part, "providerMetadata", "steadychat", "filename")
+            node.attach(name, text_at(part, "url").removeprefix("/api/attachments/").removesuffix("/"))
         case "step-start":
             pass
         case kind:

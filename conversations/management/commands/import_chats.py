@@ -24,7 +24,7 @@ class Command(InstallationCommand):
         )
 
     def handle(self, *args: Any, name: str, file: Path, owner: str, **options: Any) -> None:
-        user, progress = find_user(name), Progress()
+        user, progress = find_user(name), Progress(summary=Summary(name=file.name))
         try:
             with file.expanduser().open("rb") as export:
                 if not export.seekable():
@@ -46,8 +46,12 @@ class Command(InstallationCommand):
             self.stderr.write(f"Importing: {progress.percent}%", str, "\r" if on_terminal else "\n")
 
     def _report(self, summary: Summary) -> None:
-        lines = [f"{label}: {count:,}" for label, count in summary.counts()]
+        lines = [f"Export: {summary.name!r}"]
+        lines += [f"{label}: {count:,}" for label, count in summary.counts()]
         lines += [f"  {skipped.name!r}: {skipped.explanation}" for skipped in summary.skipped_names]
+        for label, count, files in summary.files_by_problem():
+            lines.append(f"{label}: {count:,}")
+            lines += [f"  {file.name!r}" + (f" in {file.title!r}" if file.title else "") for file in files]
         lines += summary.notes()
         encoding = self.stdout.encoding or "utf-8"  # which may lack a title's characters
         self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))

@@ -6,8 +6,7 @@ import pytest
 
 from assistant.history.replies import steps_of
 from conversations.deleting import delete_message
-from conversations.imports import limits
-from conversations.imports.chat import Chat
+from conversations.imports.chat import Chat, File
 from conversations.imports.reading import Reader
 from conversations.imports.summary import ImportRefused, Skipped
 from conversations.models import Conversation, Message
@@ -33,7 +32,7 @@ def read(conversation):
 
 
 def texts(chat):
-    return [[part.get("text") or part["url"] for part in node.parts] for node in chat.nodes]
+    return [[part.get("text") or part["sourceId"] for part in node.parts] for node in chat.nodes]
 
 
 @pytest.mark.parametrize("product", PRODUCTS)
@@ -79,7 +78,7 @@ def test_no_odd_field_troubles_another_conversation_and_a_missing_one_damages_no
                 assert isinstance(odd, Chat) or odd.reason == "empty" or path == ("chat", "history"), path
 
 
-def test_chatgpts_hidden_messages_tools_images_and_citation_marks_are_left_out():
+def test_chatgpts_hidden_messages_tools_and_citation_marks_are_left_out():
     conversation = chatgpt([])
     answer = 'Ask \ue200entity\ue202["people","Ada"]\ue201.\ue200cite\ue202turn0search1\ue201'
     pages = [{"items": [{"url": "https://example.org/a", "title": "A"}, {"url": "javascript:alert(1)"}]}]
@@ -95,7 +94,7 @@ def test_chatgpts_hidden_messages_tools_images_and_citation_marks_are_left_out()
 
     assert texts(chat) == [["[A file that was not imported]"], ["Ask Ada.", "https://example.org/a"]]
     assert [node.parent for node in chat.nodes] == ["", "q"]
-    assert chat.left_out == {"instructions": 1, "files": 1, "tool_calls": 2, "citations": 1}
+    assert chat.left_out == {"instructions": 1, "tool_calls": 2, "citations": 1}
 
 
 @pytest.mark.parametrize(
@@ -112,48 +111,75 @@ def test_chatgpts_older_citations_become_sources(written, kept):
     citations = [page, page, {"metadata": {"type": "file", "name": "a.pdf"}}, {"invalid_reason": "?"}]
     conversation["mapping"]["a"]["message"]["metadata"] = {"citations": citations}
 
-    assert texts(chat := read(conversation)) == [["【1†mine】"], [kept, "https://example.org/q"]]
-    assert chat.left_out == {"citations": 2}
+    assert texts(chat := read(conversation)) == [["【1†mine】"], [kept, "https://example.org/q", "a.pdf"]]
+    assert chat.left_out == {"citations": 1}
+
+
+def test_claudes_pastes_join_the_text_and_its_other_attachments_are_files():
+    conversation = claude([("q", None, "user", "Shorten", "")])
+    texts_by_name = {"paste.txt": "Peel them.", "": "Boil them.", "jam.docx": "Add sugar."}
+    conversation["chat_messages"][0] |= {
+        "attachments": [
+            {"file_name": name, "extracted_content": text} for name, text in texts_by_name.items()
+        ],
+        "files": [{"file_name": "jam.docx"}, {"file_name": "photo.png"}],
+    }
+
+    assert texts(chat := read(conversation)) == [["Shorten", "Peel them.", "Boil them."]]
+    assert [file for file in chat.nodes[0].files if not file.is_paste] == [
+        File("jam.docx", text="Add sugar."),
+        File("photo.png"),
+    ]
 
 
 @pytest.mark.parametrize(
-    ("typed", "name", "content", "kept", "files_left_out"),
+    ("tool", "given", "kept"),
     [
-        ("", "paste.txt", "Peel them.", "Peel them.", 1),
-        ("Shorten", "", "Peel them.", "Shorten\n\nPeel them.", 1),
-        ("Shorten", "jam.docx", "Peel them.", "Shorten\n\njam.docx:\n\nPeel them.", 1),
-        ("Shorten", "scan.pdf", "", "Shorten", 2),
-        ("Shorten", "book.txt", "x" * 100, "Shorten", 2),
+        ("artifacts", {"title": "Jam", "type": "text/markdown", "content": "# Jam"}, "**Jam**\n\n# Jam"),
+        ("artifacts", {"language": "python", "content": "a = '```'"}, "````python\na = '```'\n````"),
+        ("artifacts", {"old_str": "1 kg\nsugar", "new_str": "2 kg"}, "```diff\n-1 kg\n-sugar\n+2 kg\n```"),
+        (
+            "create_file",
+            {"path": "/mnt/user-data/outputs/a.sh", "file_text": "ls"},
+            "**a.sh**\n\n```sh\nls\n```",
+        ),
+        ("create_file", {"path": "/tmp/a.sh", "file_text": "ls"}, None),
     ],
 )
-def test_the_text_of_claudes_attachments_is_kept_if_it_fits(
-    ada, monkeypatch, typed, name, content, kept, files_left_out
-):
-    monkeypatch.setattr(limits, "MESSAGE_CHARACTERS", 100)
-    conversation = claude([("q", None, "user", typed, "")])
-    conversation["chat_messages"][0] |= {
-        "attachments": [{"file_name": name, "extracted_content": content}],
-        "files": [{"file_name": name}, {"file_name": "photo.png"}],
+def test_claudes_artifacts_are_part_of_the_reply(tool, given, kept):
+    conversation = claude([("a", None, "assistant", "Here.", "")])
+    conversation["chat_messages"][0]["content"].append({"type": "tool_use", "name": tool, "input": given})
+
+    assert texts(chat := read(conversation)) == [["Here.", kept] if kept else ["Here."]]
+    assert chat.left_out == ({} if kept else {"tool_calls": 1})
+
+
+def test_chatgpts_canvas_is_part_of_the_reply():
+    conversation = chatgpt([("a", "done", "assistant", "Here.", "")])
+    canvas = json.dumps({"name": "Jam", "type": "document", "content": "Boil."})
+    conversation["mapping"] |= {
+        "call": chatgpt_node("root", "assistant", {"parts": [canvas]}, recipient="canmore.create_textdoc"),
+        "done": chatgpt_node("call", "tool", {"parts": ["Created."]}),
     }
 
-    assert bring(ada, encoded(conversation)).left_out == {"files": files_left_out}
-    assert held_by(ada)["Quinces"][0] == kept
+    assert texts(read(conversation)) == [["**Jam**\n\nBoil.", "Here."]]
 
 
-def test_open_webuis_pasted_text_and_web_sources_are_kept():
+def test_open_webuis_pasted_text_and_sources_are_kept_in_order():
     messages = (conversation := open_webui())["chat"]["history"]["messages"]
-    file = {"data": {"content": "Peel them."}}
-    messages["q"]["files"] = [{"name": name, "file": file} for name in ("Pasted_Text_1.txt", "book.pdf")]
+    messages["q"]["files"] = [{"name": "Pasted_Text_1.txt", "file": {"data": {"content": "Peel them."}}}]
     messages["b"]["sources"] = [
-        {"metadata": [{"source": "https://example.org/a"}, {"source": "book.pdf"}]},
+        {"source": {"name": "book.pdf"}, "metadata": [{"source": "17", "page": page} for page in (1, 2)]},
+        {"metadata": [{"source": "https://example.org/a"}]},
         {"source": {"url": "https://example.org/b"}},
+        {"document": ["No more is known."]},
     ]
 
     question, _, reply = texts(chat := read(conversation))
 
     assert question == ["What is a quince?", "Peel them."]
-    assert reply == ["A tree.", "https://example.org/a", "https://example.org/b"]
-    assert chat.left_out == {"files": 1, "citations": 1}
+    assert reply == ["A tree.", "book.pdf", "https://example.org/a", "https://example.org/b"]
+    assert chat.left_out == {"citations": 1}
 
 
 def test_an_old_claude_export_has_only_texts_in_a_row():
@@ -192,6 +218,24 @@ def test_nothing_that_could_act_or_point_at_a_file_is_taken_from_a_download(tran
     assert reply["parts"] == [{"type": "step-start"}, {"type": "text", "text": "Plain", "state": "done"}]
     assert (reply["status"], reply["metadata"]) == ("complete", {"model": "m"})
     assert summary.left_out == {"files": 1, "tool_calls": 1, "other_content": 1}
+
+
+def test_a_source_keeps_only_its_name_or_web_address_and_its_id_holds_neither(ada):
+    conversation = steadychat()
+    conversation["messages"][2]["parts"] += [
+        {
+            "type": "source-document",
+            "sourceId": "a",
+            "title": "Jo.pdf",
+            "providerMetadata": {"steadychat": {}},
+        },
+        {"type": "source-url", "url": "/c/1/", "title": "Another conversation"},
+    ]
+
+    assert bring(ada, encoded(conversation)).left_out == {"citations": 1}
+    assert ada.messages.get(position=3).parts[2:] == [
+        {"type": "source-document", "sourceId": "1", "mediaType": "text/plain", "title": "Jo.pdf"}
+    ]
 
 
 def test_a_download_of_a_later_version_is_refused():
@@ -274,6 +318,18 @@ def test_a_download_keeps_the_guard_on_recall_and_gets_no_title_from_what_remain
 
     imported = bob.memberships.get().conversation
     assert (imported.title, imported.holds_recall) == ("", True)
+
+
+def test_the_marks_of_deleted_messages_come_back(transactional_db, ada, bob):
+    conversation = conversation_of(ada, title="Mine")
+    first, _, last = (exchange(ada, conversation, f"{word}?", f"{word}!") for word in ("one", "two", "three"))
+    for each in (first, last):
+        delete_message(ada, each.message.pk)
+
+    bring(bob, export_of(ada).fp.getvalue())
+
+    marks = bob.messages.order_by("position").values_list("removed_before", "removed_after")
+    assert list(marks) == [(True, None), (None, True)]
 
 
 def test_the_texts_around_a_tool_call_stay_apart_for_a_model(ada):

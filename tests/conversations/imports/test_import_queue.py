@@ -23,7 +23,7 @@ EXPORT = encoded(chatgpt())
 
 
 def hand_in(client, data=EXPORT):
-    return client.request("POST", "/api/imports/", raw=data)
+    return client.request("POST", "/api/imports/?name=Chats.zip", raw=data)
 
 
 def is_stored(job):
@@ -38,7 +38,7 @@ def test_an_upload_is_imported_and_deleted_and_only_its_owner_sees_it(ada, bob):
 
     (job,) = client.listing("/api/imports/")
     assert (job["status"], job["percent"], job["summary"]["messages"]) == ("complete", 100, 3)
-    assert not is_stored(job)
+    assert (job["summary"]["name"], is_stored(job)) == ("Chats.zip", False)
     assert Client(bob).listing("/api/imports/") == []
     assert Client(bob).request("GET", f"/api/imports/{job['id']}/").status_code == 404
 

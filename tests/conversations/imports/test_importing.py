@@ -84,16 +84,22 @@ def test_what_retention_would_delete_at_once_is_skipped(ada, settings):
 
 
 def test_the_command_shows_progress_and_a_summary_and_refuses_a_wrong_file(ada, tmp_path):
-    (file := tmp_path / "export").write_bytes(encoded(open_webui(), {"title": "Bäd\x1b", "mapping": 1}))
+    with_photo = open_webui()
+    with_photo["chat"]["history"]["messages"]["q"]["files"] = [{"name": "pear.png"}]
+    (file := tmp_path / "export").write_bytes(encoded(with_photo, {"title": "Bäd\x1b", "mapping": 1}))
     out, err = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True), io.StringIO()
     call_command("import_chats", "ada", file, stdout=out, stderr=err)
 
-    assert err.getvalue() == "Importing: 99%\n"
+    assert err.getvalue().splitlines()[-1] == "Importing: 99%"
     assert out.buffer.getvalue().decode().splitlines() == [
+        "Export: 'export'",
         "Conversations added: 1",
         "Messages added: 3",
+        "Files and images left out: 1",
         "Conversations or files skipped: 1",
         "  'B\\xe4d\\x1b': It is damaged.",
+        "Files that the export names but does not hold: 1",
+        "  'pear.png' in 'Quinces'",
     ]
     file.write_text("{}")
     with pytest.raises(CommandError, match="holds no conversations"):

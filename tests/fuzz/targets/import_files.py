@@ -26,7 +26,8 @@ def _check(dice):
     data = _saved(objects, dice)
     match dice.randrange(6):
         case 0:
-            assert [item.parse() for item in split(_chunks(data, dice))] == objects
+            if exports.IMAGE not in json.dumps(objects):  # which is set aside
+                assert [item.parse() for item in split(_chunks(data, dice))] == objects
             assert _read(_packed(data, dice)) == _read(json.dumps(objects).encode())
         case 1 | 2:
             data = mutations.damaged(data, dice)
@@ -80,6 +81,7 @@ def _items(chunks):
 
 def _read(data):
     try:
-        return [getattr(found, "reason", found) for found in Reader(io.BytesIO(data))]
+        with contextlib.closing((reader := Reader(io.BytesIO(data))).contents) as contents:
+            return [getattr(found, "reason", found) for found in reader], list(contents.unused())
     except ImportRefused as refusal:
         return str(refusal)

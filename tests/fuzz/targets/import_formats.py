@@ -10,7 +10,7 @@ from django.db import transaction
 from accounts.models import User
 from conversations.imports.chat import ROLES, Chat
 from conversations.imports.destination import Destination
-from conversations.imports.formats import chatgpt, claude, open_webui, steadychat
+from conversations.imports.formats import chatgpt, chatgpt_tools, claude, open_webui, steadychat
 from conversations.imports.pieces import pieces_of
 from conversations.imports.reading import Reader
 from conversations.imports.summary import ImportRefused
@@ -19,7 +19,11 @@ from tests.fuzz import exports, mutations
 from tests.fuzz.storable import assert_storable
 
 TIMES = ["0001-01-01T00:00+23:59", "9999-12-31T23:59-23:59", "1970-01-01T00:00+05:00", "2024-02-30", "1e11"]
-WORDS = [*mutations.words_in(chatgpt, claude, open_webui, steadychat), *TIMES, *["m0", "m1", "m2", "m3"] * 9]
+WORDS = [
+    *mutations.words_in(chatgpt, chatgpt_tools, claude, open_webui, steadychat),
+    *TIMES,
+    *["m0", "m1", "m2", "m3"] * 9,
+]
 
 
 def target():
@@ -47,6 +51,7 @@ def _check_tree(chat):
         assert node.parent in earlier
         assert node.role in ROLES
         assert node.parts
+        assert_storable([[file.name, file.text] for file in node.files])
         earlier.add(node.key)
     assert chat.current in earlier - {""}
 
@@ -60,6 +65,7 @@ def _check_rows(chat, user):
 
 @transaction.atomic
 def _check_writing(data, user):
-    assert bring(user, data).messages == user.messages.count()
-    assert bring(user, data).messages == 0
+    first, second = bring(user, data), bring(user, data)
+    assert (first.messages, first.files) == (user.messages.count(), user.attachments.count())
+    assert (second.messages, second.files) == (0, 0)
     transaction.set_rollback(True)
