@@ -1,6 +1,5 @@
 """Reads the text in a scan. The heavy packages load only when there is one to read."""
 
-from dataclasses import replace
 from importlib.util import find_spec
 
 from extraction.content import Block, Box, Origin
@@ -23,8 +22,9 @@ def recognise(scan: Block) -> list[Block]:
         raise
     except Exception:  # one broken picture must not cost the others their text
         return [Block(DAMAGED, scan.place, scan.box, origin=Origin.RECOGNISED)]
+    # Without their levels, or what follows a picture would seem to stand under a heading in that picture.
     return [
-        replace(block, place=scan.place, box=_within(scan.box, block.box), origin=Origin.RECOGNISED)
+        Block(block.markdown, scan.place, _within(scan.box, block.box), origin=Origin.RECOGNISED)
         for block in page.read(image)
     ]
 

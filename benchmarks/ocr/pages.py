@@ -53,6 +53,7 @@ def pages() -> Iterator[Page]:
     yield prose("Two columns", ENGLISH, width=48, columns=2)
     yield statement()
     yield turned(statement(), -3)
+    yield photographed(statement())
 
 
 def pages_in_other_scripts() -> Iterator[Page]:
@@ -95,6 +96,14 @@ def statement() -> Page:
 def turned(page: Page, degrees: int) -> Page:
     image = page.image.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=235)
     return page._replace(name=f"{page.name}, turned by {abs(degrees)}°", image=image)
+
+
+def photographed(page: Page) -> Page:
+    slant = (1.12, 0.06, -100, 0.05, 1.12, -40, 0.00005, 0.00004)
+    image = page.image.transform(
+        A4, Image.Transform.PERSPECTIVE, slant, Image.Resampling.BICUBIC, fillcolor=90
+    )
+    return page._replace(name=f"{page.name}, photographed at an angle", image=image)
 
 
 def spoiled(image: Image.Image) -> Image.Image:

@@ -13,16 +13,32 @@ from extraction.recognition import models
 from extraction.recognition.models import Floats
 
 SHORT_EDGE = 1280  # a page is searched at this size, and then read at its own
+MOST_ZOOM = 1.6  # a lone 1 on a screen is missed at its own size
+BLANK = 16  # levels between the darkest and the lightest pixel
 TILE, TILE_MARGIN = 896, 32
+SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
-def find_lines(image: Image.Image) -> list[Floats]:
+def find_lines(image: Image.Image) -> Floats:
     """Each line's four corners, clockwise from the top left one."""
-    scale = min(1, SHORT_EDGE / min(image.size), math.sqrt(limits.OCR_PIXELS / math.prod(image.size)))
+    scale = min(MOST_ZOOM, SHORT_EDGE / min(image.size), math.sqrt(limits.OCR_PIXELS / math.prod(image.size)))
     small = image.resize((math.ceil(image.width * scale), math.ceil(image.height * scale)))
-    outline = DBPostProcess(box_thresh=0.5, unclip_ratio=1.6, use_dilation=True, max_candidates=10**6)
+    outline = DBPostProcess(
+        thresh=0.2, box_thresh=0.3, unclip_ratio=1.6, use_dilation=True, max_candidates=10**6
+    )
     corners, _ = outline(_text_chances(small)[np.newaxis, np.newaxis], (image.height, image.width))
-    return list(corners)
+    return _with_room(np.array(corners, np.float32)) if len(corners) else np.empty((0, 4, 2), np.float32)
+
+
+def _with_room(found: Floats) -> Floats:
+    """A lone digit or dash is boxed tightly and askew. It is read better in a square as high as a line."""
+    sides = np.linalg.norm(found[:, [1, 3]] - found[:, :1], axis=2)
+    height = np.quantile(
+        sides.min(axis=1), 0.5, weights=sides.max(axis=1) / sides.min(axis=1), method="inverted_cdf"
+    )
+    is_small = sides.max(axis=1) < 0.9 * height
+    found[is_small] = found[is_small].mean(axis=1, keepdims=True) + SQUARE * 0.9 * height
+    return found
 
 
 def _text_chances(image: Image.Image) -> Floats:
@@ -31,8 +47,10 @@ def _text_chances(image: Image.Image) -> Floats:
     for (left, right), (top, bottom) in itertools.product(_spans(image.width), _spans(image.height)):
         x, y = max(0, left - TILE_MARGIN), max(0, top - TILE_MARGIN)
         far_corner = min(image.width, right + TILE_MARGIN), min(image.height, bottom + TILE_MARGIN)
-        tile = models.text_chances(image.crop((x, y, *far_corner)))
-        chances[top:bottom, left:right] = tile[top - y : bottom - y, left - x : right - x]
+        tile = image.crop((x, y, *far_corner))
+        if np.ptp(np.asarray(tile), axis=(0, 1)).max() > BLANK:  # the model takes a blank for one huge letter
+            found = models.text_chances(tile)
+            chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
     return chances
 
 

@@ -1,13 +1,13 @@
 """Decides what is text, what is text that the model cannot read, and what only looks like text."""
 
-from extraction.recognition.lines import Line, size_of
+from extraction.recognition.lines import Line
 from extraction.recognition.spelling import Spelling, Word
 
 UNREADABLE = "[Unreadable text]"
 MOST_DOUBT = 0.25
 MOST_DOUBT_AMID_UNREADABLE = 0.05  # a foreign letter that looks like a Latin one is read with confidence
 FEW_LETTERS = 3
-LONG_LINE = 5  # in its own heights. Leaves and bricks are seldom taken for a line as long as this.
+LONG_LINE = 8  # in its own heights. Leaves and bricks are seldom taken for a line as long as this.
 
 
 def legible(lines: list[Line]) -> list[Line]:
@@ -38,9 +38,8 @@ def _is_text(spelling: Spelling) -> bool:
 
 
 def _is_long(line: Line) -> bool:
-    width, height = size_of(line.corners)
-    return width > LONG_LINE * height
+    return line.area.width > LONG_LINE * line.area.height
 
 
 def _length(lines: list[Line]) -> float:
-    return sum(size_of(line.corners)[0] for line in lines)
+    return sum(line.area.width for line in lines)

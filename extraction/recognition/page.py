@@ -1,34 +1,84 @@
 """Turns the picture of a page into blocks."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, product
+from statistics import median
+
 import numpy as np
 from PIL import Image
 
+from extraction.arranging import Area, Pages, Word, finish
 from extraction.content import Block, Box
-from extraction.recognition.legibility import legible
-from extraction.recognition.lines import Line, angle_of, read_lines, size_of
+from extraction.recognition.finding import find_lines
+from extraction.recognition.flattening import Numbers, flattening, project
+from extraction.recognition.legibility import UNREADABLE, legible
+from extraction.recognition.lines import Line, area_of, read_lines, right_way_up
+from extraction.recognition.rules import find_rules
+
+FONT_SIZE, BASELINE = 0.8, 0.25  # in heights of a line's box, the latter from its middle
+BODY = 1.35  # a box's height depends on its letters, so only one that differs by more has another size
+UNREADABLE_RUN = re.compile(r"{0}(?:\s{0})+".format(re.escape(UNREADABLE)))
+UNSURE_RUN = re.compile(r"(?:\[Unsure: [^\]]*\] ?){2,}")
 
 
 def read(image: Image.Image) -> list[Block]:
     """Their boxes are in fractions of the image."""
-    lines = legible(read_lines(image))
-    return [_block(row, image) for row in _rows(lines)] if lines else []
+    found = find_lines(image)
+    if not len(found):
+        return []
+    corners = right_way_up(image, found)
+    projection = flattening(corners)
+    rules = find_rules(image, projection, list(map(area_of, project(projection, corners))))
+    lines = legible(list(read_lines(image, corners, projection, rules)))
+    if not lines:
+        return []
+    body = median(line.area.height for line in lines for _ in line.spelling.words)
+    rows = _rows([_words(line, body) for line in lines])
+    passages = Pages().arrange([word for row in rows for phrase in row for word in phrase], rules)
+    return [
+        replace(block, markdown=_with_marks_joined(block.markdown), box=_box(passage.area, projection, image))
+        for passage, block in zip(passages, finish(passages), strict=True)
+    ]
 
 
-def _rows(lines: list[Line]) -> list[list[Line]]:
-    upright = np.exp(-1j * angle_of(lines))
+def _words(line: Line, body: float) -> list[Word]:
+    area = line.area
+    height = min(area.width, area.height)
+    if 1 / BODY < height / body < BODY or line.spelling.sure < 3:
+        height = body
+    baseline = area.centre[1] + BASELINE * height
+    words = []
+    for text, start, end, struck in line.spelling.words:
+        left, right = area.left + start * area.width, area.left + end * area.width
+        words.append(Word(text, left, right, baseline, FONT_SIZE * height, spaced=True, struck=struck))
+    return words
 
-    def middle(line: Line) -> complex:
-        return complex(complex(*line.corners.mean(axis=0)) * upright)
 
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: middle(line).imag):
-        if not rows or (middle(line) - middle(rows[-1][0])).imag > size_of(line.corners)[1] / 2:
+def _rows(phrases: list[list[Word]]) -> Iterator[list[list[Word]]]:
+    """Row by row and from the left. Neighbours are levelled, or one would seem to be raised."""
+    rows: list[list[list[Word]]] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase[0].baseline):
+        if not rows or phrase[0].baseline - rows[-1][0][0].baseline > 0.4 * phrase[0].size:
             rows.append([])
-        rows[-1].append(line)
-    return [sorted(row, key=lambda line: middle(line).real) for row in rows]
+        rows[-1].append(phrase)
+    for row in rows:
+        row.sort(key=lambda phrase: phrase[0].left)
+        for before, phrase in pairwise(row):
+            if phrase[0].left - before[-1].right < before[-1].size:
+                phrase[:] = [
+                    replace(each, baseline=before[0].baseline, size=before[0].size) for each in phrase
+                ]
+        yield row
 
 
-def _block(row: list[Line], image: Image.Image) -> Block:
-    corners = np.concatenate([line.corners for line in row]) / image.size
-    text = " ".join(word.text for line in row for word in line.spelling.words)
-    return Block(text, box=Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()))
+def _with_marks_joined(markdown: str) -> str:
+    markdown = UNREADABLE_RUN.sub(UNREADABLE, markdown)
+    return UNSURE_RUN.sub(lambda run: re.sub(r"\]( ?)\[Unsure: ", r"\1", run[0]), markdown)
+
+
+def _box(area: Area, projection: Numbers, image: Image.Image) -> Box:
+    corners = np.array(list(product((area.left, area.right), (area.top, area.bottom))))
+    shares = (project(np.linalg.inv(projection), corners) / image.size).clip(0, 1)
+    return Box(*shares.min(axis=0).tolist(), *shares.max(axis=0).tolist())

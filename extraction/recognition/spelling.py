@@ -1,31 +1,30 @@
 """Reads one line of text as words, and says which of them cannot be trusted."""
 
-import math
 import re
-import string
 from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 
 from extraction import notation
 from extraction.recognition import models
+from extraction.recognition.ink import Ink
 from extraction.recognition.models import Letter
 
 SURE = 0.8
-SKIPPED = "\N{REPLACEMENT CHARACTER}"
-# In heights of the line: how far ink may lie from the middle of its letter, and how wide a speck is.
-DIGIT_REACH, LETTER_REACH, LEAST_INK = 0.3, 0.6, 0.12
-INK = 0.5  # of the line's contrast
-# Chinese and Japanese have no spaces, so each of their letters is judged alone.
-UNIT = re.compile(r"[\u3000-\u9fff\uff00-\uffef]|[^\u3000-\u9fff\uff00-\uffef]+")
+FILLERS = " _…"
+QUOTES = "\"'\u2018\u2019\u201c\u201d"  # the model wavers between their shapes, which is harmless
+UNSPACED = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")  # Chinese and Japanese
+EXPONENT = re.compile(r"(?<=\d)(?=[-\N{MINUS SIGN}]?\d)")
 
 
 class Word(NamedTuple):
     text: str
     start: float  # as fractions of its line's length
     end: float
+    struck: bool = False
 
 
 class Spelling(NamedTuple):
@@ -37,51 +36,65 @@ class Spelling(NamedTuple):
     def doubt(self) -> float:
         return self.unsure / (self.sure + self.unsure) if self.words else 1
 
+    @property
+    def score(self) -> int:
+        return self.sure - self.unsure
+
 
 def spell(line: Image.Image) -> Spelling:
-    read = models.read_letters(line)
-    letters = sorted([*read, *_skipped(read, line)], key=lambda letter: letter.middle)
-    half_letter = 0.2 * line.height / line.width
-    words = [
-        Word(_marked(word), max(0, word[0].middle - half_letter), min(1, word[-1].middle + half_letter))
-        for word in _words(letters)
-    ]
-    are_sure = [letter.confidence >= SURE for letter in letters if not letter.text.isspace()]
+    ink, letters = Ink(line), models.read_letters(line)
+    for find in (ink.skipped, ink.missed_spaces):
+        letters = sorted([*letters, *find(letters)], key=lambda letter: letter.middle)
+    are_sure = [letter.confidence >= SURE for letter in letters if letter.text not in FILLERS]
+    words = _with_spaces_closed(list(_words(letters, ink)), len(are_sure))
     return Spelling(words, are_sure.count(True), are_sure.count(False))
 
 
-def _skipped(letters: list[Letter], line: Image.Image) -> Iterator[Letter]:
-    """The model passes over a blot or a script that it does not know, and is sure of the digits around it."""
-    levels = np.asarray(line.convert("L"))
-    band = levels[int(0.3 * line.height) : int(0.6 * line.height) + 1]  # above underlines and rows of dots
-    is_ink = np.abs(band - np.median(levels)).max(axis=0) > INK * np.ptp(levels)
-    for start, end in _unread_stretches(letters, line):
-        for part in np.array_split(np.arange(start, end), math.ceil(2 * (end - start) / line.height)):
-            if is_ink[part].sum() > max(len(part) / 4, LEAST_INK * line.height):
-                yield Letter(SKIPPED, 0, float(part.mean()) / line.width)
+def _words(letters: list[Letter], ink: Ink) -> Iterator[Word]:
+    words = [
+        list(run) for is_space, run in groupby(letters, lambda each: each.text.isspace()) if not is_space
+    ]
+    least = 0.1 * ink.height / ink.width  # even a dot takes some room
+    ends = [0, *(word[-1].middle + least for word in words)]
+    starts = [*(word[0].middle - least for word in words), 1]
+    gaps = map(ink.gap, ends, starts)
+    for word, ((_, start), (end, _)) in zip(words, pairwise(gaps), strict=True):
+        is_plain = sum(letter.text.isalnum() and not UNSPACED.match(letter.text) for letter in word) > 1
+        yield Word(_written(word, ink), start, end, is_plain and ink.is_struck(start, end))
 
 
-def _unread_stretches(letters: list[Letter], line: Image.Image) -> Iterator[tuple[int, int]]:
-    start = 0
-    for letter in letters:
-        if letter.text.isspace():
-            continue
-        reach = (DIGIT_REACH if letter.text in string.digits else LETTER_REACH) * line.height
-        if (end := round(letter.middle * line.width - reach)) > start:
-            yield start, end
-        start = round(letter.middle * line.width + reach)
-    if start < line.width:
-        yield start, line.width
+def _with_spaces_closed(words: list[Word], letters: int) -> list[Word]:
+    """Only a gap that parts two cells stays open. The spaces of code and of justified text are wide too."""
+    gaps = [after.start - before.end for before, after in pairwise(words)]
+    widest = 1.7 * sum(word.end - word.start for word in words) / max(1, letters)
+    if sum(word.text[0].islower() for word in words) > 2:
+        widest = max(widest, 1.5 * median(gaps))
+    closed = [
+        word._replace(end=word.end + 0.6 * gap) if gap < widest else word
+        for word, gap in zip(words, gaps, strict=False)
+    ]
+    return closed + words[-1:]
 
 
-def _words(letters: list[Letter]) -> Iterator[list[Letter]]:
+def _written(word: list[Letter], ink: Ink) -> str:
+    """Chinese has no spaces, so each of its letters is judged alone."""
+    written = ""
+    for is_unspaced, run in groupby(word, lambda letter: bool(UNSPACED.match(letter.text))):
+        for unit in [[letter] for letter in run] if is_unspaced else [list(run)]:
+            text = _with_exponent(unit, ink)
+            is_sure = all(letter.confidence >= SURE or letter.text in QUOTES for letter in unit)
+            written += text if is_sure else notation.remark("Unsure", text)
+    return written
+
+
+def _with_exponent(letters: list[Letter], ink: Ink) -> str:
+    """The model reads 250 with a footnote's 1 as 2501."""
     text = "".join(letter.text[0] for letter in letters)
-    return (letters[slice(*word.span())] for word in re.finditer(r"\S+", text))
-
-
-def _marked(word: list[Letter]) -> str:
-    def mark(unit: re.Match[str]) -> str:
-        is_sure = all(letter.confidence >= SURE for letter in word[slice(*unit.span())])
-        return unit[0] if is_sure else notation.remark("Unsure", unit[0])
-
-    return UNIT.sub(mark, "".join(letter.text[0] for letter in word))
+    for found in EXPONENT.finditer(text):
+        base, start = letters[found.start() - 1], found.start()
+        end = first = start if text[start].isdigit() else start + 1
+        while end < len(text) and text[end].isdigit() and ink.is_raised(letters[end], base):
+            end += 1
+        if end > first:
+            return text[:start] + notation.raised(text[start:end]) + text[end:]
+    return text

@@ -1,11 +1,12 @@
 import io
 import random
+import re
 
 import pytest
 from matplotlib import cbook, font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from extraction import ocr
+from extraction import notation, ocr
 from extraction.content import Box, Origin, Place, scan
 from extraction.pictures import embedded_scan
 
@@ -66,6 +67,64 @@ def test_a_script_that_the_model_lacks_is_called_unreadable(foreign):
     assert (
         text_in(drawn({(10, 20): foreign, (10, 80): PRICE})).split() == f"[Unreadable text] {PRICE}".split()
     )
+
+
+STATEMENT = [
+    ("Date", "Paid out", "Paid in", "Balance"),
+    *((f"{day} May", *[("40.00", ""), ("", "75.00")][day % 2], f"{day}15.50") for day in range(1, 9)),
+]
+
+
+def as_table(rows):
+    return "\n".join(notation.table(rows))
+
+
+@pytest.mark.parametrize(
+    "slant",
+    [
+        (1, 0, 0, 0, 1, 0, 0, 0),
+        (1, 0.05, -10, -0.05, 1, 10, 0, 0),
+        (1.1, 0.04, -10, 0.05, 1.1, -10, 0.0003, 0),
+    ],
+    ids=["straight", "skewed", "photographed at an angle"],
+)
+def test_amounts_stay_in_their_rows_and_columns(slant):
+    cells = {
+        (30 + 150 * x, 30 + 28 * y): cell for y, row in enumerate(STATEMENT) for x, cell in enumerate(row)
+    }
+    image = drawn(cells, (660, 330))
+
+    image = image.transform(image.size, Image.Transform.PERSPECTIVE, slant, Image.BICUBIC, fillcolor="white")
+
+    assert text_in(image) == as_table(STATEMENT)
+
+
+def test_numbers_in_narrow_ruled_cells_stay_apart():
+    rows = [("Qty", "Unit", "Sum"), ("1200", "5000", "1140"), ("3411", "", "7"), ("1", "2250", "9811")]
+    cells = {(20 + 58 * x, 20 + 26 * y): cell for y, row in enumerate(rows) for x, cell in enumerate(row)}
+    image = drawn(cells, (220, 140))
+    for x, y in cells:
+        ImageDraw.Draw(image).rectangle((x - 3, y - 2, x + 55, y + 24), outline="black")
+
+    assert text_in(image) == as_table(rows)
+
+
+def test_two_columns_are_read_one_after_the_other():
+    lines = [f"and so line {number} runs on and on" for number in range(10, 22)]
+    cells = {(10 + 330 * (at // 6), 10 + 26 * (at % 6)): line for at, line in enumerate(lines)}
+
+    assert text_in(drawn(cells, (660, 180))).split() == " ".join(lines).split()
+
+
+def test_a_struck_price_and_a_footnotes_mark_change_no_number():
+    image = drawn({(20, 20): "The rent is 900 950 and the fee is 250   euros"}, (520, 60))
+    pen, x = ImageDraw.Draw(image), lambda text: 20 + FONT.getlength(text)
+    pen.line((x("The rent is "), 32, x("The rent is 900"), 32), "black")
+    pen.text((x("The rent is 900 950 and the fee is 250"), 18), "2", "black", FONT.font_variant(size=14))
+
+    text = re.sub(r"\[Unsure: (.*?)\]", r"\1", text_in(image)).replace("²", "^(2)")
+
+    assert text == "The rent is ~~900~~ 950 and the fee is 250^(2) euros"
 
 
 def test_a_blotted_number_is_marked():

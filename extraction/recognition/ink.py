@@ -1,0 +1,99 @@
+"""What a line's pixels show and the model does not tell: gaps, raised digits, strokes, and skipped letters.
+
+Positions are fractions of the line's length, and sizes are in its heights.
+"""
+
+import math
+import string
+from collections.abc import Iterator
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from extraction.recognition.models import Letter
+
+SKIPPED = "\N{REPLACEMENT CHARACTER}"
+DIGIT_REACH, LETTER_REACH = 0.3, 0.6  # how far a letter's ink may lie from its middle
+SPECK = 0.12
+WIDEST_IN_NUMBER, WIDEST_IN_WORD = 0.4, 0.27  # of the gaps between letters
+
+
+class Ink:
+    def __init__(self, line: Image.Image) -> None:
+        self.width, self.height = line.size
+        _, is_light = cv2.threshold(np.asarray(line.convert("L")), 0, 1, cv2.THRESH_OTSU)
+        self.pixels: NDArray[np.bool] = is_light != np.median(is_light).round()
+        self.columns = self._inked(0.25, 0.75)  # clear of the lines above and below
+
+    def _inked(self, top: float, bottom: float) -> NDArray[np.bool]:
+        """For each column, whether it has ink between these heights."""
+        return np.asarray(self.pixels[int(top * self.height) : int(bottom * self.height) + 1].any(axis=0))
+
+    def _x(self, letter: Letter) -> int:
+        return int(letter.middle * self.width)
+
+    def skipped(self, letters: list[Letter]) -> Iterator[Letter]:
+        """The model passes over a blot or a script that it lacks, and is sure of the digits around it."""
+        is_ink = self._inked(0.3, 0.6)  # above underlines and rows of dots
+        for start, end in self._unread(letters):
+            for part in np.array_split(np.arange(start, end), math.ceil(2 * (end - start) / self.height)):
+                if is_ink[part].sum() > max(len(part) / 4, SPECK * self.height):
+                    yield Letter(SKIPPED, 0, float(part.mean()) / self.width)
+
+    def _unread(self, letters: list[Letter]) -> Iterator[tuple[int, int]]:
+        start = 0
+        for letter in (each for each in letters if not each.text.isspace()):
+            reach = round((DIGIT_REACH if letter.text in string.digits else LETTER_REACH) * self.height)
+            if (end := self._x(letter) - reach) > start:
+                yield start, end
+            start = self._x(letter) + reach
+        if start < self.width:
+            yield start, self.width
+
+    def missed_spaces(self, letters: list[Letter]) -> Iterator[Letter]:
+        for before, after in pairwise(letters):
+            if before.text.isdigit() and after.text.isascii() and after.text.isalnum():
+                widest = WIDEST_IN_NUMBER if after.text.isdigit() else WIDEST_IN_WORD
+                start, end = self.gap(before.middle, after.middle)
+                if (end - start) * self.width > widest * self.height:
+                    yield Letter(" ", 1, (start + end) / 2)
+
+    def gap(self, start: float, end: float) -> tuple[float, float]:
+        """The widest stretch without ink between two positions."""
+        left, right = sorted(min(max(0, int(each * self.width)), self.width) for each in (start, end))
+        inked = [left - 1, *(left + np.flatnonzero(self.columns[left:right])).tolist(), right]
+        before, after = max(pairwise(inked), key=lambda pair: pair[1] - pair[0])
+        return (before + 1) / self.width, after / self.width
+
+    def is_raised(self, digit: Letter, base: Letter) -> bool:
+        """Smaller too, since old-style digits rise and fall by themselves."""
+        if not self.columns.any():
+            return False
+        (top, bottom), (base_top, base_bottom) = self._extent(digit), self._extent(base)
+        size = base_bottom - base_top
+        is_higher = top < base_top - 0.1 * size and bottom < base_bottom - 0.3 * size
+        return is_higher and 0.4 * size < bottom - top < 0.95 * size
+
+    def _extent(self, letter: Letter) -> tuple[int, int]:
+        """The top and bottom of its ink, which may be broken into several shapes."""
+        marks = np.flatnonzero(self.columns)
+        shapes = np.split(marks, np.flatnonzero(np.diff(marks) > 1) + 1)
+        shape = min(shapes, key=lambda shape: abs(np.median(shape) - self._x(letter)))
+        rows = np.flatnonzero(self.pixels[:, shape].any(axis=1))
+        longest = max(np.split(rows, np.flatnonzero(np.diff(rows) > SPECK * self.height) + 1), key=len)
+        return int(longest[0]), int(longest[-1])
+
+    def is_struck(self, start: float, end: float) -> bool:
+        """One thin stroke runs through the middle of it all."""
+        word = self.pixels[:, int(start * self.width) + 1 : int(end * self.width) - 1]
+        if word.shape[1] < 0.6 * self.height:
+            return False
+        shares = word.mean(axis=1)
+        written, full = np.flatnonzero(shares > 0.1), np.flatnonzero(shares == 1)
+        if not 0 < len(full) < 0.15 * self.height:
+            return False
+        margin = 0.2 * (written[-1] - written[0])
+        return bool(written[0] + margin < full[0] and full[-1] < written[-1] - margin)
