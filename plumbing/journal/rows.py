@@ -4,22 +4,35 @@
 """
 
 import hashlib
+import secrets
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 from uuid import UUID
 
 from django.apps import apps
-from django.db.models import Model, QuerySet
+from django.db.models import AutoField, Model, QuerySet
 from django.db.models.signals import m2m_changed, post_delete, post_save, pre_save
 
 from plumbing.journal.decisions import decision
 from plumbing.privacy_registry import registry
 
+RANDOM_NUMBERS = range(10**6, 2 * 10**9)  # above those that a sequence gave, and within 32 bits
+
 
 def record_deletions(*models: type[Model]) -> None:
-    """For models whose ids are never used again. What goes in a cascade follows from its cause."""
+    """What goes in a cascade follows from its cause."""
     for model in models:
         post_delete.connect(_note_deletion, sender=model)
+        if isinstance(model._meta.pk, AutoField):
+            pre_save.connect(_number_at_random, sender=model)
+
+
+def _number_at_random(sender: type[Model], instance: Model, **_: Any) -> None:
+    """A restore sets a sequence back, and its next number may be another row's in a newer backup."""
+    while instance.pk is None:
+        number = secrets.choice(RANDOM_NUMBERS)
+        if not sender._base_manager.filter(pk=number).exists():
+            instance.pk = number
 
 
 def _note_deletion(sender: type[Model], instance: Model, origin: object, **_: Any) -> None:
@@ -116,7 +129,7 @@ def _relation_changed(model: str, field: str, row: str, target: str, related: bo
 
 
 def _id_of(row: Any) -> str:
-    """A group's or a permission's number may be another's after a restore, so its name's hash goes along."""
+    """A number from a sequence may be another row's after a restore, so the name's hash goes along."""
     if isinstance(row.pk, UUID) or not hasattr(row, "natural_key"):
         return str(row.pk)
     return f"{row.pk}:{hashlib.sha256(repr(row.natural_key()).encode()).hexdigest()[:16]}"

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
+from django.db.models import DateTimeField, Model
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from conversations.models import Message
@@ -36,7 +38,7 @@ def redact(item: Item, find: Find | None) -> bool:
     changed = any(values for _, _, values in planned)
     for piece, places, values in planned if changed else ():
         if values or piece is item.root:  # which has copies of its parts, as a reply's log has
-            text_redacted.record(kind=piece.key[0], row=_id_for_journal(piece.row.pk), places=places)
+            text_redacted.record(kind=piece.key[0], row=_id_for_journal(piece.row), places=places)
             piece.rule.redact_row(piece.row, values)
     return changed
 
@@ -52,7 +54,7 @@ def erase(item: Item) -> None:
     """Its parts go first, so that a part whose key does not cascade is not left."""
     for piece in reversed(item.pieces):
         if piece is item.root or not isinstance(item.root.row, Message):
-            text_erased.record(kind=piece.key[0], row=_id_for_journal(piece.row.pk))
+            text_erased.record(kind=piece.key[0], row=_id_for_journal(piece.row))
             piece.rule.erase_row(piece.row)
 
 
@@ -62,19 +64,36 @@ def text_erased(kind: str, row: str) -> None:
         rule.erase_row(found)
 
 
-def _id_for_journal(pk: object) -> str:
+def _id_for_journal(row: Model) -> str:
+    """A number may be another row's after a restore, so the time at which the row was made goes along."""
+    if isinstance(row.pk, UUID):
+        return str(row.pk)
+    if isinstance(row.pk, int):
+        return f"{row.pk}:{_made_at(row)}"
+    return _hidden(row.pk)
+
+
+def _made_at(row: Model) -> str:
+    for field in row._meta.concrete_fields:
+        is_stamp = not field.editable and field.default is timezone.now
+        if isinstance(field, DateTimeField) and (field.auto_now_add or is_stamp):
+            return field.value_to_string(row)
+    return ""
+
+
+def _hidden(pk: object) -> str:
     """In an operator's own model, the id may be a name."""
-    if isinstance(pk, UUID | int):
-        return str(pk)
     return HIDDEN_ID + salted_hmac(__name__, str(pk), algorithm="sha256").hexdigest()
 
 
 def _row_from_journal(rule: Personal, row: str) -> Any:
     rows = rule.model._base_manager.all()
     if row.startswith(HIDDEN_ID):
-        ids = [pk for pk in rows.values_list("pk", flat=True) if _id_for_journal(pk) == row]
+        ids = [pk for pk in rows.values_list("pk", flat=True) if _hidden(pk) == row]
         return rows.filter(pk__in=ids).first()
-    return rows.filter(pk=row).first()
+    pk, _, made_at = row.partition(":")
+    found = rows.filter(pk=pk).first()
+    return found if found and made_at in ("", _made_at(found)) else None
 
 
 def discard_copies(conversation: UUID | None, authors: Collection[UUID]) -> None:

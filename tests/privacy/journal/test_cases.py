@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts.models import BrowserSession
 from assistant.models import Preferences, SavedAssistant
 from conversations.models import Conversation
 from privacy.audit import Actor
@@ -45,7 +46,7 @@ def test_a_restore_brings_back_no_name(root, ada, dump):
 
 
 def test_an_id_that_may_be_a_name_stays_out_of_the_journal():
-    assert "quokka" not in _id_for_journal("quokka")
+    assert "quokka" not in _id_for_journal(BrowserSession(pk="quokka"))
 
 
 @pytest.mark.parametrize("backup_has_the_case", [True, False])

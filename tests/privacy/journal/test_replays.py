@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.files.storage import default_storage
 from django.test import Client as Browser
@@ -277,6 +278,43 @@ def test_a_group_is_not_taken_for_one_that_got_its_name(ada, dump):
     apply_journal()
 
     assert (Group.objects.get(), ada.groups.count()) == (first, 0)
+
+
+def test_what_befalls_a_group_after_one_restore_spares_the_groups_of_a_newer_backup(ada, dump):
+    Group.objects.create(name="Staff")
+    dump.take("older")
+    ada.groups.add(Group.objects.create(name="Sales"))
+    dump.take("newer")
+    dump.restore("older")
+    apply_journal()
+    ada.groups.add(trial := Group.objects.create(name="Trial"))
+    ada.groups.remove(trial)
+    trial.delete()
+    dump.restore("newer")
+
+    apply_journal()
+
+    assert [group.name for group in ada.groups.all()] == ["Sales"]
+
+
+def test_a_case_erases_a_numbered_row_again_but_not_another_with_its_number(root, dump):
+    def log(text):
+        return LogEntry.objects.create(user=root, object_repr=text, action_flag=1)
+
+    named = log("Walrus")
+    dump.take("older")
+    other = log("Another")
+    dump.take("newer")
+    dump.restore("older")
+    later = log("Walrus again")
+    assert later.pk == other.pk
+    erase_in_a_case(named)
+    erase_in_a_case(later)
+    dump.restore("newer")
+
+    apply_journal()
+
+    assert sorted(entry.object_repr for entry in LogEntry.objects.all()) == ["", "Another"]
 
 
 def test_a_file_that_was_sent_after_the_backup_goes_with_its_conversation(ada, dump):
