@@ -12,8 +12,12 @@ from assistant.actions import instructions
 from assistant.catalog import assistants
 from assistant.catalog.assistant_reader import Reader
 from assistant.models import INSTRUCTIONS_CHARACTERS, Preferences
+from conversations import deleting
+from conversations.api.messages import Deletion
 from conversations.serializers import PersonSerializer
+from conversations.sources.api import REPLIES, ReplyList
 from plumbing.api import View
+from plumbing.errors import Invalid
 from plumbing.fields import FlagField, TextField
 from plumbing.openapi import CURSOR, PRESERVED, TOO_MANY
 from plumbing.serializers import list_of
@@ -64,13 +68,32 @@ class OwnPreferences(View):
     @extend_schema(
         "updatePreferences",
         tags=["Account"],
+        parameters=[Deletion],
         request=PreferencesSerializer,
         responses={200: PreferencesSerializer, 409: PRESERVED},
     )
     def patch(self, request: Request) -> Response:
-        """Change your preferences."""
-        preferences = instructions.update_preferences(self.user, **self.parse(PreferencesSerializer))
+        """Change your preferences.
+
+        Empty `instructions` delete them, and only then is `derived` allowed.
+        """
+        changes = self.parse(PreferencesSerializer)
+        derived = self.parse(Deletion, request.query_params.dict())["derived"]
+        if derived and changes.get("instructions") != "":
+            raise Invalid("To delete the replies too, set `instructions` to an empty text.", field="derived")
+        preferences = instructions.update_preferences(self.user, **changes)
+        if derived:
+            deleting.delete_derived(self.user, [self.user.pk])
         return self.respond(PreferencesSerializer, preferences)
+
+
+class DerivedFromInstructions(ReplyList):
+    @extend_schema(
+        "listDerivedFromInstructions", tags=["Account"], parameters=[CURSOR], responses={200: REPLIES}
+    )
+    def get(self, request: Request) -> Response:
+        """Your replies that drew on your personal instructions."""
+        return self.respond_with(deleting.derived_from(self.user, [self.user.pk]))
 
 
 class AssistantList(View):
@@ -124,11 +147,32 @@ class AssistantDetail(View):
         saved = instructions.update_assistant(self.user, assistant, **self.parse(AssistantChanges))
         return self.respond(AssistantSerializer, Reader(self.user).describe(saved))
 
-    @extend_schema("deleteAssistant", tags=["Models and assistants"], responses={204: None, 409: PRESERVED})
+    @extend_schema(
+        "deleteAssistant",
+        tags=["Models and assistants"],
+        parameters=[Deletion],
+        responses={204: None, 409: PRESERVED},
+    )
     def delete(self, request: Request, assistant: UUID) -> Response:
         """Delete an assistant.
 
         For its owner.
         """
+        derived = self.parse(Deletion, request.query_params.dict())["derived"]
         instructions.delete_assistant(self.user, assistant)
+        if derived:
+            deleting.delete_derived(self.user, [assistant])
         return Response(status=204)
+
+
+class DerivedFromAssistant(ReplyList):
+    @extend_schema(
+        "listDerivedFromAssistant",
+        tags=["Models and assistants"],
+        parameters=[CURSOR],
+        responses={200: REPLIES},
+    )
+    def get(self, request: Request, assistant: UUID) -> Response:
+        """Your replies that drew on this assistant's instructions."""
+        assistants.visible_assistant(self.user.pk, assistant)
+        return self.respond_with(deleting.derived_from(self.user, [assistant]))

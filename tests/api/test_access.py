@@ -38,12 +38,14 @@ TABLE = {
         answerApproval listPrivateReplies deleteMessage changeAttachmentEncoding""",
     PRIVATE: """
         deleteAttachment getImport getAssistant updateAssistant deleteAssistant revokeToken
+        listDerivedFromAssistant
         /settings/assistants/{assistant}/ /settings/assistants/{assistant}/delete/
         /settings/export/{export}/""",
     signed_in(YES): """
         listConversations createConversation searchMessages listLiveReplies listAttachments uploadAttachment
         listImports startImport listModels listAssistants createAssistant getPreferences updatePreferences
         getUsage getStorage listTokens createToken chat resumeChat listChatMessages
+        listDerivedFromInstructions
         socket:/ws/ socket:leave socket:ping
         / /settings/ /settings/instructions/ /settings/assistants/ /settings/assistants/new/ /settings/tokens/
         /settings/email/ /settings/import/ /settings/export/ /settings/delete/ /settings/readers/
