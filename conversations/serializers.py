@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.restriction import is_withheld
 from conversations.models import Member, Message
 from conversations.search.hits import Hit
-from conversations.sources.resolving import drawn_from_deleted, resolve
+from conversations.sources.resolving import resolve_and_mark
 from plumbing.serializers import ProblemSerializer, StoredJSONSerializer
 from streams import log
 from streams.models import Status, StreamSession
@@ -118,8 +118,8 @@ class MessageSerializer(serializers.Serializer[Any]):
     def represent(self, messages: list[Message]) -> list[dict[str, Any]]:
         bodies = {message.pk: self._body_of(message) for message in messages}
         begun = {pk: body["parts"] for pk, body in bodies.items() if body["cursor"]}
-        marked = drawn_from_deleted(begun)
-        for pk, parts in resolve(begun, self.context.get("reader")).parts.items():
+        resolved, marked = resolve_and_mark(begun, self.context.get("reader"))
+        for pk, parts in resolved.parts.items():
             bodies[pk] |= {"parts": parts, "source_deleted": pk in marked}
         names = [field.field_name for field in self.fields.values() if field.field_name]
         return [{name: body[name] for name in names} for body in bodies.values()]

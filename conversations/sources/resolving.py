@@ -13,6 +13,7 @@ from conversations.sources.kinds import INSTRUCTIONS, KINDS, SHARED_INSTRUCTIONS
 from conversations.sources.references import Reference, Source, filled_in, references_in
 
 Parts = list[dict[str, Any]]
+RowsByKind = Iterator[tuple[str, Kind, QuerySet[Any]]]
 
 DELETED = "[Deleted]"
 HIDDEN = "[Private]"
@@ -29,14 +30,33 @@ def resolve(replies: Mapping[UUID, Parts], reader: UUID | None) -> Resolved:
 
     A reference counts only if its source is on record for the reply, so no outside tool can forge one.
     """
-    found = {pk: references for pk, parts in replies.items() if (references := set(references_in(parts)))}
-    if not found:
-        return Resolved(dict(replies))
-    rows = ReplySource.objects.filter(reply__in=found, kind__in=KINDS)
-    recorded = {(row.reply_id, row.kind, row.source_id): row.source for row in rows}
+    found = _references_of(replies)
+    rows = list(ReplySource.objects.filter(reply__in=found, kind__in=KINDS)) if found else []
+    return _resolve(replies, found, rows, deleted(row.source for row in rows), reader)
+
+
+def resolve_and_mark(replies: Mapping[UUID, Parts], reader: UUID | None) -> tuple[Resolved, set[UUID]]:
+    """`resolve` and `drawn_from_deleted`, from one reading of the records."""
+    rows = list(ReplySource.objects.filter(reply__in=replies))
+    gone = _deleted_of_any_kind(rows)
+    marked = {row.reply_id for row in rows if row.source in gone}
+    return _resolve(replies, _references_of(replies), rows, gone, reader), marked
+
+
+def _references_of(replies: Mapping[UUID, Parts]) -> dict[UUID, set[Reference]]:
+    return {pk: references for pk, parts in replies.items() if (references := set(references_in(parts)))}
+
+
+def _resolve(
+    replies: Mapping[UUID, Parts],
+    found: Mapping[UUID, set[Reference]],
+    rows: list[ReplySource],
+    gone: set[Source],
+    reader: UUID | None,
+) -> Resolved:
+    recorded = {(row.reply_id, row.kind, row.source_id): row.source for row in rows if row.kind in KINDS}
     real = {pk: {each for each in found[pk] if (pk, each.kind, each.id) in recorded} for pk in found}
     texts = _texts_of(set().union(*real.values()), reader)
-    gone = deleted(recorded.values())
     resolved = Resolved(dict(replies))
     for pk, references in real.items():
         sources = {each: recorded[pk, each.kind, each.id] for each in references}
@@ -56,29 +76,34 @@ def _texts_of(references: Collection[Reference], reader: UUID | None) -> dict[Re
     for reference in references:
         spans[reference.kind, reference.id].append(reference)
     texts: dict[Reference, str] = {}
-    for name, kind, rows in _by_kind(references if reader else ()):
-        assert reader
-        for pk, text in kind.texts(rows.filter(kind.readable_by(reader))):
+    for name, kind, rows in _readable_by_kind(references, reader):
+        for pk, text in kind.texts(rows):
             texts |= {reference: reference.part_of(text) for reference in spans[name, pk]}
     return texts
 
 
 def deleted(sources: Iterable[Source]) -> set[Source]:
     quoted = {source for source in sources if source.kind in KINDS}
-    left = {(name, pk) for name, _, rows in _by_kind(quoted) for pk in rows.values_list("pk", flat=True)}
-    return {source for source in quoted if (source.kind, source.id) not in left}
+    return _missing(quoted, _by_kind(quoted))
 
 
 def unreadable(sources: Collection[Source], reader: UUID | None) -> set[Source]:
     """Those that are deleted, or are not the reader's to see."""
-    readable = set()
-    for name, kind, rows in _by_kind(sources if reader else ()):
-        assert reader
-        readable |= {(name, pk) for pk in rows.filter(kind.readable_by(reader)).values_list("pk", flat=True)}
-    return {source for source in sources if (source.kind, source.id) not in readable}
+    return _missing(sources, _readable_by_kind(sources, reader))
 
 
-def _by_kind(sources: Collection[Source | Reference]) -> Iterator[tuple[str, Kind, QuerySet[Any]]]:
+def _missing(sources: Collection[Source], found: RowsByKind) -> set[Source]:
+    present = {(name, pk) for name, _, rows in found for pk in rows.values_list("pk", flat=True)}
+    return {source for source in sources if (source.kind, source.id) not in present}
+
+
+def _readable_by_kind(sources: Collection[Source | Reference], reader: UUID | None) -> RowsByKind:
+    if reader:
+        for name, kind, rows in _by_kind(sources):
+            yield name, kind, rows.filter(kind.readable_by(reader))
+
+
+def _by_kind(sources: Collection[Source | Reference]) -> RowsByKind:
     for name, kind in KINDS.items():
         if ids := {source.id for source in sources if source.kind == name}:
             yield name, kind, kind.existing().filter(pk__in=ids)
@@ -86,9 +111,13 @@ def _by_kind(sources: Collection[Source | Reference]) -> Iterator[tuple[str, Kin
 
 def drawn_from_deleted(replies: Collection[UUID] | QuerySet[Message]) -> set[UUID]:
     rows = list(ReplySource.objects.filter(reply__in=replies))
-    sources = {row.source for row in rows}
-    gone = deleted(sources) | _deleted_instructions(sources)
+    gone = _deleted_of_any_kind(rows)
     return {row.reply_id for row in rows if row.source in gone}
+
+
+def _deleted_of_any_kind(rows: list[ReplySource]) -> set[Source]:
+    sources = {row.source for row in rows}
+    return deleted(sources) | _deleted_instructions(sources)
 
 
 def _deleted_instructions(sources: set[Source]) -> set[Source]:
