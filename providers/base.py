@@ -101,6 +101,10 @@ class Provider(ABC):
     async def prepare(self, show_progress: ShowProgress) -> None:  # noqa: B027
         """Does any slow work that must come before `stream`."""
 
+    async def context_tokens(self) -> int | None:
+        """The context's size, from a server that would cut a longer prompt instead of refusing it."""
+        return None
+
     async def list_models(self) -> list[str]:
         """The names that the provider offers. Asking is also the test of its address and key."""
         return []

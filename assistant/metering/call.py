@@ -72,7 +72,7 @@ class MeteredCall:
         if finish is None:
             await self._report(dropped := Dropped())
             raise dropped
-        if self._model.costs_money and self.count:
+        if self.count:
             prompt_tokens.remember(self._model, self._request, self.count.input)
         if finish.reason == "length" and self._has_used_up_budget:
             raise budgets.RanOut

@@ -29,6 +29,19 @@ def _fewest_in(text: str) -> int:
     return len(text.split()) + text.count(", ") + text.count(". ") + len(UNSPACED_PAIR.findall(text))
 
 
+def fewest_after_earlier(model: AvailableModel, request: Request) -> int:
+    """What was counted for the conversation's earlier question, and the least that came since. Or 0.
+
+    Not for a prompt that ended in a tool's result, since the reasoning in that one is dropped later.
+    """
+    _, *starts = (start for start, _ in _pieces(model, request))
+    for last in reversed(range(len(starts) - 1)):
+        if request.messages[last].role == "user" and (counted := _counted.get(starts[last])):
+            since = request.messages[last + 1 :]
+            return counted + len(since) + fewest_tokens(Request(since))
+    return 0
+
+
 def most_tokens(model: AvailableModel, request: Request) -> int:
     """A token is at least a byte. Prose takes a quarter of that, so an earlier count is used where it can be.
 

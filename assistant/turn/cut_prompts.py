@@ -1,7 +1,8 @@
 """Notices a server that drops part of a long prompt and says nothing, as Ollama's compatible routes do.
 
-A low count of input tokens only raises the suspicion, since some servers do not count what they have
-cached, and some gateways make their counts up. The proof is that the count does not grow when words are
+A count of input tokens is suspect if it is lower than the prompt's words, has grown less than the
+conversation, or is just a usual context size. That proves nothing, since some servers do not count what they
+have cached, and some gateways make their counts up. The proof is that the count does not grow when words are
 added to the oldest message, although it does for a conversation that is too short to be cut.
 
 The count comes after the answer, so the first reply that is cut fails. While that failure is on
@@ -11,7 +12,7 @@ cut is refused as too long.
 
 import contextlib
 import random
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from uuid import UUID
 
@@ -19,7 +20,7 @@ from assistant.catalog.available import AvailableModel
 from assistant.history.refusals import TOO_LONG
 from assistant.metering import failures
 from assistant.metering.check_call import CheckCall
-from assistant.metering.prompt_tokens import fewest_tokens
+from assistant.metering.prompt_tokens import fewest_after_earlier, fewest_tokens
 from assistant.models import ProviderFailure
 from conversations.models import Message
 from plumbing import database
@@ -38,6 +39,8 @@ SHORTEST_BYTES = 1000  # every model has room for this
 LEAST_COUNT = 12  # a template and a question take this much, so a lower count says nothing of what was read
 ADDED_WORDS = 16
 MARGIN = 0.5  # so that such a model is seldom checked again
+USUAL_CONTEXTS = [2**power for power in range(11, 21)]
+SPARE_TOKENS = 4  # that a server may keep free of a context
 SHORT = Request(
     (PromptMessage("user", "Hello."), PromptMessage("assistant", "Hi."), PromptMessage("user", "Say: OK"))
 )
@@ -45,6 +48,8 @@ SHORT = Request(
 # For each model that counted too few tokens and yet had read them all: the share that it counted.
 # It is 0 if the model's counts say nothing of what was read.
 _counted_share: dict[str, float] = {}
+# Each model with the signs that proved false for it, so that none costs a second check.
+_false_signs: set[tuple[str, str]] = set()
 
 
 class CutCheck:
@@ -68,7 +73,9 @@ class CutCheck:
         if not (self._applies and count and count.input >= LEAST_COUNT):
             return
         share = (count.input + count.cache_read) / max(fewest_tokens(self._request), 1)
-        if share >= _counted_share.get(self._model.reference, 1):
+        usual_share = _counted_share.get(self._model.reference, 1)
+        signs = {(self._model.reference, sign) for sign in self._signs_of_slight_cut(count.input)}
+        if not usual_share or (share >= usual_share and signs <= _false_signs):
             return
         padded = None
         with contextlib.suppress(DomainError):  # without proof, the answer stands
@@ -80,7 +87,14 @@ class CutCheck:
             await failures.record(self._model, self._reply.pk, CUT, self._cause)
             raise ProviderError(CUT, CUT_MESSAGE)
         if padded:
-            _counted_share[self._model.reference] = MARGIN * share
+            _false_signs.update(signs)
+            if share < usual_share:
+                _counted_share[self._model.reference] = MARGIN * share
+
+    def _signs_of_slight_cut(self, count: int) -> Iterator[str]:
+        if count < fewest_after_earlier(self._model, self._request):
+            yield "grew too little"
+        yield from (f"filled {size}" for size in USUAL_CONTEXTS if 0 <= size - count <= SPARE_TOKENS)
 
     async def _counts_what_it_reads(self) -> bool:
         """An added word is one token, or two with its space. A cache may hide a few of the others."""

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant import catalog
 from assistant.catalog.available import AvailableModel
@@ -68,16 +68,21 @@ class Step:
     async def _check_still_offered(self) -> None:
         await database.reads.run_with_retry(catalog.find, self.log.reply.model, self.log.reply.author_id)
 
+    async def _with_context_size(self) -> AvailableModel:
+        size = self.model.context_tokens or await self.model.provider.context_tokens()
+        return replace(self.model, context_tokens=size)
+
     async def _call(self) -> Outcome:
         log = self.log
         if any(part.get("text") for part in log.step):
             await log.note(continued=log.metadata.get("continued", 0) + 1)
         if log.calls:  # text goes on, but arguments that were cut off cannot
             await log.next_step()
-        fitting = Fitting(log, self.model, Additions(self.notes, log.before_step, self.tools, self.last_word))
+        model = await self._with_context_size()
+        fitting = Fitting(log, model, Additions(self.notes, log.before_step, self.tools, self.last_word))
         screen = ToolScreen(log, self.model, self.tools)
         while True:
-            call = Call(log, self.model, await fitting.history(), await screen.accepted())
+            call = Call(log, model, await fitting.history(), await screen.accepted())
             try:
                 finish = await call.run()
             except ProviderError as error:

@@ -4,6 +4,7 @@ from providers import http
 from providers.base import Json, Options, Provider, Unsupported
 from providers.controls import EVERY_CONTROL
 from providers.events import Event
+from providers.openai_chat import lm_studio
 from providers.openai_chat.ollama import FINGERPRINT, Ollama
 from providers.openai_chat.request import body_of, reworded
 from providers.openai_chat.translator import ChatTranslator
@@ -38,6 +39,8 @@ class OpenAIChat(Provider):
             events = http.post(url, http.bearer(self.options.api_key), body, translator)
         try:
             first = await anext(events, None)
+            if translator.fingerprint == self.model:
+                lm_studio.found_at.add(self.options.base_url)
             if translator.fingerprint == FINGERPRINT and await ollama.is_there():
                 await events.aclose()  # this answer may be to a prompt that was cut
                 events = ollama.stream(body)
@@ -47,6 +50,9 @@ class OpenAIChat(Provider):
                 yield event
         finally:
             await events.aclose()
+
+    async def context_tokens(self) -> int | None:
+        return await lm_studio.context_tokens(self.model, self.options)
 
     async def list_models(self) -> list[str]:
         url = http.address(self.options.base_url, "models")

@@ -1,14 +1,18 @@
 """A server that cuts a long prompt in silence, and others that only seem to."""
 
+import json
 import threading
 
 import pytest
 
 from assistant.catalog.available import default_row
+from assistant.metering import prompt_tokens
 from assistant.models import ChatModel, ProviderFailure
 from assistant.turn import cut_prompts
 from conversations.models import Summary
+from providers.openai_chat import lm_studio
 from tests.harness.client import Client, text_of
+from tests.harness.provider import event
 
 CONTEXT = 600
 LONG = "word " * 250
@@ -36,12 +40,19 @@ def client(engine, ada, settings):
 def model(provider, monkeypatch):
     def serve():
         while call := provider.unseen.get():
+            if call.body is None:
+                server.look_up(call)
+                continue
             count = server.count(call)
+            call.write(event({"choices": [], "system_fingerprint": server.signs and call.body["model"]}))
             call.say("Whole." if count == sum(words_of(call)) else "Less.")
             call.finish(tokens=(count, 2))
 
     monkeypatch.setattr(cut_prompts, "_counted_share", {})
+    monkeypatch.setattr(cut_prompts, "_false_signs", set())
+    monkeypatch.setattr(prompt_tokens, "_counted", {})
     (server := threading.Thread(target=serve)).count = like_ollama
+    server.signs = None
     server.start()
     yield server
     provider.unseen.put(None)
@@ -83,6 +94,46 @@ def test_a_message_that_alone_is_too_long_is_never_taken_as_answered(client, mod
 
     assert first["error"]["code"] == "prompt_cut"
     assert (second["error"]["code"], text_of(second)) == ("context_too_long", "")
+
+
+def test_a_slight_cut_shows_in_a_count_that_stops_growing(client, model):
+    model.count = lambda call: min(2 * sum(words_of(call)), 1000)  # always more than the prompt's words
+    conversation = client.conversation()
+
+    replies = [client.ended(client.send(text, conversation)) for text in (LONG, "word " * 225, "word " * 40)]
+
+    assert [each["status"] for each in replies] == ["complete", "complete", "failed"]
+    assert replies[-1]["error"]["code"] == "prompt_cut"
+
+
+@pytest.mark.parametrize(("context", "status", "calls"), [(2048, "failed", 2), (10_000, "complete", 3)])
+def test_a_count_that_is_a_usual_context_size_is_checked(client, model, provider, context, status, calls):
+    model.count = lambda call: min(2 * sum(words_of(call)), context)
+
+    assert client.ended(client.send("word " * 1018))["status"] == status
+    if status == "complete":
+        client.ended(client.send("word " * 1018))
+    assert len(long_calls(provider)) == calls
+
+
+def test_a_server_that_reads_everything_gets_no_extra_call(client, model, provider):
+    model.count = lambda call: sum(words_of(call))
+
+    assert ([text_of(each) for each in talk(client, 6)], len(provider.calls)) == (["Whole."] * 6, 6)
+
+
+def test_lm_studio_is_asked_how_much_fits_and_so_never_cuts(client, model, provider, monkeypatch):
+    def look_up(call):
+        listed = [{"id": "other"}, {"id": provider.calls[0].body["model"], "loaded_context_length": CONTEXT}]
+        call.respond(200 if call.path == "/api/v0/models" else 404)
+        call.write(json.dumps({"data": listed}).encode())
+        call.drop()
+
+    monkeypatch.setattr(lm_studio, "found_at", set())
+    model.signs, model.look_up = True, look_up
+
+    assert [text_of(each) for each in talk(client, 4)] == ["Whole."] * 4
+    assert Summary.objects.exists()
 
 
 def test_a_server_that_does_not_count_what_it_has_cached_is_not_accused(client, model, provider):
