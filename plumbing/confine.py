@@ -14,11 +14,13 @@ import signal
 import sys
 import threading
 import time
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 GRACE_SECONDS = 2
 CHUNK_BYTES = 2**16
 PR_SET_PDEATHSIG = 1
+END_BYTES = 200
+LEFT_OUT = "\0[left out]\0"  # between the ends of a line. No JSON can hold it.
 
 
 class Ending(enum.StrEnum):
@@ -35,7 +37,7 @@ class Limits(NamedTuple):
     niceness: int = 0
     seconds: int | None = None
     memory_bytes: int | None = None
-    line_bytes: int | None = None  # its output ends at a line that is longer
+    line_bytes: int | None = None  # of a longer line of its output, only the ends are passed on
     core_dump: bool = True
 
 
@@ -103,15 +105,18 @@ def _bound_output(line_bytes: int) -> None:
 
 
 def _relay(source: int, line_bytes: int) -> None:
-    length = 0  # of the line that is still open
-    with open(1, "wb") as output:
-        while chunk := os.read(source, CHUNK_BYTES):
-            first, *rest = chunk.split(b"\n")
-            if length + len(first) > line_bytes:
-                return
-            length = len(rest[-1]) if rest else length + len(first)
-            output.write(chunk)
+    with open(source, "rb") as lines, open(1, "wb") as output:
+        while line := lines.readline(line_bytes + 1):
+            if len(line) > line_bytes and not line.endswith(b"\n"):
+                line = line[:END_BYTES] + LEFT_OUT.encode() + _end_of_line(lines, line)
+            output.write(line)
             output.flush()
+
+
+def _end_of_line(lines: BinaryIO, end: bytes) -> bytes:
+    while not end.endswith(b"\n") and (more := lines.readline(CHUNK_BYTES)):
+        end = end[-END_BYTES:] + more
+    return end[-END_BYTES:]
 
 
 def main(limits: str, kind: str, target: str, *arguments: str) -> None:

@@ -13,6 +13,7 @@ from toolkit.mcp.spellings import is_turned_off, respelled
 MOST_SERVERS = 32
 MOST_SECONDS = 3600
 MESSAGE_BYTES = 16 * 2**20
+TOO_LONG = f"The server's answer was over the limit of {MESSAGE_BYTES // 2**20} MiB."
 EVERY_TOOL = "*"
 HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+\n[ -~]*", re.ASCII)
 

@@ -30,6 +30,11 @@ async def dawdle() -> str:
 
 
 @server.tool()
+def ramble() -> str:
+    return "x" * 30_000
+
+
+@server.tool()
 async def grow(context: Context) -> str:
     server.add_tool(lambda: "new", name="grown")
     await context.notify_tools_changed()

@@ -5,9 +5,9 @@ from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFou
 from mcp_types import INVALID_PARAMS, METHOD_NOT_FOUND
 
 from assistant.tools.base import UNKNOWN, ToolError
-from toolkit.mcp.config import Server
+from toolkit.mcp.config import TOO_LONG, Server
 from toolkit.mcp.errors import Unusable
-from toolkit.mcp.wire.http import LinkLocal
+from toolkit.mcp.wire.http import LinkLocal, TooLong
 
 NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout)
 
@@ -21,6 +21,8 @@ def of_server(error: BaseException, server: Server, status: int) -> Unusable:
 def _reason(error: BaseException, server: Server, status: int) -> str:
     if isinstance(error, TimeoutError):
         return f"It did not answer within {server.start_seconds:g} seconds."
+    if _is_too_long(error):
+        return TOO_LONG
     cause = error if isinstance(error, NEVER_SENT) else error.__cause__  # over SSE it comes unwrapped
     if isinstance(cause, LinkLocal):
         return "Its address is link-local, which is not allowed: cloud metadata services use those."
@@ -39,7 +41,19 @@ def _reason(error: BaseException, server: Server, status: int) -> str:
     return f"It did not answer as an MCP server with tools does ({type(error).__name__})."
 
 
+def _is_too_long(error: BaseException) -> bool:
+    if isinstance(error, MCPError) and error.message == TOO_LONG:
+        return True
+    causes = (error, error.__cause__)
+    return any(
+        isinstance(each, TooLong) or (isinstance(each, httpx2.SSEError) and "byte limit" in str(each))
+        for each in causes
+    )
+
+
 def of_call(error: Exception) -> ToolError:
+    if _is_too_long(error):
+        return ToolError(f"{TOO_LONG} {UNKNOWN}")
     if isinstance(error, SessionNotFoundError) or isinstance(error.__cause__, NEVER_SENT):
         return ToolError("The connection to this tool's server was lost before the call, so it was not made.")
     if isinstance(error, ConnectionClosedError):

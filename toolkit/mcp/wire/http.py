@@ -20,6 +20,10 @@ class LinkLocal(httpx2.ConnectError):
     pass
 
 
+class TooLong(httpx2.ReadError):
+    pass
+
+
 class _Transport(httpx2.AsyncHTTPTransport):
     """All users share the client, so it keeps no cookie from a call, or from the resuming of one.
 
@@ -97,7 +101,7 @@ class _Bounded(httpx2.AsyncByteStream):
         size = 0
         async for chunk in self._stream:
             if (size := size + len(chunk)) > MESSAGE_BYTES:
-                raise httpx2.ReadError("the response is too long")
+                raise TooLong("the response is too long")
             yield chunk
 
     async def aclose(self) -> None:

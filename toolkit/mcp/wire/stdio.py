@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -9,12 +10,21 @@ from pathlib import Path
 from typing import Any
 
 import anyio
+import mcp_types as types
 from mcp.client.stdio import StdioServerParameters, stdio_client
+from mcp.shared.message import SessionMessage
+from pydantic_core import ValidationError
 
 from plumbing import child
-from plumbing.confine import Ending, Limits
-from toolkit.mcp.config import MESSAGE_BYTES, Server
+from plumbing.confine import LEFT_OUT, Ending, Limits
+from toolkit.mcp.config import MESSAGE_BYTES, TOO_LONG, Server
 from toolkit.mcp.errors import Unusable
+
+# A response's id stands before or after its content, with at most the protocol's version beside it.
+ID = r'"id"\s*:\s*"?(\d+)"?'
+VERSION = r'"jsonrpc"\s*:\s*"2.0"'
+ID_FIRST = re.compile(rf'^\s*{{\s*(?:{VERSION}\s*,\s*)?{ID}\s*,\s*(?:{VERSION}\s*,\s*)?"(?:result|error)"')
+ID_LAST = re.compile(rf"{ID}\s*(?:,\s*{VERSION}\s*)?}}\s*$")
 
 
 @asynccontextmanager
@@ -34,8 +44,17 @@ async def _relay(output: Any, send: Any, ended: asyncio.Event) -> None:
     """The client tells nobody that the process has ended, until it is next asked for something."""
     with send, suppress(anyio.BrokenResourceError, anyio.ClosedResourceError):
         async for message in output:
-            await send.send(message)
+            await send.send(_in_place_of_long(message) or message)
     ended.set()
+
+
+def _in_place_of_long(message: object) -> SessionMessage | None:
+    """An error for the one request whose answer was over the limit, so that the others go on."""
+    line = str(message.errors()[0]["input"]) if isinstance(message, ValidationError) else ""
+    if LEFT_OUT not in line or not (found := ID_FIRST.search(line) or ID_LAST.search(line)):
+        return None
+    error = types.ErrorData(code=types.PARSE_ERROR, message=TOO_LONG)
+    return SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=int(found[1]), error=error))
 
 
 def _parameters(server: Server) -> StdioServerParameters:
