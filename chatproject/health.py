@@ -7,6 +7,7 @@ from accounts.models import Installation
 from chatproject.errors import error_response
 from plumbing import database
 from plumbing.errors import DiskFull
+from plumbing.sqlite import rewrite
 
 # Anyone may ask, so asking must not be a way to keep the database writing.
 TRUST_SECONDS = 0.5
@@ -26,7 +27,8 @@ def readyz(request: HttpRequest) -> HttpResponse:
     global _wrote_at
     if database.disk_is_full():
         return error_response(503, **DiskFull().as_json())
-    if time.monotonic() - _wrote_at > TRUST_SECONDS:
+    # A rewrite of the file is a write too. Ours would end it, and a monitor asks every few seconds.
+    if time.monotonic() - _wrote_at > TRUST_SECONDS and not rewrite.is_under_way():
         try_writing()
         _wrote_at = time.monotonic()
     return JsonResponse({"status": "ready"})

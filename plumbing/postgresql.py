@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from django.db import Error, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-# `waitstart` is null unless the lock is being waited for.
-CANCEL_IF_WAITING = """
-    SELECT pg_cancel_backend(pid) FROM pg_stat_activity JOIN pg_locks USING (pid)
-    WHERE datname = current_database() AND usename = session_user AND query = %s
-    AND waitstart < clock_timestamp() - make_interval(secs => %s)
+CANCEL_IF = """
+    SELECT pg_cancel_backend(pid)
+    FROM pg_stat_activity AS ours, (SELECT clock_timestamp() - make_interval(secs => %s)) AS times (cutoff)
+    WHERE datname = current_database() AND usename = session_user AND query = %s AND ({condition})
 """
+# `waitstart` is null unless the lock is being waited for.
+WAITS_FOR_LOCK = "EXISTS (SELECT FROM pg_locks WHERE pid = ours.pid AND waitstart < cutoff)"
+REWRITES = "SELECT FROM pg_stat_progress_cluster WHERE datname = current_database()"
 
 
 @contextlib.contextmanager
@@ -46,14 +48,19 @@ def try_advisory_lock(key: int) -> Iterator[bool]:
 
 def run_with_lock_timeout(statement: str, seconds: float) -> None:
     """Stands in for `lock_timeout` where a statement cannot be in a transaction, and so has no SET LOCAL."""
+    run_unless(statement, WAITS_FOR_LOCK, seconds)
+
+
+def run_unless(statement: str, condition: str, seconds: float) -> None:
+    """Cancels it once the condition holds. There, `ours` is its session, and `cutoff` is `seconds` ago."""
     done = threading.Event()
 
-    def cancel_if_waiting() -> None:
-        while not done.wait(seconds / 10):
+    def watch() -> None:
+        while not done.wait(seconds / 5):
             with contextlib.suppress(Error), separate_transaction() as other, other.cursor() as cursor:
-                cursor.execute(CANCEL_IF_WAITING, [statement, seconds])
+                cursor.execute(CANCEL_IF.format(condition=condition), [seconds, statement])
 
-    watcher = threading.Thread(target=cancel_if_waiting, name="lock-timeout", daemon=True)
+    watcher = threading.Thread(target=watch, name="lock-timeout", daemon=True)
     watcher.start()
     try:
         with connection.cursor() as cursor:
@@ -61,3 +68,10 @@ def run_with_lock_timeout(statement: str, seconds: float) -> None:
     finally:
         done.set()
         watcher.join()
+
+
+def is_rewriting() -> bool:
+    """Whether a `VACUUM FULL` is under way. It needs no connection from the pool."""
+    with contextlib.suppress(Error), separate_transaction() as other, other.cursor() as cursor:
+        return cursor.execute(REWRITES).fetchone() is not None
+    return False

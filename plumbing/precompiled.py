@@ -7,12 +7,14 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet
 
+from plumbing.housekeeping import housekeeping
+
 Rows = Callable[[], QuerySet[Any]]
 
 
 def exists(rows: Rows) -> bool:
     """Like `rows().exists()`, but `rows` is called only once. So it must take the time from `Now()`."""
-    with connection.cursor() as cursor:
+    with housekeeping(), connection.cursor() as cursor:
         cursor.execute(*_compile(rows))
         return cursor.fetchone() is not None
 

@@ -63,9 +63,9 @@ async def measure(installation: Installation, leaver: Leaver, tokens: list[str])
         missed |= await beside(others, name, leaver.delete_conversation(browser))
         name = f"deleting an account of {ERASED_MESSAGES:,} messages, and purging the index"
         missed |= await beside(others, name, leaver.delete_account(browser))
-        if on_sqlite := not installation.postgres:
+        if not installation.postgres:
             missed |= await rewrite_when_quiet(leaver, others[0])
-        return missed | await beside(others, "`erase_user`", leaver.erase_by_command(), may_pause=on_sqlite)
+        return missed | await beside(others, "`erase_user`", leaver.erase_by_command(), may_pause=True)
 
 
 def main() -> bool:

@@ -87,8 +87,6 @@ class Leaver:
             "UPDATE streams_streamsession SET ended_at = datetime(ended_at, '-1 hour') "
             "WHERE log IN ('raw', 'compact') AND ended_at > datetime('now', '-2 minutes')"
         )
-        # In that minute the logs would have been compacted, which is a write too.
-        self._sql("UPDATE streams_streamsession SET log = 'compact' WHERE log = 'raw' AND ended_at NOT NULL")
         self._sql("UPDATE privacy_scrub SET retry_at = NULL")
 
     def _sql(self, statement: str) -> list[tuple]:

@@ -15,8 +15,8 @@ from accounts.schema import is_migrated
 from chatproject import health
 from chatproject.doctor.findings import Finding, Fine, Note, Problem
 from plumbing.sqlite.space import bytes_lacking_for_rewrite
-from privacy.erasure import scrub
-from privacy.models import ErasureJob
+from privacy.erasure import scrub, tables
+from privacy.models import ErasureJob, Scrub
 
 REDIS_SECONDS = 3
 
@@ -50,9 +50,13 @@ def _deletions() -> Finding:
         )
     if ErasureJob.objects.filter(created_at__lt=late).exists():
         return Problem("An erasure is over a day old: check that a worker runs, and read its receipt.")
-    if waiting := scrub.unfinished().filter(requested_at__lt=late).first():
+    if connection.vendor == "postgresql" and not tables.are_ours():
+        return Problem("Deleted text stays in PostgreSQL's files, since the tables belong to another role.")
+    if waiting := scrub.unfinished().filter(requested_at__lt=timezone.now() - scrub.OVERDUE_AFTER).first():
         why = waiting.get_obstacle_display() or "Check that a worker runs."
-        return Problem(f"Deleted text has been in the database's bytes for over a day. {why}")
+        return Problem(f"Clearing deleted text out of the database's bytes is overdue. {why}")
+    if Scrub.objects.exists() and not Scrub.objects.filter(requested_at__gt=late).exists():
+        return Note("Deleted text was last cleared out of the database over a day ago. A worker does that.")
     return Fine("None is overdue.")
 
 

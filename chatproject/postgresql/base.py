@@ -15,8 +15,10 @@ import psycopg
 from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 from psycopg.pq import TransactionStatus
+from psycopg_pool import PoolTimeout
 
-from plumbing.postgresql import separate_transaction
+from plumbing import housekeeping
+from plumbing.postgresql import is_rewriting, separate_transaction
 
 NEEDS_NO_TRANSACTION = re.compile(
     r"\s*(VACUUM|REINDEX|(CREATE|DROP) (UNIQUE )?(DATABASE|INDEX CONCURRENTLY))", re.I
@@ -31,14 +33,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._overrides: dict[str, str] = {}
-        self.execute_wrappers.append(self._execute_with_settings)
+        self.execute_wrappers += [_mark_housekeeping, self._execute_with_settings]
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """One dead connection means a restart, so the whole pool is swept at once.
 
         The pool's own health check backs off between dead connections, and takes seconds to pass them.
         """
-        connection = super().get_new_connection(conn_params)
+        connection = self._wait_for_connection(conn_params)
         if not self.pool:
             return connection
         try:
@@ -48,6 +50,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.pool.check()
             return super().get_new_connection(conn_params)
         return connection
+
+    def _wait_for_connection(self, conn_params: dict[str, Any]) -> Any:
+        """While a table is rewritten, all the connections may be waiting for it. That is no outage."""
+        is_excused = False
+        while True:
+            try:
+                return super().get_new_connection(conn_params)
+            except PoolTimeout:
+                was_excused, is_excused = is_excused, is_rewriting()
+                if not (is_excused or was_excused):  # after a rewrite, those who waited go first
+                    raise
 
     def _configure_connection(self, connection: psycopg.Connection[Any]) -> bool:
         super()._configure_connection(connection)  # type: ignore[misc]
@@ -103,6 +116,12 @@ class _OwningCursor(CursorWrapper):
     def __init__(self, cursor: CursorWrapper, db: DatabaseWrapper, owned: contextlib.ExitStack) -> None:
         super().__init__(cursor, db)
         self.close = owned.close
+
+
+def _mark_housekeeping(execute: Callable[..., Any], sql: Any, *rest: Any) -> Any:
+    if housekeeping.is_housekeeping.get() and isinstance(sql, str) and not NEEDS_NO_TRANSACTION.match(sql):
+        sql = f"{housekeeping.COMMENT} {sql}"
+    return execute(sql, *rest)
 
 
 def _set(scope: str, settings: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from django.apps import apps
 from django.db.models.functions import Now
 
 from plumbing import precompiled
+from plumbing.housekeeping import housekeeping
 
 Work = Callable[[], None]
 
@@ -22,6 +23,7 @@ class PeriodicJob:
     def name(self) -> str:
         return f"{self.work.__module__}.{self.work.__name__}"
 
+    @housekeeping()
     def run_if_due(self) -> float:
         """Returns the seconds until it is worth asking again."""
         if self.if_any and not precompiled.exists(self.if_any):

@@ -2,26 +2,28 @@
 
 A VACUUM keeps every writer waiting, for seconds if the file is large. `rewrite_unless_needed` does the same
 in two steps that can be given up: it copies what is in use to a draft, and then the draft over the database,
-in one transaction. Whoever begins a transaction, in any process, first deletes the draft. That tells the
-rewrite to let go.
+in one transaction. Whoever is about to write, in any process, first deletes the draft. That tells the
+rewrite to let go. Housekeeping waits for the rewrite instead.
 """
 
 import contextlib
+import fcntl
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
-from filelock import FileLock
 
+from plumbing.housekeeping import is_housekeeping
 from plumbing.sqlite import space
 
 BRIEF_BYTES = 16 * 2**20  # a VACUUM of this much takes well under a second
 PAGES_AT_ONCE = 1024
 INSTRUCTIONS_AT_ONCE = 10_000
+WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 LET_SHRINK = "PRAGMA auto_vacuum = INCREMENTAL"  # which takes effect with a rewrite
 
 
@@ -34,16 +36,27 @@ def is_brief() -> bool:
 
 
 def rewrite_now() -> None:
-    with _one_at_a_time(), connection.cursor() as cursor:
+    """Every writer waits for it, however long it takes."""
+    with _locked(fcntl.LOCK_EX), connection.cursor() as cursor:
         if not space.can_shrink():
             cursor.execute(LET_SHRINK)
         cursor.execute("VACUUM")
 
 
+def is_under_way() -> bool:
+    if connection.vendor != "sqlite":
+        return False
+    try:
+        with _locked(fcntl.LOCK_SH | fcntl.LOCK_NB):
+            return False
+    except BlockingIOError:
+        return True
+
+
 def rewrite_unless_needed() -> bool:
     """Returns False, with nothing changed, if it made way for a writer."""
     draft = _draft_of(connection)
-    with _one_at_a_time(), connection.wrap_database_errors, _open(space.database_file()) as witness:
+    with _locked(fcntl.LOCK_EX), connection.wrap_database_errors, _open(space.database_file()) as witness:
         version = _version(witness)
         draft.unlink(missing_ok=True)
         draft.touch(0o600)
@@ -72,14 +85,30 @@ def let_small_file_shrink() -> None:
 
 def interrupt_rewrites(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """Receives `connection_created`."""
-    if connection.vendor == "sqlite" and _delete_draft_first not in connection.execute_wrappers:
-        connection.execute_wrappers.insert(0, _delete_draft_first)
+    if connection.vendor == "sqlite" and _mind_rewrites not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _mind_rewrites)
 
 
-def _delete_draft_first(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
-    if sql == "BEGIN IMMEDIATE":
-        _draft_of(context["connection"]).unlink(missing_ok=True)
+def _mind_rewrites(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+    database = context["connection"]
+    if database.connection.in_transaction or not sql.startswith(WRITES):
+        return execute(sql, params, many, context)
+    if not is_housekeeping.get():
+        _draft_of(database).unlink(missing_ok=True)
+    elif _draft_of(database).exists():
+        _wait_for_rewrite()
+    try:
+        return execute(sql, params, many, context)
+    except OperationalError as error:  # a rewrite that does not make way can outlast SQLite's patience
+        if getattr(error.__cause__, "sqlite_errorname", "") != "SQLITE_BUSY" or not is_under_way():
+            raise
+    _wait_for_rewrite()
     return execute(sql, params, many, context)
+
+
+def _wait_for_rewrite() -> None:
+    with _locked(fcntl.LOCK_SH):
+        pass
 
 
 def _draft_of(database: Any) -> Path:
@@ -132,5 +161,12 @@ def _open(file: Path, mode: str = "rw") -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def _one_at_a_time() -> FileLock:
-    return FileLock(f"{space.database_file()}.rewrite.lock")
+@contextlib.contextmanager
+def _locked(kind: int) -> Iterator[None]:
+    """A rewrite holds it alone. The file is only read, since a command may have made it as root."""
+    descriptor = os.open(f"{space.database_file()}.rewrite.lock", os.O_RDONLY | os.O_CREAT, 0o644)
+    try:
+        fcntl.flock(descriptor, kind)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,10 +1,14 @@
-"""Clears deleted text out of the bytes of the search index, SQLite's files and PostgreSQL's statistics.
+"""Clears deleted text out of the bytes of the search index, the database's files and its statistics.
 
 Call `request_scrub` with a deletion or after it, and keep the row. A worker does the work, and sets the row's
 `finished_at` once the bytes are gone. Until then, `obstacle` says what it waits for. A command calls `scrub`.
+
+Both databases have to rewrite their files, which locks others out. A small one does so at once. A large one
+waits for a quiet moment, and asks for less quiet the longer it has waited.
 """
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 import structlog
@@ -15,7 +19,11 @@ from django.utils import timezone
 
 from accounts.models import User
 from conversations.search.upkeep import purge_indexes
+from plumbing.database import explain
+from plumbing.errors import DiskFull
+from plumbing.postgresql import try_advisory_lock
 from plumbing.sqlite import rewrite, space
+from privacy.erasure import tables
 from privacy.erasure.statistics import keep_out_of_statistics
 from privacy.errors import PrivacyError
 from privacy.models import Erasure, Scrub
@@ -25,10 +33,15 @@ logger = structlog.get_logger(__name__)
 
 PATIENCE_SECONDS = 20
 RETRY_AFTER = timedelta(seconds=30)
+RETRY_FULL_DISK_AFTER = timedelta(hours=1)
+REWRITE_LOCK = 0x5C2B
 QUIET_FOR = timedelta(minutes=1)
-# Together these stay under a day, within which every deletion is to reach the bytes.
+ANY_GAP_AFTER = timedelta(hours=1)  # between replies, however short
+INSIST_AFTER = timedelta(hours=10)  # whoever comes during the rewrite has to wait for it
+ANY_MOMENT_AFTER = timedelta(hours=11)  # so do the replies that are under way
+# Together these make the day within which every deletion is to reach the bytes.
 ROUTINE_EVERY = timedelta(hours=12)
-OVERDUE_AFTER = timedelta(hours=10)
+OVERDUE_AFTER = timedelta(hours=12)
 
 Obstacle = Scrub.Obstacle
 
@@ -84,6 +97,8 @@ def _work(*, now: bool) -> None:
     """A scrub that is asked for meanwhile is left to the next run."""
     scrubs = unfinished().filter(pk__in=list(unfinished().values_list("pk", flat=True)))
     try:
+        if connection.vendor == "postgresql" and not tables.are_ours():
+            raise Obstructed(Obstacle.DATABASE, "only the owner of PostgreSQL's tables can clear their files")
         if scrubs.filter(index_purged_at=None).exists():
             _purge_indexes()
             scrubs.filter(index_purged_at=None).update(index_purged_at=timezone.now())
@@ -93,6 +108,7 @@ def _work(*, now: bool) -> None:
             _clear_files(scrubs, now=now)
         else:
             _clear_statistics()
+            _clear_tables(scrubs, now=now)
     except Obstructed as error:
         scrubs.update(obstacle=error.obstacle)
         raise
@@ -121,14 +137,58 @@ def _clear_files(scrubs: QuerySet[Scrub], *, now: bool) -> None:
         if now or rewrite.is_brief():
             _rewrite(makes_way=False)
         else:
-            is_overdue = scrubs.filter(requested_at__lt=timezone.now() - OVERDUE_AFTER).exists()
-            _require_quiet(timedelta() if is_overdue else QUIET_FOR)
-            _rewrite(makes_way=True)
+            _require_quiet(waited := _waited(scrubs))
+            _rewrite(makes_way=waited < INSIST_AFTER)
     except (OperationalError, OSError) as error:
         raise Obstructed(Obstacle.DATABASE, f"SQLite's file could not be rewritten: {error}") from None
 
 
-def _require_quiet(period: timedelta) -> None:
+def _clear_tables(scrubs: QuerySet[Scrub], *, now: bool) -> None:
+    waited = _waited(scrubs)
+    try:
+        if not (now or tables.is_brief()):
+            _require_quiet(waited)
+        while not _rewrite_tables(makes_way=not now and waited < INSIST_AFTER):
+            if not now:
+                raise _in_use()
+            time.sleep(tables.RETRY_SECONDS)
+    except OperationalError as error:
+        if isinstance(explain(error), DiskFull):  # which only trying shows, and each try fills it again
+            scrubs.update(retry_at=Now() + RETRY_FULL_DISK_AFTER)
+            raise Obstructed(Obstacle.SPACE, "rewriting PostgreSQL's tables needs more free space") from None
+        raise Obstructed(Obstacle.DATABASE, f"PostgreSQL's tables could not be rewritten: {error}") from None
+
+
+def _rewrite_tables(*, makes_way: bool) -> bool:
+    """Returns False if another process is at it."""
+    with try_advisory_lock(REWRITE_LOCK) as is_held:
+        if not is_held:
+            return False
+        if not tables.wait_for_older_readers(PATIENCE_SECONDS):
+            reason = "PostgreSQL keeps their bytes for an older transaction or a replication slot"
+            raise Obstructed(Obstacle.DATABASE, reason)
+        for table in tables.personal_tables():
+            _rewrite_table(table, makes_way=makes_way)
+    return True
+
+
+def _rewrite_table(table: tables.Table, *, makes_way: bool) -> None:
+    if makes_way and table.size > tables.BRIEF_BYTES:
+        if not tables.rewrite(table, makes_way=True):
+            raise _in_use()
+    elif not _keep_trying(lambda: tables.rewrite(table, makes_way=makes_way)):
+        raise Obstructed(Obstacle.DATABASE, f"{table.name} still holds them, since something is using it")
+
+
+def _waited(scrubs: QuerySet[Scrub]) -> timedelta:
+    now = timezone.now()
+    return now - min(scrubs.values_list("requested_at", flat=True), default=now)
+
+
+def _require_quiet(waited: timedelta) -> None:
+    if waited >= ANY_MOMENT_AFTER:
+        return
+    period = QUIET_FOR if waited < ANY_GAP_AFTER else timedelta()
     sessions = StreamSession.objects
     recent = sessions.filter(log__in=StreamSession.Log.values, ended_at__gt=timezone.now() - period)
     if sessions.unfinished().exclude(status=Status.WAITING).exists() or recent.exists():
@@ -136,7 +196,7 @@ def _require_quiet(period: timedelta) -> None:
 
 
 def _in_use() -> Obstructed:
-    return Obstructed(Obstacle.IN_USE, "rewriting SQLite's file has to wait for a quiet moment")
+    return Obstructed(Obstacle.IN_USE, "rewriting the database has to wait for a quiet moment")
 
 
 def _rewrite(*, makes_way: bool) -> None:
@@ -154,8 +214,14 @@ def _rewrite(*, makes_way: bool) -> None:
 
 
 def _empty_wal() -> None:
+    if not _keep_trying(space.empty_wal):
+        raise Obstructed(Obstacle.DATABASE, "SQLite's files still hold them, since something is reading")
+
+
+def _keep_trying(attempt: Callable[[], bool]) -> bool:
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not space.empty_wal():
+    while not attempt():
         if time.monotonic() > deadline:
-            raise Obstructed(Obstacle.DATABASE, "SQLite's files still hold them, since something is reading")
+            return False
         time.sleep(0.2)
+    return True

@@ -100,12 +100,14 @@ def test_missing_ocr_is_noted_with_how_to_get_it(monkeypatch):
     assert "`ocr` extra" in next(machine.check_ocr()).text
 
 
-def test_deleted_text_that_has_waited_for_over_a_day_is_a_problem(db):
+def test_a_scrub_that_is_overdue_is_a_problem(db):
     Scrub.objects.create(obstacle="in_use")
     assert problems(stores.check_deletions) == []
     Scrub.objects.update(requested_at="2020-01-01T00:00Z")
 
     assert "nobody is chatting" in problems(stores.check_deletions)[0]
+    Scrub.objects.update(finished_at="2020-01-01T00:00Z")
+    assert "over a day ago" in str(*stores.check_deletions())
 
 
 def test_a_proxy_needs_a_public_url(settings):

@@ -3,17 +3,21 @@
 import contextlib
 import shutil
 import sqlite3
+import threading
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from django.db import connection
+from django.test import Client as Browser
 from django.utils import timezone
 
 from accounts.models import User
+from chatproject import health
 from conversations.actions import destroy_conversation
 from conversations.models import Message
 from plumbing.database import DISK_RESERVE_BYTES
+from plumbing.jobs.periodic import PeriodicJob
 from plumbing.sqlite import rewrite, space
 from privacy.erasure import scrub
 from privacy.models import Scrub
@@ -21,6 +25,7 @@ from streams.actions import fence
 from streams.models import StreamSession
 from tests.harness.waiting import PATIENCE, eventually
 from tests.privacy.erasure.refusals import refusal
+from tests.privacy.erasure.trying import try_again, waiting_since
 from tests.privacy.everything import conversation_of, exchange, places_that_hold, say
 from tests.streams.locks import elsewhere
 
@@ -41,13 +46,6 @@ def large(commits, ada, monkeypatch):
     scrub.request_scrub()
 
 
-def try_again():
-    Scrub.objects.update(retry_at=None)
-    scrub.scrub_if_due()
-    state = Scrub.objects.earliest("requested_at")
-    return "finished" if state.finished_at else state.obstacle
-
-
 def test_it_waits_until_no_reply_has_run_for_a_while(ada):
     exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
     assert (try_again(), bool(Scrub.objects.get().index_purged_at)) == ("in_use", True)
@@ -62,9 +60,9 @@ def test_it_waits_until_no_reply_has_run_for_a_while(ada):
         assert cursor.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
 
 
-def test_an_overdue_one_takes_any_gap_between_replies_and_a_command_takes_now(ada):
+def test_a_later_try_takes_any_gap_between_replies_and_a_command_takes_now(ada):
     exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
-    Scrub.objects.update(requested_at=timezone.now() - scrub.OVERDUE_AFTER)
+    waiting_since(scrub.ANY_GAP_AFTER)
     assert try_again() == "in_use"
     scrub.scrub()
     assert places_that_hold("quokka") == set()
@@ -74,9 +72,9 @@ def test_an_overdue_one_takes_any_gap_between_replies_and_a_command_takes_now(ad
     assert try_again() == "finished"
 
 
-@pytest.mark.parametrize("waited", [timedelta(), scrub.OVERDUE_AFTER])
+@pytest.mark.parametrize("waited", [timedelta(), scrub.ANY_GAP_AFTER])
 def test_it_gives_way_to_a_write_after_the_draft_even_from_another_program(monkeypatch, waited):
-    Scrub.objects.update(requested_at=timezone.now() - waited)
+    waiting_since(waited)
     write_draft = rewrite._write_draft
 
     def and_then_a_write(draft):
@@ -104,6 +102,64 @@ def test_it_lets_go_for_someone_who_comes_while_it_holds_the_lock(ada, monkeypat
     assert try_again() == "in_use"
     assert arrivals[0].result(PATIENCE) == ada.memberships.get().conversation_id
     assert try_again() == "finished"
+
+
+def test_neither_a_job_nor_a_monitor_ends_it(monkeypatch):
+    write_draft, wait, is_waiting, jobs = (
+        rewrite._write_draft,
+        rewrite._wait_for_rewrite,
+        threading.Event(),
+        [],
+    )
+    job = PeriodicJob(lambda: User.objects.update(first_name="Tidied"), seconds=1)
+
+    def and_then_housekeeping(draft):
+        write_draft(draft)
+        jobs.append(elsewhere(job.run_if_due))
+        assert is_waiting.wait(PATIENCE)
+        assert elsewhere(Browser().get, "/readyz").result(PATIENCE).status_code == 200
+
+    monkeypatch.setattr(health, "TRUST_SECONDS", 0)
+    monkeypatch.setattr(rewrite, "_write_draft", and_then_housekeeping)
+    monkeypatch.setattr(rewrite, "_wait_for_rewrite", lambda: is_waiting.set() or wait())
+
+    assert (try_again(), places_that_hold("quokka")) == ("finished", set())
+    jobs[0].result(PATIENCE)
+    assert User.objects.filter(first_name="Tidied").count() == 2
+
+
+def test_a_server_that_is_never_quiet_is_rewritten_before_the_day_is_out(ada):
+    exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
+    waiting_since(scrub.INSIST_AFTER)
+    assert try_again() == "in_use"
+
+    waiting_since(scrub.ANY_MOMENT_AFTER)
+
+    assert (try_again(), places_that_hold("quokka")) == ("finished", set())
+    assert StreamSession.objects.unfinished().count() == 1
+
+
+def test_a_send_outwaits_a_rewrite_that_insists_however_long_that_takes(ada, monkeypatch):
+    wait, is_waiting, arrivals = rewrite._wait_for_rewrite, threading.Event(), []
+
+    def impatiently():
+        space.pragma("busy_timeout = 10")
+        return conversation_of(ada)
+
+    def slowly(execute, sql, *rest):
+        if sql == "VACUUM":
+            connection.connection.execute("BEGIN IMMEDIATE")
+            arrivals.append(elsewhere(impatiently))
+            assert is_waiting.wait(PATIENCE)
+            connection.connection.execute("ROLLBACK")
+        return execute(sql, *rest)
+
+    monkeypatch.setattr(rewrite, "_wait_for_rewrite", lambda: is_waiting.set() or wait())
+    waiting_since(scrub.INSIST_AFTER)
+
+    with connection.execute_wrapper(slowly):
+        assert try_again() == "finished"
+    assert arrivals[0].result(PATIENCE) == ada.memberships.get().conversation_id
 
 
 def test_without_room_for_it_nothing_is_written_and_it_says_how_much_is_lacking(monkeypatch):
@@ -159,4 +215,4 @@ def test_ordinary_deletions_get_a_scrub_of_their_own_within_a_day():
     scrub.scrub_if_due()
 
     assert (Scrub.objects.count(), places_that_hold("quokka")) == (2, set())
-    assert timedelta(hours=23) > scrub.ROUTINE_EVERY + scrub.OVERDUE_AFTER
+    assert timedelta(hours=23) >= scrub.ROUTINE_EVERY + scrub.ANY_MOMENT_AFTER
