@@ -176,3 +176,30 @@ def test_a_workbook_that_barely_fits_numbers_fewer_rows(monkeypatch):
 def test_a_sheet_that_is_cut_off_is_never_read_in_part():
     with pytest.raises(FileRefused, match="damaged"):
         read(with_sheet("<row><c><v>1</v></c></row><row>"))
+
+
+def test_a_workbook_that_barely_fits_gives_a_unit_once_for_its_column(monkeypatch):
+    def fill(book, sheet):
+        dollars, euros = (book.add_format({"num_format": f"{sign}#,##0.00"}) for sign in "$€")
+        sheet.write_column("A1", [1234.5] * 50 + [-20, 0.125], dollars)
+        sheet.write_column("B1", [1], dollars)
+        sheet.write_column("B2", [1], euros)
+
+    monkeypatch.setattr(limits, "TEXT_CHARACTERS", 500)
+    lines = text_of(written(fill)).splitlines()
+
+    assert lines[1] == "Row|A [numbers shown as $#]|B"
+    assert lines[3:5] + lines[-2:] == ["1|1234.5|$1.00", "|1234.5|€1.00", "|-20", "|0.125"]
+
+
+def test_a_tick_box_of_excel_is_in_the_row_that_it_mostly_covers():
+    shape = (
+        "<v:shape><v:textbox><div><font>Bed &amp; board<br></font></div></v:textbox>"
+        '<x:ClientData ObjectType="Checkbox"><x:Anchor>\n 1, 5, 1, 18, 2, 9, 3, 2</x:Anchor>'
+        "<x:Checked>1</x:Checked></x:ClientData></v:shape>"
+    )
+    relations = '<all><Relationship Id="1" Type="x/vmlDrawing" Target="/a.vml"/></all>'
+
+    data = with_sheet("", **{"a.vml": shape, "xl/worksheets/_rels/sheet1.xml.rels": relations})
+
+    assert rows_of(data) == ["3|☒ Bed & board"]

@@ -14,7 +14,9 @@ PRIVATE_USE = re.compile("[\ue000-\uf8ff]")  # only the font knows what these ar
 
 
 class Flow:
-    def __init__(self) -> None:
+    def __init__(self, room: int = 1) -> None:
+        """`room` is a multiple of the limit on text, for a reader that can shorten its text later."""
+        self._room = room
         self.left_out: Counter[Omission] = Counter()
         self._waiting: list[Block] = []
         self._pictures: set[str | bytes] = set()
@@ -55,7 +57,7 @@ class Flow:
     def expect(self, characters: int) -> None:
         """Refuses before the text is made, since a few bytes can ask for a billion cells or spaces."""
         self._characters += characters
-        if self._characters > limits.TEXT_CHARACTERS:
+        if self._characters > self._room * limits.TEXT_CHARACTERS:
             raise refusals.too_much_text()
 
     def omit(self, kind: Omission, description: str = "") -> str:

@@ -1,6 +1,5 @@
 """The "XML Spreadsheet 2003" that many programs export, often under the name of an XLS file."""
 
-import contextlib
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -93,8 +92,7 @@ def _shown(data: Element, style: dict[str, str]) -> str:
     value = (data.text or "").strip()
     match attributes(data).get("Type"):
         case "Number":
-            with contextlib.suppress(ValueError):
-                value = formats.number(float(value), code)
+            value = formats.stored_number(value, code)
         case "DateTime":
             value = formats.iso_date(value, code)
         case "Boolean":

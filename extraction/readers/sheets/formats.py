@@ -8,29 +8,17 @@ from xlfmt import format_value
 from xlrd.formatting import std_format_strings
 
 from extraction import notation
-from extraction.readers.sheets import dates, numbers
+from extraction.readers.sheets import amounts, dates, numbers
 
 GENERAL = "General"
-THAI_NUMBERS = {
-    59: 1,
-    60: 2,
-    61: 3,
-    62: 4,
-    67: 9,
-    68: 10,
-    69: 12,
-    70: 13,
-    75: 20,
-    76: 21,
-    78: 45,
-    79: 46,
-    80: 47,
-}
+LONGEST_CODE = 255
+THAI_NUMBERS = {59: 1, 60: 2, 61: 3, 62: 4, 67: 9, 68: 10, 69: 12, 70: 13}
+THAI_TIMES = {75: 20, 76: 21, 78: 45, 79: 46, 80: 47}
 # East Asian and Thai dates. Some of these ids are a date in one language and a time in another.
 LOCAL_DATES = [*range(27, 32), *range(34, 37), *range(50, 59), *range(71, 75), 77, 81]
 BUILT_IN: dict[int, str] = {
     **std_format_strings,
-    **{thai: std_format_strings[western] for thai, western in THAI_NUMBERS.items()},
+    **{thai: std_format_strings[western] for thai, western in (THAI_NUMBERS | THAI_TIMES).items()},
     **dict.fromkeys(LOCAL_DATES, "yyyy-mm-dd"),
     32: "h:mm",
     33: "h:mm:ss",
@@ -49,9 +37,18 @@ def number(value: float, code: str, from_1904: bool = False) -> str:
     if code == GENERAL:
         return numbers.plain(value)
     try:
-        return _number(value, LANGUAGE.sub("", code), from_1904)
+        return _number(value, _understood(code), from_1904)
     except (ArithmeticError, LookupError, ValueError):  # a broken format, or a date after the year 9999
         return numbers.plain(value)
+
+
+def stored_number(value: str, code: str, from_1904: bool = False) -> str:
+    if code == GENERAL and value.isdecimal():  # as it is, for an identifier of more than 15 digits
+        return value
+    try:
+        return number(float(value), code, from_1904)
+    except ValueError:  # text that its writer did not mark as such
+        return value
 
 
 def iso_date(value: str, code: str) -> str:
@@ -70,10 +67,16 @@ def text(value: str, code: str) -> str:
     """Formats such as @" Ltd" add to text, and ;;; hides it."""
     if code in (GENERAL, "@") or not value.strip():
         return value
-    shown = str(format_value(value, LANGUAGE.sub("", code)))
+    shown = str(format_value(value, _understood(code)))
     if value in shown:
         return shown
     return numbers.with_value(shown, value) if shown.strip() else f"{notation.HIDDEN} {value}"
+
+
+@functools.lru_cache(maxsize=1024)
+def _understood(code: str) -> str:
+    """A format is cut at Excel's own limit, since each cell costs time in proportion to it."""
+    return LANGUAGE.sub("", code[:LONGEST_CODE])
 
 
 @functools.lru_cache(maxsize=1024)
@@ -83,19 +86,20 @@ def _letters(code: str) -> str:
 
 def _number(value: float, code: str, from_1904: bool) -> str:
     letters = _letters(code)
-    if letters.strip() in ("", "@") and code.lower() in ("", "general", "@"):
+    if code.lower() in ("", "general", "@"):
         return numbers.plain(value)
-    if re.search(r"[0#?]", re.sub(r"s\]?\.0+", "s", letters.partition(";")[0])) or not re.search(
-        "[ymdhs]|^[geab]+$", letters
-    ):
-        return _amount(value, code, "%" in letters)
+    if not _is_date_or_time(letters):
+        return numbers.checked(amounts.shown(value, code), value, is_percentage="%" in letters)
     if re.search("[hs[]", letters) and not re.search("[ydeb]|mmm", letters):
         return _time(value, code, letters, from_1904)
     return _date(value, code, letters, from_1904)
 
 
-def _amount(value: float, code: str, is_percentage: bool) -> str:
-    return numbers.checked(format_value(float(numbers.plain(value)), code), value, is_percentage)
+@functools.lru_cache(maxsize=1024)
+def _is_date_or_time(letters: str) -> bool:
+    first_section = letters.partition(";")[0]
+    has_digits = re.search(r"[0#?]", re.sub(r"s\]?\.0+", "s", first_section))
+    return not has_digits and bool(re.search("[ymdhs]|^[geab]+$", letters))
 
 
 def _time(days: float, code: str, letters: str, from_1904: bool) -> str:

@@ -16,10 +16,7 @@ EAST_ASIAN = re.compile(rb"""<\?xml[^>]*encoding=["']((?:gb|big5|euc|shift)[\w-]
 
 def events(data: bytes) -> Iterator[tuple[str, Element]]:
     """The start and the end of each element. Expat fetches nothing, and bounds what entities expand to."""
-    data = data.lstrip()
-    declared = EAST_ASIAN.match(data)
-    source = io.StringIO(data.decode(declared[1].decode())) if declared else io.BytesIO(data)
-    for event, element in iterparse(source, ("start", "end")):
+    for event, element in iterparse(_source(data), ("start", "end")):
         if event == "start":
             element.tag = _local(element.tag)
         yield event, element
@@ -27,7 +24,15 @@ def events(data: bytes) -> Iterator[tuple[str, Element]]:
 
 def elements(data: bytes) -> Iterator[Element]:
     """Each one as it ends, so that the caller can clear it."""
-    return (element for event, element in events(data) if event == "end")
+    for _, element in iterparse(_source(data)):
+        element.tag = _local(element.tag)
+        yield element
+
+
+def _source(data: bytes) -> io.StringIO | io.BytesIO:
+    data = data.lstrip()
+    declared = EAST_ASIAN.match(data)
+    return io.StringIO(data.decode(declared[1].decode())) if declared else io.BytesIO(data)
 
 
 def attributes(element: Element | None) -> dict[str, str]:

@@ -34,27 +34,25 @@ def _formula(formula: str) -> str:
 def _value(stated: Properties, shown: str, has_text: bool) -> str:
     match stated["value-type"]:
         case "boolean":
-            return shown or stated["boolean-value"].upper()
+            return (shown or stated["boolean-value"]).upper()
         case "date":
             return _date(datetime.fromisoformat(stated["date-value"]).replace(tzinfo=None), shown)
         case "time":
             return _time(stated["time-value"], shown)
     value, is_percentage = float(stated["value"]), stated["value-type"] == "percentage"
-    if not has_text:  # a program wrote it, and left the showing to LibreOffice
-        shown = (
-            f"{numbers.plain(value * 100)}%"
-            if is_percentage
-            else f"{numbers.plain(value)} {stated.get('currency', '')}"
-        )
-    return shown if shown in ("TRUE", "FALSE") else numbers.checked(shown, value, is_percentage)
+    if shown in ("TRUE", "FALSE"):
+        return shown
+    if not (shown or (has_text and value)):  # a program wrote it, and left the showing to LibreOffice
+        unit = "%" if is_percentage else f" {stated.get('currency', '')}"
+        shown = numbers.plain(value * 100 if is_percentage else value) + unit
+    return numbers.checked(shown, value, is_percentage)
 
 
 def _date(moment: datetime, shown: str) -> str:
+    """One that shows only a part, such as its month, is given both ways."""
     written = dates.written(moment, shows_time=":" in shown)
-    is_whole = len(re.findall(r"\d+|[^\W\d]+", shown)) > 2 and (
-        ":" not in shown or len(re.findall(r"\d+", shown)) > 3
-    )
-    return written if is_whole or not shown else numbers.with_value(shown, written)
+    parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"\d+:[\d:.,]+", "", shown))
+    return written if len(parts) > 2 or not shown else numbers.with_value(shown, written)
 
 
 def _time(value: str, shown: str) -> str:
@@ -64,7 +62,7 @@ def _time(value: str, shown: str) -> str:
     length = days + (hours + minutes / 60 + seconds / 3600) / 24
     days = -length if match[1] else length
     exact = dates.duration(days)
-    if not shown:
+    if shown in ("", value):
         return exact
     is_wrapped = (length >= 1 or match[1]) and not shown.lstrip("0").startswith(exact.partition(":")[0])
     return numbers.with_value(shown, dates.unwrapped(days, from_1904=False)) if is_wrapped else shown

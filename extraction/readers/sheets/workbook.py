@@ -15,7 +15,7 @@ LINKED_CELLS = 1_000  # a link over more is given once
 class Workbook:
     def __init__(self) -> None:
         self.sheets: list[Sheet] = []
-        self.flow = Flow()
+        self.flow = Flow(room=2)
 
     def add_sheet(self, name: str, hidden: bool = False) -> "Sheet":
         self.sheets.append(Sheet(self.flow, Place("sheet", len(self.sheets) + 1, name, hidden)))
@@ -34,7 +34,10 @@ class Sheet:
     def write(self, row: int, column: int, text: str) -> None:
         """After whatever the cell already holds."""
         if text := text.strip():
-            text = self.flow.run(text, Look()).text
+            if text.isascii():
+                self.flow.expect(len(text) + 1)
+            else:  # which may have characters that only its font knows
+                text = self.flow.run(f"{text} ", Look()).text.rstrip()
             cells = self.rows[row]
             cells[column] = f"{cells[column]} {text}" if column in cells else text
 

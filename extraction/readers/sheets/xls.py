@@ -1,12 +1,13 @@
 """XLS, the format of Excel until 2003."""
 
 import io
+from collections import Counter
 from typing import Any
 
 import xlrd
 
 from extraction import refusals
-from extraction.content import Content, File
+from extraction.content import Content, File, Omission
 from extraction.readers.office.runs import Look
 from extraction.readers.sheets import fonts, formats, grid, xls_drawings, xls_formulas, xls_records
 from extraction.readers.sheets.references import Area
@@ -18,18 +19,20 @@ EXCEL_97 = 80  # the first version whose drawings are read
 
 def read(file: File) -> Content:
     stream, book = xls_records.stream(file.data), Workbook()
-    source = _open(stream)
+    source = _open(xls_records.without_needless(stream))
     cells = Cells(source)
     if source.biff_version < EXCEL_97:
         for each in source.sheets():
             cells.read(book.add_sheet(each.name, bool(each.visibility)), each)
+        book.flow.left_out += Counter({Omission.DRAWING: xls_drawings.count_old(stream)})
         return grid.content(book, MEDIA_TYPE)
-    pictures = xls_drawings.pictures(stream)
+    pictures, is_from_libreoffice = xls_drawings.pictures(stream), xls_records.is_from_libreoffice(stream)
+    worksheets = {each.name: each for each in source.sheets()}
     for name, is_hidden, start in xls_records.sheets(stream):  # xlrd passes over chart sheets
         sheet = book.add_sheet(name, is_hidden)
-        if name in source.sheet_names():
-            cells.read(sheet, source.sheet_by_name(name))
-            xls_formulas.read(sheet, source, xls_records.records(stream, start))
+        if name in worksheets:
+            cells.read(sheet, worksheets[name])
+            xls_formulas.read(sheet, source, xls_records.records(stream, start), is_from_libreoffice)
         xls_drawings.read(sheet, xls_records.records(stream, start), pictures)
     return grid.content(book, MEDIA_TYPE)
 

@@ -18,8 +18,9 @@ CHART, PICTURE, TICK_BOXES, UNSEEN = 5, 8, (11, 12), (0, 20, 25)
 
 CHART_SHEET = b"\x20\0"
 ANCHOR = re.compile(rb"\0\0\x10\xf0\x12\0\0\0..(.{16})", re.DOTALL)
-PICTURE_NUMBER = re.compile(rb"\x0b\xf0.{4}(?:.{6}){0,20}?\x04\x41(.{4})", re.DOTALL)
-IS_TICKED = re.compile(rb"\x12\0\x08\0\x01\0")
+PROPERTIES = re.compile(rb"(..)\x0b\xf0..\0\0", re.DOTALL)
+PICTURE_NUMBER, DESCRIPTION, IS_LONG = 0x4104, 0x381, 0x8000
+IS_TICKED = re.compile(rb".{22}\x0a\0\x0c\0\x01\0|.*\x12\0\x08\0\x01\0", re.DOTALL)  # in either of two places
 PICTURE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*")
 
 
@@ -57,19 +58,39 @@ def read(sheet: Sheet, records: Records, stored: dict[int, bytes]) -> None:
     for shape in _shapes(sheet, records):
         if shape.kind in TICK_BOXES and (anchors := ANCHOR.findall(shape.drawing)):
             left, top, bottom = (number(anchors[-1], position) for position in (0, 4, 12))
-            sheet.add_tick_box((top + bottom) // 2, left, bool(IS_TICKED.search(shape.body)), shape.text)
+            sheet.add_tick_box((top + bottom) // 2, left, bool(IS_TICKED.match(shape.body)), shape.text)
         elif shape.kind == CHART:
             sheet.leave_out(Omission.CHART, shape.text)
         elif shape.kind == PICTURE:
-            found = PICTURE_NUMBER.search(shape.drawing)
-            key = number(found[1], 0, size=4) if found else 0
-            sheet.add_picture(str(key), partial(bytes, stored.get(key, b"")))
+            key, description = _picture(shape.drawing)
+            sheet.add_picture(str(key), partial(bytes, stored.get(key, b"")), description)
         elif shape.kind in UNSEEN:
             pass
         elif shape.text.strip():
             sheet.add_text("Text box", " / ".join(filter(None, shape.text.splitlines())))
         else:
             sheet.leave_out(Omission.DRAWING)
+
+
+def _picture(drawing: bytes) -> tuple[int, str]:
+    """Its number and its alternative text. Long values follow the table of properties, in its order."""
+    key, description = 0, ""
+    for table in PROPERTIES.finditer(drawing):
+        position = table.end() + 6 * (number(table[1], 0) >> 4)
+        for entry in range(table.end(), position, 6):
+            name, value = number(drawing, entry), number(drawing, entry + 2, size=4)
+            if name == PICTURE_NUMBER:
+                key = value
+            elif name & IS_LONG:
+                if name & 0x3FFF == DESCRIPTION:
+                    description = drawing[position : position + value].decode("utf-16-le", "replace")
+                position += value
+    return key, description.rstrip("\0")
+
+
+def count_old(stream: bytes) -> int:
+    """The objects of Excel 95 and earlier, which are not read."""
+    return sum(kind == OBJECT for kind, _ in xls_records.all_records(stream))
 
 
 def _shapes(sheet: Sheet, records: Records) -> list[Shape]:

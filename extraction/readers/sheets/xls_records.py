@@ -9,7 +9,10 @@ from xlrd.compdoc import SIGNATURE, CompDoc
 
 from extraction import refusals
 
-START, END, SHEET = 0x809, 0x0A, 0x85
+START, END, WRITER, SHEET = 0x809, 0x0A, 0x5C, 0x85
+# The writer, the code page, defined names, colours and named styles. xlrd fails on flaws in them.
+NEEDLESS = (WRITER, 0x42, 0x18, 0x92, 0x293)
+EXCEL_97_START = re.compile(rb"\x09\x08.\0\0\x06\x05\0", re.DOTALL)
 STREAM_NAME = re.compile("book\0".encode("utf-16-le"), re.IGNORECASE)
 
 Records = Iterator[tuple[int, bytes]]
@@ -18,8 +21,8 @@ Records = Iterator[tuple[int, bytes]]
 def stream(data: bytes) -> bytes:
     if data[0] != SIGNATURE[0]:  # Excel 4, and some programs' exports, have no container
         return data
-    if not STREAM_NAME.search(data):
-        raise _other_format()
+    if not STREAM_NAME.search(data):  # which is at the end of a workbook, so one that is cut off lacks it
+        raise refusals.damaged() if EXCEL_97_START.search(data) else _other_format()
     # Many exports have a flaw in the container, which Excel does not mind.
     container = CompDoc(data, logfile=io.StringIO(), ignore_workbook_corruption=True)
     for name in ("Workbook", "Book"):
@@ -33,19 +36,40 @@ def _other_format() -> refusals.FileRefused:
     return refusals.unsupported("It is in an old Office format: save it as DOCX, PPTX or PDF.")
 
 
-def records(data: bytes, position: int = 0) -> Records:
-    """Those of the workbook's head or of one sheet, with the charts in it."""
-    depth = 0
+def all_records(data: bytes, position: int = 0) -> Records:
     while position + 4 <= len(data):
         kind, size = struct.unpack_from("<HH", data, position)
         yield kind, data[position + 4 : position + 4 + size]
         position += 4 + size
+
+
+def records(data: bytes, position: int = 0) -> Records:
+    """Those of the workbook's head or of one sheet, with the charts in it."""
+    depth = 0
+    for kind, body in all_records(data, position):
+        yield kind, body
         if kind == START:
             depth += 1
         elif kind == END:
             depth -= 1
         if not depth:
             return
+
+
+def without_needless(data: bytes) -> bytes:
+    """Those records become of an unknown kind, so that the others stay where they are."""
+    if not EXCEL_97_START.match(data):  # earlier versions do need their code page
+        return data
+    changed, position = bytearray(data), 0
+    for kind, body in records(data):
+        if kind in NEEDLESS:
+            changed[position : position + 2] = b"\xff\xff"
+        position += 4 + len(body)
+    return bytes(changed)
+
+
+def is_from_libreoffice(data: bytes) -> bool:
+    return any(kind == WRITER and body[3:].strip() == b"Calc" for kind, body in records(data))
 
 
 def sheets(data: bytes) -> Iterator[tuple[str, bool, int]]:

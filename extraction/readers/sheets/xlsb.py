@@ -9,7 +9,16 @@ from xlrd.sheet import unpack_RK
 from extraction.content import Content
 from extraction.readers.office.package import Part
 from extraction.readers.office.runs import Look
-from extraction.readers.sheets import fonts, formats, grid, margins, xlsb_records, xlsx_drawings, xlsx_notes
+from extraction.readers.sheets import (
+    fonts,
+    formats,
+    grid,
+    margins,
+    xlsb_records,
+    xlsx_drawings,
+    xlsx_notes,
+    xlsx_tick_boxes,
+)
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 from extraction.readers.sheets.xls_records import number
@@ -62,7 +71,7 @@ def read(main: Part) -> Content:
         sheet, part = book.add_sheet(text(entry, end)[0], bool(entry[0])), main.follow(key)
         _read_sheet(sheet, part, cells)
         _read_notes(sheet, part, cells.styles, xlsx_notes.read_discussions(sheet, part, people))
-        xlsx_notes.read_tick_boxes(sheet, part)
+        xlsx_tick_boxes.read(sheet, part)
         xlsx_drawings.read(sheet, part)
     return grid.content(book, MEDIA_TYPE)
 

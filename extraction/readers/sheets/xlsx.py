@@ -18,6 +18,7 @@ from extraction.readers.sheets import (
     xlsx_drawings,
     xlsx_notes,
     xlsx_text,
+    xlsx_tick_boxes,
 )
 from extraction.readers.sheets.workbook import Sheet, Workbook
 from extraction.readers.sheets.xlsx_cells import Cells
@@ -40,9 +41,10 @@ def read(file: File) -> Content:
         part = main.follow(entry.get("r:id"))
         if part.name == "missing":
             part = Part(main.package, f"/xl/worksheets/sheet{position}.xml")
-        _read_sheet(sheet, part, cells)
+        controls = _read_sheet(sheet, part, cells)
         xlsx_notes.read(sheet, part, people)
-        xlsx_drawings.read(sheet, part)
+        xlsx_tick_boxes.read(sheet, part, controls.values())
+        xlsx_drawings.read(sheet, part, controls)
     return grid.content(book, MEDIA_TYPE)
 
 
@@ -65,8 +67,9 @@ def _strings(data: bytes) -> list[xlsx_text.Runs]:
     return strings
 
 
-def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> None:
-    row = -1
+def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> dict[str, Part]:
+    """Gives its controls, by the ids of their shapes."""
+    row, controls = -1, {}
     for element in markup.elements(part.read()):
         match element.tag:
             case "c" | "v":  # most elements, which their row reads
@@ -82,10 +85,13 @@ def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> None:
                 address = part.address(markup.attributes(element).get("id"))
                 location = f"#{element.get('location')}" if element.get("location") else ""
                 sheet.link(references.area(reference), address + location)
+            case "control":
+                controls[element.get("shapeId", "")] = part.follow(markup.attributes(element).get("id"))
             case "oddHeader" | "evenHeader" | "firstHeader":
                 sheet.add_text("Header", margins.text(xlsx_text.unescape(element.text or "")))
             case "oddFooter" | "evenFooter" | "firstFooter":
                 sheet.add_text("Footer", margins.text(xlsx_text.unescape(element.text or "")))
+    return controls
 
 
 def _read_row(sheet: Sheet, element: Element, previous: int, cells: Cells) -> int:

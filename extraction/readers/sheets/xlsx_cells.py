@@ -1,13 +1,12 @@
 """The cells of an XLSX sheet."""
 
-import contextlib
 import functools
 from dataclasses import dataclass, field
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from extraction import notation
-from extraction.readers.office.markup import is_on, number
+from extraction.readers.office.markup import is_on
 from extraction.readers.office.package import Part
 from extraction.readers.sheets import fonts, formats, formulas, xlsx_text
 from extraction.readers.sheets.references import cell_name
@@ -19,7 +18,7 @@ PLAIN = Style()
 @dataclass
 class Cells:
     strings: list[Runs]
-    styles: dict[int, Style]
+    styles: dict[str, Style]
     pictures: dict[str, Part]
     from_1904: bool
     is_uncalculated: bool  # then a result of 0 only holds the place of one, as XlsxWriter leaves it
@@ -44,7 +43,7 @@ class Cells:
         return ""
 
     def _shown(self, cell: Element, value: str) -> str:
-        style, kind = self.styles.get(number(cell.get("s")), PLAIN), cell.get("t")
+        style, kind = self.styles.get(cell.get("s", "0"), PLAIN), cell.get("t")
         if (inline := cell.find("is")) is not None:
             return _string(xlsx_text.runs(inline), style)
         if not value.strip():
@@ -61,8 +60,7 @@ class Cells:
             case "d":
                 value = formats.iso_date(value, style.code)
             case _:
-                with contextlib.suppress(ValueError):  # text that its writer did not mark as such
-                    value = formats.number(float(value), style.code, self.from_1904)
+                value = formats.stored_number(value, style.code, self.from_1904)
         return fonts.apply(value, style.look)
 
 

@@ -1,7 +1,7 @@
 """The text boxes, charts and pictures of an XLSX sheet."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from xml.etree.ElementTree import Element
 
 from extraction import notation
@@ -16,13 +16,15 @@ from extraction.readers.sheets.workbook import Sheet
 SHAPES = ("sp", "cxnSp", "contentPart", "pic", "graphicFrame")
 
 
-def read(sheet: Sheet, part: Part) -> None:
+def read(sheet: Sheet, part: Part, controls: Container[str] = ()) -> None:
     for drawing in part.all_related("drawing"):
         root = optional(drawing)
         if root is MISSING and drawing.read():
             sheet.leave_out(Omission.DRAWING)
         for shape in outermost(root, SHAPES):
-            _read_shape(sheet, drawing, shape)
+            is_control = find(shape, ".//cNvPr").get("id", "") in controls
+            if not is_control and shape.find(".//compatExt") is None:  # else only an outline
+                _read_shape(sheet, drawing, shape)
     for _ in [*part.all_related("oleObject"), *part.all_related("package")]:
         sheet.leave_out(Omission.EMBEDDED_FILE)
     for _ in part.all_related("control"):  # ActiveX
@@ -31,8 +33,6 @@ def read(sheet: Sheet, part: Part) -> None:
 
 def _read_shape(sheet: Sheet, part: Part, shape: Element) -> None:
     description = drawings.description(find(shape, ".//cNvPr"))
-    if shape.find(".//compatExt") is not None:  # only the outline of a control
-        return
     if shape.tag == "pic":
         picture = part.follow(find(shape, ".//blip").get("r:embed"))
         sheet.add_picture(picture.name, picture.read, description)

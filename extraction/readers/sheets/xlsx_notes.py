@@ -1,7 +1,5 @@
-"""The notes, comments and tick boxes of an XLSX sheet, each in its cell."""
+"""The notes and comments of an XLSX sheet, each in its cell."""
 
-import html
-import re
 from xml.etree.ElementTree import Element
 
 from extraction import notation
@@ -13,13 +11,6 @@ from extraction.readers.sheets.markup import optional, related
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet
 
-# Controls are in VML, which Excel does not write as well-formed XML.
-SHAPE_END = re.compile(r"</(?:\w+:)?shape>")
-TICK_BOX = re.compile(r"""ObjectType=["'](?:Checkbox|Radio)""")
-TICKED = re.compile(r"Checked(?:>\s*1|\s*/>)")
-ANCHOR = re.compile(r"Anchor>\s*(\d+),\s*\d+,\s*(\d+),\s*\d+,\s*\d+,\s*\d+,\s*(\d+)")
-LABEL = re.compile(r"textbox[^>]*>(.*)</(?:\w+:)?textbox>", re.DOTALL)
-
 
 def people(main: Part) -> dict[str | None, str]:
     listed = optional(related(main, "person", "/xl/persons/person.xml"))
@@ -28,7 +19,6 @@ def people(main: Part) -> dict[str | None, str]:
 
 def read(sheet: Sheet, part: Part, names: dict[str | None, str]) -> None:
     _read_notes(sheet, optional(part.related("comments")), read_discussions(sheet, part, names))
-    read_tick_boxes(sheet, part)
 
 
 def read_discussions(sheet: Sheet, part: Part, names: dict[str | None, str]) -> set[Area]:
@@ -56,17 +46,3 @@ def _read_notes(sheet: Sheet, root: Element, discussed: set[Area]) -> None:
         if area not in discussed:
             text = xlsx_text.written(xlsx_text.runs(find(note, "text")), Look())
             sheet.add_note(area.top, area.left, text, authors.get(number(note.get("authorId")), ""))
-
-
-def read_tick_boxes(sheet: Sheet, part: Part) -> None:
-    for controls in part.all_related("vmlDrawing"):
-        for shape in SHAPE_END.split(controls.read().decode(errors="replace")):
-            _read_tick_box(sheet, shape)
-
-
-def _read_tick_box(sheet: Sheet, shape: str) -> None:
-    if TICK_BOX.search(shape) and (anchor := ANCHOR.search(shape)):
-        left, top, bottom = map(int, anchor.groups())
-        label = LABEL.search(shape)
-        words = html.unescape(re.sub("<[^>]*>", "", label[1])) if label else ""
-        sheet.add_tick_box((top + bottom) // 2, left, bool(TICKED.search(shape)), words)

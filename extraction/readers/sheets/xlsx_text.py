@@ -19,13 +19,13 @@ class Style(NamedTuple):
     is_tick_box: bool = False
 
 
-def styles(root: Element) -> dict[int, Style]:
+def styles(root: Element) -> dict[str, Style]:
     codes = dict(formats.BUILT_IN)
     for each in root.iterfind("numFmts//numFmt"):
         codes[number(each.get("numFmtId"))] = unescape(each.get("formatCode", ""))
     looks = dict(enumerate(map(_look, root.iterfind("fonts//font"))))
     return {
-        index: Style(
+        str(index): Style(
             codes.get(number(style.get("numFmtId"))) or formats.GENERAL,
             looks.get(number(style.get("fontId")), Look()),
             style.find(".//xfComplement") is not None,
