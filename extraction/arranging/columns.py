@@ -10,9 +10,11 @@ from itertools import groupby, pairwise
 
 from extraction.arranging import direction
 from extraction.arranging.shapes import Area, Phrase, area_of
+from extraction.arranging.tables import is_amount
 
 MOST_CUTS = 8  # within each other
 TRIED_GUTTERS = 8
+TALLEST_ROW = 8  # in font sizes. What stands side by side for longer is no row of a table.
 
 
 def pieces_of(phrases: list[Phrase], depth: int = 0) -> Iterator[list[Phrase]]:
@@ -60,39 +62,43 @@ def _gutters(phrases: list[Phrase]) -> list[float]:
 
 
 def _column_areas(run: list[Phrase], gutter: float) -> Iterator[Area]:
-    if _flows_side_by_side(run, gutter):
-        yield area_of([run])
-    for first, second in pairwise(_stretches(run, gutter)):
-        if len(first) + len(second) > 4 and _are_columns(first, second):
+    stretches = _stretches(run, gutter)
+    left, right = _sides(run, gutter)
+    if len(stretches) > min(len(left), len(right)) and _flows(left) and _flows(right):
+        yield area_of([run])  # its words come line by line across the page, as from OCR
+    for first, second in pairwise(stretches):
+        if len(first) > 2 and _are_columns(first, second):
             yield area_of([first, second])
 
 
 def _are_columns(first: list[Phrase], second: list[Phrase]) -> bool:
+    long = [sum(map(_is_long, side)) for side in (first, second)]
+    if long[0] < 3 and min(len(first), len(second)) <= 5:
+        return False
     one, other = area_of([first]), area_of([second])
     shared = (min(one.bottom, other.bottom) - max(one.top, other.top)) / first[0].size
-    if shared < (0.5 if all(map(_is_long, second)) else 1.5):
+    if shared < TALLEST_ROW and any(map(is_amount, first + second)):
         return False
-    long = [sum(map(_is_long, side)) for side in (first, second)]
-    is_prose = [
-        count >= 5 or count >= len(side) / 4 for count, side in zip(long, (first, second), strict=True)
-    ]
-    if (long[0] >= 3 and all(is_prose)) or (shared > 8 and (_flows(first) or _flows(second))):
+    if shared < (0.5 if long[1] == len(second) else 1.5):
+        return False
+    is_prose = all(count >= min(5, len(side) / 4) for count, side in zip(long, (first, second), strict=True))
+    if (long[0] >= 3 and is_prose) or (shared > TALLEST_ROW and (_flows(first) or _flows(second))):
         return True
-    heights = {round(phrase.baseline / first[0].size * 2) for phrase in first}
-    level = sum(round(phrase.baseline / first[0].size * 2) in heights for phrase in second)
-    return min(len(first), len(second)) > 5 and level < 0.7 * min(len(first), len(second))
+    return _are_out_of_step(first, second)
 
 
-def _flows_side_by_side(run: list[Phrase], gutter: float) -> bool:
-    """For words that come line by line across the page, as from OCR."""
-    left, right = _sides(run, gutter)
-    return _flows(left) and _flows(right) and len(_stretches(run, gutter)) > min(len(left), len(right))
+def _are_out_of_step(first: list[Phrase], second: list[Phrase]) -> bool:
+    """Then they make no rows."""
+    unit, fewest = first[0].size / 2, min(len(first), len(second))
+    heights = {round(phrase.baseline / unit) for phrase in first}
+    return fewest > 5 and sum(round(phrase.baseline / unit) in heights for phrase in second) < 0.7 * fewest
 
 
 def _flows(side: list[Phrase]) -> bool:
     """Most lines of running text are full, and start within a sentence."""
-    going_on = sum(phrase.words[0].text[0].islower() for phrase in side)
-    return len(side) >= 5 and sum(map(_is_long, side)) > 0.7 * len(side) and going_on > len(side) / 2
+    if len(side) < 5 or sum(map(_is_long, side)) <= 0.7 * len(side):
+        return False
+    return sum(phrase.words[0].text[0].islower() for phrase in side) > len(side) / 2
 
 
 def _stretches(run: list[Phrase], gutter: float) -> list[list[Phrase]]:

@@ -115,7 +115,13 @@ def around(areas: Iterable[Area]) -> Area:
 
 
 def area_of(lines: Iterable[Line]) -> Area:
-    return around(phrase.area for line in lines for phrase in line)
+    phrases = [phrase for line in lines for phrase in line]
+    return Area(
+        min([phrase.left for phrase in phrases]),
+        min([phrase.baseline - ASCENT * phrase.size for phrase in phrases]),
+        max([phrase.right for phrase in phrases]),
+        max([phrase.baseline + DESCENT * phrase.size for phrase in phrases]),
+    )
 
 
 def clusters(areas: Sequence[Area], reach: float) -> list[list[int]]:

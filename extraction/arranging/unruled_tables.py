@@ -71,7 +71,7 @@ def _table(lines: list[Line], before: Table | None) -> Table | None:
     lines = [table_columns.with_numbers_apart(line) for line in lines]
     if before and not table_columns.fit(lines, before.columns):
         before = None
-    if not before and sum(len(line) > 1 for line in lines) < 2 and len(lines) < 3:
+    if not before and sum(len(line) > 1 for line in lines) < 2:
         return None
     columns = before.columns if before else table_columns.columns_of(lines)
     rows = [table_columns.row_of(line, columns) for line in lines]
@@ -91,17 +91,18 @@ def _is_ragged(rows: list[list[Cell]]) -> bool:
 
 
 def _with_wrapped_cells(rows: list[list[Cell]], lines: list[Line]) -> list[list[Cell]]:
-    """A line without a label or an amount goes with a neighbour, if it is closer to it than rows are."""
+    """A line with no amount and no label of its own joins a neighbour that is closer than rows are."""
     steps = [step(*pair) for pair in pairwise(lines)]
     closest = min(WRAPPED, max(steps, default=0) - 0.1)
     kept, was_part = rows[:1], False
     for down, row in zip(steps, rows[1:], strict=True):
-        above, is_part = kept[-1], not row[0] and not has_amount(row)
+        goes_on = all(phrases_in(cell)[0].text[0].islower() for cell in row if phrases_in(cell))
+        above, is_part = kept[-1], ((goes_on and has_amount(kept[-1])) or not row[0]) and not has_amount(row)
         is_merged = notation.MERGED_LEFT in above + row
         if not is_merged and (down < INTERLEAVED or (down < closest and (is_part or was_part))):
             kept[-1] = [phrases_in(one) + phrases_in(other) for one, other in zip(above, row, strict=True)]
             was_part = was_part and is_part
         else:
             kept.append(row)
-            was_part = is_part and sum(map(bool, row)) == 1
+            was_part = is_part and not row[0] and sum(map(bool, row)) == 1
     return kept

@@ -7,14 +7,14 @@ from extraction import limits
 from extraction.content import Omission, Origin
 from extraction.refusals import FileRefused
 from tests.conversations.attachments import samples
-from tests.extraction.pdfs import annotation, pdf, picture, text
+from tests.extraction.pdfs import annotation, pdf, picture, text, value
 from tests.extraction.reading import read, text_of
 
 
 def test_a_pdf_is_read_by_page_and_says_which_pages_are_blank():
     assert (
         text_of(samples.pdf("Première page", ""))
-        == "[Page 1]\nPremière page\n\n[Page 2]\n[This page is blank]"
+        == "[Page 1]\nPremière page\n\n[Page 2]\n[This page is blank, or nothing on it could be read]"
     )
 
 
@@ -118,3 +118,20 @@ def test_a_cut_off_file_is_refused_even_if_its_first_pages_could_be_read():
 
     with pytest.raises(FileRefused, match="damaged"):
         read(start)
+
+
+def test_a_pdf_of_blank_pages_is_refused_as_empty():
+    with pytest.raises(FileRefused, match="empty"):
+        read(pdf("", "1 g 0 0 600 800 re f"))
+
+
+def test_a_tagged_picture_gives_its_alternative_text():
+    page = text(50, 700, "Above") + f"/Figure <</MCID 0>> BDC {picture(50, 500, 144, 72)} EMC"
+    writer = PdfWriter(io.BytesIO(pdf(page, StructParents=0)))
+    tree = writer._add_object(value({"Type": "/StructTreeRoot"}))
+    tag = {"S": "/Figure", "P": tree, "Pg": writer.pages[0].indirect_reference, "K": 0, "Alt": "A mill"}
+    figure = writer._add_object(value(tag))
+    tree.get_object().update(value({"K": [figure], "ParentTree": {"Nums": [0, [figure]]}}))
+    writer.root_object.update(value({"StructTreeRoot": tree, "MarkInfo": {"Marked": 1}}))
+
+    assert "Above\n\n[A picture: A mill]" in text_of(samples.saved(writer.write))

@@ -151,3 +151,12 @@ def test_a_note_along_the_margin_and_a_watermark_stay_out_of_the_text():
     )
 
     assert blocks(page) == [" ".join(LEFT), "Copy 12 of 30", "NOT FINAL"]
+
+
+def test_a_row_with_long_cells_is_not_taken_for_two_columns_of_text():
+    page = lines(50, 700, *LEFT[:3]) + lines(250, 700, *RIGHT[:3]) + text(520, 700, "7.50")
+    titles = text(50, 720, "Work") + text(250, 720, "Terms") + text(450, 720, "Out") + text(520, 720, "In")
+
+    [table] = blocks(titles + page)
+
+    assert cells(table)[1:] == [("<br>".join(LEFT[:3]), "<br>".join(RIGHT[:3]), "", "7.50")]

@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 
 from extraction import arranging, limits, refusals
 from extraction.content import Content, File, Omission, collect
-from extraction.readers.pdf.page import Progress, read_page
+from extraction.readers.pdf.page import BLANK, Progress, read_page
 
 LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
@@ -19,6 +19,8 @@ LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 def read(file: File) -> Content:
     document, progress = _opened(file.data), Progress()
     blocks = collect(arranging.finish(list(_passages(document, progress))))
+    if all(block.markdown == BLANK for block in blocks):
+        raise refusals.damaged() if _was_mended(document) else refusals.empty()
     is_xfa_form = document.get_formtype() == pdfium.FORMTYPE_XFA_FULL  # its pages only stand in for it
     progress.left_out[Omission.EMBEDDED_FILE] += document.count_attachments() + is_xfa_form
     return Content("application/pdf", blocks, +progress.left_out)
@@ -31,10 +33,14 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
     except pypdfium2.PdfiumError as error:
         raise refusals.encrypted() if error.err_code in LOCKED else refusals.damaged() from None
     # PDFium mends what it can, and would give the pages that a cut-off file has lost as blank.
-    if b"%%EOF" not in data[-2048:] and not pdfium.FPDF_DocumentHasValidCrossReferenceTable(document):
+    if b"%%EOF" not in data[-2048:] and _was_mended(document):
         raise refusals.damaged()
     document.init_forms()
     return document
+
+
+def _was_mended(document: pypdfium2.PdfDocument) -> bool:
+    return not pdfium.FPDF_DocumentHasValidCrossReferenceTable(document)
 
 
 def _passages(document: pypdfium2.PdfDocument, progress: Progress) -> Iterator[arranging.Passage]:

@@ -91,12 +91,13 @@ class Characters:
         slant = abs(quarters - round(quarters))
         turn = round(quarters) % 4 if slant < 0.1 else SLANTED
         size = abs(size * (a * d - b * c)) / (math.hypot(a, b) or 1)
-        font, mode = self._font_name(calls.font_of(text_object)), calls.render_mode_of(text_object)
+        font, mode = self.font(at), calls.render_mode_of(text_object)
         size = BITMAP_FONT_SIZE if not font and size < 3 else max(round(size, 2), 0.1)
         bold = bool(BOLD.search(font)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
         return Style(font, size, turn, bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, slant > 0.001)
 
-    def _font_name(self, font: int | None) -> str:
+    def font(self, at: int) -> str:
+        font = calls.font_of(calls.object_at(self.handle, at))
         if not font:
             return ""
         if font not in self._fonts:

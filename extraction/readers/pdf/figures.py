@@ -67,7 +67,11 @@ def _is_backdrop(shape: Shape, index: WordIndex, page: Area) -> bool:
 
 def _drawing(shapes: list[Shape], page: Area) -> Iterator[Figure]:
     area = _clipped(around(shape.area for shape in shapes), page)
-    letters = [shape for shape in shapes if shape.is_filled and shape.corners > 8]
+    letters = [
+        shape
+        for shape in shapes
+        if shape.corners > 8 and (shape.is_filled or shape.area.height < SMALLEST_DRAWING)
+    ]
     has_letters = (
         sum(shape.corners for shape in letters) >= LETTER_CORNERS and area.width > 20 and area.height > 4
     )

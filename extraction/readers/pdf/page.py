@@ -18,7 +18,7 @@ from extraction.readers.pdf.characters import SLANTED, Characters
 from extraction.readers.pdf.frame import Frame, upright
 from extraction.readers.pdf.graphics import Graphics, is_covered_by_picture
 
-BLANK = "[This page is blank]"
+BLANK = "[This page is blank, or nothing on it could be read]"
 MOST_UNREADABLE = 0.15  # of a page's characters. With more, OCR reads it better.
 FEW_WORDS = 40  # such as a scanner's header, or a court's stamp
 
@@ -121,7 +121,10 @@ class _Page:
         if self.is_recognised:
             return
         found = list(figures.figures_of(self.graphics, self.index, self.area))
-        if self.is_garbled or (found and not self.words and not self.turned_words):
+        is_drawn_on = (
+            found or self.graphics.pictures or any(shape.is_filled for shape in self.graphics.shapes)
+        )
+        if self.is_garbled or (is_drawn_on and not self.words and not self.turned_words):
             self.progress.left_out.update(each.omission for each in found if self._is_illustration(each))
             yield self._scan(self.area, text=self.is_garbled)
             return

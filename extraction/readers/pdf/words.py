@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from extraction.arranging import Area, Word
 from extraction.arranging.direction import RIGHT_TO_LEFT
-from extraction.readers.pdf import calls, spelling
+from extraction.readers.pdf import spelling
 from extraction.readers.pdf.characters import SLANTED, Characters, Style
 from extraction.readers.pdf.frame import in_pdf, upright
 
@@ -45,7 +45,7 @@ def _word(characters: Characters, start: int, end: int, style: Style, baseline: 
         or spelling.has_signs(style.font)
         or characters.is_unmapped(start)
     ):
-        font = spelling.font_meant(style.font, text, (right - left) / style.size)
+        font = spelling.font_meant(characters.font(start), text, (right - left) / style.size)
         unmapped = [characters.is_unmapped(at) for at in range(start, end)]
         text = spelling.spell(text, font, unmapped, characters.trusts_numbers)
         if RIGHT_TO_LEFT.match(text):
@@ -74,24 +74,20 @@ def _turn(word: Word, characters: Characters, start: int, end: int, turn: int) -
 
 
 def _styled_pieces(characters: Characters, visible: Area) -> Iterator[tuple[int, int, Style, float]]:
-    """Each with its baseline. Asking PDFium for these takes long, so it is done only after a change."""
-    handle, lefts, tops, bottoms = characters.handle, characters.lefts, characters.tops, characters.bottoms
+    """With their baselines. Asking PDFium takes long, so plain text keeps its style while it is level."""
+    lefts, tops, rights, bottoms = characters.lefts, characters.tops, characters.rights, characters.bottoms
     left, top, right, bottom = visible
-    last, style, baseline = None, None, 0.0
+    level, style, baseline = None, None, 0.0
     for start, end in _pieces(characters):
-        if (
-            characters.rights[end - 1] < left
-            or lefts[start] > right
-            or bottoms[start] < top
-            or tops[start] > bottom
-        ):
+        if rights[end - 1] < left or lefts[start] > right or bottoms[start] < top or tops[start] > bottom:
             continue
-        look = calls.font_of(calls.object_at(handle, start)), tops[start], bottoms[start]
-        if style is None or look != last or style.turn != characters.turn:
-            last, style = look, characters.style(start)
+        if style is None or (tops[start], bottoms[start]) != level:
+            style = characters.style(start)
             baseline = characters.baseline(start, style.turn)
             if spelling.TEX_LARGE_SIGNS.search(style.font):  # they hang from their origin
-                last, baseline = None, characters.ink(start).centre[1] + 0.25 * style.size
+                baseline = characters.ink(start).centre[1] + 0.25 * style.size
+            is_plain = style.turn == characters.turn and not style.bold and not spelling.has_signs(style.font)
+            level = (tops[start], bottoms[start]) if is_plain else None
         yield start, end, style, baseline
 
 
