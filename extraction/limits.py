@@ -26,5 +26,5 @@ NESTED_FILES = 8  # a file that lies deeper within a document is emptied in the 
 READ_SECONDS = 60
 READ_MEMORY_BYTES = 1024 * MIB
 
-OCR_PIXELS = 60_000_000  # a larger image is shrunk to this before OCR looks for its lines
-OCR_MEMORY_BYTES = 2048 * MIB
+OCR_PIXELS = 40_000_000  # a larger image is shrunk to this before OCR looks for its lines
+OCR_MEMORY_BYTES = 2560 * MIB  # of address space. A page takes 1 GiB of that, and 350 MiB of memory.

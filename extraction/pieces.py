@@ -1,6 +1,7 @@
 """Fits an image to what vendors take. A long screenshot is cut into pieces, so that it stays legible."""
 
 import math
+from collections.abc import Callable
 
 from PIL import Image, ImageChops
 
@@ -10,6 +11,7 @@ LONG = 2.25  # as long as this, an image is more than one screen of a phone
 LEGIBLE_SCALE = 2 / 3
 OVERLAP = 60
 LEEWAY = 120  # how far a cut may move back to fall between two lines
+BAND = 10_000  # rows that OCR reads at a time, well within its time limit
 
 
 def fit(image: Image.Image) -> Image.Image:
@@ -30,6 +32,20 @@ def cut(image: Image.Image) -> tuple[list[Image.Image], int]:
         return _cut_tall(image, scale)
     mirrored, missing = _cut_tall(image.transpose(Image.Transpose.TRANSPOSE), scale)
     return [piece.transpose(Image.Transpose.TRANSPOSE) for piece in mirrored], missing
+
+
+def bands_in(width: int, height: int) -> int:
+    return math.ceil(height / max(BAND, LONG * width))
+
+
+def draw_band(draw: Callable[[], Image.Image], number: int, count: int) -> Image.Image:
+    """Bands meet between two lines, and do not overlap."""
+    image = draw()
+    if count == 1:
+        return image
+    inner = (_quietest_row(image, before=image.height * each // count) for each in range(1, count))
+    edges = [0, *inner, image.height]
+    return image.crop((0, edges[number], image.width, edges[number + 1]))
 
 
 def _is_photo(image: Image.Image) -> bool:

@@ -22,13 +22,16 @@ def read(file: File) -> Content:
     if image.format in ANIMATED:
         left_out[Omission.FRAME] = getattr(image, "n_frames", 1) - 1
     if len(frames) == 1:
-        shown, left_out[Omission.PIECE] = pieces.cut(pictures.draw(file.data, frames[0], for_model=True))
-        scans = [scan(partial(pictures.draw, file.data, frames[0]))]
+        draw = partial(pictures.draw, file.data, frames[0])
+        whole = draw(for_model=True)
+        bands = pieces.bands_in(*whole.size)
+        shown, left_out[Omission.PIECE] = pieces.cut(whole)
+        scans = collect(scan(partial(pieces.draw_band, draw, number, bands)) for number in range(bands))
     else:
         pages = [partial(pictures.draw, file.data, frame) for frame in frames]
-        shown = [pieces.fit(draw(for_model=True)) for draw in pages[: limits.PICTURE_PIECES]]
+        shown = [pieces.fit(page(for_model=True)) for page in pages[: limits.PICTURE_PIECES]]
         left_out[Omission.PAGE] = len(pages) - len(shown)
-        scans = collect(scan(draw, Place("page", number)) for number, draw in enumerate(pages, 1))
+        scans = collect(scan(page, Place("page", number)) for number, page in enumerate(pages, 1))
     encoded = [_encoded(picture, lossless=kind not in ("jpeg", "heic")) for picture in shown]
     return Content(f"image/{kind}", scans, +left_out, pictures=encoded)
 

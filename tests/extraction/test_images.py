@@ -101,7 +101,16 @@ def test_a_longer_screenshot_shrinks_only_while_it_stays_legible_and_ocr_gets_al
 
     assert len(content.pictures) <= reading_limits.PICTURE_PIECES
     assert (pictures_of(content)[0].width >= 60, content.left_out) == (True, missing)
-    assert [block.draw().size for block in content.blocks] == [(90, length)]
+    assert sum(block.draw().height for block in content.blocks) == length
+
+
+def test_ocr_gets_a_very_long_screenshot_in_bands_that_meet_between_lines():
+    image = screenshot(47 * 250 + 20)
+
+    upper, lower = (block.draw() for block in read(samples.saved(image.save, "PNG")).blocks)
+
+    assert upper.tobytes() + lower.tobytes() == image.tobytes()
+    assert lower.getpixel((11, 0)) == (255, 255, 255)
 
 
 @pytest.mark.parametrize(
