@@ -65,8 +65,9 @@ def _adjoins(phrase: Phrase, run: Phrase) -> bool:
     if shift < SAME_BASELINE * small:
         return True
     if small < 0.9 * large:
-        short = len((phrase if phrase.size == small else run).words) < 4
-        return shift < FURTHEST_SHIFT * large and (short or abs(gap) < 0.4 * large)
+        is_mark = len((phrase if phrase.size == small else run).words) < 4
+        is_close = gap < 0.4 * large and (is_mark or gap > -0.4 * large)
+        return shift < FURTHEST_SHIFT * large and (is_close or (is_mark and phrase.size == small))
     return shift < FURTHEST_SHIFT * large and abs(gap) < 0.15 * large
 
 

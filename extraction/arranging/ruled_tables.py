@@ -65,6 +65,8 @@ class Grid:
         if any(map(_is_table_itself, cells.values())):
             return None
         filled = sorted({row for row, _ in cells})
+        if len(cells) < 3 and len(self.ys) > 2:  # boxes of a form that happen to touch
+            return None
         rows = [[_cell((row, column), owners, cells) for column in kept] for row in filled]
         edges = [*(self.xs[column] for column in kept), self.xs[-1]]
         columns = [self.area._replace(left=left, right=right) for left, right in pairwise(edges)]

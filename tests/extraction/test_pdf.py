@@ -135,3 +135,13 @@ def test_a_tagged_picture_gives_its_alternative_text():
     writer.root_object.update(value({"StructTreeRoot": tree, "MarkInfo": {"Marked": 1}}))
 
     assert "Above\n\n[A picture: A mill]" in text_of(samples.saved(writer.write))
+
+
+def test_a_number_that_ocr_has_spread_over_its_place_stays_whole():
+    layer = "3 Tr 2 Tc " + text(50, 700, "13858") + "0 Tc " + text(90, 700, "8 Ltd")
+
+    assert read(pdf(WHOLE_PAGE + layer)).blocks[0].markdown == "138588 Ltd"
+
+
+def test_padding_after_the_end_of_a_pdf_is_no_damage():
+    assert text_of(samples.pdf("Hi") + bytes(20_000)) == "[Page 1]\nHi"

@@ -33,7 +33,7 @@ def _opened(data: bytes) -> pypdfium2.PdfDocument:
     except pypdfium2.PdfiumError as error:
         raise refusals.encrypted() if error.err_code in LOCKED else refusals.damaged() from None
     # PDFium mends what it can, and would give the pages that a cut-off file has lost as blank.
-    if b"%%EOF" not in data[-2048:] and _was_mended(document):
+    if b"endobj" in data.rpartition(b"%%EOF")[2] and _was_mended(document):
         raise refusals.damaged()
     document.init_forms()
     return document

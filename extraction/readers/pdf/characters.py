@@ -70,6 +70,10 @@ class Characters:
     def is_unmapped(self, at: int) -> bool:
         return calls.is_unmapped_at(self.handle, at) == 1 or self.text[at] == "\0"
 
+    def is_guessed(self, at: int) -> bool:
+        """PDFium adds spaces of its own."""
+        return bool(pdfium.FPDFText_IsGenerated(self._page, at) == 1)
+
     def area(self, at: int) -> Area:
         return Area(self.lefts[at], self.tops[at], self.rights[at], self.bottoms[at])
 

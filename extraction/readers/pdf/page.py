@@ -12,7 +12,7 @@ from extraction import notation
 from extraction.arranging import Area, Pages, Passage, Word
 from extraction.arranging.shapes import around
 from extraction.content import Block, Omission, Origin, Place, scan
-from extraction.readers.pdf import drawing, figures, marks, remarks, spelling, syllables, words
+from extraction.readers.pdf import drawing, figures, marks, remarks, spelling, syllables, text_layer, words
 from extraction.readers.pdf.annotations import Annotation, annotations_of
 from extraction.readers.pdf.characters import SLANTED, Characters
 from extraction.readers.pdf.frame import Frame, upright
@@ -58,13 +58,15 @@ class _Page:
             characters.is_invisible or covered
         )
         if self.is_recognised or characters.is_askew:
-            words.straighten(self.words)
+            text_layer.straighten(self.words)
         has_marks = self.annotations or self.graphics.rules or self.graphics.shapes or self.graphics.pictures
         self.index = marks.WordIndex(self.words if has_marks else [])
 
     def _words(self, characters: Characters) -> dict[int, list[Word]]:
         cuts = [area for each in self.annotations if remarks.is_on_words(each) for area in each.marked]
         cuts += [rule for rule in self.graphics.rules if rule.width > rule.height]
+        if characters.is_invisible:
+            text_layer.close_false_spaces(characters)
         syllables.place_accents(characters)
         composed = syllables.take_syllables(self.page, characters)
         by_turn = words.words_of(characters, cuts, self.area)

@@ -8,6 +8,7 @@ import pypdfium2.raw as pdfium
 from extraction import notation
 from extraction.arranging import Area, Passage, Word, lines, writing
 from extraction.arranging.direction import is_right_to_left
+from extraction.arranging.shapes import overlap
 from extraction.content import Block, Omission
 from extraction.readers.pdf.annotations import Annotation
 from extraction.readers.pdf.marks import WordIndex
@@ -53,26 +54,22 @@ def is_on_words(annotation: Annotation) -> bool:
 
 def as_word(annotation: Annotation, index: WordIndex) -> Word:
     """A field's value, or typed-on text, stands on the line of the words beside it."""
-    area = annotation.area
-    y = min(area.centre[1], area.top + 12)
-    level = index.within(Area(area.left - 400, y - 9, area.right + 400, y + 9))
-    nearest = min(
-        level,
-        key=lambda word: max(word.left - area.right, area.left - word.right) + 5 * abs(word.centre[1] - y),
-        default=None,
-    )
-    baseline, size = (nearest.baseline, nearest.size) if nearest else (y + 0.3 * SIZE, SIZE)
+    area, is_tick = annotation.area, annotation.text in (notation.TICKED, notation.UNTICKED)
+    y = min(area.centre[1], area.top + 12)  # its first line
+    reach = 60 if is_tick else 400
+    level = index.within(Area(area.left - reach, y - 9, area.right + reach, y + 9))
+    if is_tick:  # its label most often follows it
+        level = [word for word in level if word.left > area.left] or level
+    label = min(level, key=lambda word: 5 * abs(word.centre[1] - y) - overlap(word, area), default=None)
+    baseline, size = (label.baseline, label.size) if label else (y + 0.3 * SIZE, SIZE)
     if annotation.kind == pdfium.FPDF_ANNOT_FREETEXT:
         text = notation.remark("Typed on the page", annotation.text, annotation.author)
-    elif annotation.text in (notation.TICKED, notation.UNTICKED) and index.within(
-        area.grown(5 * size)._replace(top=y - 9, bottom=y + 9)
-    ):
+    elif is_tick and label:
         text = annotation.text
     else:
         text = notation.remark(annotation.name or "Field", annotation.text)
-    return Word(
-        text, area.left, min(area.right, area.left + size * len(annotation.text)), baseline, size, spaced=True
-    )
+    right = min(area.right, area.left + size * len(annotation.text))
+    return Word(text, area.left, right, baseline, size, spaced=True)
 
 
 def mark_words(annotation: Annotation, index: WordIndex) -> Iterator[Passage]:

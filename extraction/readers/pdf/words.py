@@ -11,6 +11,7 @@ from extraction.arranging.direction import RIGHT_TO_LEFT
 from extraction.readers.pdf import spelling
 from extraction.readers.pdf.characters import SLANTED, Characters, Style
 from extraction.readers.pdf.frame import in_pdf, upright
+from extraction.readers.pdf.syllables import COMPOSED_SCRIPT
 
 UNSPACED = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a\u3000]+")
 BAND = 20  # points of height, by which cuts are looked up
@@ -50,6 +51,8 @@ def _word(characters: Characters, start: int, end: int, style: Style, baseline: 
         text = spelling.spell(text, font, unmapped, characters.trusts_numbers)
         if RIGHT_TO_LEFT.match(text):
             return Word(text, left, right, baseline, style.size, style.bold, _is_leftmost(characters, start))
+        if COMPOSED_SCRIPT.match(text) and characters.is_guessed(start - 1):
+            return Word(text, left, right, baseline, style.size, style.bold)
     # PDFium also gives a space between pieces that are far apart, or out of order.
     is_near = start > 1 and -0.2 * style.size < left - characters.rights[start - 2] < style.size
     return Word(
@@ -116,11 +119,3 @@ def _ends_by_height(cuts: Sequence[Area]) -> dict[int, set[float]]:
         for band in range(int(cut.top // BAND), int(min(cut.bottom, cut.top + 1000) // BAND) + 2):
             ends[band].update((cut.left, cut.right))
     return ends
-
-
-def straighten(words: list[Word]) -> None:
-    """The lines of a scan slope, and OCR gives each word a size of its own. None of that is raised text."""
-    steps = [abs(word.baseline - before.baseline) for before, word in pairwise(words)]
-    for step, (before, word) in zip(steps, pairwise(words), strict=True):
-        if step < 0.35 * before.size:
-            word.baseline, word.size = before.baseline, before.size
