@@ -81,9 +81,13 @@ def blocks_of(text: str, outline: list[Section]) -> Iterator[Block]:
             block = Block(text[span.start : span.end], place, span.box, span.level, span.origin)
             if block.level:
                 headings = [each for each in headings if each.level < block.level]
-            yield replace(block, headings=tuple(each.markdown.lstrip("# ") for each in headings))
+            yield replace(block, headings=tuple(_title_of(each) for each in headings))
             if block.level:
                 headings.append(block)
+
+
+def _title_of(heading: Block) -> str:
+    return heading.markdown.lstrip("#\n ").partition("\n")[0]
 
 
 def _name_at(text: str, section: Section) -> str:

@@ -71,5 +71,5 @@ def damaged() -> FileRefused:
     return FileRefused("damaged", "This file is damaged or incomplete. Save or download it again.")
 
 
-def unsupported(advice: str = "Attach an image, a PDF, DOCX, XLSX or CSV file, code or text.") -> FileRefused:
+def unsupported(advice: str = "Attach a document, slides, a spreadsheet, an image or text.") -> FileRefused:
     return FileRefused("unsupported", f"This kind of file is not supported. {advice}")
