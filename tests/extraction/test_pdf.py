@@ -30,12 +30,13 @@ def test_stray_bytes_round_a_pdf_are_ignored_and_text_that_mentions_one_is_text(
     assert read(b'MARK = "%PDF-1.7"\n').media_type == "text/plain"
 
 
-def test_a_scanned_page_is_drawn_at_200_dpi():
-    content = read(samples.image("PDF", (720, 360)))
+@pytest.mark.parametrize(("dpi", "drawn_dpi"), [(300, 200), (100, 100)])
+def test_a_scanned_page_is_drawn_at_200_dpi_unless_it_has_fewer(dpi, drawn_dpi):
+    content = read(samples.image("PDF", (11 * dpi, 2 * dpi), resolution=dpi))
 
     [block] = content.blocks
     assert (block.origin, block.box, content.left_out) == (Origin.SCAN, (0, 0, 1, 1), {})
-    assert block.draw().size == (2000, 1000)
+    assert block.draw().size == pytest.approx((11 * drawn_dpi, 2 * drawn_dpi), abs=1)
 
 
 WHOLE_PAGE = picture(0, 0, 600, 800)
@@ -95,7 +96,7 @@ def test_a_picture_is_scanned_in_its_place_but_not_a_repeat_nor_an_icon():
     content = read(pdf(page, page))
 
     assert [block.origin == Origin.SCAN for block in content.blocks] == [False, True, False, False, False]
-    assert content.blocks[1].draw().size == pytest.approx((400, 200), abs=2)
+    assert content.blocks[1].draw().size == pytest.approx((144, 72), abs=2)
     assert content.left_out == {Omission.PICTURE: 1}
 
 

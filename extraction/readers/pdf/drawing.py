@@ -15,20 +15,31 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 DOTS_PER_POINT = 200 / 72
-WHOLE_PAGE = Box(0, 0, 1, 1)
+PAGE_PIXELS = 2200  # along a usual page
 
 
 def draw(
-    document: pypdfium2.PdfDocument, index: int, box: Box, *, text: bool, annotations: bool = False
+    document: pypdfium2.PdfDocument,
+    index: int,
+    box: Box,
+    density: float,
+    *,
+    text: bool,
+    annotations: bool = False,
 ) -> "Image":
-    """Text that was read already is left out, so that OCR does not give it a second time."""
+    """`density` is the pixels per point of what is only a picture, and otherwise 0.
+
+    Text that was read already is left out, so that OCR does not give it a second time.
+    """
     page = document[index]
     if not text:
         for address, _ in objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT}):
             pdfium.FPDFPageObj_SetIsActive(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), False)
     width, height = page.get_size()
     across, down = max((box.right - box.left) * width, 1), max((box.bottom - box.top) * height, 1)
-    scale = min(DOTS_PER_POINT, math.sqrt(limits.DRAWN_PIXELS / (across * down)))
+    # Enlarging a picture adds nothing, and a small one may be legible only with all its pixels.
+    wanted = min(density, max(DOTS_PER_POINT, PAGE_PIXELS / max(across, down))) if density else DOTS_PER_POINT
+    scale = min(wanted, math.sqrt(limits.DRAWN_PIXELS / (across * down)))
     crop = (box.left * width, (1 - box.bottom) * height, (1 - box.right) * width, box.top * height)
     bitmap = page.render(scale=scale, crop=crop, draw_annots=annotations, may_draw_forms=False)
     image: Image = bitmap.to_pil().convert("RGB")

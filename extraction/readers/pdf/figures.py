@@ -87,6 +87,16 @@ def _drawing(shapes: list[Shape], page: Area) -> Iterator[Figure]:
         )
 
 
+def density(graphics: Graphics, area: Area) -> float:
+    """The pixels per point of the finest picture in an area, and at least 1. It is 0 amid curves."""
+    if any(shape.area.meets(area) and not shape.is_rectangle for shape in graphics.shapes):
+        return 0
+    pictures = [picture for picture in graphics.pictures if picture.area.meets(area)]
+    return max(
+        (max(max(each.pixels) / max(each.area.width, each.area.height, 1), 1) for each in pictures), default=0
+    )
+
+
 def _clipped(area: Area, page: Area) -> Area:
     return Area(*map(max, area[:2], page[:2]), *map(min, area[2:], page[2:]))
 

@@ -116,7 +116,8 @@ class _Page:
 
     def _scan(self, area: Area, *, text: bool = False, annotations: bool = False) -> Passage:
         box, index = self.frame.box(self.turn, area), self.place.number - 1
-        draw = partial(drawing.draw, self.page.pdf, index, box, text=text, annotations=annotations)
+        density = 0 if text or annotations else figures.density(self.graphics, area)
+        draw = partial(drawing.draw, self.page.pdf, index, box, density, text=text, annotations=annotations)
         return Passage(scan(draw), area)
 
     def _pictures(self) -> Iterator[Passage]:
