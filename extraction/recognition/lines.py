@@ -12,7 +12,8 @@ from extraction.recognition.flattening import Numbers, project
 from extraction.recognition.models import LINE_HEIGHT
 from extraction.recognition.spelling import Spelling, spell
 
-SAMPLES, SAMPLE_LENGTH = 5, 12  # so many lines tell which way is up, each by so many of its heights
+SAMPLES, SAMPLE_LENGTH = 8, 12  # so many lines tell which way is up, each by so many of its heights
+LEGIBLE = 0.15  # the most doubt in a line that counts
 UPRIGHT = 1.5  # a box that is so much higher than wide may hold a line that runs up or down
 NARROWEST = 0.3  # of a letter, in heights of its line
 LONGEST_LINE = 200  # in its own heights, which bounds the model's memory
@@ -26,14 +27,15 @@ class Line(NamedTuple):
 def right_way_up(image: Image.Image, found: Numbers) -> Numbers:
     """The same corners, each four starting from the top left one as the page is read."""
     is_sideways = sum(height - width for width, height in map(_size, found)) > 0
+    # Short lines too: on a page in a script that the model lacks, only the numbers tell.
+    samples = sorted(found, key=lambda corners: -max(_size(corners)))[:: math.ceil(len(found) / SAMPLES)]
 
     def letters_read(turns: int) -> int:
-        longest = sorted(np.roll(found, -turns, axis=1), key=lambda corners: -_size(corners)[0])[:SAMPLES]
-        lines = [_cut_out(image, corners) for corners in longest]
+        lines = [_cut_out(image, corners) for corners in np.roll(samples, -turns, axis=1)]
         starts = [
             each.crop((0, 0, min(each.width, SAMPLE_LENGTH * each.height), each.height)) for each in lines
         ]
-        return sum(spell(start).score for start in starts)
+        return sum(spelling.sure for spelling in map(spell, starts) if spelling.doubt <= LEGIBLE)
 
     # A lone digit is higher than wide, and "69" reads both ways, so upright wins a close call.
     scores = {turns: letters_read(turns) for turns in ((0, 1, 3) if is_sideways else (0, 2))}

@@ -69,6 +69,16 @@ def test_a_script_that_the_model_lacks_is_called_unreadable(foreign):
     )
 
 
+@pytest.mark.parametrize("degrees", [0, 180])
+def test_numbers_beside_unreadable_text_are_read_the_right_way_up(degrees):
+    labels = {(10, 10 + 32 * y): "Оплата аренды квартиры за май" for y in range(3)}
+    amounts = {(400, 10 + 32 * y): f"{y + 1}16.90" for y in range(3)}
+
+    text = text_in(drawn(labels | amounts).rotate(degrees))
+
+    assert re.findall(r"[\d.]+", text) == list(amounts.values())
+
+
 STATEMENT = [
     ("Date", "Paid out", "Paid in", "Balance"),
     *((f"{day} May", *[("40.00", ""), ("", "75.00")][day % 2], f"{day}15.50") for day in range(1, 9)),
