@@ -1,17 +1,47 @@
 """What a case has done and what it has left, in counts. It names nobody, so it outlasts the case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext_lazy
 
 from conversations.links.reading import working_links
 from privacy.models import Case, Finding
 
 Reason, Outcome = Finding.Reason, Finding.Outcome
+
+# What a receipt says of each count that is not 0.
+NOTES = {
+    "nearby": ngettext_lazy(
+        "%d nearby message was not ticked, and so was left on purpose.",
+        "%d nearby messages were not ticked, and so were left on purpose.",
+    ),
+    "open_links": ngettext_lazy(
+        "%d open public link leads to a conversation in which something was left.",
+        "%d open public links lead to conversations in which something was left.",
+    ),
+}
+EXCEPTIONS = {
+    "hits": ngettext_lazy("%d item holds one of the names.", "%d items hold one of the names."),
+    "made_from_hits": ngettext_lazy(
+        "The AI wrote %d other text from what was found. It may describe the person without a name.",
+        "The AI wrote %d other texts from what was found. They may describe the person without a name.",
+    ),
+    "refused": ngettext_lazy(
+        "%d ticked item was kept by a hold, or could not be changed.",
+        "%d ticked items were kept by a hold, or could not be changed.",
+    ),
+    "live_replies": ngettext_lazy(
+        "%d reply was still being written, and may repeat a name. Search again after that.",
+        "%d replies were still being written, and may repeat a name. Search again after that.",
+    ),
+    "restricted_accounts": ngettext_lazy(
+        "%d restricted account was not searched.", "%d restricted accounts were not searched."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -63,14 +93,7 @@ def _verdict(case: Case, counts: dict[str, Any], left: list[str]) -> tuple[str, 
 
 def _notes(case: Case, counts: dict[str, Any]) -> Iterator[str]:
     if case.redacted or case.erased:
-        if count := counts.get("nearby"):
-            one = "%d nearby message was not ticked, and so was left on purpose."
-            many = "%d nearby messages were not ticked, and so were left on purpose."
-            yield ngettext(one, many, count) % count
-        if count := counts.get("open_links"):
-            one = "%d open public link leads to a conversation in which something was left."
-            many = "%d open public links lead to conversations in which something was left."
-            yield ngettext(one, many, count) % count
+        yield from _in_words(counts, NOTES)
     if counts.get("restored"):
         yield _(
             "A backup was restored after this case was closed. The case's changes were made again, but its "
@@ -81,20 +104,8 @@ def _notes(case: Case, counts: dict[str, Any]) -> Iterator[str]:
 def _exceptions(counts: dict[str, Any]) -> Iterator[str]:
     if not counts["is_complete"]:
         yield _("The search stopped at its limit, so there may be more. Search again to go on.")
-    if count := counts["hits"]:
-        yield ngettext("%d item holds one of the names.", "%d items hold one of the names.", count) % count
-    if count := counts.get("made_from_hits"):
-        one = "The AI wrote %d other text from what was found. It may describe the person without a name."
-        many = "The AI wrote %d other texts from what was found. They may describe the person without a name."
-        yield ngettext(one, many, count) % count
-    if count := counts.get("refused"):
-        one = "%d ticked item was kept by a hold, or could not be changed."
-        many = "%d ticked items were kept by a hold, or could not be changed."
-        yield ngettext(one, many, count) % count
-    if count := counts["live_replies"]:
-        one = "%d reply was still being written, and may repeat a name. Search again after that."
-        many = "%d replies were still being written, and may repeat a name. Search again after that."
-        yield ngettext(one, many, count) % count
-    if count := counts["restricted_accounts"]:
-        one, many = "%d restricted account was not searched.", "%d restricted accounts were not searched."
-        yield ngettext(one, many, count) % count
+    yield from _in_words(counts, EXCEPTIONS)
+
+
+def _in_words(counts: dict[str, Any], sentences: Mapping[str, Any]) -> Iterator[str]:
+    return (sentence % counts[name] for name, sentence in sentences.items() if counts.get(name))
