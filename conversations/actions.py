@@ -107,6 +107,7 @@ def conversation_expired(conversation: UUID, idle_since: datetime) -> None:
 def _destroy(conversation: UUID) -> None:
     streams.fence(StreamSession.objects.filter(lane=str(conversation)))
     events.conversation_removed(conversation, events.members_of(conversation))
+    events.deleting_words.send(Conversation, conversation=conversation)
     Member.objects.filter(conversation=conversation).delete()
     if removal.remove_some([conversation]):
         Conversation.objects.filter(pk=conversation).update(title="", title_key="", title_author=None)

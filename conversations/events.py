@@ -3,11 +3,16 @@
 import json
 from uuid import UUID
 
+from django.dispatch import Signal
+
 from conversations.models import Member, Message
 from conversations.serializers import MessageSerializer
 from streams.events import send_event
 
 EVENT_PARTS_BYTES = 64 * 2**10
+
+# For the apps above this one. It is sent with the `conversation`, in the transaction, before its words go.
+deleting_words = Signal()
 
 
 def members_of(conversation: UUID) -> list[UUID]:

@@ -85,6 +85,7 @@ def remove(conversation: Conversation, doomed: Collection[UUID]) -> None:
     if not doomed:
         return
     messages_deleted.record(conversation=conversation.pk, messages=list(doomed))
+    events.deleting_words.send(Conversation, conversation=conversation.pk)
     streams.before_deleting(StreamSession.objects.filter(pk__in=doomed))
     # Not through the conversation, whose index SQLite would scan.
     going = Message.with_tasks.filter(pk__in=doomed)

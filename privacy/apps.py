@@ -14,6 +14,7 @@ class PrivacyConfig(AppConfig):
         from privacy.auditing import deletions, grants, recovery  # noqa: F401 - they connect receivers
         from privacy.checks import check_registry
         from privacy.erasure.statistics import keep_out_of_statistics
+        from privacy.export import stale  # noqa: F401 - it connects a receiver
 
         autodiscover_modules("privacy_rules")
         autodiscover_modules("decisions")

@@ -2,16 +2,22 @@
 
 import time
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
+from django.dispatch import receiver
 
+from conversations.events import deleting_words
+from conversations.models import Member, Message
 from plumbing.jobs.periodic import periodic
 from privacy.export import inventory
 from privacy.models import Export
 
-CHECK_SECONDS = 30
+POLL_SECONDS = 2
+SHORTEST_WAIT_SECONDS = 30
 # The job spends at most this share of its time on one person, so a long history is checked less often.
 SHARE_OF_TIME = 1 / 200
 LONGEST_WAIT_SECONDS = 3600
@@ -38,10 +44,23 @@ def due() -> QuerySet[Export]:
     return Export.objects.filter(Q(check_at=None) | Q(check_at__lte=Now()), status=Export.Status.READY)
 
 
-@periodic(seconds=CHECK_SECONDS, if_any=due)
+@receiver(deleting_words)
+def check_soon(conversation: UUID, **_: Any) -> None:
+    """The exports that may hold the conversation do not wait for their turn."""
+    is_member = Exists(Member.objects.filter(conversation=conversation, user=OuterRef("user")))
+    wrote = Exists(Message.objects.filter(conversation=conversation, author=OuterRef("user")))
+    exports = Export.objects.filter(is_member | wrote, status=Export.Status.READY)
+    if ids := list(exports.values_list("pk", flat=True)):
+        transaction.on_commit(lambda: Export.objects.filter(pk__in=ids).update(check_at=None), robust=True)
+
+
+@periodic(seconds=POLL_SECONDS, if_any=due)
 def check_exports() -> None:
     for user in set(due().values_list("user", flat=True)):
+        ready = Export.objects.filter(user=user, status=Export.Status.READY)
+        ready.update(check_at=Now() + timedelta(seconds=SHORTEST_WAIT_SECONDS))
         began = time.monotonic()
         remove_stale(user)
-        wait = timedelta(seconds=min((time.monotonic() - began) / SHARE_OF_TIME, LONGEST_WAIT_SECONDS))
-        Export.objects.filter(user=user, status=Export.Status.READY).update(check_at=Now() + wait)
+        wait = min((time.monotonic() - began) / SHARE_OF_TIME, LONGEST_WAIT_SECONDS)
+        if wait > SHORTEST_WAIT_SECONDS:  # unless a deletion has meanwhile asked for another check
+            ready.exclude(check_at=None).update(check_at=Now() + timedelta(seconds=wait))

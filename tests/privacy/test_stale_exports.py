@@ -141,3 +141,17 @@ def test_what_is_deleted_while_it_is_built_is_never_stored(ada, monkeypatch, del
         assert "Quokka" not in unpacked(zipfile.ZipFile(Export.objects.get(status="ready").file))
     else:
         assert outcome(export) == ("gone", "messages", False)
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["conversation", "message"])
+def test_a_deletion_in_a_chat_does_not_wait_for_the_exports_turn(ada, bob, eve, whole):
+    actions.share(ada, chat := conversation_of(ada), "bob", "editor")
+    message, his = say(bob, chat, "Mine"), stored_export(bob)
+    stored_export(eve)
+    Export.objects.update(check_at=timezone.now() + timedelta(hours=1))
+
+    actions.delete_conversation(ada, chat) if whole else deleting.delete_message(bob, message.pk)
+
+    assert [export.user for export in stale.due()] == [bob]
+    stale.check_exports()
+    assert not default_storage.exists(his.file.name)
