@@ -17,6 +17,8 @@ from benchmarks.scale.shape import DATABASES, fill
 OTHERS = 5
 ERASED_MESSAGES = 10_000
 MOST_SECONDS = 1
+SQLITE_STEPS = {"writes its draft": ".draft", "copies it back": "-wal"}
+POSTGRESQL_STEPS = {"is at the messages": "conversations_message"}
 
 
 def report(name: str, waits: Waits, began: float, *, may_pause: bool = False) -> bool:
@@ -37,11 +39,11 @@ async def beside(others: list[Other], name: str, chore: Awaitable[None], *, may_
     return report(name, waits, began, may_pause=may_pause)
 
 
-async def rewrite_when_quiet(leaver: Leaver, other: Other) -> bool:
+async def rewrite_when_quiet(leaver: Leaver, other: Other, steps: dict[str, str]) -> bool:
     missed = False
-    for step, file in (("writes its draft", ".draft"), ("copies it back", "-wal")):
+    for step, place in steps.items():
         waits, began = Waits(), time.monotonic()
-        await leaver.interrupt_rewrite(other, file, waits)
+        await leaver.interrupt_rewrite(other, place, waits)
         missed |= report(f"someone comes while the rewrite {step}", waits, began)
     began = time.monotonic()
     await leaver.finish_rewrite()
@@ -63,8 +65,8 @@ async def measure(installation: Installation, leaver: Leaver, tokens: list[str])
         missed |= await beside(others, name, leaver.delete_conversation(browser))
         name = f"deleting an account of {ERASED_MESSAGES:,} messages, and purging the index"
         missed |= await beside(others, name, leaver.delete_account(browser))
-        if not installation.postgres:
-            missed |= await rewrite_when_quiet(leaver, others[0])
+        steps = POSTGRESQL_STEPS if installation.postgres else SQLITE_STEPS
+        missed |= await rewrite_when_quiet(leaver, others[0], steps)
         return missed | await beside(others, "`erase_user`", leaver.erase_by_command(), may_pause=True)
 
 

@@ -5,6 +5,7 @@ import contextlib
 import sqlite3
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import aiohttp
@@ -70,11 +71,15 @@ class Leaver:
         if await asyncio.to_thread(process.popen.wait):
             raise RuntimeError(process.output)
 
-    async def interrupt_rewrite(self, other: Other, file: str, waits: Waits) -> None:
-        """Someone comes when the rewrite has written half of the database to that file."""
+    async def interrupt_rewrite(self, other: Other, place: str, waits: Waits) -> None:
+        """Someone comes when the rewrite is at that table, or has written half of the data to that file."""
         half = self._installation.database_bytes() / 2
         self._make_quiet()
-        await until(lambda: _size(Path(f"{self._installation.sqlite_file}{file}")) > half, 0.005)
+        if self._installation.postgres:
+            at_table = f"SELECT 1 FROM pg_stat_progress_cluster WHERE relid = '{place}'::regclass"
+            await until(lambda: self._sql(at_table))
+        else:
+            await until(lambda: _size(Path(f"{self._installation.sqlite_file}{place}")) > half, 0.005)
         await other.chat(waits)
 
     async def finish_rewrite(self) -> None:
@@ -83,16 +88,14 @@ class Leaver:
 
     def _make_quiet(self) -> None:
         """Spares the wait for a minute without replies, and for the next try."""
-        self._sql(
-            "UPDATE streams_streamsession SET ended_at = datetime(ended_at, '-1 hour') "
-            "WHERE log IN ('raw', 'compact') AND ended_at > datetime('now', '-2 minutes')"
-        )
-        self._sql("UPDATE privacy_scrub SET retry_at = NULL")
+        earlier = datetime.now(UTC) - timedelta(hours=2)
+        self._sql(f"UPDATE privacy_scrub SET retry_at = NULL, requested_at = '{earlier:%Y-%m-%d %H:%M:%S}'")
 
     def _sql(self, statement: str) -> list[tuple]:
         if postgres := self._installation.postgres:
             with psycopg.connect(postgres.url) as database:
-                return database.execute(statement).fetchall()
+                cursor = database.execute(statement)
+                return cursor.fetchall() if cursor.description else []
         with contextlib.closing(sqlite3.connect(self._installation.sqlite_file, timeout=60)) as file, file:
             return file.execute(statement).fetchall()
 
