@@ -16,7 +16,7 @@ from django.db.models.signals import m2m_changed, post_delete, post_save, pre_sa
 from plumbing.journal.decisions import decision
 from plumbing.privacy_registry import registry
 
-RANDOM_NUMBERS = range(10**6, 2 * 10**9)  # above those that a sequence gave, and within 32 bits
+RANDOM_NUMBERS = range(10**6, 10**8)  # above those that a sequence gave; the audit trail shows eight digits
 
 
 def record_deletions(*models: type[Model]) -> None:
