@@ -13,7 +13,7 @@ import pytest
 
 from extraction import limits
 from extraction.content import Omission
-from extraction.readers.office.numerals import spelled
+from extraction.readers.common.numerals import spelled
 from extraction.refusals import FileRefused
 from tests.conversations.attachments.samples import archive
 from tests.extraction.packages import opendocument, word

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from turbohtml import Element
 
+from extraction.readers.common.numerals import spelled
 from extraction.readers.html.styles import Style
-from extraction.readers.office.numerals import spelled
 
 TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from extraction.content import Block, Omission
-from extraction.readers.office.flow import Flow
+from extraction.readers.common.flow import Flow
 from extraction.readers.office.markup import MISSING, find, is_on, number, setting
 
 Points = dict[int, str]

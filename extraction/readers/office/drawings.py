@@ -6,12 +6,12 @@ from xml.etree.ElementTree import Element
 
 from extraction import symbols
 from extraction.content import Block, Omission
-from extraction.readers.office import numerals, runs
+from extraction.readers.common import numerals, runs
+from extraction.readers.common.flow import PRIVATE_USE, Flow
+from extraction.readers.common.runs import Look, Run
 from extraction.readers.office.charts import chart
-from extraction.readers.office.flow import PRIVATE_USE, Flow
 from extraction.readers.office.markup import MISSING, find, number
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Look, Run
 
 
 def description(properties: Element) -> str:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from extraction import refusals
 from extraction.content import Block, Content, File, Omission, Place
-from extraction.readers.office import runs
+from extraction.readers.common import runs
 from extraction.readers.office.markup import MISSING, find
 from extraction.readers.office.package import Package
 from extraction.readers.opendocument import frames

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from extraction.content import Block
-from extraction.readers.office import runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Look
 from extraction.readers.office.markup import is_on, number
 from extraction.readers.office.package import Package
-from extraction.readers.office.runs import Look
 from extraction.readers.opendocument import frames, tables
 from extraction.readers.opendocument.lists import Lists, Numbering
 from extraction.readers.opendocument.spans import Spans

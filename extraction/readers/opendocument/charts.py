@@ -6,7 +6,7 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from extraction.content import Block, Omission
-from extraction.readers.office.flow import Flow
+from extraction.readers.common.flow import Flow
 from extraction.readers.office.markup import find, number
 from extraction.readers.opendocument import tables
 

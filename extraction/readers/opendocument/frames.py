@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block, Omission
-from extraction.readers.office import equations, runs
+from extraction.readers.common import runs
+from extraction.readers.common.runs import Look, Piece
+from extraction.readers.office import equations
 from extraction.readers.office.markup import MISSING, find
-from extraction.readers.office.runs import Look, Piece
 from extraction.readers.opendocument import charts, forms
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from extraction.readers.office import numerals
+from extraction.readers.common import numerals
 from extraction.readers.office.markup import MISSING, find, is_on, number
 from extraction.readers.opendocument.styles import Styles
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
 from extraction import notation
-from extraction.readers.office import runs
+from extraction.readers.common import runs
+from extraction.readers.common.runs import Look, Piece, Run
 from extraction.readers.office.markup import find, is_on, number
-from extraction.readers.office.runs import Look, Piece, Run
 from extraction.readers.opendocument import forms, frames
 
 if TYPE_CHECKING:

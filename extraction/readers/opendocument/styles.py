@@ -5,8 +5,8 @@ import functools
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from extraction.readers.common.runs import Look
 from extraction.readers.office.markup import MISSING, find, number
-from extraction.readers.office.runs import Look
 
 STYLE_DEPTH = 20  # also ends a circle
 SHIFT = 10  # percent of the font's height. Less than this only aligns the text.

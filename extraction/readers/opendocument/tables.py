@@ -3,7 +3,7 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block
-from extraction.readers.office.flow import Flow
+from extraction.readers.common.flow import Flow
 from extraction.readers.office.markup import number, outermost
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from extraction.content import Block, Place
-from extraction.readers.office import drawings, runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.office import drawings
 from extraction.readers.office.markup import find, is_on
 from extraction.readers.office.package import Part
 from extraction.readers.powerpoint.layouts import Layout

@@ -5,8 +5,9 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block, Omission
-from extraction.readers.office import drawings, runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.office import drawings
 from extraction.readers.office.markup import find, is_on, outermost
 from extraction.readers.office.package import Part
 from extraction.readers.powerpoint.layouts import MARGINS, Layout, role

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from extraction.readers.office import drawings, equations, numerals, runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import numerals, runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Run
+from extraction.readers.office import drawings, equations
 from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Run
 
 FIRST_NUMERALS = {
     "alphaLc": "a",

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Content, File
+from extraction.readers.common.runs import Look, Run
 from extraction.readers.office.markup import is_on, number
-from extraction.readers.office.runs import Look, Run
 from extraction.readers.sheets import fonts, formats, formulas, grid, markup
 from extraction.readers.sheets.markup import attributes
 from extraction.readers.sheets.references import COLUMNS, Area

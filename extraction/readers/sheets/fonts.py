@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from extraction import symbols
-from extraction.readers.office.runs import Look, Run, text_of
+from extraction.readers.common.runs import Look, Run, text_of
 
 HEIGHTS = {"superscript": 1, "subscript": -1}
 BINARY_HEIGHTS = {1: 1, 2: -1}  # in XLS and XLSB

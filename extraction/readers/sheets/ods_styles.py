@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from extraction.readers.common.runs import Look, Run
 from extraction.readers.office.markup import number
-from extraction.readers.office.runs import Look, Run
 from extraction.readers.sheets import fonts, margins
 from extraction.readers.sheets.markup import attributes
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from extraction import notation
 from extraction.content import Block, Omission, Place
-from extraction.readers.office.flow import Flow
-from extraction.readers.office.runs import Look
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Look
 from extraction.readers.sheets.references import COLUMNS, Area
 
 LINKED_CELLS = 1_000  # a link over more is given once

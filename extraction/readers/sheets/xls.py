@@ -8,7 +8,7 @@ import xlrd
 
 from extraction import refusals
 from extraction.content import Content, File, Omission
-from extraction.readers.office.runs import Look
+from extraction.readers.common.runs import Look
 from extraction.readers.sheets import fonts, formats, grid, xls_drawings, xls_formulas, xls_records
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet, Workbook

@@ -7,8 +7,8 @@ from xlrd import error_text_from_code
 from xlrd.sheet import unpack_RK
 
 from extraction.content import Content
+from extraction.readers.common.runs import Look
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Look
 from extraction.readers.sheets import (
     fonts,
     formats,

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from extraction.readers.office.runs import Look
+from extraction.readers.common.runs import Look
 from extraction.readers.sheets import fonts, formats
 from extraction.readers.sheets.xls_records import number
 from extraction.readers.sheets.xlsx_text import Style

@@ -6,10 +6,11 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Omission
-from extraction.readers.office import charts, drawings, equations, runs
+from extraction.readers.common import runs
+from extraction.readers.common.runs import Run
+from extraction.readers.office import charts, drawings, equations
 from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Run
 from extraction.readers.sheets.markup import optional
 from extraction.readers.sheets.workbook import Sheet
 

@@ -3,9 +3,9 @@
 from xml.etree.ElementTree import Element
 
 from extraction import notation
+from extraction.readers.common.runs import Look
 from extraction.readers.office.markup import find, is_on, number
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Look
 from extraction.readers.sheets import references, xlsx_text
 from extraction.readers.sheets.markup import optional, related
 from extraction.readers.sheets.references import Area

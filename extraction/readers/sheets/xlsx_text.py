@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from extraction.readers.common.runs import Look, Run
 from extraction.readers.office.markup import is_on, number
-from extraction.readers.office.runs import Look, Run
 from extraction.readers.sheets import fonts, formats
 
 ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block
-from extraction.readers.office import runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import runs
+from extraction.readers.common.flow import Flow
 from extraction.readers.office.markup import MISSING, is_on, number, setting
 from extraction.readers.office.package import Part
 from extraction.readers.word.lists import Lists, spelled

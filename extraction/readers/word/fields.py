@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from extraction import notation, symbols
+from extraction.readers.common.runs import Look, Run
 from extraction.readers.office.markup import find, number, setting
-from extraction.readers.office.runs import Look, Run
 from extraction.readers.word.styles import is_set
 
 

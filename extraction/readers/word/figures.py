@@ -6,11 +6,12 @@ from xml.etree.ElementTree import Element
 
 from extraction import kinds, refusals
 from extraction.content import Block, Content, File, Omission
-from extraction.readers.office import drawings, runs
-from extraction.readers.office.flow import Flow
+from extraction.readers.common import runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Look, Piece
+from extraction.readers.office import drawings
 from extraction.readers.office.markup import find, is_on, outermost
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Look, Piece
 
 if TYPE_CHECKING:
     from extraction.readers.word.story import Story

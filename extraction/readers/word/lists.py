@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from extraction.readers.office import numerals
+from extraction.readers.common import numerals
 from extraction.readers.office.markup import MISSING, find, number, setting
 from extraction.readers.word.styles import Styles, is_set, value
 

@@ -6,10 +6,11 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block
-from extraction.readers.office import equations, runs
+from extraction.readers.common import runs
+from extraction.readers.common.runs import Look, Piece, Run
+from extraction.readers.office import equations
 from extraction.readers.office.markup import MATH, find, is_on, number, outermost, setting
 from extraction.readers.office.package import Part
-from extraction.readers.office.runs import Look, Piece, Run
 from extraction.readers.word import figures
 from extraction.readers.word.fields import Fields, address_in, with_anchor
 from extraction.readers.word.styles import is_set

@@ -4,8 +4,8 @@ import functools
 import re
 from xml.etree.ElementTree import Element
 
+from extraction.readers.common.runs import Look
 from extraction.readers.office.markup import MISSING, find, is_on, number, setting
-from extraction.readers.office.runs import Look
 
 STYLE_DEPTH = 20  # also ends a circle
 SHIFT = 4  # half points. Less than this only aligns the text, as converters from PDF do.

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from extraction import limits, notation, refusals, symbols
 from extraction.content import Block, Content, Omission, Place, collect
-from extraction.readers.office.runs import Look, Run
+from extraction.readers.common.runs import Look, Run
 
 PRIVATE_USE = re.compile("[\ue000-\uf8ff]")  # only the font knows what these are
 
