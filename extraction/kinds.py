@@ -3,11 +3,13 @@
 import importlib
 import io
 import re
+import unicodedata
 import zipfile
+from dataclasses import replace
 from pathlib import PurePath
 
 from extraction import limits, refusals
-from extraction.content import Content, File
+from extraction.content import Block, Content, File
 from extraction.readers.office.package import Package
 
 IMAGE = re.compile(
@@ -33,6 +35,7 @@ XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+(?:\s|<\?[^>]*>|<!--.*?-->)*+<(
 RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
 HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
 MIME_HEADER = re.compile(rb"^(MIME-Version|Message-ID):", re.IGNORECASE | re.MULTILINE)
+COMPOSABLE = re.compile("[^\uf900-\ufaff]+")  # NFC would replace these forms, which Japanese names need
 
 
 def read(file: File) -> Content:
@@ -40,7 +43,17 @@ def read(file: File) -> Content:
         content: Content = importlib.import_module(f"extraction.readers.{kind_of(file)}").read(file)
     if not (any(block.markdown.strip() for block in content.blocks) or content.pictures):
         raise refusals.empty()
-    return content
+    if content.media_type == "text/plain":  # code and data stay exactly as they are
+        return content
+    return replace(content, blocks=[_composed(block) for block in content.blocks])
+
+
+def _composed(block: Block) -> Block:
+    """A Mac may store é as e and an accent, which a search for é would miss."""
+    if unicodedata.is_normalized("NFC", block.markdown):
+        return block
+    text = COMPOSABLE.sub(lambda found: unicodedata.normalize("NFC", found[0]), block.markdown)
+    return replace(block, markdown=text)
 
 
 def kind_of(file: File) -> str:
@@ -68,7 +81,7 @@ def _kind(data: bytes) -> str:
         return _kind_of_archive(data)
     if data.startswith(OLD_OFFICE):
         if "EncryptedPackage".encode("utf-16-le") in data:  # what Office wraps a DOCX or XLSX in
-            raise refusals.encrypted()
+            return "sheets.locked"
         return "sheets.xls"  # which refuses any other old format
     if BARE_XLS.match(data):
         return "sheets.xls"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 TICKED, UNTICKED = "☒", "☐"
 MERGED_LEFT, MERGED_UP = "[same cell as left]", "[same cell as above]"
 HIDDEN = "[hidden]"
+TABLE_RULE = re.compile(r"\n\|(?:---\|)+")
 
 
 def raised(text: str) -> str:
@@ -19,6 +20,14 @@ def lowered(text: str) -> str:
 
 def struck(text: str) -> str:
     return _around(text, "~~", "~~")
+
+
+def hidden(text: str) -> str:
+    return _around(text, "[Hidden: ", "]")
+
+
+def tick_box(is_ticked: bool) -> str:
+    return TICKED if is_ticked else UNTICKED
 
 
 def _around(text: str, before: str, after: str) -> str:
@@ -50,4 +59,7 @@ def table(rows: Iterable[Sequence[str]]) -> Iterator[str]:
 
 
 def cell(text: str) -> str:
+    """An inner table gets another bar, so that its columns are not taken for those of the outer one."""
+    if TABLE_RULE.search(text):
+        text = TABLE_RULE.sub("", text).replace("|", "¦")
     return "<br>".join(line.strip() for line in re.split(r"[\r\n]+", text.strip())).replace("|", r"\|")

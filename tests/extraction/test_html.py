@@ -9,9 +9,12 @@ from extraction.content import Omission, Origin
 from extraction.refusals import FileRefused
 from tests.extraction.reading import read, text_of
 
-STYLE = """<!-- @font-face {font-family: x} .old {text-decoration: line-through} .up {vertical-align: super}
+STYLE = r"""<!-- @font-face {font-family: x} .old {text-decoration: line-through} .up {vertical-align: super}
 sup {vertical-align: baseline} .gone {display: none} #shown {display: inline} .gone {display: none}
-.row {display: flex} a:-moz-odd {display: none} .greek {font: 12pt Symbol, serif} -->"""
+.row {display: flex} a:-moz-odd {display: none} .greek {font: 12pt Symbol, serif}
+.price::before, .euro:before {content: "\20AC "} .loss.price::before {content: '-US$' / "minus"}
+[data-unit]::after {content: " " attr(data-unit)} .clear:after {content: "."; visibility: hidden}
+.clause::before {content: counter(c) ". "} .noted::after {content: "1"; vertical-align: super} -->"""
 MEANINGS = [
     ("10<sup>6</sup>, H<sub>2</sub>O, 2<sup>n<sup>2</sup></sup>", "10^(6), H_(2)O, 2^(n^(2))"),
     ("10<span class=up>-</span><span class=up>3</span>", "10^(-3)"),
@@ -21,6 +24,8 @@ MEANINGS = [
     ("<s>900</s>950 <span class=old>800</span>850", "~~900~~950 ~~800~~850"),
     ("<del><p>One<p>Two</del>", "~~One~~\n\n~~Two~~"),
     ("a <span class=gone>b</span> <span class=gone id=shown>c</span>", "a [Hidden: b] c"),
+    ("<b class=price>5</b> <b class='price loss'>7</b> <b data-unit=MW>2</b>", "€5 -US$7 2 MW"),
+    ("<p class='clause clear'><b class=noted>250</b>", "[automatic number]. 250^(1)"),
     ("<div hidden>b</div>c", "[Hidden: b]\n\nc"),
     ("<div class=row><b>12</b><b>34</b></div>", "12 34"),
     ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> cup", r"$\frac{1}{2}$ cup"),

@@ -45,7 +45,7 @@ IN_TEXTS = [
     ),
     *("Within six days", "Offer [Hidden: at most 80]", "deposit[Comment", "☒ Pets ☒", "Car Blue"),
     "4. Payment\n\n  4.1 When\n\n  4.2 How\n\n    (a) By card\n\nBetween\n\n5. Notice",
-    *(r"| \| 1 \| 2 \|", "Boxed", "[Footer: Acme Ltd]"),
+    *("| ¦ 1 ¦ 2 ¦ |", "Boxed", "[Footer: Acme Ltd]"),
 ]
 IN_TALKS = [
     *("[Slide 1]\n# Terms", "a) Sign\nb) Pay\n\nLeft\n\nRight", "[Speaker notes: Speak slowly]"),
@@ -75,6 +75,22 @@ def test_a_file_from_libreoffice_keeps_its_meaning(name):
     assert content.media_type == MEDIA_TYPES[name]
     assert content.left_out == {Omission.PICTURE: 1, Omission.CHART: 1}
     assert [block.draw().size for block in content.blocks if block.draw] == [(160, 40)]
+
+
+def test_rtf_from_libreoffice_reads_like_the_other_formats():
+    text = text_of(sample("contract.rtf"))
+
+    # LibreOffice saves a chart as a picture there, and an old tick box without its state.
+    missing = [words for words in IN_ALL + IN_TEXTS if text.count(words) != 1]
+    assert missing == ["[A chart: Sales]", "| Tea |", "| 4.5 |", "☒ Pets ☒"]
+
+
+def test_accents_read_the_same_however_they_are_stored():
+    stored = "Cafe\u0301 \u1112\u1161\u11ab \ufa19"
+    page = f"<html><body>{stored}</body></html>".encode()
+
+    for data in (word(f"<w:p><w:r><w:t>{stored}</w:t></w:r></w:p>"), opendocument(f"<p>{stored}</p>"), page):
+        assert text_of(data) == "Caf\xe9 \ud55c \ufa19"
 
 
 def strict(entries):
@@ -141,6 +157,7 @@ def test_numbers_are_spelled_in_their_series():
     cases = [(28, "a"), (14, "I"), (7, "01"), (21, "一"), (3, "①"), (2, "А"), (10**9, "i")]
 
     assert [spelled(*case) for case in cases] == ["bb", "XIV", "07", "二十一", "③", "Б", "1000000000"]
+    assert (spelled(28, "a", carries=True), spelled(12, "甲"), spelled(3, "One")) == ("ab", "12", "3")
 
 
 REFUSED = {

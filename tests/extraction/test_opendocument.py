@@ -80,3 +80,14 @@ def test_a_chart_gives_the_days_of_a_date_axis_as_dates():
     )
 
     assert "| 2024-03-15 | 7 |" in text_of(opendocument(frame))
+
+
+@pytest.mark.parametrize(
+    ("series", "numeral"),
+    [('"a"', "ab"), ('"a" num-letter-sync="true"', "bb"), ('"а, б, .., аа, аб, ... (sr)"', "28")],
+)
+def test_a_late_item_has_the_right_number(series, numeral):
+    style = f'<list-style name="L"><list-level-style-number level="1" num-format={series}/></list-style>'
+    body = '<list style-name="L"><list-item start-value="28"><p>x</p></list-item></list>'
+
+    assert text_of(opendocument(body, style)) == f"{numeral} x"

@@ -48,6 +48,21 @@ def test_a_workbook_reads_the_same_in_every_format(ending):
     assert [block.draw().size for block in content.blocks if block.origin == Origin.SCAN] == [(120, 30)]
 
 
+def test_a_protected_xls_file_opens_and_its_embedded_object_is_no_picture():
+    data = (FILES / "protected.xls").read_bytes()
+
+    assert xls_records.is_encrypted(xls_records.stream(data))
+    assert text_of(data).endswith("1|Nail|4\n\n[An embedded file]")
+    assert read(data).left_out == {Omission.EMBEDDED_FILE: 1}
+
+
+def test_a_currency_that_a_rule_chooses_is_marked_in_ods():
+    text = text_of((FILES / "protected.ods").read_bytes())
+
+    assert "1|Nail|4 [see conditional format]" in text
+    assert "[Conditional format: B1:B1 shown as €0 if >1]" in text
+
+
 def test_an_xls_file_that_is_cut_off_is_never_read_in_part():
     with pytest.raises(FileRefused, match="damaged"):
         read((FILES / "orders.xls").read_bytes()[:5000])

@@ -216,3 +216,11 @@ def test_an_inserted_file_is_read_in_its_place_unless_it_is_another_document():
     )
 
     assert text == "10^(6)\n\n[An embedded file]"
+
+
+@pytest.mark.parametrize(
+    ("inserted", "expected"),
+    [(b"<p>10<sup>6</sup> {{ a }}</p>", "10^(6) {{ a }}"), (b"a <b\nc", "a <b\nc")],
+)
+def test_an_inserted_fragment_is_read_as_word_shows_it(inserted, expected):
+    assert text_of(word('<w:altChunk r:id="aFChunk"/>', aFChunk=inserted)) == expected

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 import xlsxwriter
+from msoffcrypto.format.ooxml import OOXMLFile
 from PIL import Image
 
 from extraction import limits
@@ -203,3 +204,27 @@ def test_a_tick_box_of_excel_is_in_the_row_that_it_mostly_covers():
     data = with_sheet("", **{"a.vml": shape, "xl/worksheets/_rels/sheet1.xml.rels": relations})
 
     assert rows_of(data) == ["3|☒ Bed & board"]
+
+
+def test_a_currency_that_a_rule_chooses_is_marked():
+    def fill(book, sheet):
+        sheet.write_row(0, 0, ["EUR", 5, 6], book.add_format({"num_format": "$0"}))
+        for cells, look in (("A1:B1", {"num_format": "€0"}), ("C1", {"bold": True})):
+            rule = {"type": "formula", "criteria": '=$A$1="EUR"', "format": book.add_format(look)}
+            sheet.conditional_format(cells, rule)
+
+    assert rows_of(written(fill)) == [
+        "1|EUR|$5 [see conditional format]|$6",
+        "",
+        '[Conditional format: A1:B1 shown as €0 if $A$1="EUR"]',
+    ]
+
+
+def test_only_excels_own_password_is_tried():
+    def locked(password):
+        OOXMLFile(io.BytesIO(written(stock))).encrypt(password, output := io.BytesIO())
+        return output.getvalue()
+
+    assert rows_of(locked("VelvetSweatshop")) == ["1|Nail|Box", "2|Screw|4"]
+    with pytest.raises(FileRefused, match="encrypted"):
+        read(locked("secret"))

@@ -10,7 +10,8 @@ from extraction import limits, notation, refusals, symbols
 from extraction.content import Block, Content, Omission, Place, collect
 from extraction.readers.common.runs import Look, Run
 
-PRIVATE_USE = re.compile("[\ue000-\uf8ff]")  # only the font knows what these are
+PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
+EMPTY_CELLS = ("", notation.MERGED_LEFT, notation.MERGED_UP)
 
 
 class Flow:
@@ -32,11 +33,13 @@ class Flow:
     def placed(self, blocks: Iterable[Block], place: Place | None = None) -> Iterator[Block]:
         """Each block, and then the notes and scans that belong to it."""
         for block in blocks:
-            for each in (block, *self._waiting):
+            for each in (block, *self.take_deferred()):
                 yield replace(each, place=place) if place else each
-            self._waiting.clear()
-        yield from (replace(each, place=place) for each in self._waiting)
-        self._waiting.clear()
+        yield from (replace(each, place=place) for each in self.take_deferred())
+
+    def take_deferred(self) -> list[Block]:
+        taken, self._waiting = self._waiting, []
+        return taken
 
     def defer(self, block: Block) -> None:
         """Until after the paragraph or the table that is being read."""
@@ -49,10 +52,14 @@ class Flow:
 
     def run(self, text: str, look: Look) -> Run:
         self.expect(len(text))
-        text, unreadable = PRIVATE_USE.subn("\ufffd", symbols.translate(text, look.font))
+        return Run(self.readable(symbols.translate(text, look.font)), look)
+
+    def readable(self, text: str) -> str:
+        """Marks and counts the characters that only their font knows."""
+        text, unreadable = PRIVATE_USE.subn("\ufffd", text)
         if unreadable:
             self.left_out[Omission.SYMBOL] += unreadable
-        return Run(text, look)
+        return text
 
     def expect(self, characters: int) -> None:
         """Refuses before the text is made, since a few bytes can ask for a billion cells or spaces."""
@@ -82,9 +89,7 @@ class Flow:
             self.defer(scan)
 
     def table(self, rows: Sequence[Sequence[str]]) -> Iterator[Block]:
-        if not any(
-            cell not in ("", notation.MERGED_LEFT, notation.MERGED_UP) for row in rows for cell in row
-        ):
+        if all(cell in EMPTY_CELLS for row in rows for cell in row):
             return
         width = max(map(len, rows))
         self.expect(sum(width - len(row) for row in rows))

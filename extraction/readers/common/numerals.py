@@ -17,28 +17,38 @@ ALPHABETS = (
     "*†‡§",
 )
 LETTERS = {letters[0]: letters for alphabet in ALPHABETS for letters in (alphabet, alphabet.upper())}
+ENDLESS = ("a", "а", "*")  # noqa: RUF001 - programs disagree on what follows the others' last letter
 CHINESE = ("", *"一二三四五六七八九")
 LARGEST = 3999  # past it, letters and Roman numerals only grow longer
 DEEPEST = 9  # no program has more levels
 
 
-def spelled(number: int, first: str) -> str:
-    """In the series that begins with `first`, such as "a" or "I". An unknown series gets digits."""
+def spelled(number: int, first: str, carries: bool = False) -> str:
+    """In the series that begins with `first`, such as "a" or "I". An unknown series gets digits.
+
+    After z, letters go on with aa, bb, or with aa, ab if the series carries.
+    """
     if not first:
         return ""
     if not 0 < number <= LARGEST:
         return str(number)
     if first in ("i", "I"):
         return _roman(number).upper() if first == "I" else _roman(number)
-    if first in LETTERS:
-        rounds, position = divmod(number - 1, len(LETTERS[first]))
-        return LETTERS[first][position] * (rounds + 1)
+    if first in LETTERS and (number <= len(LETTERS[first]) or first.lower() in ENDLESS):
+        return _letters(number, LETTERS[first], carries)
     if first == "①" and number <= 20:
         return chr(ord(first) + number - 1)
     if first == "一" and number < 100:
         tens, units = divmod(number, 10)
         return (CHINESE[tens] if tens > 1 else "") + ("十" if tens else "") + CHINESE[units]
     return str(number).zfill(len(first) if first.isdigit() else 1)
+
+
+def _letters(number: int, alphabet: str, carries: bool) -> str:
+    rounds, position = divmod(number - 1, len(alphabet))
+    if rounds and carries:
+        return _letters(rounds, alphabet, carries) + alphabet[position]
+    return alphabet[position] * (rounds + 1)
 
 
 def _roman(number: int) -> str:

@@ -30,9 +30,11 @@ def mark(text: str, look: Look) -> Run:
     return Run(text, look._replace(height=0))
 
 
-def hidden(text: str) -> str:
-    core = text.strip()
-    return text.replace(core, f"[Hidden: {core}]", 1) if core else text
+def figure(contents: Iterable[str | Block], look: Look) -> list[Piece]:
+    """The marks and blocks of a picture or a text box. A hidden one's blocks join the hidden text."""
+    if look.hidden:
+        contents = [piece.markdown if isinstance(piece, Block) else piece for piece in contents]
+    return [piece if isinstance(piece, Block) else mark(piece, look) for piece in contents]
 
 
 def _shifted(text: str, height: int) -> str:
@@ -41,7 +43,7 @@ def _shifted(text: str, height: int) -> str:
 
 # From the outside in.
 NOTATIONS: list[tuple[str, Callable[[str, Any], str]]] = [
-    ("look.hidden", lambda text, _: hidden(text)),
+    ("look.hidden", lambda text, _: notation.hidden(text)),
     ("look.address", notation.link),
     ("look.struck", lambda text, _: notation.struck(text)),
     ("look.height", _shifted),

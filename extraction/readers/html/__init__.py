@@ -26,10 +26,18 @@ def read(file: File) -> Content:
     if _is_page(decoded.text, PurePath(file.name.lower())):
         page = Page()
         if blocks := page.read(decoded.text):
-            if page.left_out[Omission.SCRIPT] and not SAVED.search(decoded.text):
+            if page.flow.left_out[Omission.SCRIPT] and not SAVED.search(decoded.text):
                 blocks.append(Block(HOW_TO_GIVE_CODE))
-            return Content("text/html", collect(blocks), page.left_out, decoded.encoding)
+            return Content("text/html", collect(blocks), page.flow.left_out, decoded.encoding)
     return Content("text/plain", collect([Block(decoded.text)]), encoding=decoded.encoding)
+
+
+def read_fragment(file: File) -> Content:
+    """HTML that another document shows, which need not be a whole page."""
+    if (decoded := decode_page(file)) is None:
+        raise refusals.unsupported()
+    page = Page()
+    return Content("text/html", page.read(decoded.text), page.flow.left_out)
 
 
 def decode_page(file: File, declared: str = "") -> Decoded | None:

@@ -2,42 +2,38 @@
 
 import base64
 import contextlib
-from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import unquote, unquote_to_bytes, urljoin
 
 from turbohtml import Element
 
-from extraction import notation
 from extraction.content import Block, Omission
 from extraction.pictures import embedded_scan
+from extraction.readers.common.flow import Flow
 from extraction.readers.html.lists import integer
 
 KINDS = {
-    "img": ("A picture", Omission.PICTURE),
-    **dict.fromkeys(["svg", "canvas"], ("A drawing", Omission.DRAWING)),
-    **dict.fromkeys(["video", "audio"], ("A film or sound", Omission.RECORDING)),
-    **dict.fromkeys(["iframe", "frame", "object", "embed"], ("An embedded file", Omission.EMBEDDED_FILE)),
+    "img": Omission.PICTURE,
+    **dict.fromkeys(["svg", "canvas"], Omission.DRAWING),
+    **dict.fromkeys(["video", "audio"], Omission.RECORDING),
+    **dict.fromkeys(["iframe", "frame", "object", "embed"], Omission.EMBEDDED_FILE),
 }
 SPACER = 2  # in pixels
 
 
 class Embedded:
-    def __init__(self, files: Mapping[str, bytes], left_out: Counter[Omission]) -> None:
+    def __init__(self, files: Mapping[str, bytes], flow: Flow) -> None:
         self.files = files  # those that came with the page, by their address
-        self.left_out = left_out
+        self.flow = flow
         self.base = ""
         self.used: set[bytes] = set()
 
     def mention(self, element: Element) -> str:
         if min(integer(element, "width", 100), integer(element, "height", 100)) <= SPACER:
             return element.attr("alt") or ""
-        name, omission = KINDS[element.tag]
-        self.left_out[omission] += 1
         words = _words(element)
-        if words:
-            return notation.remark(name, words)
-        return "" if element.attr("aria-hidden") == "true" else f"[{name}]"
+        mark = self.flow.omit(KINDS[element.tag], words)
+        return mark if words or element.attr("aria-hidden") != "true" else ""
 
     def scan(self, element: Element) -> Block | None:
         """None for a picture that has been seen before."""

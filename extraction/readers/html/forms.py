@@ -17,7 +17,7 @@ def control(element: Element) -> str:
     if element.tag in ("progress", "meter"):
         value = f"{value} of {element.attr('max') or 1}" if value else element.text
     if kind in ("checkbox", "radio"):
-        return notation.TICKED if element.checked else notation.UNTICKED
+        return notation.tick_box(bool(element.checked))
     if kind in ("hidden", "password"):  # these hold tokens and secrets, which nobody sees on the page
         return ""
     if kind in ("submit", "reset", "button", "image"):

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -33,6 +33,13 @@ class Run(NamedTuple):
 
 
 RAISED, LOWERED, STRUCK, HIDDEN, CODE = map(Mark, ["raised", "lowered", "struck", "hidden", "code"])
+NOTATIONS: dict[Mark, Callable[[str], str]] = {
+    RAISED: notation.raised,
+    LOWERED: notation.lowered,
+    STRUCK: notation.struck,
+    HIDDEN: lambda text: notation.remark("Hidden", text),
+    CODE: "`{}`".format,
+}
 MOST_MARKS = 10  # unclosed tags can pile them up without end
 
 
@@ -86,17 +93,5 @@ def _marked(runs: Sequence[Run], depth: int) -> str:
 def _mark(text: str, mark: Mark) -> str:
     if not (core := text.strip(f" \t\n{KEPT_SPACE}")):
         return text
-    match mark.kind:
-        case "link":
-            marked = notation.link(core, mark.address)
-        case "raised":
-            marked = notation.raised(core)
-        case "lowered":
-            marked = notation.lowered(core)
-        case "struck":
-            marked = notation.struck(core)
-        case "hidden":
-            marked = notation.remark("Hidden", core)
-        case _:
-            marked = f"`{core}`"
+    marked = notation.link(core, mark.address) if mark.address else NOTATIONS[mark](core)
     return text.replace(core, marked, 1)

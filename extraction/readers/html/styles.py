@@ -11,11 +11,12 @@ from turbohtml.convert import css_specificity
 from turbohtml.cssom import StyleDeclaration, StyleSheet
 
 Style = dict[str, str]
+Match = tuple[list[Element], StyleDeclaration]
 
 PROPERTIES = {
     *("display", "visibility", "white-space", "list-style", "list-style-type", "text-decoration"),
     *("text-decoration-line", "font", "font-family", "font-size", "font-variant-position"),
-    *("vertical-align", "position", "top", "bottom", "mso-text-raise", "mso-ignore"),
+    *("vertical-align", "position", "top", "bottom", "mso-text-raise", "mso-ignore", "content"),
 }
 SAME_AS = {"font": "font-family", "list-style": "list-style-type", "text-decoration-line": "text-decoration"}
 BROWSER = """
@@ -27,6 +28,8 @@ button, text { display: inline-block }
 pre, textarea, xmp { white-space: pre }
 del, s, strike { text-decoration: line-through }
 """
+SELECTOR = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,])+")  # one of a list
+PSEUDO_ELEMENT = re.compile(r"::?(before|after)\s*$", re.IGNORECASE)
 LENGTH = re.compile(r"(-?\d*\.?\d+)(r?em|ex|pt|px|%)")
 EMS = {"em": 1, "rem": 1, "ex": 0.5, "pt": 1 / 12, "px": 1 / 16, "%": 0.01}
 NUDGE = 0.2  # in ems. A smaller shift only lines things up.
@@ -41,10 +44,23 @@ class Rule(NamedTuple):
 
 def cascade(document: Document, sheets: Iterable[str]) -> dict[Element, Style]:
     """Each element's own properties, without those that it inherits."""
-    rules = [*_rules([BROWSER]), *sorted(_rules(sheets), key=lambda rule: rule.specificity)]
-    applied = [(_select(document, rule.selector), rule.declared) for rule in rules]
+    applied = _matched(document, [BROWSER]) + _matched(document, sheets)
     for element in document.select("[style]"):
         applied.append(([element], StyleDeclaration.parse(element.attr("style") or "")))
+    return _merged(applied)
+
+
+def pseudo_styles(document: Document, sheets: Iterable[str], side: str) -> dict[Element, Style]:
+    """The properties of what stands "before" or "after" each element."""
+    return _merged(_matched(document, sheets, side))
+
+
+def _matched(document: Document, sheets: Iterable[str], side: str = "") -> list[Match]:
+    rules = sorted(_rules(sheets, side), key=lambda rule: rule.specificity)
+    return [(_select(document, rule.selector), rule.declared) for rule in rules]
+
+
+def _merged(applied: list[Match]) -> dict[Element, Style]:
     styles: dict[Element, Style] = defaultdict(dict)
     for important in (False, True):
         for elements, declared in applied:
@@ -54,12 +70,24 @@ def cascade(document: Document, sheets: Iterable[str]) -> dict[Element, Style]:
     return styles
 
 
-def _rules(sheets: Iterable[str]) -> Iterator[Rule]:
+def _rules(sheets: Iterable[str], side: str) -> Iterator[Rule]:
     for sheet in sheets:
         for rule in StyleSheet(sheet.replace("<!--", "")).rules:
-            if PROPERTIES.intersection(rule.style.properties()):
+            is_relevant = PROPERTIES.intersection(rule.style.properties())
+            if is_relevant and (selector := _selector(rule.selector_text, side)):
                 with contextlib.suppress(ValueError):  # a browser too passes over a selector it does not know
-                    yield Rule(rule.selector_text, max(css_specificity(rule.selector_text)), rule.style)
+                    yield Rule(selector, max(css_specificity(selector)), rule.style)
+
+
+def _selector(listed: str, side: str) -> str:
+    """Those of a list that are for this side, without their pseudo-elements, which the library refuses."""
+    kept = []
+    for selector in SELECTOR.findall(listed):
+        pseudo = PSEUDO_ELEMENT.search(selector)
+        if (pseudo[1].lower() if pseudo else "") == side:
+            subject = PSEUDO_ELEMENT.sub("", selector)
+            kept.append(f"{subject}*" if pseudo and subject[-1:] in ("", " ", ">") else subject)
+    return ",".join(kept)
 
 
 def _select(document: Document, selector: str) -> list[Element]:
@@ -71,10 +99,9 @@ def _select(document: Document, selector: str) -> list[Element]:
 
 def _relevant(declared: StyleDeclaration, important: bool) -> Style:
     names = [name for name in declared.properties() if name in PROPERTIES]
+    values = {name: declared.get(name) or "" for name in names if declared.important(name) == important}
     return {
-        SAME_AS.get(name, name): (declared.get(name) or "").lower()
-        for name in names
-        if declared.important(name) == important
+        SAME_AS.get(name, name): text if name == "content" else text.lower() for name, text in values.items()
     }
 
 

@@ -1,15 +1,14 @@
 """Puts each cell of a table in its column."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extraction import limits, notation, refusals
 from extraction.content import Block, Origin
+from extraction.readers.common.flow import EMPTY_CELLS, Flow
 
 MOST_COLUMNS = 1000  # that one cell can span, as in a browser
-RULE = re.compile(r"\n\|(?:---\|)+")
 
 
 class Cell(NamedTuple):
@@ -19,26 +18,21 @@ class Cell(NamedTuple):
     is_merged: bool  # Excel also spans the empty cells that a long text runs over
 
 
-def table(rows: Sequence[Sequence[Cell]]) -> list[Block]:
+def table(rows: Sequence[Sequence[Cell]], flow: Flow) -> list[Block]:
     grid = _grid(rows)
     blocks = [block for row in rows for cell in row for block in cell.blocks]
     if _is_layout(grid, blocks):
         return blocks
-    width = max(map(len, grid))
-    if width * len(grid) > limits.TEXT_CHARACTERS:
-        raise refusals.too_much_text()
-    lines = notation.table([row + [""] * (width - len(row)) for row in grid])
-    return [Block("\n".join(lines)), *(block for block in blocks if block.origin == Origin.SCAN)]
+    return [*flow.table(grid), *(block for block in blocks if block.origin == Origin.SCAN)]
 
 
 def _is_layout(grid: list[list[str]], blocks: list[Block]) -> bool:
     """E-mails and old pages wrap everything in tables, whose columns mean nothing."""
-    nothing = ("", notation.MERGED_LEFT, notation.MERGED_UP)
-    filled = [(y, x) for y, row in enumerate(grid) for x, text in enumerate(row) if text not in nothing]
+    filled = [(y, x) for y, row in enumerate(grid) for x, text in enumerate(row) if text not in EMPTY_CELLS]
     if len({x for _, x in filled}) <= 1:
         return True
     is_one_row = len({y for y, _ in filled}) == 1
-    return is_one_row and any(block.level or RULE.search(block.markdown) for block in blocks)
+    return is_one_row and any(block.level or notation.TABLE_RULE.search(block.markdown) for block in blocks)
 
 
 def _grid(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
@@ -58,14 +52,9 @@ def _grid(rows: Sequence[Sequence[Cell]]) -> list[list[str]]:
 
 
 def _covered(cell: Cell) -> Iterator[tuple[int, int, str]]:
-    text = "\n".join(_within_cell(block.markdown) for block in cell.blocks if block.origin != Origin.SCAN)
+    text = "\n".join(block.markdown for block in cell.blocks if block.origin != Origin.SCAN)
     yield 0, 0, text
     for down in range(max(cell.rows, 1)):
         for across in range(0 if down else 1, min(max(cell.columns, 1), MOST_COLUMNS)):
             mark = notation.MERGED_UP if down else notation.MERGED_LEFT
             yield down, across, mark if text and cell.is_merged else ""
-
-
-def _within_cell(markdown: str) -> str:
-    """An inner table gets another bar, so that its columns are not taken for those of the outer one."""
-    return RULE.sub("", markdown).replace("|", "¦") if RULE.search(markdown) else markdown

@@ -37,7 +37,7 @@ class Reader:
         self.depth = depth
         self.leaves = list(parts.leaves(message))
         self.page = Page(parts.by_address(self.leaves))
-        self.left_out = self.page.left_out
+        self.left_out = self.page.flow.left_out
         self.encoding = ""  # of the first part that is not Unicode
 
     def saved_page(self) -> Iterator[Block]:
@@ -105,8 +105,7 @@ class Reader:
         self.left_out += content.left_out
         self.encoding = self.encoding or content.encoding
         if content.pictures:
-            self.left_out[Omission.PICTURE] += 1
-            yield Block("[A picture]")
+            yield Block(self.page.flow.omit(Omission.PICTURE))
         # A box would be looked for on the pages of the message, which has none.
         for block in content.blocks:
             yield replace(block, box=None, level=block.level and block.level + ATTACHED)

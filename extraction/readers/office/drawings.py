@@ -9,8 +9,9 @@ from extraction.content import Block, Omission
 from extraction.readers.common import numerals, runs
 from extraction.readers.common.flow import PRIVATE_USE, Flow
 from extraction.readers.common.runs import Look, Run
+from extraction.readers.office import equations
 from extraction.readers.office.charts import chart
-from extraction.readers.office.markup import MISSING, find, number
+from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
 from extraction.readers.office.package import Part
 
 
@@ -32,8 +33,17 @@ def graphic(element: Element, described: str, part: Part, flow: Flow) -> Iterato
         yield from _diagram(part.follow(element.get("r:dm")), flow)
 
 
-def text_run(run: Element, inherited: list[Element], part: Part, flow: Flow) -> Run:
-    """`inherited` has the run properties that apply where its own say nothing, the nearest first."""
+def paragraph_text(paragraph: Element, inherited: list[Element], part: Part, flow: Flow) -> str:
+    """`inherited` has the run properties that apply where a run's own say nothing, the nearest first."""
+    pieces = outermost(paragraph, {"r", "fld", "br", f"{MATH}oMath"})
+    return runs.text_of(_run(piece, inherited, part, flow) for piece in pieces).strip()
+
+
+def _run(run: Element, inherited: list[Element], part: Part, flow: Flow) -> Run:
+    if run.tag == "br":
+        return Run("\n")
+    if run.tag == f"{MATH}oMath":
+        return Run(equations.from_office(run))
     own = find(run, "rPr")
 
     def value(name: str, path: str = ".") -> str:
@@ -54,13 +64,10 @@ def text_run(run: Element, inherited: list[Element], part: Part, flow: Flow) -> 
     return flow.run(text, look)
 
 
-def plain_text(body: Element, part: Part, flow: Flow) -> str:
-    """Of a diagram's box or a comment, which have no lists."""
-    lines = (
-        runs.text_of(Run(" ") if run.tag == "br" else text_run(run, [], part, flow) for run in paragraph)
-        for paragraph in body.findall("p")
-    )
-    return " ".join(lines).strip()
+def plain_text(body: Element, part: Part, flow: Flow, between: str = " ") -> str:
+    """On one line, for a diagram's box, a comment or a box over a sheet."""
+    lines = (paragraph_text(paragraph, [], part, flow) for paragraph in body.iter("p"))
+    return between.join(filter(None, lines)).replace("\n", " ")
 
 
 def _diagram(data: Part, flow: Flow) -> Iterator[Block]:

@@ -16,8 +16,8 @@ LAST_DAY = (datetime.date.max - EPOCH).days
 
 def chart(root: Element, description: str, flow: Flow) -> Iterator[Block]:
     element = find(root, "body/chart/chart")
-    yield Block(flow.omit(Omission.CHART, _words(find(element, "title")) or description))
-    if axes := [_words(title) for title in element.iterfind("plot-area/axis/title")]:
+    yield Block(flow.omit(Omission.CHART, words(find(element, "title")) or description))
+    if axes := [words(title) for title in element.iterfind("plot-area/axis/title")]:
         yield Block(f"Axes: {'; '.join(axes)}")
     categories = {find(row, "table-cell") for row in element.iter("table-row")}
     dates = categories if _has_date_axis(root) else set()
@@ -32,7 +32,7 @@ def _has_date_axis(root: Element) -> bool:
     )
 
 
-def _words(element: Element) -> str:
+def words(element: Element) -> str:
     return " ".join("".join(line.itertext()) for line in element.iter("p"))
 
 
@@ -41,4 +41,4 @@ def _value(cell: Element, dates: set[Element]) -> str:
     days = number(cell.get("value"))
     if cell in dates and 0 < days <= LAST_DAY:
         return str(EPOCH + datetime.timedelta(days))
-    return "" if cell.get("value") == "NaN" else _words(cell)
+    return "" if cell.get("value") == "NaN" else words(cell)

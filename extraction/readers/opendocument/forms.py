@@ -6,15 +6,11 @@ from extraction import notation
 from extraction.readers.office.markup import is_on, number
 
 
-def box(is_ticked: bool) -> str:
-    return notation.TICKED if is_ticked else notation.UNTICKED
-
-
 def field(mark: Element) -> str:
     """One that came from Word."""
     values = {each.get("name"): each.get("value") for each in mark}
     if mark.get("type", "").endswith("FORMCHECKBOX"):
-        return box(is_on(values.get("Checkbox_Checked")))
+        return notation.tick_box(is_on(values.get("Checkbox_Checked")))
     entries = [each.get("value", "") for each in mark if each.get("name") == "Dropdown_ListEntry"]
     return dict(enumerate(entries)).get(number(values.get("Dropdown_Selected")), "")
 
@@ -22,9 +18,9 @@ def field(mark: Element) -> str:
 def control(element: Element) -> str:
     label = element.get("label", "")
     if element.tag == "checkbox":
-        return f"{box(element.get('current-state') == 'checked')} {label}".strip()
+        return f"{notation.tick_box(element.get('current-state') == 'checked')} {label}".strip()
     if element.tag == "radio":
-        return f"{box(is_on(element.get('current-selected')))} {label}".strip()
+        return f"{notation.tick_box(is_on(element.get('current-selected')))} {label}".strip()
     if element.tag == "listbox":
         options = element.findall("option")
         picked = [each for each in options if is_on(each.get("current-selected"))]

@@ -75,10 +75,18 @@ def _start(level: Element) -> int:
     return number(level.get("start-value"), 1)
 
 
+def _numeral(count: int, level: Element) -> str:
+    """A series is named by its first numeral, or by several: "a, b, .., aa, bb, ... (ru)"."""
+    series = level.get("num-format", "")
+    if series.endswith(")") and not series.endswith("(ru)"):  # Bulgarian and Serbian start as Russian does
+        return str(count)
+    repeats = is_on(level.get("num-letter-sync")) or series.startswith("*") or "бб" in series.lower()  # noqa: RUF001
+    return numerals.spelled(count, series.partition(",")[0], carries=not repeats)
+
+
 def _text(levels: dict[int, Element], depth: int, counts: Counts) -> str:
     def numeral(at: int) -> str:
-        series = levels.get(at, MISSING).get("num-format", "")  # one numeral, or "a, b, c, ..."
-        return numerals.spelled(counts.get(at, 1), series.partition(",")[0])
+        return _numeral(counts.get(at, 1), levels.get(at, MISSING))
 
     level = levels[depth]
     if pattern := level.get("num-list-format"):  # LibreOffice's own, which can say "%1%(%2%)"

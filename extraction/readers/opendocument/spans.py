@@ -84,7 +84,7 @@ class Spans:
 
     def _control(self, control: Element, look: Look) -> Iterator[Piece]:
         if is_on(control.get("checkbox")):
-            yield Run(forms.box(is_on(control.get("checked"))), look)
+            yield Run(notation.tick_box(is_on(control.get("checked"))), look)
         elif control.tag == "placeholder" or is_on(control.get("showing-place-holder")):
             yield Run(notation.remark("Not filled in", "".join(control.itertext())), look)
         else:

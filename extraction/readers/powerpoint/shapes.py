@@ -46,7 +46,7 @@ class Shapes:
             if not is_on(properties.get("hidden")):
                 yield from blocks
             elif blocks:
-                yield Block(runs.hidden(runs.joined(blocks)))
+                yield Block(notation.hidden(runs.joined(blocks)))
 
     def _shape(self, shape: Element, described: str) -> Iterator[Block]:
         if shape.tag == "grpSp":

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from extraction.readers.common import numerals, runs
+from extraction.readers.common import numerals
 from extraction.readers.common.flow import Flow
-from extraction.readers.common.runs import Run
-from extraction.readers.office import drawings, equations
-from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
+from extraction.readers.office import drawings
+from extraction.readers.office.markup import MISSING, find, number
 from extraction.readers.office.package import Part
 
 FIRST_NUMERALS = {
@@ -33,18 +32,8 @@ def _lines(body: Element, list_styles: list[Element], part: Part, flow: Flow) ->
         depth = min(max(number(own.get("lvl")), 0), numerals.DEEPEST)
         inherited = [find(style, f"lvl{depth + 1}pPr") for style in list_styles]
         looks = [find(each, "defRPr") for each in inherited]
-        if text := runs.text_of(_runs(paragraph, looks, part, flow)).strip():
+        if text := drawings.paragraph_text(paragraph, looks, part, flow):
             yield numerals.label(_label([own, *inherited], depth, counts), depth) + text
-
-
-def _runs(paragraph: Element, looks: list[Element], part: Part, flow: Flow) -> Iterator[Run]:
-    for child in outermost(paragraph, {"r", "fld", "br", f"{MATH}oMath"}):
-        if child.tag == "br":
-            yield Run("\n")
-        elif child.tag == f"{MATH}oMath":
-            yield Run(equations.from_office(child))
-        else:
-            yield drawings.text_run(child, looks, part, flow)
 
 
 def _label(properties: list[Element], depth: int, counts: dict[int, tuple[dict[str, str], int]]) -> str:

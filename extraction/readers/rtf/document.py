@@ -1,51 +1,66 @@
-"""Follows the control words of a document, and writes what they show as HTML."""
+"""Follows the control words of a document, and gathers what they show."""
 
 import re
-from html import escape
+from collections.abc import Iterator
 
-from extraction.readers.rtf import fields
-from extraction.readers.rtf.equations import equation
-from extraction.readers.rtf.fonts import Fonts
+from extraction import notation
+from extraction.content import Block
+from extraction.readers.common import numerals, runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Run
+from extraction.readers.office import instructions
+from extraction.readers.rtf import fields, figures
+from extraction.readers.rtf.fonts import SIGNS, Fonts
 from extraction.readers.rtf.formats import BODY_TEXT, Format
 from extraction.readers.rtf.groups import Group, Word
-from extraction.readers.rtf.story import RowShape, Story
+from extraction.readers.rtf.notes import Notes
+from extraction.readers.rtf.story import Story
+from extraction.readers.rtf.tables import RowShape
 
-SIGNS = {
-    "line": "\n", "tab": "\t", "~": " ", "_": "-", "emdash": "—", "endash": "\u2013", "bullet": "•",
-    "lquote": "\u2018", "rquote": "\u2019", "ldblquote": "“", "rdblquote": "”",
-    "zwj": "\u200d", "zwnj": "\u200c",
-    **dict.fromkeys(["emspace", "enspace", "qmspace"], " "),
-}  # fmt: skip
 # Settings, and second forms of something for readers that do not know the first.
 UNSHOWN = {
     *("fonttbl", "colortbl", "stylesheet", "info", "listtable", "listoverridetable", "revtbl", "xe", "tc"),
     *("nonshppict", "nonesttables", "shprslt", "mmathPict", "pn"),
 }
 WRAPPERS = {"shppict", "fldrslt"}
-MARGINS = {f"{kind}{side}": kind.capitalize() for kind in ("header", "footer") for side in ("", *"lrf")}
-BULLET = re.compile(r"[^\w☐☑☒✓✔]|o")
+MARGINS = {f"{kind}{side}": kind for kind in ("header", "footer") for side in ("", *"lrf")}
+BULLET = re.compile(r"\W|o")
+INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\ufeff"))
 
 
 class Document:
     def __init__(self, root: Group, fonts: Fonts) -> None:
-        self.root = root
+        self.flow = Flow()
         self.fonts = fonts
-        self.headings = _heading_styles(root.find("stylesheet"))
-        self.pictures: dict[str, bytes] = {}
-        self.margins: set[str] = set()
-        self.author = ""  # of the next comment
-        self.story = Story()
+        self._root = root
+        self._headings = _heading_styles(root.find("stylesheet"))
+        self._notes = Notes()
+        self._margins: dict[str, dict[str, list[Block]]] = {"header": {}, "footer": {}}  # with their scans
+        self._author = ""  # of the next comment
+        self._story = Story(self.flow, is_body=True)
 
-    def html(self) -> str:
-        html = f'<body style="white-space: pre-wrap">{self._story(self.root)}'
-        # A character beyond U+FFFF is written as its two halves.
-        return html.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def blocks(self) -> Iterator[Block]:
+        self._read(self._root, Format())
+        body = self._story.blocks()
+        yield from self._margin("header")
+        yield from body
+        yield from self._margin("footer")
 
-    def _story(self, group: Group) -> str:
-        outer, self.story = self.story, Story()
+    def inner_blocks(self, group: Group) -> list[Block]:
+        """Of a note, a header or a text box."""
+        outer, self._story = self._story, Story(self.flow)
         self._read(group, Format())
-        inner, self.story = self.story, outer
-        return inner.html()
+        inner, self._story = self._story, outer
+        return inner.blocks()
+
+    def _inner_text(self, group: Group) -> str:
+        return runs.joined(self.inner_blocks(group))
+
+    def _margin(self, kind: str) -> Iterator[Block]:
+        """Each one once, since every section repeats its own."""
+        for text, scans in self._margins[kind].items():
+            yield from runs.remarks(kind.capitalize(), text)
+            yield from scans
 
     def _read(self, group: Group, format: Format) -> None:
         for item in group:
@@ -55,122 +70,72 @@ class Document:
             elif isinstance(item, Group):
                 self._group(item, format)
             else:
-                self._add(escape(self.fonts.decode(item, format.font)), format)
+                self._add(self.fonts.decode(item, format.font), format)
 
-    def _add(self, html: str, format: Format) -> None:
-        self.story.spans.append(format.around(html))
-
-    def _text(self, group: Group, font: int | None = None) -> str:
-        """Without any marks."""
-        pieces = []
-        for item in group:
-            if isinstance(item, Word):
-                font = item.number if item.name == "f" else font
-                pieces.append(SIGNS.get(item.name, ""))
-            elif isinstance(item, Group):
-                pieces.append("" if item.is_optional else self._text(item, font))
-            else:
-                pieces.append(self.fonts.decode(item, font))
-        return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def _add(self, text: str, format: Format) -> None:
+        if not format.is_deleted:
+            self._story.pieces.append(self.flow.run(text.translate(INVISIBLE), format.look()))
 
     def _word(self, word: Word, format: Format) -> None:
+        self._notes.follow(word)
         match word.name:
-            case "par" | "sect" | "page" | "column" | "\n" | "\r":
-                self._end_paragraph(format)
+            case "par" | "sect" | "page" | "column" | "\n" | "\r" if not format.is_deleted:
+                self._story.end_paragraph(format.depth, format.list_level, self._level(format))
+            case "par" if not self._story.pieces:  # all of the paragraph is deleted
+                self._story.label = ""
             case "cell" | "nestcell":
-                self.story.end_cell(1 if word.name == "cell" else max(format.depth, 2))
+                self._story.end_cell(1 if word.name == "cell" else max(format.depth, 2))
             case "row" | "nestrow":
-                self.story.end_row(1 if word.name == "row" else max(format.depth, 2))
-            case "trowd" | "trleft" | "cellx" | "clmrg" | "clvmrg":
-                self.story.define(word)
+                self._story.end_row(1 if word.name == "row" else max(format.depth, 2))
+            case "trowd":
+                self._story.shape = RowShape()
+            case "trleft" | "cellx" | "clmrg" | "clvmrg":
+                self._story.shape.define(word)
             case name if name in SIGNS:
                 self._add(SIGNS[name], format)
 
-    def _end_paragraph(self, format: Format) -> None:
-        level = format.outline + 1 if 0 <= format.outline < BODY_TEXT else self.headings.get(format.style)
-        if format.list_level:
-            self.story.spans.insert(0, "   " * format.list_level)
-        self.story.end_paragraph(format.depth, f"h{min(level, 6)}" if level else "div")
+    def _level(self, format: Format) -> int:
+        return format.outline + 1 if 0 <= format.outline < BODY_TEXT else self._headings.get(format.style, 0)
 
     def _group(self, group: Group, format: Format) -> None:
-        name = group.name
-        if (html := self._insertion(group)) is not None:
-            self._add(html, format._replace(height=0))
-        elif name in MARGINS:
-            self._margin(_remark(MARGINS[name], self._story(group)))
-        elif name == "field":
-            self._field(group, format)
-        elif name in ("listtext", "pntext"):
-            self._list_marker(self._text(group, format.font).strip())
-        elif name == "atnauthor":
-            self.author = self._text(group).strip()
-        elif name == "upr":  # the text in a code page, and then in Unicode
-            self._read(group.find("ud"), format)
-        elif name == "nesttableprops":
-            outer, self.story.shape = self.story.shape, RowShape()
-            self._read(group, format)
-            self.story.shape = outer
-        elif name in WRAPPERS or not (name in UNSHOWN or group.is_optional):
-            self._read(group, format)
-
-    def _insertion(self, group: Group) -> str | None:
-        """The HTML for a group that is no part of the running text."""
-        match group.name:
+        match name := group.name:
+            case "footnote" | "annotation" | "field" if format.is_deleted:
+                pass
             case "footnote":
-                return _remark("Endnote" if "ftnalt" in group.words() else "Footnote", self._story(group))
+                mark = self._notes.mark(group, self._inner_text(group), self.flow)
+                self._story.pieces.append(runs.mark(mark, format.look()))
+            case "atnauthor":
+                self._author = self.fonts.text(group).strip()
             case "annotation":
-                return _remark("Comment", self._story(group), self.author)
-            case "pict":
-                return self._picture(group)
-            case "shp" | "shpgrp" | "do":
-                return self._shape(group)
-            case "object":
-                return f"<embed>{self._story(group.find('result'))}"
-            case "NeXTGraphic":  # TextEdit keeps the picture in a file beside this one
-                return "<img>"
-            case "mmath":
-                return escape(" ".join(equation(each, self._text) for each in group.find_all("moMath")))
-        return None
-
-    def _margin(self, html: str) -> None:
-        """Each section repeats its header and footer."""
-        if html not in self.margins:
-            self.margins.add(html)
-            self.story.add_paragraph(html)
-
-    def _list_marker(self, marker: str) -> None:
-        self.story.spans.append(f"{'-' if BULLET.fullmatch(marker) else escape(marker)} ")
+                text = self._inner_text(group)
+                self._story.pieces.append(Run(text and notation.remark("Comment", text, self._author)))
+            case "field":
+                self._field(group, format)
+            case "listtext" | "pntext":
+                marker = self.fonts.text(group, format.font).strip()
+                self._story.label = numerals.bullet(marker, "") if BULLET.fullmatch(marker) else marker
+            case "upr":  # the text in a code page, and then in Unicode
+                self._read(group.find("ud"), format)
+            case "nesttableprops":
+                outer, self._story.shape = self._story.shape, RowShape()
+                self._read(group, format)
+                self._story.shape = outer
+            case _ if name in MARGINS:
+                text = self._inner_text(group)
+                self._margins[MARGINS[name]].setdefault(text, []).extend(self.flow.take_deferred())
+            case _ if name in figures.NAMES:
+                if not format.is_deleted:
+                    self._story.pieces += runs.figure(figures.contents(group, self), format.look())
+            case _ if name in WRAPPERS or not (name in UNSHOWN or group.is_optional):
+                self._read(group, format)
 
     def _field(self, field: Group, format: Format) -> None:
-        instruction = self._text(field.find("fldinst"))
-        choices = [self._text(choice) for choice in field.find("fldinst").find_all("ffl")]
+        instruction = self.fonts.text(field.find("fldinst"))
+        choices = [self.fonts.text(choice) for choice in field.find("fldinst").find_all("ffl")]
         if (text := fields.shown(instruction, field, choices)) is not None:
-            self._add(escape(text), format)
+            self._add(text, format)
         else:
-            self._read(field, format._replace(address=fields.address(instruction) or format.address))
-
-    def _picture(self, picture: Group, description: str = "") -> str:
-        name = str(len(self.pictures))
-        digits = re.sub(rb"[^0-9a-fA-F]", b"", picture.raw())
-        self.pictures[name] = bytes.fromhex(digits[: len(digits) // 2 * 2].decode())
-        return f'<img src={name} alt="{escape(description or self._property(picture, "wzDescription"))}">'
-
-    def _shape(self, shape: Group) -> str:
-        parts = Group(group for group in shape.groups() if group.name != "shprslt")
-        description = self._property(parts, "wzDescription") or self._property(parts, "gtextUNICODE")
-        boxes = [*parts.find_all("shptxt"), *parts.find_all("dptxbxtext")]
-        html = "".join(f"<div>{self._story(box)}</div>" for box in boxes)
-        pictures = [picture for value in parts.find_all("sv") for picture in value.find_all("pict")]
-        html += "".join(self._picture(picture, description) for picture in pictures)
-        return html or f'<canvas title="{escape(description)}"></canvas>'
-
-    def _property(self, shape: Group, name: str) -> str:
-        found = (each for each in shape.find_all("sp") if each.find("sn").raw().strip() == name.encode())
-        return self._text(next(found, Group()).find("sv")).strip()
-
-
-def _remark(kind: str, html: str, author: str = "") -> str:
-    return f'<comment data-kind={kind} data-author="{escape(author)}">{html}</comment>'
+            self._read(field, format._replace(address=instructions.address(instruction) or format.address))
 
 
 def _heading_styles(sheet: Group) -> dict[int, int]:

@@ -19,6 +19,12 @@ MAC = {
     10029: "mac-latin2",
     10081: "mac-turkish",
 }
+SIGNS = {
+    "line": "\n", "tab": "\t", "~": " ", "_": "-", "emdash": "—", "endash": "\u2013", "bullet": "•",
+    "lquote": "\u2018", "rquote": "\u2019", "ldblquote": "“", "rdblquote": "”",
+    "zwj": "\u200d", "zwnj": "\u200c",
+    **dict.fromkeys(["emspace", "enspace", "qmspace"], " "),
+}  # fmt: skip
 PLATFORMS = {"mac": 10000, "pc": 437, "pca": 850}
 
 
@@ -48,6 +54,19 @@ class Fonts:
         if not (font.codec or self.codec or text.isascii()):
             self.has_assumed = True
         return text.decode(font.codec or self.codec or self.assumed, "replace")
+
+    def text(self, group: Group, font: int | None = None) -> str:
+        """Without any marks."""
+        pieces = []
+        for item in group:
+            if isinstance(item, Word):
+                font = item.number if item.name == "f" else font
+                pieces.append(SIGNS.get(item.name, ""))
+            elif isinstance(item, Group):
+                pieces.append("" if item.is_optional else self.text(item, font))
+            else:
+                pieces.append(self.decode(item, font))
+        return "".join(pieces)
 
 
 def _table(table: Group) -> dict[int, Font]:

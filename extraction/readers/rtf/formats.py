@@ -1,9 +1,9 @@
 """The formatting that holds at one place in the text. A group's end restores what held before it."""
 
-from html import escape
 from typing import NamedTuple
 
 from extraction import limits
+from extraction.readers.common.runs import Look
 from extraction.readers.rtf.groups import Word
 
 BODY_TEXT = 9  # as an outline level
@@ -33,7 +33,7 @@ class Format(NamedTuple):
             case "pard":
                 return self._replace(depth=0, style=0, outline=BODY_TEXT, list_level=0)
             case "ilvl":
-                return self._replace(list_level=min(number, 8))
+                return self._replace(list_level=min(max(number, 0), 8))
             case "s":
                 return self._replace(style=number)
             case "outlinelevel":
@@ -41,12 +41,10 @@ class Format(NamedTuple):
             case "intbl":
                 return self._replace(depth=max(self.depth, 1))
             case "itap":
-                return self._replace(depth=min(max(number, 0), limits.MARKUP_DEPTH + 1))
+                return self._replace(depth=min(max(number, 0), limits.MARKUP_DEPTH))
             case "super" | "sub" | "nosupersub":
                 return self._replace(height={"super": 1, "sub": -1}.get(word.name, 0) * is_on)
-            case "up" | "dn" if (
-                is_on
-            ):  # however slight, since LibreOffice lowers text by as little as one point
+            case "up" | "dn" if is_on:  # however slight: LibreOffice lowers text by as little as one point
                 return self._replace(height=2 if word.name == "up" else -2)
             case "up" | "dn" if abs(self.height) == 2:  # \up0 ends a shift, but not a \super
                 return self._replace(height=0)
@@ -58,11 +56,5 @@ class Format(NamedTuple):
                 return self._replace(is_hidden=is_on)
         return self
 
-    def around(self, html: str) -> str:
-        if self.height:
-            html = f"<sup>{html}</sup>" if self.height > 0 else f"<sub>{html}</sub>"
-        if self.is_struck or self.is_deleted:
-            html = f"<s>{html}</s>"
-        if self.address:
-            html = f'<a href="{escape(self.address)}">{html}</a>'
-        return f"<span hidden>{html}</span>" if self.is_hidden else html
+    def look(self) -> Look:
+        return Look(self.address, self.is_hidden, self.is_struck, (self.height > 0) - (self.height < 0))

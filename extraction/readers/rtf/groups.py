@@ -66,6 +66,7 @@ class _Parser:
         self.open = [Group()]
         self.stand_ins = [1]  # for each open group, how many characters follow each \u for old readers
         self.to_skip = 0
+        self.half = ""
         self.is_complete = False
 
     def take(self, kind: str, token: bytes) -> None:
@@ -97,7 +98,7 @@ class _Parser:
         self.to_skip = 0
         number = word.number or 0
         if word.name == "u":
-            self.open[-1].append(chr(number % 0x10000 if number < 0 else min(number, 0x10FFFF)))
+            self._character(number % 0x10000 if number < 0 else min(number, 0x10FFFF))
             self.to_skip = self.stand_ins[-1]
         elif word.name == "uc":
             self.stand_ins[-1] = max(number, 0)
@@ -106,6 +107,17 @@ class _Parser:
             self._text(self.data[start : self.position].hex().encode())
         else:
             self.open[-1].append(word)
+
+    def _character(self, code: int) -> None:
+        """One beyond U+FFFF is written as its two halves."""
+        text = chr(code)
+        if 0xD800 <= code < 0xDC00:
+            self.half = text
+            return
+        if 0xDC00 <= code < 0xE000:
+            text = (self.half + text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        self.open[-1].append(text)
+        self.half = ""
 
     def _text(self, text: bytes) -> None:
         text, self.to_skip = text[self.to_skip :], max(self.to_skip - len(text), 0)

@@ -1,141 +1,69 @@
-"""RTF marks only where paragraphs, cells and rows end. This gathers them into HTML."""
+"""RTF marks only where paragraphs, cells and rows end. This gathers them into blocks."""
 
-import bisect
 from dataclasses import dataclass, field
 
-from extraction.readers.rtf.groups import Word
-
-SAME_EDGE = 60  # in twips, about a millimetre
-
-
-@dataclass
-class Cell:
-    html: str
-    right: int
-    merge: str = ""  # the control word that joins it to its neighbour
-    columns: int = 1
-    rows: int = 1
-
-
-@dataclass
-class RowShape:
-    left: int = 0
-    cells: list[tuple[int, str]] = field(default_factory=list)
-    merge: str = ""  # of the cell that is being defined
+from extraction.content import Block
+from extraction.readers.common import numerals, runs
+from extraction.readers.common.flow import Flow
+from extraction.readers.common.runs import Piece
+from extraction.readers.rtf import tables
+from extraction.readers.rtf.tables import Cell, RowShape
 
 
 @dataclass
 class Level:
     """The text outside of tables, or the open table at one depth."""
 
-    html: list[str] = field(default_factory=list)  # of the open cell
+    blocks: list[Block] = field(default_factory=list)  # of the open cell
     cells: list[str] = field(default_factory=list)
-    rows: list[tuple[int, list[Cell]]] = field(default_factory=list)
+    rows: list[list[Cell]] = field(default_factory=list)
+    notes: list[Block] = field(default_factory=list)  # and scans, which follow the table
 
 
 class Story:
     """The body of a document, or a note, a header or a text box."""
 
-    def __init__(self) -> None:
-        self.spans: list[str] = []
-        self.levels = [Level()]
+    def __init__(self, flow: Flow, is_body: bool = False) -> None:
+        self.pieces: list[Piece] = []
+        self.label = ""
         self.shape = RowShape()
+        self._flow = flow
+        self._is_body = is_body
+        self._levels = [Level()]
 
-    def end_paragraph(self, depth: int, tag: str = "div") -> None:
+    def end_paragraph(self, depth: int, list_level: int = 0, heading_level: int = 0) -> None:
         level = self._level(depth)
-        if self.spans:
-            level.html.append(f"<{tag}>{''.join(self.spans)}</{tag}>")
-        self.spans = []
-
-    def add_paragraph(self, html: str) -> None:
-        self._level(0).html.append(f"<div>{html}</div>")
+        level.blocks += runs.paragraph(self.pieces, numerals.label(self.label, list_level), heading_level)
+        self.pieces, self.label = [], ""
+        if self._is_body:
+            (self._levels[1].notes if depth else level.blocks).extend(self._flow.take_deferred())
 
     def end_cell(self, depth: int) -> None:
         self.end_paragraph(depth)
-        level = self.levels[depth]
-        level.cells.append("".join(level.html))
-        level.html = []
-
-    def define(self, word: Word) -> None:
-        if word.name == "trowd":
-            self.shape = RowShape()
-        elif word.name == "trleft":
-            self.shape.left = word.number or 0
-        elif word.name == "cellx":
-            self.shape.cells.append((word.number or 0, self.shape.merge))
-            self.shape.merge = ""
-        elif self.shape.merge != "clmrg":
-            self.shape.merge = word.name
+        level = self._levels[depth]
+        level.cells.append(runs.joined(level.blocks))
+        level.blocks = []
 
     def end_row(self, depth: int) -> None:
         level = self._level(depth)
-        shapes = self.shape.cells
-        # LibreOffice ends more cells than it defines after an inner table.
-        while len(level.cells) > len(shapes) > 0 and not level.cells[-1]:
-            level.cells.pop()
-        cells = [Cell(html, *shape) for html, shape in zip(level.cells, shapes, strict=False)]
-        cells += [Cell(html, -1) for html in level.cells[len(shapes) :]]
-        level.rows.append((self.shape.left, cells))
+        level.rows.append(self.shape.row(level.cells))
         level.cells = []
 
-    def html(self) -> str:
+    def blocks(self) -> list[Block]:
         self.end_paragraph(0)
-        return "".join(self.levels[0].html)
+        return self._levels[0].blocks
 
     def _level(self, depth: int) -> Level:
-        while len(self.levels) > depth + 1:
-            inner = self.levels.pop()
-            self.levels[-1].html += [_table(inner.rows), *inner.cells, *inner.html]
-        while len(self.levels) <= depth:
-            self.levels.append(Level())
-        return self.levels[depth]
+        while len(self._levels) > depth + 1:
+            self._end_table()
+        while len(self._levels) <= depth:
+            self._levels.append(Level())
+        return self._levels[depth]
 
-
-def _table(rows: list[tuple[int, list[Cell]]]) -> str:
-    if len({len(cells) for _, cells in rows}) > 1:
-        _span_columns(rows)
-    above: dict[int, Cell] = {}
-    merged = [_merge(cells, above) for _, cells in rows]
-    lines = ("".join(f"<td colspan={c.columns} rowspan={c.rows}>{c.html}" for c in cells) for cells in merged)
-    return f"<table>{''.join(f'<tr>{line}' for line in lines)}</table>"
-
-
-def _span_columns(rows: list[tuple[int, list[Cell]]]) -> None:
-    """A cell that is merged across is only written wider, so the columns come from all rows' edges."""
-    edges: list[int] = []
-    for edge in sorted({cell.right for _, cells in rows for cell in cells if cell.right > 0}):
-        if not edges or edge - edges[-1] > SAME_EDGE:
-            edges.append(edge)
-    for left, cells in rows:
-        if bisect.bisect(edges, left):
-            cells.insert(0, Cell("", left))
-        column = 0
-        for cell in cells:
-            cell.columns = max(bisect.bisect(edges, cell.right) - column, 1)
-            column += cell.columns
-
-
-def _merge(cells: list[Cell], above: dict[int, Cell]) -> list[Cell]:
-    """The row without the cells that only continue another. `above` has the last cell of each column."""
-    kept: list[Cell] = []
-    column = 0
-    for cell in _merge_across(cells):
-        if cell.merge == "clvmrg" and column in above:
-            above[column].rows += 1
-            above[column].html += cell.html
-        else:
-            kept.append(cell)
-            above[column] = cell
-        column += cell.columns
-    return kept
-
-
-def _merge_across(cells: list[Cell]) -> list[Cell]:
-    kept: list[Cell] = []
-    for cell in cells:
-        if cell.merge == "clmrg" and kept:
-            kept[-1].columns += cell.columns
-            kept[-1].html += cell.html
-        else:
-            kept.append(cell)
-    return kept
+    def _end_table(self) -> None:
+        table = self._levels.pop()
+        if table.cells:  # LibreOffice does not end a row whose last cell ends in an inner table
+            table.rows.append(self.shape.row([*table.cells, runs.joined(table.blocks)]))
+            table.blocks = []
+        grid = tables.grid(table.rows, self._flow)
+        self._levels[-1].blocks += [*self._flow.table(grid), *table.blocks, *table.notes]

@@ -49,6 +49,8 @@ class Table:
         self.rows = list(self.cells)
         self.columns = sorted(set().union(*self.cells.values()))
         self.units = terse.shorten(self.cells) if is_terse else {}
+        if not is_terse:
+            self._mark_conditional()
         for area in sheet.merged:
             if area.left in self.cells.get(area.top, ()):
                 self._mark_merged(area)
@@ -73,6 +75,15 @@ class Table:
             return f"{row + 1} {notation.HIDDEN}"
         is_implied = self.is_terse and row - 1 in self.cells and (row + 1) % NUMBERED_EVERY
         return "" if is_implied else str(row + 1)
+
+    def _mark_conditional(self) -> None:
+        covered = set()
+        for area in self.sheet.conditional:
+            for row in self.rows[bisect_left(self.rows, area.top) : bisect_right(self.rows, area.bottom)]:
+                covered |= {(row, column) for column in self.cells[row] if area.left <= column <= area.right}
+        for row, column in covered:
+            if any(map(str.isdigit, self.cells[row][column])):
+                self.cells[row][column] += " [see conditional format]"
 
     def _mark_merged(self, area: Area) -> None:
         down = range(bisect_left(self.rows, area.top), bisect_right(self.rows, area.bottom))

@@ -1,5 +1,6 @@
 """OpenDocument spreadsheets, packed (ODS) or flat (FODS)."""
 
+import re
 from xml.etree.ElementTree import Element
 
 from extraction.content import Content, File
@@ -13,6 +14,7 @@ from extraction.readers.sheets.references import COLUMNS, Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+SHEET_NAME = re.compile(r"(?:\$?'(?:[^']|'')*+'|[^\s.:']*+)\.")  # as in 'My data'.B2
 
 
 def read(file: File) -> Content:
@@ -60,8 +62,18 @@ class Table:
                 element.clear()
             case "checkbox" | "radio":
                 self.drawings.add_tick_box(element)
+            case "conditional-format":
+                self._add_conditions(element)
             case "shapes":
                 self.drawings.read(self.sheet, element)
+
+    def _add_conditions(self, element: Element) -> None:
+        ranges = SHEET_NAME.sub("", attributes(element).get("target-range-address", "")).split()
+        for stated in map(attributes, element.findall("condition")):
+            style = self.styles.of(stated.get("apply-style-name"))
+            code = self.styles.number_formats.get(style.get("data-style-name", ""), "0")
+            if ranges and code != "0":
+                self.sheet.add_conditional_format(ranges, code, stated.get("value", ""))
 
     def _add_columns(self, stated: dict[str, str]) -> None:
         first = len(self.column_styles)

@@ -6,8 +6,9 @@ from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Omission
-from extraction.readers.office.markup import is_on
+from extraction.readers.office.markup import find, is_on
 from extraction.readers.office.package import Package, Part
+from extraction.readers.opendocument import charts
 from extraction.readers.sheets.markup import attributes, optional
 from extraction.readers.sheets.ods_styles import Styles
 from extraction.readers.sheets.workbook import Sheet
@@ -67,8 +68,7 @@ class Drawings:
         if (chart := document.find(".//chart/chart")) is None:
             sheet.leave_out(Omission.EMBEDDED_FILE, description)
         else:
-            title = " ".join("".join(line.itertext()) for line in chart.iterfind("title/p"))
-            sheet.leave_out(Omission.CHART, title or description)
+            sheet.leave_out(Omission.CHART, charts.words(find(chart, "title")) or description)
 
 
 def _part(element: Element) -> str:
@@ -79,4 +79,4 @@ def _place_tick_box(sheet: Sheet, cell: tuple[int, int] | None, is_ticked: bool,
     if cell:
         sheet.add_tick_box(*cell, is_ticked, label)
     else:
-        sheet.add_text("Tick box", f"{notation.TICKED if is_ticked else notation.UNTICKED} {label}")
+        sheet.add_text("Tick box", f"{notation.tick_box(is_ticked)} {label}")

@@ -17,6 +17,7 @@ class Styles:
     def __init__(self) -> None:
         self.families: dict[str, str] = {}
         self.properties: dict[str, Properties] = {}
+        self.number_formats: dict[str, str] = {}
         self.margins: dict[str, list[tuple[str, str]]] = {}  # the header and footer of each style of page
 
     def add(self, element: Element) -> None:
@@ -29,6 +30,10 @@ class Styles:
                 self.properties[name] = self.of(stated.get("parent-style-name")) | stated
                 for child in element:
                     self.properties[name] |= attributes(child)
+                if "display-name" in stated:  # by which a conditional format names it
+                    self.properties.setdefault(stated["display-name"], self.properties[name])
+            case "number-style" | "currency-style" | "percentage-style":
+                self.number_formats[name] = "".join(map(_format_code, element))
             case "master-page":
                 self.margins[name] = list(_margins(element))
 
@@ -57,6 +62,11 @@ class Styles:
         for child in element:
             yield from self._runs(child, properties, look.address)
             yield Run(child.tail or "", look)
+
+
+def _format_code(piece: Element) -> str:
+    """Enough of it to show a currency or a unit."""
+    return "0" if piece.tag in ("number", "scientific-number", "fraction") else piece.text or ""
 
 
 def _margins(page: Element) -> Iterator[tuple[str, str]]:

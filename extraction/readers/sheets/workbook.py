@@ -6,7 +6,7 @@ from collections.abc import Callable
 from extraction import notation
 from extraction.content import Block, Omission, Place
 from extraction.readers.common.flow import Flow
-from extraction.readers.common.runs import Look
+from extraction.readers.sheets import references
 from extraction.readers.sheets.references import COLUMNS, Area
 
 LINKED_CELLS = 1_000  # a link over more is given once
@@ -29,15 +29,14 @@ class Sheet:
         self.hidden_rows: set[int] = set()
         self.hidden_columns = bytearray(COLUMNS)
         self.merged: list[Area] = []
+        self.conditional: set[Area] = set()  # where a rule may choose another number format
         self.floating: list[Block] = []  # what lies over the cells
 
     def write(self, row: int, column: int, text: str) -> None:
         """After whatever the cell already holds."""
         if text := text.strip():
-            if text.isascii():
-                self.flow.expect(len(text) + 1)
-            else:  # which may have characters that only its font knows
-                text = self.flow.run(f"{text} ", Look()).text.rstrip()
+            self.flow.expect(len(text) + 1)
+            text = self.flow.readable(text)
             cells = self.rows[row]
             cells[column] = f"{cells[column]} {text}" if column in cells else text
 
@@ -61,8 +60,12 @@ class Sheet:
             self.write(row, column, notation.remark("Note", text.removeprefix(f"{author}:"), author.strip()))
 
     def add_tick_box(self, row: int, column: int, is_ticked: bool, label: str) -> None:
-        box = notation.TICKED if is_ticked else notation.UNTICKED
-        self.write(row, column, " ".join([box, *label.split()]))
+        self.write(row, column, " ".join([notation.tick_box(is_ticked), *label.split()]))
+
+    def add_conditional_format(self, cells: list[str], code: str, condition: str) -> None:
+        """No file stores whether a condition holds, so the cells are marked and the rule is stated."""
+        self.conditional.update(map(references.area, cells))
+        self.add_text("Conditional format", f"{', '.join(cells)} shown as {code} if {condition}")
 
     def add_text(self, kind: str, text: str) -> None:
         if text.strip():

@@ -6,10 +6,9 @@ from typing import Any
 
 import xlrd
 
-from extraction import refusals
 from extraction.content import Content, File, Omission
 from extraction.readers.common.runs import Look
-from extraction.readers.sheets import fonts, formats, grid, xls_drawings, xls_formulas, xls_records
+from extraction.readers.sheets import fonts, formats, grid, locked, xls_drawings, xls_formulas, xls_records
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 
@@ -19,6 +18,8 @@ EXCEL_97 = 80  # the first version whose drawings are read
 
 def read(file: File) -> Content:
     stream, book = xls_records.stream(file.data), Workbook()
+    if xls_records.is_encrypted(stream):
+        stream = xls_records.stream(locked.unlock(file.data))
     source = _open(xls_records.without_needless(stream))
     cells = Cells(source)
     if source.biff_version < EXCEL_97:
@@ -38,13 +39,10 @@ def read(file: File) -> Content:
 
 
 def _open(stream: bytes) -> Any:
-    try:
-        # xlrd would print its warnings to the standard output, where our answer goes.
-        return xlrd.open_workbook_xls(
-            file_contents=stream, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
-        )
-    except xlrd.XLRDError as error:
-        raise (refusals.encrypted() if "encrypted" in str(error) else refusals.damaged()) from None
+    # xlrd would print its warnings to the standard output, where our answer goes.
+    return xlrd.open_workbook_xls(
+        file_contents=stream, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+    )
 
 
 class Cells:

@@ -21,6 +21,8 @@ ANCHOR = re.compile(rb"\0\0\x10\xf0\x12\0\0\0..(.{16})", re.DOTALL)
 PROPERTIES = re.compile(rb"(..)\x0b\xf0..\0\0", re.DOTALL)
 PICTURE_NUMBER, DESCRIPTION, IS_LONG = 0x4104, 0x381, 0x8000
 IS_TICKED = re.compile(rb".{22}\x0a\0\x0c\0\x01\0|.*\x12\0\x08\0\x01\0", re.DOTALL)  # in either of two places
+# A picture that stands for an embedded file has a formula, whose first token says so.
+IS_EMBEDDED = re.compile(rb".{22}(?:[\x07\x08]\0\x02\0..)*\x09\0.{4}\x05\0.{4}\x02", re.DOTALL)
 PICTURE_START = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*")
 
 
@@ -61,6 +63,8 @@ def read(sheet: Sheet, records: Records, stored: dict[int, bytes]) -> None:
             sheet.add_tick_box((top + bottom) // 2, left, bool(IS_TICKED.match(shape.body)), shape.text)
         elif shape.kind == CHART:
             sheet.leave_out(Omission.CHART, shape.text)
+        elif shape.kind == PICTURE and IS_EMBEDDED.match(shape.body):
+            sheet.leave_out(Omission.EMBEDDED_FILE, _picture(shape.drawing)[1])
         elif shape.kind == PICTURE:
             key, description = _picture(shape.drawing)
             sheet.add_picture(str(key), partial(bytes, stored.get(key, b"")), description)

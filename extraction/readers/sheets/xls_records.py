@@ -4,12 +4,13 @@ import io
 import re
 import struct
 from collections.abc import Iterator
+from itertools import takewhile
 
 from xlrd.compdoc import SIGNATURE, CompDoc
 
 from extraction import refusals
 
-START, END, WRITER, SHEET = 0x809, 0x0A, 0x5C, 0x85
+START, END, PASSWORD, WRITER, SHEET = 0x809, 0x0A, 0x2F, 0x5C, 0x85
 # The writer, the code page, defined names, colours and named styles. xlrd fails on flaws in them.
 NEEDLESS = (WRITER, 0x42, 0x18, 0x92, 0x293)
 EXCEL_97_START = re.compile(rb"\x09\x08.\0\0\x06\x05\0", re.DOTALL)
@@ -66,6 +67,10 @@ def without_needless(data: bytes) -> bytes:
             changed[position : position + 2] = b"\xff\xff"
         position += 4 + len(body)
     return bytes(changed)
+
+
+def is_encrypted(data: bytes) -> bool:
+    return any(kind == PASSWORD for kind, _ in takewhile(lambda record: record[0] != END, all_records(data)))
 
 
 def is_from_libreoffice(data: bytes) -> bool:

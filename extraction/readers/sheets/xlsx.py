@@ -15,6 +15,7 @@ from extraction.readers.sheets import (
     markup,
     references,
     xlsb,
+    xlsx_conditions,
     xlsx_drawings,
     xlsx_notes,
     xlsx_text,
@@ -49,9 +50,11 @@ def read(file: File) -> Content:
 
 
 def _cells(main: Part) -> Cells:
+    styles = markup.optional(markup.related(main, "styles", "/xl/styles.xml"))
     return Cells(
         _strings(markup.related(main, "sharedStrings", "/xl/sharedStrings.xml").read()),
-        xlsx_text.styles(markup.optional(markup.related(main, "styles", "/xl/styles.xml"))),
+        xlsx_text.styles(styles),
+        xlsx_conditions.codes(styles),
         xlsx_drawings.cell_pictures(main),
         from_1904=is_on(find(main.root, "workbookPr").get("date1904")),
         is_uncalculated=is_on(find(main.root, "calcPr").get("fullCalcOnLoad")),
@@ -85,6 +88,8 @@ def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> dict[str, Part]:
                 address = part.address(markup.attributes(element).get("id"))
                 location = f"#{element.get('location')}" if element.get("location") else ""
                 sheet.link(references.area(reference), address + location)
+            case "conditionalFormatting":
+                xlsx_conditions.read(sheet, element, cells.conditional_codes)
             case "control":
                 controls[element.get("shapeId", "")] = part.follow(markup.attributes(element).get("id"))
             case "oddHeader" | "evenHeader" | "firstHeader":

@@ -19,6 +19,7 @@ PLAIN = Style()
 class Cells:
     strings: list[Runs]
     styles: dict[str, Style]
+    conditional_codes: dict[str, str]
     pictures: dict[str, Part]
     from_1904: bool
     is_uncalculated: bool  # then a result of 0 only holds the place of one, as XlsxWriter leaves it
@@ -54,7 +55,7 @@ class Cells:
             case "str" | "inlineStr" | "e":
                 return _string([(xlsx_text.unescape(value), None)], PLAIN if kind == "e" else style)
             case "b" if style.is_tick_box:
-                return notation.TICKED if is_on(value.lower()) else notation.UNTICKED
+                return notation.tick_box(is_on(value.lower()))
             case "b":
                 value = "TRUE" if is_on(value.lower()) else "FALSE"
             case "d":

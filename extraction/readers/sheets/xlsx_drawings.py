@@ -1,15 +1,13 @@
 """The text boxes, charts and pictures of an XLSX sheet."""
 
 import contextlib
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Omission
-from extraction.readers.common import runs
-from extraction.readers.common.runs import Run
-from extraction.readers.office import charts, drawings, equations
-from extraction.readers.office.markup import MATH, MISSING, find, number, outermost
+from extraction.readers.office import charts, drawings
+from extraction.readers.office.markup import MISSING, find, number, outermost
 from extraction.readers.office.package import Part
 from extraction.readers.sheets.markup import optional
 from extraction.readers.sheets.workbook import Sheet
@@ -42,23 +40,11 @@ def _read_shape(sheet: Sheet, part: Part, shape: Element) -> None:
         sheet.leave_out(Omission.CHART, charts.words(title) or description)
     elif (diagram := shape.find(".//relIds")) is not None:
         sheet.add(*drawings.graphic(diagram, description, part, sheet.flow))
-    elif text := " / ".join(filter(str.strip, _lines(sheet, part, shape))):
+    elif text := drawings.plain_text(shape, part, sheet.flow, " / "):
         address = part.address(find(shape, ".//cNvPr/hlinkClick").get("r:id"))
         sheet.add_text("Text box", notation.link(text, address))
     else:
         sheet.leave_out(Omission.DRAWING, description)
-
-
-def _lines(sheet: Sheet, part: Part, shape: Element) -> Iterator[str]:
-    for paragraph in shape.iter("p"):
-        pieces = outermost(paragraph, ("r", "fld", "br", f"{MATH}oMath"))
-        yield runs.text_of(_run(sheet, part, piece) for piece in pieces)
-
-
-def _run(sheet: Sheet, part: Part, piece: Element) -> Run:
-    if piece.tag == f"{MATH}oMath":
-        return Run(equations.from_office(piece))
-    return Run(" ") if piece.tag == "br" else drawings.text_run(piece, [], part, sheet.flow)
 
 
 def cell_pictures(main: Part) -> dict[str, Part]:

@@ -1,12 +1,12 @@
 """A field has an instruction, then the result that Word shows. Fields nest, and run across paragraphs."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from extraction import notation, symbols
+from extraction import notation
 from extraction.readers.common.runs import Look, Run
+from extraction.readers.office import instructions
 from extraction.readers.office.markup import find, number, setting
 from extraction.readers.word.styles import is_set
 
@@ -38,7 +38,7 @@ class Fields:
             self._open.append(Field(find(character, "ffData"), self.address))
         elif kind == "separate" and self._open:
             self._open[-1].is_separated = True
-            self._open[-1].address = address_in("".join(self._open[-1].instruction)) or self.address
+            self._open[-1].address = instructions.address("".join(self._open[-1].instruction)) or self.address
         elif kind == "end" and self._open:
             yield Run(_unstored_result(self._open.pop()), look)
 
@@ -52,41 +52,14 @@ class Fields:
         return text
 
 
-def address_in(instruction: str) -> str:
-    words = re.findall(r'"[^"]*"|\S+', instruction)
-    if not words or words[0].upper() != "HYPERLINK":
-        return ""
-    arguments: dict[str, str] = {}
-    switch = ""
-    for word in words[1:]:
-        if word in (r"\l", r"\o", r"\t"):
-            switch = word
-        elif not re.fullmatch(r"\\.", word):
-            arguments.setdefault(switch, word.strip('"').replace("\\\\", "\\"))
-            switch = ""
-    return with_anchor(arguments.get("", ""), arguments.get(r"\l", ""))
-
-
-def with_anchor(address: str, anchor: str) -> str:
-    """A link within the document has no address."""
-    return f"{address}#{anchor}" if address and anchor else address
-
-
 def _unstored_result(ended: Field) -> str:
     """Word draws these from the field itself."""
     if ended.has_result:
         return ""
     if (box := ended.form.find("checkBox")) is not None:
         state = box.find("checked")
-        return (
-            notation.TICKED if is_set(box.find("default") if state is None else state) else notation.UNTICKED
-        )
+        return notation.tick_box(is_set(box.find("default") if state is None else state))
     if (menu := ended.form.find("ddList")) is not None:
         entries = dict(enumerate(entry.get("val", "") for entry in menu.findall("listEntry")))
         return entries.get(number(setting(menu, "result") or setting(menu, "default")), "")
-    instruction = "".join(ended.instruction).strip()
-    if sign := re.match(r'SYMBOL (\d{1,5})(?:.*?\\f "([^"]*)")?', instruction):
-        return symbols.translate(chr(int(sign[1])), sign[2] or "")
-    if button := re.match(r"MACROBUTTON\s+\S+\s+(.*)", instruction):
-        return button[1]
-    return notation.remark("Equation field", instruction[3:]) if instruction.upper().startswith("EQ ") else ""
+    return instructions.result("".join(ended.instruction))

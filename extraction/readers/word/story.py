@@ -8,11 +8,11 @@ from extraction import notation
 from extraction.content import Block
 from extraction.readers.common import runs
 from extraction.readers.common.runs import Look, Piece, Run
-from extraction.readers.office import equations
+from extraction.readers.office import equations, instructions
 from extraction.readers.office.markup import MATH, find, is_on, number, outermost, setting
 from extraction.readers.office.package import Part
-from extraction.readers.word import figures
-from extraction.readers.word.fields import Fields, address_in, with_anchor
+from extraction.readers.word import figures, inserted
+from extraction.readers.word.fields import Fields
 from extraction.readers.word.styles import is_set
 
 if TYPE_CHECKING:
@@ -49,16 +49,15 @@ class Story:
             rows = [row for row in outermost(element, {"tr"}) if row.find("trPr/del") is None]
             yield from self.flow.table([self._row(row) for row in rows])
         elif element.tag == "altChunk":
-            yield from figures.inserted_file(self.part.follow(element.get("r:id")), self.flow)
+            yield from inserted.blocks(self.part.follow(element.get("r:id")), self.flow)
         else:
             yield from runs.paragraph(self._equation(element, ""))
 
     def _line(self, paragraph: Element) -> list[Piece]:
         pieces = list(self._pieces(paragraph, self.document.styles.of(paragraph), ""))
         heights = {piece.look.height for piece in pieces if isinstance(piece, Run) and piece.text.strip()}
-        if (
-            len(heights) == 1 and paragraph.find(".//vertAlign") is None
-        ):  # all of it is moved, as a drop cap is
+        is_all_moved = len(heights) == 1 and paragraph.find(".//vertAlign") is None  # as a drop cap is
+        if is_all_moved:
             return [runs.mark(*piece) if isinstance(piece, Run) else piece for piece in pieces]
         return pieces
 
@@ -96,10 +95,11 @@ class Story:
                 gap = "\n" if element.tag == f"{MATH}oMathPara" else ""
                 yield from (Run(gap), *self._equation(child, style), Run(gap))
             elif child.tag == "hyperlink":
-                target = with_anchor(self.part.address(child.get("r:id")), child.get("anchor", ""))
+                outside = self.part.address(child.get("r:id"))
+                target = instructions.with_anchor(outside, child.get("anchor", ""))
                 yield from self._pieces(child, style, target)
             elif child.tag == "fldSimple":
-                yield from self._pieces(child, style, address_in(child.get("instr", "")) or address)
+                yield from self._pieces(child, style, instructions.address(child.get("instr", "")) or address)
             elif child.tag == "sdt":
                 yield from self._control(child, style, address)
             elif child.tag not in UNREAD:
@@ -116,7 +116,7 @@ class Story:
 
     def _control(self, control: Element, style: str, address: str) -> Iterator[Piece]:
         if (box := control.find("sdtPr/checkbox")) is not None:
-            yield Run(notation.TICKED if is_on(setting(box, "checked")) else notation.UNTICKED)
+            yield Run(notation.tick_box(is_on(setting(box, "checked"))))
         elif is_set(control.find("sdtPr/showingPlcHdr")):
             prompt = runs.joined(runs.paragraph(self._pieces(control, style, address)))
             yield Run(notation.remark("Not filled in", prompt))

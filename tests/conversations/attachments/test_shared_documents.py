@@ -5,10 +5,12 @@ import gzip
 import io
 import zipfile
 import zlib
+from pathlib import Path
 
 import docx
 import openpyxl
 import pytest
+from msoffcrypto.format.ooxml import OOXMLFile
 from openpyxl.drawing.image import Image as SheetImage
 from PIL import ExifTags, Image
 from pypdf import PdfReader, PdfWriter
@@ -132,6 +134,16 @@ def test_while_no_copy_can_be_made_members_get_the_text(api, ada, bob, conversat
     assert body_of(response) == b"[Page 1]\nHello"
     assert response["Content-Disposition"] == 'attachment; filename="walk.pdf.txt"'
     assert body_of(Client(bob).request("GET", file["url"])).startswith(b"%PDF")
+
+
+def test_members_get_the_text_of_a_workbook_with_excels_own_password(api, ada, bob):
+    OOXMLFile(io.BytesIO(excel())).encrypt("VelvetSweatshop", packed := io.BytesIO())
+    old = Path(__file__).parents[2] / "extraction/sheets/protected.xls"
+
+    for content in (packed.getvalue(), old.read_bytes()):
+        send(ada, other := api.conversation(), file := upload(api, content, "stock"))
+        api.share(other, bob, "viewer")
+        assert body_of(Client(bob).request("GET", file["url"])).startswith(b"[Sheet ")
 
 
 def test_a_document_without_such_notes_is_not_rewritten():
