@@ -21,7 +21,7 @@ class JSONParser(parsers.BaseParser):
         if len(data) > MOST_VALUES and measure(data, MOST_VALUES).values > MOST_VALUES:
             raise exceptions.ParseError(f"The body has more than {MOST_VALUES:,} JSON values.")
         try:
-            body = json.loads(data)
+            body = json.loads(data.decode("utf-8-sig", "surrogatepass"))
         except RecursionError:
             raise exceptions.ParseError("The body is nested too deeply.") from None
         except ValueError as error:

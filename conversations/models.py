@@ -253,6 +253,7 @@ class Recognition(Job):
     status = models.CharField(max_length=7, default=PENDING)
     scans = models.PositiveIntegerField()
     scans_done = models.PositiveIntegerField(default=0)
+    setbacks = models.PositiveSmallIntegerField(default=0, help_text="How often it used up its attempts.")
     awaited = models.BooleanField(help_text="Someone waits for it, so it goes before imported files.")
     served_at = models.DateTimeField(default=timezone.now, help_text="When its user last had a turn.")
 
@@ -296,10 +297,7 @@ class Attachment(models.Model):
 
     @cached_property
     def text(self) -> str:
-        return self.fetch_text()
-
-    def fetch_text(self) -> str:
-        """Without keeping it. Empty if it was deleted meanwhile."""
+        """Empty if it was deleted meanwhile."""
         return "".join(FileText.objects.filter(pk=self.file_text_id).values_list("text", flat=True))
 
     @property

@@ -86,8 +86,11 @@ def redact_attachment(attachment: Attachment, values: Row) -> None:
         return
     discard(attachment)
     name, shared_text = values.get("name", attachment.name), attachment.file_text_id
-    fields = texts.fields_of(name, values.get("text") or attachment.text or NO_TEXT)
-    own_text = FileText.objects.create(user_id=attachment.user_id, **fields)
+    is_unread_image = attachment.pieces and attachment.recognition
+    text = values.get("text") or ("" if is_unread_image else attachment.text)
+    fields = texts.fields_of(name, text or NO_TEXT)
+    left_out = texts.left_out_if_abandoned(attachment)
+    own_text = FileText.objects.create(user_id=attachment.user_id, left_out=left_out, **fields)
     as_text = {"file": "", "picture": "", "pieces": 0, "size": 0, "media_type": PLAIN_TEXT}
     store_values(attachment, {"name": name, "file_text": own_text} | as_text)
     texts.delete_if_unused(shared_text)

@@ -7,7 +7,7 @@ import msgspec
 
 from extraction import kinds, layout, ocr, refusals
 from extraction.answers import Reading, Recognised, Refusal, Request
-from extraction.content import File, Origin
+from extraction.content import File, Origin, scan
 
 
 def read(request: str) -> None:
@@ -21,10 +21,17 @@ def read(request: str) -> None:
 
 
 def recognise(request: str, first: str) -> None:
-    """Answers with a line of JSON for each scan, as soon as that is read."""
+    """Answers with a line of JSON for each scan, as soon as that is read.
+
+    An empty line comes first, to tell a scan that ends the process from an OCR that cannot run at all.
+    """
+    from PIL import Image
+
     scans = [block for block in kinds.read(_file(request)).blocks if block.origin == Origin.SCAN]
-    for scan in scans[int(first) :]:
-        text, outline = layout.lay_out(ocr.recognise(scan))
+    ocr.recognise(scan(lambda: Image.new("RGB", (64, 64), "white")))
+    print(flush=True)
+    for each in scans[int(first) :]:
+        text, outline = layout.lay_out(ocr.recognise(each))
         sys.stdout.buffer.write(msgspec.json.encode(Recognised(text, outline)) + b"\n")
         sys.stdout.buffer.flush()
 

@@ -18,6 +18,7 @@ from plumbing import database
 from providers.base import ProviderError
 from providers.failures import MESSAGES, Rejected
 
+NO_VISION = "no_vision"
 REFUSED_SHARE = 0.6  # of a prompt that was too long, we take this much to be the room
 SMALLEST_ROOM_TOKENS = 100
 LARGEST_ROOM_TOKENS = 10_000_000  # for a model whose context is unknown, or a history could fill the memory
@@ -29,15 +30,15 @@ class Fitting:
         self._room = model.prompt_tokens or LARGEST_ROOM_TOKENS
         self._with_earlier_images = True
         self._has_earlier_images = False
-        self._no_vision: ProviderError | None = None  # once the model has refused the question's own images
+        self._sees_images = model.sees_images  # until it refuses the question's own
         self._size = 0  # of the latest history
         self._too_long: int | None = None  # the size of the latest that was refused as too long
 
     async def history(self) -> History:
         """Summarises or leaves out what does not fit, and says so in the reply."""
         builder = await self._summarised()
-        if self._no_vision and (asked := builder.branch.asked.question) and asked.unseen_photos:
-            raise self._no_vision
+        if not self._sees_images and (asked := builder.branch.asked.question) and asked.unseen_photos:
+            raise ProviderError(NO_VISION, MESSAGES[NO_VISION])
         for entry in builder.quoting_files(self._room):  # here, since only these threads have connections
             await database.reads.run_with_retry(entry.with_texts)
         history = await asyncio.to_thread(builder.fit, self._room)
@@ -53,10 +54,10 @@ class Fitting:
         if error.code == TOO_LONG:
             self._too_long = self._size
             self._shrink(usage.estimate(self._size), error)
-        elif self._has_earlier_images and (error.code == "no_vision" or isinstance(error, Rejected)):
+        elif self._has_earlier_images and (error.code == NO_VISION or isinstance(error, Rejected)):
             self._with_earlier_images = False  # servers word this refusal in more ways than we know
-        elif error.code == "no_vision" and not self._no_vision:
-            self._no_vision = error  # the text in them may do
+        elif error.code == NO_VISION and self._sees_images:
+            self._sees_images = False  # the text in them may do
         else:
             raise error
 
@@ -91,7 +92,7 @@ class Fitting:
         return await database.reads.run_with_retry(
             PromptBuilder,
             self._log.reply,
-            replace(self._model, sees_images=False) if self._no_vision else self._model,
+            replace(self._model, sees_images=self._sees_images),
             self._additions,
             earlier_images=self._with_earlier_images,
         )

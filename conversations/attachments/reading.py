@@ -56,6 +56,8 @@ def recognise(file: IO[bytes], request: Request, first: int) -> Generator[list[B
     arguments = msgspec.json.encode(request).decode(), str(first)
     lines = child.read_lines("extraction.process.recognise", *arguments, limits=confined, stdin=file)
     with contextlib.closing(lines):
+        if not next(lines, None):
+            raise RuntimeError("The process for OCR ended before it could read anything.")
         for line in lines:
             found = msgspec.json.decode(line, type=Recognised)
             yield list(layout.blocks_of(found.text, found.outline))

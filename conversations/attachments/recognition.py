@@ -7,17 +7,19 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import IO
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Length
+from django.db.models.functions import Length, Now
 from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
 from conversations.attachments import reading, texts
 from conversations.models import Attachment, FileText, Recognition
+from conversations.storage import quota
 from extraction import layout
 from extraction import limits as reading_limits
 from extraction.answers import Request
@@ -26,18 +28,24 @@ from plumbing.jobs.leased import ClaimLost, leased
 
 TURN_SECONDS = 20
 NICENESS = 5
+RETRY_AFTER = timedelta(minutes=1)
+MOST_SETBACKS = 10
 NO_TEXT, UNREAD = "[A picture in which no text was found]", "[A picture whose text could not be read]"
 
 Found = list[Block] | None  # in one scan; None if it could not be read
 
 
-def _give_up(jobs: QuerySet[Recognition]) -> None:
+def _try_later(jobs: QuerySet[Recognition]) -> None:
+    """An outage of the storage passes, but a reply must not wait for ever."""
     for job in jobs:
-        with contextlib.suppress(ClaimLost):
-            _store(job, jobs.filter(pk=job.pk), [None] * (job.scans - job.scans_done))
+        if job.setbacks < MOST_SETBACKS:
+            jobs.update(attempts=0, setbacks=job.setbacks + 1, lease_expires_at=Now() + RETRY_AFTER)
+        else:
+            with contextlib.suppress(ClaimLost):
+                _store(job, jobs, [None] * (job.scans - job.scans_done))
 
 
-@leased(Recognition, give_up=_give_up, niceness=NICENESS, order=("-awaited", "served_at"))
+@leased(Recognition, give_up=_try_later, niceness=NICENESS, order=("-awaited", "served_at", "scans"))
 def recognise(job: Recognition, ours: QuerySet[Recognition]) -> None:
     if not (attachment := Attachment.objects.described().filter(file_text=job.pk).first()):
         return
@@ -54,8 +62,7 @@ def recognise(job: Recognition, ours: QuerySet[Recognition]) -> None:
 def _take_turn(
     job: Recognition, ours: QuerySet[Recognition], attachment: Attachment, file: IO[bytes]
 ) -> list[Found]:
-    is_full = FileText.objects.filter(GreaterThan(Length("text"), reading_limits.TEXT_CHARACTERS), pk=job.pk)
-    if job.scans_done >= reading_limits.SCANS or is_full.exists():
+    if job.scans_done >= reading_limits.SCANS or _is_full(attachment):
         return [None] * (job.scans - job.scans_done)
     found: list[Found] = []
     request, end = Request(attachment.name, (), attachment.file_text.encoding), None
@@ -68,6 +75,12 @@ def _take_turn(
             if done in (job.scans, reading_limits.SCANS) or time.monotonic() > end:
                 return found
     return found or [None]  # the scan that ended the child gets a whole turn before it is given up
+
+
+def _is_full(attachment: Attachment) -> bool:
+    is_long = GreaterThan(Length("text"), reading_limits.TEXT_CHARACTERS)
+    too_long = FileText.objects.filter(is_long, pk=attachment.file_text_id)
+    return too_long.exists() or not quota.storage_of(attachment.user_id).has_room_for(0)
 
 
 def _store(job: Recognition, ours: QuerySet[Recognition], found: list[Found]) -> None:

@@ -53,3 +53,4 @@ def _replace_text(user: User, pk: UUID, read: Reading, fields: texts.Fields) -> 
     if FileText.objects.filter(pk=file_text.pk).update(**fields):
         Recognition.objects.filter(pk=file_text.pk).delete()
         texts.queue_scans(file_text, read, awaited=True)
+        texts.release_scans(file_text.pk, read)

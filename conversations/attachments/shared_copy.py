@@ -19,7 +19,7 @@ from django.core.files.storage import default_storage
 from conversations.attachments import discarding, pictures, reading
 from conversations.models import Attachment
 from extraction import refusals
-from extraction.copies.base64_runs import without_base64
+from extraction.copies.base64_runs import without_encoded_files
 from plumbing.database import release_connection
 from plumbing.errors import Forbidden
 
@@ -42,7 +42,9 @@ def needs_shared_copy(attachment: Attachment, reader: UUID) -> bool:
 
 def text_for(attachment: Attachment, reader: UUID) -> str:
     """A text can hold a whole photo, as a data URL."""
-    return without_base64(attachment.text) if needs_shared_copy(attachment, reader) else attachment.text
+    return (
+        without_encoded_files(attachment.text) if needs_shared_copy(attachment, reader) else attachment.text
+    )
 
 
 def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
@@ -67,7 +69,7 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
 
 
 def _text_instead(attachment: Attachment) -> SharedCopy:
-    text = without_base64(attachment.text).encode()
+    text = without_encoded_files(attachment.text).encode()
     if not text:
         raise Forbidden(
             "Only the person who added this file can download it, "

@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
 from itertools import chain
 from typing import Any
 from uuid import UUID
 
 import msgspec
+from django.utils import timezone
 
-from conversations.models import FileText, Recognition
+from conversations.models import Attachment, FileText, Recognition
 from conversations.search.keys import search_key
 from extraction import layout, ocr, refusals
 from extraction.answers import Reading
 from extraction.content import Block, Omission, Origin
 
 Fields = dict[str, Any]
+
+LONGEST_STORING = timedelta(minutes=5)
 
 
 def fields_of(name: str, text: str, outline: Iterable[layout.Section] = ()) -> Fields:
@@ -31,9 +35,9 @@ def fields_for(name: str, reading: Reading) -> Fields:
     """Without OCR, nothing will come for its scans."""
     text, outline, left_out = reading.text, reading.outline, Counter(reading.left_out)
     if not ocr.is_installed():
-        left_out[Omission.SCAN] += count_scans(outline)
         if reading.pictures:
             text, outline = "", []
+        left_out[Omission.SCAN] += count_scans(outline)
     return fields_of(name, text, outline) | {"encoding": reading.encoding, "left_out": codes_of(left_out)}
 
 
@@ -49,8 +53,16 @@ def count_scans(outline: Iterable[layout.Section]) -> int:
 
 
 def queue_scans(file_text: FileText, reading: Reading, *, awaited: bool) -> None:
+    """They wait for `release_scans`, so that no worker reads a file that is half stored."""
     if ocr.is_installed() and (scans := count_scans(reading.outline)):
-        Recognition.objects.create(file_text=file_text, scans=scans, awaited=awaited)
+        job = Recognition(file_text=file_text, scans=scans, awaited=awaited)
+        job.due_at = timezone.now() + LONGEST_STORING
+        job.save(force_insert=True)
+
+
+def release_scans(file_text: UUID, reading: Reading) -> None:
+    if count_scans(reading.outline):
+        Recognition.objects.filter(pk=file_text, claim=None).update(lease_expires_at=None)
 
 
 def blocks_of(file_text: FileText) -> Iterator[Block]:
@@ -59,6 +71,13 @@ def blocks_of(file_text: FileText) -> Iterator[Block]:
 
 def codes_of(left_out: Mapping[Omission, int]) -> dict[str, int]:
     return {omission.name.lower(): count for omission, count in left_out.items() if count}
+
+
+def left_out_if_abandoned(attachment: Attachment) -> dict[str, int]:
+    """With the scans that OCR has not come to."""
+    job = attachment.recognition
+    unread = codes_of({Omission.SCAN: job.scans - job.scans_done if job else 0})
+    return dict(Counter(attachment.file_text.left_out) + Counter(unread))
 
 
 def describe_left_out(file_text: FileText) -> str:

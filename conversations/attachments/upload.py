@@ -126,3 +126,4 @@ def store(attachment: Attachment, prepared: Prepared) -> None:
         raise Unavailable("not_stored", "The server could not store this file. Its log says why.") from None
     if not Attachment.objects.filter(pk=attachment.pk).exists():  # its user or its reply went meanwhile
         discarding.discard(attachment)
+    texts.release_scans(attachment.file_text_id, prepared.reading)

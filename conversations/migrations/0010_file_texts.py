@@ -140,6 +140,12 @@ class Migration(migrations.Migration):
                 ("scans", models.PositiveIntegerField()),
                 ("scans_done", models.PositiveIntegerField(default=0)),
                 (
+                    "setbacks",
+                    models.PositiveSmallIntegerField(
+                        default=0, help_text="How often it used up its attempts."
+                    ),
+                ),
+                (
                     "awaited",
                     models.BooleanField(help_text="Someone waits for it, so it goes before imported files."),
                 ),

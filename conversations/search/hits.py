@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import BooleanField, F, Model, Prefetch, Q, QuerySet, Value, Window
-from django.db.models.functions import Coalesce, RowNumber, StrIndex
+from django.db.models.functions import Coalesce, Left, RowNumber, StrIndex
 from django.db.models.lookups import GreaterThan
 
 from accounts import restriction
@@ -19,6 +20,8 @@ from conversations.search.snippets import CHARACTERS, Snippet, pattern_of, snipp
 from conversations.search.upkeep import index_of
 
 TERMS_LOOKED_UP = 4  # the longest ones; the keys decide about the rest
+FILE_CHARACTERS_FOR_SNIPPETS = 5_000_000  # in one request
+LEAST_FOR_A_SNIPPET = 20_000
 NEWEST_FIRST = ("-created_at", "-pk")
 
 Row = TypeVar("Row", bound=Model)
@@ -44,10 +47,21 @@ def hits_of(messages: Iterable[Message], query: str, characters: int = CHARACTER
     keys = [search_key(phrase) for phrase in phrases_of(query)]
     files = _files_in(messages, keys)
 
+    room = FILE_CHARACTERS_FOR_SNIPPETS
+
+    @cache
+    def snippet_in(pk: UUID) -> Snippet:
+        """Once the room is used up, it looks only at a file's start."""
+        nonlocal room
+        start = Left("text", max(room, LEAST_FOR_A_SNIPPET))
+        text = "".join(FileText.objects.filter(pk=pk).values_list(start, flat=True))
+        room -= len(text)
+        return snippet_of(text, pattern, characters)
+
     def hit_of(message: Message) -> Hit:
         prose, file = prose_of(message.parts), files.get(message.pk)
         if file and not _has_all(search_key(prose), keys):
-            return Hit(message, snippet_of(file.fetch_text(), pattern, characters), file)
+            return Hit(message, snippet_in(file.file_text_id), file)
         return Hit(message, snippet_of(prose, pattern, characters))
 
     return list(map(hit_of, messages))
@@ -59,8 +73,12 @@ def _has_all(text_key: str, keys: list[str]) -> bool:
 
 def _files_in(messages: list[Message], keys: list[str]) -> dict[UUID | None, Attachment]:
     with_files = [each.pk for each in messages if any(part["type"] == "file" for part in each.parts)]
-    files = Attachment.objects.filter(*_containing("file_text__text_key", keys), message__in=with_files)
-    return {file.message_id: file for file in files.order_by("-created_at")}
+    files = list(Attachment.objects.filter(message__in=with_files).order_by("-created_at"))
+    texts = FileText.objects.filter(
+        *_containing("text_key", keys), pk__in={file.file_text_id for file in files}
+    )
+    found = set(texts.values_list("pk", flat=True))
+    return {file.message_id: file for file in files if file.file_text_id in found}
 
 
 def matching(members: QuerySet[Member], query: str) -> QuerySet[Member]:

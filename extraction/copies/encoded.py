@@ -3,14 +3,12 @@
 import base64
 import codecs
 import email
-import html
 import re
 from typing import Protocol
-from urllib.parse import unquote
 
 from extraction import refusals
 from extraction.copies import ole
-from extraction.copies.base64_runs import BASE64_RUN
+from extraction.copies.base64_runs import BASE64_RUN, FILE_START, decoded, digits_of, is_file
 from extraction.copies.photo_notes import NOTES
 
 UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -21,15 +19,6 @@ RTF_HEX = re.compile(rb"(\\objdata\b\s*+|(?<=[\s}]))([0-9a-fA-F][0-9a-fA-F\s]{12
 OBJECT_HEADER_BYTES = 100
 MAIL_START = re.compile(rb"From |[\w-]+:")
 MAIL_ENCODING = re.compile(rb"^content-transfer-encoding:", re.IGNORECASE | re.MULTILINE)
-# What stands before a run that is surely a file: in a data URL, flat OpenDocument, or Word's XML.
-DECLARATION = re.compile(rb"(;base64,|:(binary-data|binaryData|binData)\b[^<>]*>)\s*\Z")
-# Any other run may be a key or a hash, so it counts as a file only if it starts like one that holds pictures.
-FILE_START = re.compile(
-    rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF|II\*\0|MM\0\*|....(ftyp|jP  )|\x1aE\xdf\xa3"  # photos and films
-    rb"|%PDF|<svg|<\?xml|{\\rtf|\xd0\xcf\x11\xe0|.{40} EMF|\x01\0\x09\0\0\x03"  # documents and drawings
-    rb"|PK\x03\x04|\x1f\x8b\x08|7z\xbc\xaf|Rar!|BZh\d1|\xfd7zXZ",  # archives
-    re.DOTALL,
-)
 
 
 class CopyFile(Protocol):
@@ -84,16 +73,10 @@ def _copy_hex(run: re.Match[bytes], copy_file: CopyFile) -> bytes:
 
 
 def _copy_base64(run: re.Match[bytes], copy_file: CopyFile) -> bytes:
-    unescaped = unquote(html.unescape(run[0].decode()))
-    digits = re.sub(r"\\[rn]|[^A-Za-z0-9+/]", "", unescaped)
-    file = _decoded(digits)
-    if FILE_START.match(file) or DECLARATION.search(run.string[max(run.start() - 200, 0) : run.start()]):
+    digits = digits_of(run)
+    file = decoded(digits)
+    if is_file(run, file):
         bare = copy_file(file)
         return run[0] if bare == file else base64.b64encode(bare)
-    has_notes = any(NOTES.search(_decoded(digits[shift:])) for shift in range(4))  # it may start mid-file
+    has_notes = any(NOTES.search(decoded(digits[shift:])) for shift in range(4))  # it may start mid-file
     return b"" if has_notes else run[0]
-
-
-def _decoded(digits: str) -> bytes:
-    whole = digits[:-1] if len(digits) % 4 == 1 else digits
-    return base64.b64decode(whole + "=" * (-len(whole) % 4))

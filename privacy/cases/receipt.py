@@ -38,6 +38,10 @@ EXCEPTIONS = {
         "%d reply was still being written, and may repeat a name. Search again after that.",
         "%d replies were still being written, and may repeat a name. Search again after that.",
     ),
+    "unread_files": ngettext_lazy(
+        "OCR had yet to read %d file, which may hold a name. Search again after that.",
+        "OCR had yet to read %d files, which may hold a name. Search again after that.",
+    ),
     "restricted_accounts": ngettext_lazy(
         "%d restricted account was not searched.", "%d restricted accounts were not searched."
     ),

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts import restriction
 from accounts.models import User
+from conversations.models import Recognition
 from plumbing.database import give_way
 from plumbing.jobs.leased import ClaimLost
 from plumbing.jobs.progress import reporting_progress
@@ -32,6 +33,7 @@ def search(case: Case, ours: QuerySet[Case]) -> None:
     unsearched = User.objects.filter(restriction.withheld(), being_erased=False).count()
     changed = case.findings.filter(outcome__in=(Outcome.REDACTED, Outcome.ERASED)).values("conversation")
     live = StreamSession.objects.unfinished().filter(message__conversation__in=changed, parent=None).count()
+    unread = Recognition.objects.filter(restriction.usable("file_text__user")).update(awaited=True)
     hits, is_complete = _hits(case, ours)
     _note_what_is_gone(case, ours)
     if is_complete:
@@ -43,6 +45,7 @@ def search(case: Case, ours: QuerySet[Case]) -> None:
         "is_complete": is_complete,
         "restricted_accounts": unsearched,
         "live_replies": live,
+        "unread_files": unread,
     }
     ours.update(status=Case.Status.READY, searched_at=began, search_result=result)
 

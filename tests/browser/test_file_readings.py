@@ -14,13 +14,22 @@ def test_a_guessed_encoding_is_corrected_in_the_draft_and_the_file_is_then_found
     expect(chat.main).to_contain_text("clients.csv was read as Western European (Windows)")
     expect(chat.main.locator("samp")).to_contain_text("<b>JŸrgen</b>")
 
-    chat.main.get_by_label("Encoding").select_option(label="Western European (Mac)")
+    held = []
+    page.route("**/reading/", lambda route: held.append(route))
+    with page.expect_request("**/reading/"):
+        chat.main.get_by_label("Encoding").select_option(label="Western European (Mac)")
+    expect(chat.button("Send")).to_be_disabled()
+    held[0].continue_()
     expect(chat.main.locator("samp")).to_contain_text("<b>Jürgen</b>")
     audit(page)
     chat.composer.press("Enter")
     (call := provider.next_call()).answer("Read.")
     assert "Jürgen</b> Müller" in call.messages[-1][1]
     chat.expect_finished("Read.")
+
+    chat.button("Edit message").click()
+    expect(chat.main.get_by_role("button", name="Remove clients.csv")).to_be_visible()
+    expect(chat.main.get_by_label("Encoding")).to_have_count(0)
 
     page.get_by_role("searchbox").fill("muller")
     hit = chat.sidebar.locator(".hits").get_by_role("link")

@@ -1,7 +1,7 @@
 import { CircleAlert, Paperclip } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isPhoto } from "../files/use-reading.ts";
+import { isPhoto, pickUnderway } from "../files/use-reading.ts";
 import { t } from "../i18n.ts";
 import type { Drafts } from "../store/drafts.ts";
 import { useApp } from "../ui/context.ts";
@@ -30,7 +30,8 @@ export function DraftBox({ id, label, drafts, onSend, onEscape, controls }: Prop
   const box = useGrowingBox(text);
   const obstacle = useObstacle(drafts, conversation);
   const hasContent = text.trim() !== "" || files.length > 0;
-  const send = hasContent && !obstacle && !drafts.uploads.pendingIn(conversation) ? onSend : undefined;
+  const isBeingRead = drafts.uploads.pendingIn(conversation) > 0 || files.some(({ id }) => pickUnderway(id));
+  const send = hasContent && !obstacle && !isBeingRead ? onSend : undefined;
   const focus = () => box.current?.focus();
 
   function onKeyDown(event: KeyboardEvent) {

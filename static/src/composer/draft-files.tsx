@@ -65,9 +65,10 @@ function Arrived({ file, drafts, conversation, afterRemoval }: Props & { file: A
 }
 
 /** Most models need no text of an image, so its OCR is not worth a mention. */
-function statusOf({ percent, pictures, left_out }: Reading): string {
+function statusOf({ percent, pictures, left_out, encoding }: Reading): string {
   if (percent !== null && pictures.length === 0) return t("Reading scans: {percent}%", { percent });
-  return left_out && t("Left out: {things}", { things: left_out });
+  if (left_out) return t("Left out: {things}", { things: left_out });
+  return encoding?.name ?? "";
 }
 
 /** What the user should know of the files before they send them. */
@@ -77,7 +78,9 @@ function Notes({ files }: { files: Attachment[] }) {
     <div class="draft-notes">
       {files.map((file) => {
         const reading = knownReading(file.id);
-        return reading?.encoding && <EncodingPicker key={file.id} file={file} reading={reading} />;
+        return (
+          !file.sent && reading?.encoding && <EncodingPicker key={file.id} file={file} reading={reading} />
+        );
       })}
       {model && !model.sees_images && files.some(isImage) && !files.some(isPhoto) && (
         <Note icon={EyeOff}>

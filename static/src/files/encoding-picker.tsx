@@ -2,19 +2,17 @@ import { useState } from "preact/hooks";
 import { t } from "../i18n.ts";
 import type { Reading } from "../server/readings.ts";
 import type { Attachment } from "../server/types.ts";
-import { pickEncoding } from "./use-reading.ts";
+import { pickEncoding, pickUnderway } from "./use-reading.ts";
 
 /** Nothing in such a file says what its bytes mean, so its user checks a sample. */
 export function EncodingPicker({ file, reading }: { file: Attachment; reading: Reading }) {
   const { encoding, encodings, sample } = reading;
-  const [picked, setPicked] = useState<string>();
   const [problem, setProblem] = useState("");
+  const picked = pickUnderway(file.id);
 
-  async function pick(id: string) {
-    setPicked(id);
+  function pick(id: string) {
     setProblem("");
-    await pickEncoding(file.id, id).catch((error: Error) => setProblem(error.message));
-    setPicked((latest) => (latest === id ? undefined : latest));
+    pickEncoding(file.id, id).catch((error: Error) => setProblem(error.message));
   }
 
   return (
@@ -42,6 +40,10 @@ export function EncodingPicker({ file, reading }: { file: Attachment; reading: R
             ))}
           </select>
         </label>
+      )}
+      {picked && <p role="status">{t("Reading the file again…")}</p>}
+      {file.sent && encodings.length > 0 && (
+        <p>{t("If you pick another, later replies get the new text.")}</p>
       )}
       {problem && <p role="alert">{problem}</p>}
     </div>

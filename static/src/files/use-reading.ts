@@ -51,6 +51,26 @@ export function useReading(file: string): { reading?: Reading; problem: string }
   return { reading: knownReading(file), problem };
 }
 
-export async function pickEncoding(file: string, encoding: string): Promise<void> {
-  remember(file, await changeEncoding(file, encoding));
+/** The latest pick for each file, until the server has read the file in it. */
+const picks = signal<Record<string, string | undefined>>({});
+let earlierPicks: Promise<unknown> = Promise.resolve();
+
+export function pickUnderway(file: string): string | undefined {
+  return picks.value[file];
+}
+
+/** One at a time, since arrow keys make a pick at each step, and the last one has to win. */
+export function pickEncoding(file: string, encoding: string): Promise<void> {
+  picks.value = { ...picks.value, [file]: encoding };
+  const isLatest = () => picks.value[file] === encoding;
+  async function send() {
+    try {
+      if (isLatest()) remember(file, await changeEncoding(file, encoding));
+    } finally {
+      if (isLatest()) picks.value = { ...picks.value, [file]: undefined };
+    }
+  }
+  const sent = earlierPicks.then(send, send);
+  earlierPicks = sent;
+  return sent;
 }

@@ -6,15 +6,18 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from conversations.attachments import reading, recognition
+from conversations.attachments import upload as uploads
 from conversations.attachments.recognition import recognise
 from conversations.models import Attachment, FileText, Recognition
 from extraction import limits, ocr
 from extraction.content import Block, Origin
+from privacy.cases.receipt import receipt_of
 from tests.assistant.chat_models import add_model
 from tests.conversations.attachments import samples
 from tests.conversations.attachments.uploading import post, upload
 from tests.harness.client import Client, error_of, text_of
 from tests.harness.waiting import eventually
+from tests.privacy.cases.officer import Officer
 from tests.privacy.working import run_jobs
 
 
@@ -140,13 +143,81 @@ def test_a_file_that_is_deleted_meanwhile_leaves_no_text(api, finds):
     assert (FileText.objects.count(), Recognition.objects.count()) == (0, 0)
 
 
-def test_a_job_that_keeps_failing_ends_so_that_no_reply_waits_for_ever(api):
+def test_an_ocr_that_cannot_run_is_tried_again_later_and_in_the_end_given_up(api, monkeypatch):
+    monkeypatch.setattr(limits, "OCR_MEMORY_BYTES", 40 * limits.MIB)
     file = upload(api, scanned("a", "b"))
-    Recognition.objects.update(attempts=3)
+    with pytest.raises(RuntimeError):
+        run_jobs(recognise)
+
+    for setbacks, left_out in ((0, ""), (recognition.MOST_SETBACKS, "2 unread scans")):
+        Recognition.objects.update(attempts=3, setbacks=setbacks, lease_expires_at=None)
+        run_jobs(recognise)
+        assert (state(api, file)["left_out"], Recognition.objects.exists()) == (left_out, not left_out)
+
+
+def test_no_worker_takes_a_file_that_is_still_being_stored(api, monkeypatch):
+    due, store = [], uploads.store
+    monkeypatch.setattr(
+        uploads, "store", lambda *given: (due.append(recognise.due().exists()), store(*given))
+    )
+
+    upload(api, scanned("a"))
+
+    assert (due, recognise.due().exists()) == ([False], True)
+
+
+def test_a_users_short_file_does_not_wait_for_their_long_one(api, finds, monkeypatch):
+    monkeypatch.setattr(recognition, "TURN_SECONDS", -1)
+    finds(*"abc")
+    upload(api, scanned(*"abc"), "long")
+    upload(api, scanned("a"), "short")
 
     run_jobs(recognise)
 
-    assert (state(api, file)["left_out"], state(api, file)["percent"]) == ("2 unread scans", None)
+    assert finds.turns[:2] == [("long", 0), ("short", 0)]
+
+
+def test_ocr_stops_once_the_quota_is_full(api, finds, monkeypatch, settings):
+    monkeypatch.setattr(recognition, "TURN_SECONDS", -1)
+    settings.STORAGE_MIB_PER_USER = 1
+    finds("x" * limits.MIB, "Two")
+    file = upload(api, scanned("a", "b"))
+
+    run_jobs(recognise)
+
+    assert state(api, file)["left_out"] == "1 unread scan"
+
+
+def test_a_reply_that_cannot_wait_any_longer_says_why_and_a_retry_gets_the_text(engine, api, provider, finds):
+    finds("Rent 950")
+    failed = api.ended(api.send("Sum?", attachments=[upload(api, scanned("a"))["id"]], time_budget=3))
+    assert (failed["error"]["code"], provider.calls) == ("scans_unread", [])
+
+    run_jobs(recognise)
+    api.succeed("POST", f"/api/messages/{failed['id']}/regenerate/")
+
+    assert "Rent 950" in provider.next_call().messages[-1][1]
+
+
+def test_a_photo_that_is_sent_before_ocr_ends_goes_to_no_blind_model(engine, api, provider, finds):
+    finds("")
+    add_model("blind", url=provider.url, sees_images=False)
+    reply = api.send("Look", attachments=[upload(api, samples.image("PNG"))["id"]], model="house:blind")
+
+    run_jobs(recognise)
+
+    assert (api.ended(reply)["error"]["code"], provider.calls) == ("no_vision", [])
+
+
+def test_a_case_and_a_redaction_say_that_a_scan_is_unread(transactional_db, root, api, finds):
+    officer = Officer(root)
+    file = upload(api, scanned("a", "b"), "Quokka.pdf")
+
+    assert "OCR had yet to read 1 file" in officer.search("Wombat").text
+    assert not receipt_of(officer.case).is_verified
+    officer.search("Quokka")
+    officer.carry_out("redact", Attachment.objects.get())
+    assert (state(api, file)["left_out"], Recognition.objects.count()) == ("2 unread scans", 0)
 
 
 def test_without_ocr_a_scan_is_refused_with_the_cause(api, monkeypatch):

@@ -248,4 +248,4 @@ def test_a_text_that_stands_in_for_its_file_quotes_no_photo(download, monkeypatc
         b"![Walk](data:image/jpeg;base64,%s)" % base64.b64encode(PHOTO), "a.md", readable=True
     )
 
-    assert body_of(response) == b"![Walk](data:image/jpeg;base64,[Encoded data])"
+    assert body_of(response) == b"![Walk](data:image/jpeg;base64,[An encoded file])"

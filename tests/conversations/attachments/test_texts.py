@@ -128,10 +128,11 @@ def test_a_file_that_its_user_also_sent_elsewhere_leads_a_member_only_to_the_sha
     assert len(api.listing("/api/search/?q=walrus")) == 2
 
 
-def test_a_member_gets_no_photo_out_of_a_files_text(api, ada, editor, conversation):
+def test_a_member_gets_no_photo_out_of_a_files_text_but_every_number(api, ada, editor, conversation):
     photo = base64.b64encode(samples.image("JPEG")).decode()
-    file = upload(api, f"![A walk](data:image/jpeg;base64,{photo})".encode(), "walk.md")
+    numbers = "DE89370400440532013000\nDE02120300000000202051\n1500 EUR"
+    file = upload(api, f"{numbers} ![A walk](data:image/jpeg;base64,{photo})".encode(), "walk.md")
     send(ada, conversation, file)
 
     assert photo in reading(api, file)["text"]
-    assert reading(editor, file)["text"] == "![A walk](data:image/jpeg;base64,[Encoded data])"
+    assert reading(editor, file)["text"] == f"{numbers} ![A walk](data:image/jpeg;base64,[An encoded file])"
