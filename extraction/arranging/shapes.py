@@ -33,6 +33,11 @@ class Area(NamedTuple):
     def grown(self, by: float) -> "Area":
         return Area(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
+    def within(self, other: "Area") -> "Area":
+        """The part of it that lies in the other. If there is none, it holds no point."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Area(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def meets(self, other: "Area") -> bool:
         beside = self.right < other.left or other.right < self.left
         return not (beside or self.bottom < other.top or other.bottom < self.top)

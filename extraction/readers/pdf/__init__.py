@@ -11,6 +11,7 @@ import pypdfium2.raw as pdfium
 
 from extraction import arranging, limits, refusals
 from extraction.content import Content, File, Omission, collect
+from extraction.readers.pdf import forms
 from extraction.readers.pdf.page import BLANK, Progress, read_page
 
 LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
@@ -18,7 +19,8 @@ LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 
 def read(file: File) -> Content:
     document, progress = _opened(file.data), Progress()
-    blocks = collect(arranging.finish(list(_passages(document, progress))))
+    pages = arranging.finish(list(_passages(document, progress)))
+    blocks = collect(pages + forms.unshown_values(document, file.data, progress.seen_fields))
     if all(block.markdown == BLANK for block in blocks):
         raise refusals.damaged() if _was_mended(document) else refusals.empty()
     is_xfa_form = document.get_formtype() == pdfium.FORMTYPE_XFA_FULL  # its pages only stand in for it

@@ -25,6 +25,7 @@ class Annotation:
     text: str = ""  # its comment, a link's address, or a field's value
     author: str = ""
     name: str = ""  # of a field, a stamp or an attached file
+    field: str = ""  # its full name
 
 
 def annotations_of(page: pypdfium2.PdfPage, turn: int) -> Iterator[Annotation]:
@@ -69,6 +70,7 @@ def _fill_in(annotation: Annotation, raw: Any, document: pypdfium2.PdfDocument) 
         form = document.formenv
         if form and pdfium.FPDFAnnot_GetFormFieldType(form, raw) >= 0:
             annotation.name, annotation.text = _label(form, raw), _value(form, raw)
+            annotation.field = text_from(pdfium.FPDFAnnot_GetFormFieldName, form, raw)
         else:  # the list of fields was lost, as when PDFs are merged
             annotation.name, annotation.text = entry(b"TU") or entry(b"T"), entry(b"V")
             if entry(b"FT") == "Btn" and (state := entry(b"AS")):

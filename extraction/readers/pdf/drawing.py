@@ -1,15 +1,13 @@
 """Draws a page, or a part of one, for OCR."""
 
-import ctypes
 import math
 from typing import TYPE_CHECKING
 
 import pypdfium2
-import pypdfium2.raw as pdfium
 
 from extraction import limits
 from extraction.content import Box
-from extraction.readers.pdf.graphics import objects_of
+from extraction.readers.pdf import objects
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,8 +31,8 @@ def draw(
     """
     page = document[index]
     if not text:
-        for address, _ in objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT}):
-            pdfium.FPDFPageObj_SetIsActive(ctypes.cast(address, pdfium.FPDF_PAGEOBJECT), False)
+        for address, _ in objects.Group.of_page(page).find(objects.TEXT):
+            objects.hide(address)
     width, height = page.get_size()
     across, down = max((box.right - box.left) * width, 1), max((box.bottom - box.top) * height, 1)
     # Enlarging a picture adds nothing, and a small one may be legible only with all its pixels.

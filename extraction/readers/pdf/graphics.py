@@ -2,21 +2,19 @@
 
 import ctypes
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import compress, groupby, repeat
+from itertools import groupby
 from typing import Any, NamedTuple
 
-import pypdfium2
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfMatrix
 
 from extraction.arranging.shapes import Area, around
 from extraction.readers.pdf import calls
 from extraction.readers.pdf.frame import upright
+from extraction.readers.pdf.objects import MOST_CORNERS, Group, area_of, matrix_of, point_of, thing_at
 
 THICKEST_RULE = 2.5  # in points
-MOST_CORNERS = 2000  # a longer path is taken as a shape, unread
 
 
 class Shape(NamedTuple):
@@ -41,9 +39,9 @@ class Graphics:
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
 
-    def read(self, page: pypdfium2.PdfPage) -> "Graphics":
-        for address, outer in objects_of(page, {pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE}):
-            thing = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
+    def read(self, everything: Group) -> "Graphics":
+        for address, outer in everything.find(pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE):
+            thing = thing_at(address)
             if calls.type_of(address) == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(thing, outer)
             else:
@@ -87,14 +85,13 @@ class Graphics:
         """The sides of each part of a path, unless one is curved or slanted."""
         if corners > MOST_CORNERS:
             return None
-        matrix, x, y = _matrix(path, outer), ctypes.c_float(), ctypes.c_float()
+        matrix = matrix_of(path, outer)
         outlines: list[list[Area]] = [[]]
         last = (0.0, 0.0)
         for index in range(corners):
             segment = pdfium.FPDFPath_GetPathSegment(path, index)
             kind = pdfium.FPDFPathSegment_GetType(segment)
-            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-            point = matrix.on_point(x.value, y.value)
+            point = point_of(segment, matrix)
             if kind == pdfium.FPDF_SEGMENT_MOVETO:
                 outlines.append([])
             else:
@@ -106,44 +103,11 @@ class Graphics:
         return [sides for sides in outlines if sides]
 
 
-def objects_of(page: pypdfium2.PdfPage, kinds: set[int]) -> Iterator[tuple[int, PdfMatrix | None]]:
-    """In the order of drawing: each one's address, and the matrix of the forms that it lies in."""
-    indexes = range(pdfium.FPDFPage_CountObjects(page))
-    return _walk(list(map(calls.page_object, repeat(calls.address(page.raw)), indexes)), kinds, None)
-
-
-def is_covered_by_picture(page: pypdfium2.PdfPage) -> bool:
+def is_covered_by_picture(everything: Group) -> bool:
     """Whether all its text is drawn before its first picture."""
-    found = objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_IMAGE})
+    found = everything.find(pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_IMAGE)
     kinds = [kind for kind, _ in groupby(calls.type_of(address) for address, _ in found)]
     return kinds == [pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_IMAGE]
-
-
-def area_of(thing: Any, outer: PdfMatrix | None, turn: int) -> Area:
-    edges = [ctypes.c_float() for _ in range(4)]
-    pdfium.FPDFPageObj_GetBounds(thing, *edges)
-    bounds = [edge.value for edge in edges]
-    return upright(turn, *(outer.on_rect(*bounds) if outer else bounds))
-
-
-def _walk(
-    addresses: list[int], kinds: set[int], outer: PdfMatrix | None
-) -> Iterator[tuple[int, PdfMatrix | None]]:
-    """PDFium itself limits how deep forms may lie within each other."""
-    wanted = map((kinds | {pdfium.FPDF_PAGEOBJ_FORM}).__contains__, map(calls.type_of, addresses))
-    for address in compress(addresses, wanted):
-        if calls.type_of(address) in kinds:
-            yield address, outer
-        else:
-            form = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
-            inner = [calls.form_object(address, at) for at in range(pdfium.FPDFFormObj_CountObjects(form))]
-            yield from _walk(inner, kinds, _matrix(form, outer))
-
-
-def _matrix(thing: Any, outer: PdfMatrix | None) -> PdfMatrix:
-    raw = pdfium.FS_MATRIX()
-    pdfium.FPDFPageObj_GetMatrix(thing, raw)
-    return PdfMatrix.from_raw(raw).multiply(outer) if outer else PdfMatrix.from_raw(raw)
 
 
 def _is_white(path: Any) -> bool:

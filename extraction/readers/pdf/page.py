@@ -12,11 +12,22 @@ from extraction import notation
 from extraction.arranging import Area, Pages, Passage, Word
 from extraction.arranging.shapes import around
 from extraction.content import Block, Omission, Origin, Place, scan
-from extraction.readers.pdf import drawing, figures, marks, remarks, spelling, syllables, text_layer, words
+from extraction.readers.pdf import (
+    clipping,
+    drawing,
+    figures,
+    marks,
+    remarks,
+    spelling,
+    syllables,
+    text_layer,
+    words,
+)
 from extraction.readers.pdf.annotations import Annotation, annotations_of
 from extraction.readers.pdf.characters import SLANTED, Characters
 from extraction.readers.pdf.frame import Frame, upright
 from extraction.readers.pdf.graphics import Graphics, is_covered_by_picture
+from extraction.readers.pdf.objects import Group
 
 BLANK = "[This page is blank, or nothing on it could be read]"
 MOST_UNREADABLE = 0.15  # of a page's characters. With more, OCR reads it better.
@@ -30,6 +41,7 @@ class Progress:
     pages: Pages = field(default_factory=Pages)
     left_out: Counter[Omission] = field(default_factory=Counter)
     seen_figures: set[object] = field(default_factory=set)
+    seen_fields: set[str] = field(default_factory=set)
 
 
 def read_page(document: pypdfium2.PdfDocument, index: int, progress: Progress) -> list[Passage]:
@@ -42,25 +54,26 @@ def read_page(document: pypdfium2.PdfDocument, index: int, progress: Progress) -
 class _Page:
     def __init__(self, page: pypdfium2.PdfPage, index: int, progress: Progress) -> None:
         self.page, self.place, self.progress = page, Place("page", index + 1), progress
-        self.frame, characters = Frame(page), Characters(page)
+        self.frame, self.objects = Frame(page), Group.of_page(page)
+        characters, self.hidden = clipping.without_hidden(page, self.objects)
         self.turn = characters.turn
         self.area = upright(self.turn, *self.frame.bounds)
-        self.graphics = Graphics(self.turn).read(page)
+        self.graphics = Graphics(self.turn).read(self.objects)
         self.annotations = list(annotations_of(page, self.turn))
+        progress.seen_fields.update(each.field for each in self.annotations if each.field)
         self.turned_words = self._words(characters)
         self.is_garbled = self._drop_if_garbled()
         self.words = syllables.with_vowel_marks_placed(self.turned_words.pop(self.turn, []))
         # OCR programs put their text under the scan, or make it invisible.
-        covered = any(
-            self._fills_page(each.area) for each in self.graphics.pictures
-        ) and is_covered_by_picture(page)
+        is_scanned = any(self._fills_page(each.area) for each in self.graphics.pictures)
+        covered = is_scanned and is_covered_by_picture(self.objects)
         self.is_recognised = bool(self.words and self.graphics.pictures) and (
             characters.is_invisible or covered
         )
         if self.is_recognised or characters.is_askew:
             text_layer.straighten(self.words)
         has_marks = self.annotations or self.graphics.rules or self.graphics.shapes or self.graphics.pictures
-        self.index = marks.WordIndex(self.words if has_marks else [])
+        self.index = marks.WordIndex(self.words if has_marks or self.hidden else [])
 
     def _words(self, characters: Characters) -> dict[int, list[Word]]:
         cuts = [area for each in self.annotations if remarks.is_on_words(each) for area in each.marked]
@@ -68,7 +81,7 @@ class _Page:
         if characters.is_invisible:
             text_layer.close_false_spaces(characters)
         syllables.place_accents(characters)
-        composed = syllables.take_syllables(self.page, characters)
+        composed = syllables.take_syllables(self.objects, characters)
         by_turn = words.words_of(characters, cuts, self.area)
         by_turn[self.turn] += composed
         return by_turn
@@ -87,6 +100,7 @@ class _Page:
         rules = marks.strike(self.index, self.graphics.rules)
         others = [
             *self._pictures(),
+            *clipping.passages(self.hidden, self.index),
             *(passage for each in self.annotations for passage in self._remarks(each)),
         ]
         typed = [remarks.as_word(each, self.index) for each in self.annotations if remarks.is_in_text(each)]

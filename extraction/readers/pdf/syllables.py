@@ -6,12 +6,11 @@ import unicodedata
 from bisect import bisect
 from collections import defaultdict
 
-import pypdfium2
 import pypdfium2.raw as pdfium
 
 from extraction.arranging.direction import RIGHT_TO_LEFT
 from extraction.arranging.shapes import Area, Word, around
-from extraction.readers.pdf import calls, graphics
+from extraction.readers.pdf import calls, objects
 from extraction.readers.pdf.characters import Characters
 
 ACCENTS = dict(
@@ -28,6 +27,8 @@ LONGEST_SYLLABLE = 8
 
 def place_accents(characters: Characters) -> None:
     """TeX prints ü as ¨ and u in one place."""
+    if not ACCENT.search(characters.text):
+        return
     text = list(characters.text)
     for at in (found.start() for found in ACCENT.finditer(characters.text)):
         x, y = characters.area(at).centre
@@ -42,21 +43,21 @@ def place_accents(characters: Characters) -> None:
     characters.text = "".join(text)
 
 
-def take_syllables(page: pypdfium2.PdfPage, characters: Characters) -> list[Word]:
+def take_syllables(everything: objects.Group, characters: Characters) -> list[Word]:
     """A PDF states the text of such a group of glyphs, but PDFium scatters or repeats it."""
     if not COMPOSED_SCRIPT.search(characters.text):
         return []
     spans: dict[int, tuple[int, str]] = {}  # by text object
     areas: dict[int, list[Area]] = defaultdict(list)
-    for address, outer in graphics.objects_of(page, {pdfium.FPDF_PAGEOBJ_TEXT}):
-        thing = ctypes.cast(address, pdfium.FPDF_PAGEOBJECT)
+    for address, outer in everything.find(objects.TEXT):
+        thing = objects.thing_at(address)
         if span := _stated_text(thing):
             spans[address] = span
-            areas[span[0]].append(graphics.area_of(thing, outer, characters.turn))
+            areas[span[0]].append(objects.area_of(thing, outer, characters.turn))
     words: dict[int, Word] = {}
     text = list(characters.text)
     for at in range(len(text) if spans else 0):
-        if (span := spans.get(calls.object_at(characters.handle, at))) and not text[at].isspace():
+        if (span := spans.get(characters.object(at))) and not text[at].isspace():
             text[at], style, area = "\n", characters.style(at), around(areas[span[0]])
             baseline = characters.baseline(at, characters.turn)
             words.setdefault(span[0], Word(span[1], area.left, area.right, baseline, style.size, style.bold))

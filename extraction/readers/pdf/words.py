@@ -1,10 +1,9 @@
 """Makes words of a page's characters. A word ends at a space, a gap, or a change of size or height."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 
 from extraction.arranging import Area, Word
 from extraction.arranging.direction import RIGHT_TO_LEFT
@@ -95,22 +94,38 @@ def _styled_pieces(characters: Characters, visible: Area) -> Iterator[tuple[int,
 
 
 def _pieces(characters: Characters) -> Iterator[tuple[int, int]]:
-    lefts, tops, rights, bottoms = characters.lefts, characters.tops, characters.rights, characters.bottoms
-    has_right_to_left = RIGHT_TO_LEFT.search(characters.text)
+    breaks = iter(_breaks(characters))
+    cut = 0
     for found in UNSPACED.finditer(characters.text):
         start, end = found.span()
-        top, bottom = tops[start], bottoms[start]
-        # PDFium's order of right-to-left text is often wrong, so each glyph is placed by itself.
-        widest = -math.inf if has_right_to_left and RIGHT_TO_LEFT.search(found[0]) else (bottom - top) / 4
-        for at in range(start + 1, end):
-            if tops[at] == top and bottoms[at] == bottom:
-                if lefts[at - 1] < lefts[at] <= rights[at - 1] + widest:
-                    continue
-                if lefts[at] == lefts[at - 1] and rights[at] == rights[at - 1]:
-                    continue  # one glyph, such as a ligature
-            yield start, at
-            start, top, bottom = at, tops[at], bottoms[at]
+        while cut < end:
+            if cut > start:
+                yield start, cut
+                start = cut
+            cut = next(breaks, len(characters.text))
         yield start, end
+
+
+def _breaks(characters: Characters) -> list[int]:
+    """The indexes of the glyphs that do not go on from the one before. A ligature's letters share a box."""
+    text, lefts, rights = characters.text, characters.lefts, characters.rights
+    breaks = []
+    last_left = last_top = last_right = last_bottom = reach = 0.0
+    for at, left, top, right, bottom in zip(count(), lefts, characters.tops, rights, characters.bottoms):
+        if top != last_top or bottom != last_bottom:
+            breaks.append(at)
+            last_top, last_bottom, reach = top, bottom, (bottom - top) / 4
+        elif not last_left < left <= last_right + reach and (left != last_left or right != last_right):
+            breaks.append(at)
+        last_left, last_right = left, right
+    if text.isascii() or not RIGHT_TO_LEFT.search(text):
+        return breaks
+    # PDFium's order of right-to-left text is often wrong, so each glyph is placed by itself.
+    for found in UNSPACED.finditer(text):
+        if RIGHT_TO_LEFT.search(found[0]):
+            inner = range(found.start() + 1, found.end())
+            breaks += [at for at in inner if lefts[at] != lefts[at - 1] or rights[at] != rights[at - 1]]
+    return sorted(breaks)
 
 
 def _ends_by_height(cuts: Sequence[Area]) -> dict[int, set[float]]:
