@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from extraction.arranging import direction
+from extraction.arranging import direction, lines
 from extraction.arranging.shapes import Area, Phrase, area_of
 from extraction.arranging.tables import is_amount
 
@@ -64,7 +64,8 @@ def _gutters(phrases: list[Phrase]) -> list[float]:
 def _column_areas(run: list[Phrase], gutter: float) -> Iterator[Area]:
     stretches = _stretches(run, gutter)
     left, right = _sides(run, gutter)
-    if len(stretches) > min(len(left), len(right)) and _flows(left) and _flows(right):
+    rows = min(len({round(phrase.baseline / phrase.size) for phrase in side}) for side in (left, right))
+    if len(stretches) > rows and _flows(left) and _flows(right):
         yield area_of([run])  # its words come line by line across the page, as from OCR
     for first, second in pairwise(stretches):
         if len(first) > 2 and _are_columns(first, second):
@@ -97,8 +98,21 @@ def _are_out_of_step(first: list[Phrase], second: list[Phrase]) -> bool:
 def _flows(side: list[Phrase]) -> bool:
     """Most lines of running text are full, and start within a sentence."""
     if len(side) < 5 or sum(map(_is_long, side)) <= 0.7 * len(side):
-        return False
+        return is_justified(side)
     return sum(phrase.words[0].text[0].islower() for phrase in side) > len(side) / 2
+
+
+def is_justified(phrases: list[Phrase]) -> bool:
+    """In a narrow column, short lines fall apart at their wide spaces, but reach both of its edges."""
+    words = [word.text for phrase in phrases for word in phrase.words]
+    if len(words) < 10 or sum(word[0].islower() for word in words) < 0.65 * len(words):
+        return False
+    rows, area, slack = lines.lines_of(phrases), area_of([phrases]), phrases[0].size / 2
+    full = [row for row in rows if row[0].left < area.left + slack and row[-1].right > area.right - slack]
+    # In a table, the second cells start under each other.
+    seconds = Counter(round(row[1].left / slack) for row in rows if len(row) > 1)
+    is_table = max(seconds.values(), default=0) > 0.7 * len(rows) and len(words) < 3 * len(rows)
+    return len(full) > max(3, 0.55 * len(rows)) and not is_table and not any(map(is_amount, phrases))
 
 
 def _stretches(run: list[Phrase], gutter: float) -> list[list[Phrase]]:

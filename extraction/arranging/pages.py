@@ -8,6 +8,7 @@ from extraction.arranging.shapes import Area, Passage, Phrase, Word, area_of, ov
 from extraction.arranging.tables import Table
 
 MARGIN_PASSAGES = 3  # the most that headers or footers put between the parts of a table
+NARROW = 15  # a column of so few font sizes has no room for a table of words
 
 
 class Pages:
@@ -58,7 +59,10 @@ def _in_reading_order(
 
 
 def _text_in_order(phrases: list[Phrase], column: Area, before: Table | None) -> Iterator[Passage | Table]:
-    for part in unruled_tables.split(lines.lines_of(phrases), before):
+    rows = lines.lines_of(phrases)
+    if column.width < NARROW * phrases[0].size and columns.is_justified(phrases):
+        rows = [[lines.joined(row)] for row in rows]
+    for part in unruled_tables.split(rows, before):
         if isinstance(part, Table):
             yield part
         else:

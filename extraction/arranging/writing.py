@@ -10,8 +10,7 @@ from extraction import notation
 from extraction.arranging import direction
 from extraction.arranging.shapes import Phrase, Word
 
-NARROWEST_SPACE = 0.16  # in font sizes
-
+NARROWEST_SPACE, LABEL_GAP = 0.16, 0.12  # in font sizes
 
 LEADER = re.compile(r" ?(?:\. ?){6,}")
 NEGATED = re.compile("\u0338 ?([=∈≡∼⊂<>])|(.)\u0338")  # a stroke that is printed over a sign
@@ -47,14 +46,23 @@ def write(phrase: Phrase, right_to_left: bool = False) -> str:
 def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
     pieces: list[tuple[str, Style]] = []
     before, reach = None, phrase.left
+    labels = _labels(phrase)
     for word in phrase.words:
         plain = word.baseline == phrase.baseline and not word.struck and not word.link
-        style = PLAIN if plain else Style(word.link, word.struck, _shift(word, phrase))
+        style = (
+            PLAIN
+            if plain
+            else Style(word.link, word.struck, None if id(word) in labels else _shift(word, phrase))
+        )
         if before is not None:
             if word.text == before.text and _is_overprinted(word, before):
                 continue
             gap = (word.left - reach) / phrase.size
-            if word.spaced or _is_space(gap, before, word):
+            if (
+                word.spaced
+                or _is_space(gap, before, word)
+                or (id(word) in labels and id(before) not in labels)
+            ):
                 last = pieces[-1][1]
                 pieces.append((" ", style if style == last else _shared(style, last)))
         pieces.append((word.text, style))
@@ -62,6 +70,20 @@ def _pieces(phrase: Phrase) -> list[tuple[str, Style]]:
         if word.right > reach:
             reach = word.right
     return pieces
+
+
+def _labels(phrase: Phrase) -> set[int]:
+    """The ids of small words that only stand beside larger ones. An index or an exponent touches its base."""
+    if all(word.baseline == phrase.baseline for word in phrase.words):
+        return set()
+    found: set[int] = set()
+    runs = [list(run) for _, run in groupby(phrase.words, key=lambda word: _shift(word, phrase))]
+    for before, run in pairwise(runs):
+        is_apart = run[0].left - before[-1].right > LABEL_GAP * phrase.size
+        text = " ".join(word.text for word in run)
+        if is_apart and _shift(run[0], phrase) and re.match(r"\W?[^\W\d]{2}\D", text):
+            found.update(map(id, run))
+    return found
 
 
 def _is_overprinted(word: Word, before: Word) -> bool:

@@ -9,7 +9,10 @@ from PIL import Image
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
 from extraction import limits
+from extraction.arranging.shapes import Area, around, overlap
 from extraction.recognition import models
+from extraction.recognition.flattening import Numbers, project
+from extraction.recognition.lines import area_of
 from extraction.recognition.models import Floats
 
 SHORT_EDGE = 1280  # a page is searched at this size, and then read at its own
@@ -39,6 +42,28 @@ def _with_room(found: Floats) -> Floats:
     is_small = sides.max(axis=1) < 0.9 * height
     found[is_small] = found[is_small].mean(axis=1, keepdims=True) + SQUARE * 0.9 * height
     return found
+
+
+def without_overlaps(found: Numbers, projection: Numbers) -> Numbers:
+    """Large letters are found in pieces whose boxes overlap, so that some would be read twice."""
+    kept: list[tuple[Area, Numbers]] = []
+    for corners in sorted(found, key=lambda corners: -area_of(project(projection, corners)).height):
+        area = area_of(project(projection, corners))
+        while pieces := [at for at, (other, _) in enumerate(kept) if _are_one_line(area, other)]:
+            area = around([area, *(kept.pop(at)[0] for at in reversed(pieces))])
+            corners = project(np.linalg.inv(projection), area.centre + SQUARE * (area.width, area.height))
+        kept.append((area, corners))
+    return np.array([corners for _, corners in kept])
+
+
+def _are_one_line(one: Area, other: Area) -> bool:
+    if not one.meets(other) or min(each.height / each.width for each in (one, other)) > 2.5:
+        return False  # the latter are lines that run upwards, side by side
+    small, large = sorted((one, other), key=lambda area: area.height)
+    shift = abs(small.centre[1] - large.centre[1]) / large.height
+    if small.height > 0.6 * large.height:
+        return shift < 0.25
+    return shift < 0.3 and overlap(small, large) > small.width / 2
 
 
 def _text_chances(image: Image.Image) -> Floats:

@@ -1,5 +1,8 @@
 """Decides what is text, what is text that the model cannot read, and what only looks like text."""
 
+import re
+
+from extraction.recognition.ink import SKIPPED
 from extraction.recognition.lines import Line
 from extraction.recognition.spelling import Spelling, Word
 
@@ -17,14 +20,33 @@ def legible(lines: list[Line]) -> list[Line]:
         lost = [line for line in lines if line.spelling.doubt > MOST_DOUBT_AMID_UNREADABLE]
     lost_ids = set(map(id, lost))
     has_text = any(_is_text(line.spelling) for line in lines if id(line) not in lost_ids)
-    if not has_text and not any(map(_is_long, lost)):
+    if not has_text and not any(map(_is_long, lost)) and not any(map(_is_foreign, lines)):
         return []
     unreadable = Spelling([Word(UNREADABLE, 0, 1)], 0, 0)
-    return [
-        line._replace(spelling=unreadable) if id(line) in lost_ids else line
-        for line in lines
-        if line.spelling.words
-    ]
+    is_vietnamese = _is_vietnamese([word.text for line in lines for word in line.spelling.words])
+    kept = []
+    for line in lines:
+        if id(line) in lost_ids and line.spelling.words:
+            kept.append(line._replace(spelling=unreadable))
+        elif line.spelling.words:
+            is_doubtful = is_vietnamese or (_is_foreign(line) and line.spelling.doubt > MOST_DOUBT)
+            kept.append(_with_words_unsure(line) if is_doubtful else line)
+    return kept
+
+
+def _is_vietnamese(words: list[str]) -> bool:
+    """The model lacks most of its vowels, and is sure of the ones that it puts in their place."""
+    text, holed = "".join(words), sum(SKIPPED in word for word in words)
+    return bool(re.search("[ươƯƠồẠ]", text)) or ("đ" in text.lower() and holed > len(words) / 20)
+
+
+def _with_words_unsure(line: Line) -> Line:
+    words = [word.doubted() if any(map(str.isalpha, word.text)) else word for word in line.spelling.words]
+    return line._replace(spelling=line.spelling._replace(words=words))
+
+
+def _is_foreign(line: Line) -> bool:
+    return line.spelling.is_print and line.spelling.unsure > 1 and line.area.width > 1.5 * line.area.height
 
 
 def _is_lost(spelling: Spelling) -> bool:

@@ -1,6 +1,7 @@
 """Reads the lines of a page, whichever way up it lies."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,15 +9,20 @@ import numpy as np
 from PIL import Image
 
 from extraction.arranging import Area
+from extraction.arranging.shapes import overlap
+from extraction.recognition.cropping import with_cut_words_unsure
 from extraction.recognition.flattening import Numbers, project
+from extraction.recognition.marks import Mark, find_marks
 from extraction.recognition.models import LINE_HEIGHT
-from extraction.recognition.spelling import Spelling, spell
+from extraction.recognition.spelling import UNSPACED, Spelling, Word, spell
 
 SAMPLES, SAMPLE_LENGTH = 8, 12  # so many lines tell which way is up, each by so many of its heights
 LEGIBLE = 0.15  # the most doubt in a line that counts
 UPRIGHT = 1.5  # a box that is so much higher than wide may hold a line that runs up or down
 NARROWEST = 0.3  # of a letter, in heights of its line
 LONGEST_LINE = 200  # in its own heights, which bounds the model's memory
+MOST_UNSURE_BY_BOXES = 8  # letters. A line with more is in a script that the model lacks.
+IN_LETTERS = re.compile(r"[^\s□⊠☐☑☒口区]{2,}|[A-WYZa-wyz\d]")  # and not marked as unsure
 
 
 class Line(NamedTuple):
@@ -45,13 +51,49 @@ def right_way_up(image: Image.Image, found: Numbers) -> Numbers:
 
 def read_lines(image: Image.Image, found: Numbers, projection: Numbers, rules: list[Area]) -> Iterator[Line]:
     walls = sorted(rule for rule in rules if rule.height > rule.width)
-    for whole in found:
-        area = area_of(project(projection, whole))
-        for start, end in _between(walls, area):
-            shares = (np.array([start, end, end, start]) - area.left) / area.width
-            lefts, rights = whole[[0, 0, 3, 3]], whole[[1, 1, 2, 2]]
-            corners = lefts + (rights - lefts) * shares[:, np.newaxis]
-            yield Line(area._replace(left=start, right=end), _spell_any_way(image, corners))
+    areas = list(map(area_of, project(projection, found)))
+    boxes, others = find_marks(image, projection, areas)
+    for whole, area in zip(found, areas, strict=True):
+        if any(area.holds(*mark.area.centre) for mark in others):
+            continue
+        lines = list(_parts(image, whole, area, walls))
+        inner = [box for box in boxes if area.meets(box.area) and area.top < box.area.centre[1] < area.bottom]
+        letters = [box for box in inner if any(_is_letter(box, line) for line in lines)]
+        boxes = [box for box in boxes if box not in letters]
+        if inner := [box for box in inner if box not in letters]:
+            gaps = [
+                box.area.grown(0.1 * area.height)._replace(top=area.top, bottom=area.bottom) for box in inner
+            ]
+            lines = list(_parts(image, whole, area, sorted(walls + gaps)))
+        yield from lines
+    yield from (_as_line(mark, areas) for mark in boxes + others)
+
+
+def _parts(image: Image.Image, whole: Numbers, area: Area, walls: list[Area]) -> Iterator[Line]:
+    for start, end in _between(walls, area):
+        shares = (np.array([start, end, end, start]) - area.left) / area.width
+        lefts, rights = whole[[0, 0, 3, 3]], whole[[1, 1, 2, 2]]
+        corners = lefts + (rights - lefts) * shares[:, np.newaxis]
+        spelling = with_cut_words_unsure(_spell_any_way(image, corners), image, corners)
+        yield Line(area._replace(left=start, right=end), spelling)
+
+
+def _is_letter(box: Mark, line: Line) -> bool:
+    """Some Chinese and Hebrew letters are squares, and a small or blurred O is nearly one."""
+    words, x = line.spelling.words, (box.area.centre[0] - line.area.left) / line.area.width
+    if line.spelling.unsure > max(MOST_UNSURE_BY_BOXES, line.spelling.sure / 2):
+        return True
+    if len(set(UNSPACED.findall("".join(word.text for word in words))) - set("口区凶回図囗")) > 1:
+        return True
+    return any(word.start < x < word.end and IN_LETTERS.fullmatch(word.text) for word in words)
+
+
+def _as_line(mark: Mark, areas: list[Area]) -> Line:
+    """As high as the nearest text in its row."""
+    x, y = mark.area.centre
+    beside = [area for area in areas if not area.holds(x, y) or area.width > 1.6 * area.height] or areas
+    row = min(beside, key=lambda area: 20 * abs(area.centre[1] - y) - min(0, overlap(area, mark.area)))
+    return Line(mark.area._replace(top=row.top, bottom=row.bottom), Spelling([Word(mark.text, 0, 1)], 1, 0))
 
 
 def area_of(corners: Numbers) -> Area:

@@ -1,6 +1,7 @@
 """Turns the picture of a page into blocks."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, product
@@ -11,7 +12,7 @@ from PIL import Image
 
 from extraction.arranging import Area, Pages, Word, finish
 from extraction.content import Block, Box
-from extraction.recognition.finding import find_lines
+from extraction.recognition.finding import find_lines, without_overlaps
 from extraction.recognition.flattening import Numbers, flattening, project
 from extraction.recognition.legibility import UNREADABLE, legible
 from extraction.recognition.lines import Line, area_of, read_lines, right_way_up
@@ -31,11 +32,13 @@ def read(image: Image.Image) -> list[Block]:
     corners = right_way_up(image, found)
     projection = flattening(corners)
     rules = find_rules(image, projection, list(map(area_of, project(projection, corners))))
+    corners = without_overlaps(corners, projection)
     lines = legible(list(read_lines(image, corners, projection, rules)))
     if not lines:
         return []
     body = median(line.area.height for line in lines for _ in line.spelling.words)
-    rows = _rows([_words(line, body) for line in lines])
+    starts = sorted(_x(line, line.spelling.words[0].start) for line in lines)
+    rows = _rows([_words(line, body, starts) for line in lines])
     passages = Pages().arrange([word for row in rows for phrase in row for word in phrase], rules)
     return [
         replace(block, markdown=_with_marks_joined(block.markdown), box=_box(passage.area, projection, image))
@@ -43,17 +46,28 @@ def read(image: Image.Image) -> list[Block]:
     ]
 
 
-def _words(line: Line, body: float) -> list[Word]:
+def _words(line: Line, body: float, starts: list[float]) -> list[Word]:
+    """`starts` are where the page's lines start. A column does where several of them do."""
     area = line.area
     height = min(area.width, area.height)
     if 1 / BODY < height / body < BODY or line.spelling.sure < 3:
         height = body
     baseline = area.centre[1] + BASELINE * height
     words = []
-    for text, start, end, struck in line.spelling.words:
-        left, right = area.left + start * area.width, area.left + end * area.width
-        words.append(Word(text, left, right, baseline, FONT_SIZE * height, spaced=True, struck=struck))
+    for word in line.spelling.words:
+        left, right = _x(line, word.start), _x(line, word.end)
+        words.append(
+            Word(word.text, left, right, baseline, FONT_SIZE * height, spaced=True, struck=word.struck)
+        )
+    for spelled, (before, after) in zip(line.spelling.words, pairwise(words), strict=False):
+        aligned = bisect(starts, after.left + height / 4) - bisect(starts, after.left - height / 4)
+        if spelled.is_loose and aligned < 2:
+            before.right += 0.6 * (after.left - before.right)
     return words
+
+
+def _x(line: Line, share: float) -> float:
+    return line.area.left + share * line.area.width
 
 
 def _rows(phrases: list[list[Word]]) -> Iterator[list[list[Word]]]:

@@ -132,7 +132,7 @@ def test_a_struck_price_and_a_footnotes_mark_change_no_number():
     pen.line((x("The rent is "), 32, x("The rent is 900"), 32), "black")
     pen.text((x("The rent is 900 950 and the fee is 250"), 18), "2", "black", FONT.font_variant(size=14))
 
-    text = re.sub(r"\[Unsure: (.*?)\]", r"\1", text_in(image)).replace("²", "^(2)")
+    text = without_doubts(text_in(image))
 
     assert text == "The rent is ~~900~~ 950 and the fee is 250^(2) euros"
 
@@ -163,3 +163,79 @@ def test_a_picture_that_breaks_off_says_so():
     drawn({(20, 20): PRICE}).save(saved := io.BytesIO(), "PNG")
 
     assert [block.markdown for block in ocr.recognise(embedded_scan(saved.getvalue()[:200]))] == [ocr.DAMAGED]
+
+
+def without_doubts(text):
+    return re.sub(r"\[Unsure: (.*?)\]", r"\1", text)
+
+
+@pytest.mark.parametrize("size", [12, 90, 200])
+def test_no_piece_of_large_letters_is_read_twice(size):
+    image = Image.new("L", (11 * size, 2 * size), "white")
+    ImageDraw.Draw(image).text((size, size // 2), "Total 1,950 euros", font=FONT.font_variant(size=size))
+
+    assert text_in(image) == "Total 1,950 euros"
+
+
+def test_tick_boxes_keep_their_answers():
+    image = drawn({(20, 14): "Only one: ☐ Rent  ☑ Own", (50, 50): "Yes", (170, 50): "No"}, (320, 90))
+    pen = ImageDraw.Draw(image)
+    for x in (20, 140):
+        pen.rectangle((x, 52, x + 20, 72), outline="black")
+    pen.line((24, 62, 29, 68, 44, 48), "navy", 2)
+
+    assert (
+        text_in(image).replace("|", "").replace("-", "").split()
+        == ["Only", "one:", "☐", "Rent", "☒", "Own", "☒", "Yes", "☐", "No"]
+    )
+
+
+def test_a_lone_dash_stays_in_its_cell():
+    rows = [("Item", "May", "June"), ("Rent", "-", "950"), ("Gas", "40", "-"), ("Power", "-7", "12")]
+    cells = {(20 + 110 * x, 14 + 32 * y): cell for y, row in enumerate(rows) for x, cell in enumerate(row)}
+
+    assert text_in(drawn(cells, (340, 150))) == as_table(rows)
+
+
+@pytest.mark.parametrize(("base", "raised"), [("About 10", "12"), ("Only 10", "-3"), ("Price 19", "99")])
+def test_raised_digits_that_reach_no_higher_than_their_number_do_not_join_it(base, raised):
+    image = drawn({}, (260, 70))
+    pen = ImageDraw.Draw(image)
+    large = FONT.font_variant(size=30)
+    pen.text((20, 50), base, "black", large, anchor="ls")
+    pen.text((20 + large.getlength(base), 40), raised, "black", FONT.font_variant(size=17), anchor="ls")
+
+    assert without_doubts(text_in(image)) == f"{base}^({raised})"
+
+
+@pytest.mark.parametrize(
+    ("crop", "expected"),
+    [((0, 0, 300, 39), r"\[Unsure: [^\]]*\]"), ((0, 0, 171, 60), r"Total due \[Unsure: 1,78[^\]]*\]")],
+)
+def test_what_the_edge_cuts_through_is_unsure(crop, expected):
+    assert re.fullmatch(expected, text_in(drawn({(20, 20): "Total due 1,783.29 EUR"}).crop(crop)))
+
+
+@pytest.mark.parametrize("foreign", ["Всего к оплате", "Người thuê phải trả mỗi tháng", "Σύνολο πληρωμής"])
+def test_a_short_text_in_a_script_that_the_model_misreads_is_marked(foreign):
+    assert re.fullmatch(r"\[Un(sure: |readable)[^\]]*\]", text_in(drawn({(20, 20): foreign}, (360, 60))))
+
+
+def test_narrow_justified_columns_are_read_one_after_the_other():
+    lines = [
+        "the members",
+        "asked whether",
+        "more money",
+        "should be given",
+        "to the roads",
+        "before winter",
+    ] * 2
+    cells = {}
+    for at, line in enumerate(lines):
+        x, words = 20 + 190 * (at // 6), line.split()
+        gap = (168 - sum(map(FONT.getlength, words))) / (len(words) - 1)
+        for word in words:
+            cells[x, 10 + 26 * (at % 6)] = word
+            x += FONT.getlength(word) + gap
+
+    assert text_in(drawn(cells, (400, 180))).split() == " ".join(lines).split()

@@ -38,6 +38,12 @@ def test_a_number_whose_start_is_cut_off_says_so(write):
     assert sorted(markdown(pdf(page))) == ["Room 12 …65.00", "[Cut off on the page: 8,765.00]"]
 
 
+def test_a_cell_of_which_a_browser_kept_only_what_is_shown_does_not_join_the_next():
+    page = clipped(50, 22.5, text(50, 700, "1234")) + text(74, 700, "950")
+
+    assert markdown(pdf(page)) == ["1234… 950"]
+
+
 def test_text_that_fits_its_clip_is_read_as_it_is():
     assert markdown(pdf(f"q 50 700 60 7 re W n {text(50, 700, 'pay 1,950')} Q")) == ["pay 1,950"]
 

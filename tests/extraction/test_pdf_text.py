@@ -17,6 +17,13 @@ def fraction(x, over, under):
 
 BOX = "50 699 9 9 re S\n"
 LINES = {
+    "ANNUAL REPORT 2024": "".join(
+        text(50 + 9 * at, 700, each) for at, each in enumerate("ANNUAL REPORT 2024") if each != " "
+    ),
+    "Pick a c b d or 1 2 3": "".join(
+        text(50 + 6 * at, 700, each) for at, each in enumerate("Pick a c b d or 1 2 3") if each != " "
+    ),
+    "Name as in passport": text(50, 700, "Name", size=18) + text(98, 697, "as in passport"),
     "10^(6) cells": text(50, 700, "10") + text(62, 704, "6", size=7) + text(72, 700, "cells"),
     "250^(1) euros": text(50, 700, "250  euros") + text(68, 704, "1", size=7),
     "10^(6)": "BT /C 10 Tf 50 700 Td (10) Tj 4 Ts (6) Tj ET",

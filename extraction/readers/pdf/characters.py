@@ -38,6 +38,7 @@ class Characters:
         self._page = page.get_textpage()
         self.handle = calls.address(self._page.raw)
         self.reference = calls.reference(self._page.raw)
+        self.breaks: list[int] = []  # the indexes at which a word must start
         self._fonts: dict[int, str] = {}
         count = max(self._page.count_chars(), 0)
         self.text = self._text(count)

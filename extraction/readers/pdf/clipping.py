@@ -12,11 +12,14 @@ import pypdfium2
 from extraction import notation
 from extraction.arranging import Area, Passage, Word
 from extraction.arranging.direction import RIGHT_TO_LEFT, in_reading_order
-from extraction.arranging.shapes import around
+from extraction.arranging.lines import by_left
+from extraction.arranging.shapes import Span, around
 from extraction.content import Block
 from extraction.readers.pdf import objects, spelling
 from extraction.readers.pdf.characters import Characters
 from extraction.readers.pdf.marks import WordIndex
+
+SLIVER = 0.1  # in points
 
 
 @dataclass
@@ -30,11 +33,10 @@ class Hidden:
 
 def without_hidden(page: pypdfium2.PdfPage, everything: objects.Group) -> tuple[Characters, list[Hidden]]:
     characters = Characters(page)
-    clipped = list(everything.clipped_text(characters.turn))
-    clips = {address: clip for address, _, clip in clipped}
-    outside = _outside(characters, clips)
-    if not outside:
+    clips = dict(everything.clipped_text(characters.turn))
+    if not clips:
         return characters, []
+    outside = _outside(characters, clips)
     hidden = list(_stretches(characters, outside))
     # PDFium sorts a line's objects from left to right, and would shuffle hidden letters among the others.
     shown = {characters.object(at) for at in range(len(characters.text)) if at not in outside}
@@ -43,13 +45,26 @@ def without_hidden(page: pypdfium2.PdfPage, everything: objects.Group) -> tuple[
     characters = Characters(page)
     outside = _outside(characters, clips)
     characters.text = "".join(["\n" if at in outside else each for at, each in enumerate(characters.text)])
-    return characters, hidden
+    return characters, hidden + list(_halved(characters, clips))
+
+
+def _halved(characters: Characters, clips: dict[int, Area]) -> Iterator[Hidden]:
+    """A browser leaves the hidden letters out of the file, so only the one on the edge tells of them."""
+    for at, letter in enumerate(characters.text):
+        if (clip := clips.get(characters.object(at))) and not letter.isspace():
+            area, ink = characters.area(at), characters.ink(at)
+            if min(area.right, ink.right) > clip.right + SLIVER:
+                yield Hidden("", area._replace(left=area.right), clip)
+                characters.breaks.append(at + 1)
+            elif max(area.left, ink.left) < clip.left - SLIVER:
+                yield Hidden("", area._replace(right=area.left), clip)
+                characters.breaks.append(at)
 
 
 def _outside(characters: Characters, clips: dict[int, Area]) -> dict[int, Area]:
     """The index and the clip of each character that is hidden for the most part."""
     found = {}
-    for at in range(len(characters.text) if clips else 0):
+    for at in range(len(characters.text)):
         clip = clips.get(characters.object(at))
         if clip and not clip.holds(*characters.area(at).centre) and not _is_whole(characters, at, clip):
             found[at] = clip
@@ -94,13 +109,25 @@ def passages(hidden: list[Hidden], index: WordIndex) -> Iterator[Passage]:
     """The word at a cut gets an ellipsis, so that a part of a number is not taken for all of it."""
     for each in hidden:
         line = Area(each.clip.left, each.area.top, each.clip.right, each.area.bottom).within(each.clip)
-        words, text = index.within(line), each.text
-        if word := _touching(words, each.area.left, "right"):
-            text, word.text = word.text + text, word.text + "…"
-        elif word := _touching(words, each.area.right, "left"):
-            text, word.text = text + word.text, "…" + word.text
-        yield Passage(Block(notation.remark("Cut off on the page", text)), each.area)
+        words, text = sorted(index.within(line), key=by_left), each.text
+        if words and _touch(words[-1], each.area):
+            text = words[-1].text + text
+            _shorten(words[-1], at_end=True)
+        elif words and _touch(each.area, words[0]):
+            text += words[0].text
+            _shorten(words[0], at_end=False)
+        if each.text:
+            yield Passage(Block(notation.remark("Cut off on the page", text)), each.area)
 
 
-def _touching(words: list[Word], x: float, side: str) -> Word | None:
-    return next((word for word in words if abs(getattr(word, side) - x) < 0.15 * word.size), None)
+def _touch(left: Span, right: Span) -> bool:
+    return abs(right.left - left.right) < 1
+
+
+def _shorten(word: Word, *, at_end: bool) -> None:
+    """It also gives up some of its width, which leaves the gap that parts two cells."""
+    room = min(word.size, 0.9 * (word.right - word.left))
+    if at_end:
+        word.text, word.right = word.text + "…", word.right - room
+    else:
+        word.text, word.left, word.spaced = "…" + word.text, word.left + room, True

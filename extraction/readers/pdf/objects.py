@@ -46,8 +46,8 @@ class Group(NamedTuple):
             else:
                 yield address, self.matrix
 
-    def clipped_text(self, turn: int, outer: Area = EVERYWHERE) -> Iterator[tuple[int, Area, Area]]:
-        """The address, area and clip of each text that reaches out of its clip."""
+    def clipped_text(self, turn: int, outer: Area = EVERYWHERE) -> Iterator[tuple[int, Area]]:
+        """The address and clip of each text that reaches out of its clip."""
         # PDFium drops a rectangle that cuts nothing off, so most objects have no clip.
         counts = list(map(calls.count_paths, map(calls.clip_of, self.addresses)))
         if outer == EVERYWHERE and max(counts, default=0) < 1 and FORM not in self.kinds:
@@ -63,7 +63,7 @@ class Group(NamedTuple):
             elif clip != EVERYWHERE:
                 area = area_of(thing_at(address), self.matrix, turn)
                 if area.within(clip) != area:
-                    yield address, area, clip
+                    yield address, clip
 
     def _clip_area(self, address: int, index: int, turn: int) -> Area:
         """The rectangle around one of the paths that clip an object."""

@@ -80,6 +80,7 @@ class _Page:
         cuts += [rule for rule in self.graphics.rules if rule.width > rule.height]
         if characters.is_invisible:
             text_layer.close_false_spaces(characters)
+        text_layer.close_spaced_titles(characters)
         syllables.place_accents(characters)
         composed = syllables.take_syllables(self.objects, characters)
         by_turn = words.words_of(characters, cuts, self.area)

@@ -94,7 +94,7 @@ def _styled_pieces(characters: Characters, visible: Area) -> Iterator[tuple[int,
 
 
 def _pieces(characters: Characters) -> Iterator[tuple[int, int]]:
-    breaks = iter(_breaks(characters))
+    breaks = iter(sorted(characters.breaks + _breaks(characters)))
     cut = 0
     for found in UNSPACED.finditer(characters.text):
         start, end = found.span()
@@ -125,7 +125,7 @@ def _breaks(characters: Characters) -> list[int]:
         if RIGHT_TO_LEFT.search(found[0]):
             inner = range(found.start() + 1, found.end())
             breaks += [at for at in inner if lefts[at] != lefts[at - 1] or rights[at] != rights[at - 1]]
-    return sorted(breaks)
+    return breaks
 
 
 def _ends_by_height(cuts: Sequence[Area]) -> dict[int, set[float]]:
