@@ -5,6 +5,7 @@ import resource
 import string
 import tempfile
 import uuid
+from collections.abc import Callable
 
 from conversations.attachments import reading
 from extraction.answers import Request
@@ -31,13 +32,29 @@ def dense_page(chance: random.Random) -> str:
     return page
 
 
-def main() -> bool:
+def printed_page(chance: random.Random) -> str:
+    """48 lines of 110 characters with an object for each, as Chromium prints justified text."""
+    page = "BT /C 8 Tf 30 770 Td\n"
+    for _ in range(48):
+        words = ("".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 8))) for _ in range(40))
+        page += "".join(f"({letter}) Tj 4.8 0 Td " for letter in " ".join(words)[:110]) + "-528 -15 Td\n"
+    return page + "ET"
+
+
+def is_quick(name: str, page: Callable[[random.Random], str]) -> bool:
     chance = random.Random(1)
     with tempfile.TemporaryFile() as file:
-        file.write(pdfs.pdf(*(dense_page(chance) for _ in range(PAGES))))
+        file.write(pdfs.pdf(*(page(chance) for _ in range(PAGES))))
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         result = reading.read(file, uuid.uuid4(), Request())
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"A PDF of {len(result.outline)} pages and {len(result.text):,} characters: {seconds:.1f} s of CPU")
-    return seconds > MOST_SECONDS or len(result.outline) != PAGES
+    print(
+        f"{name}: {len(result.outline)} pages and {len(result.text):,} characters in {seconds:.1f} s of CPU"
+    )
+    return seconds <= MOST_SECONDS and len(result.outline) == PAGES
+
+
+def main() -> bool:
+    """Whether a target was missed."""
+    return not all([is_quick("A report", dense_page), is_quick("A browser's print", printed_page)])

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 from PIL import Image
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
@@ -17,6 +18,7 @@ from extraction.recognition.models import Floats
 
 SHORT_EDGE = 1280  # a page is searched at this size, and then read at its own
 MOST_ZOOM = 1.6  # a lone 1 on a screen is missed at its own size
+THICKEST_LINE = 100  # in pixels, as the model sees it
 BLANK = 16  # levels between the darkest and the lightest pixel
 TILE, TILE_MARGIN = 896, 32
 SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
@@ -25,12 +27,37 @@ SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 def find_lines(image: Image.Image) -> Floats:
     """Each line's four corners, clockwise from the top left one."""
     scale = min(MOST_ZOOM, SHORT_EDGE / min(image.size), math.sqrt(limits.OCR_PIXELS / math.prod(image.size)))
+    found = _boxes(image, scale)
+    return _with_room(np.array(found)) if found else np.empty((0, 4, 2), np.float32)
+
+
+def _boxes(image: Image.Image, scale: float) -> list[Floats]:
+    """The model finds very large letters in pieces and strips, so it looks at those from further away."""
+    found = _boxes_at(image, scale)
+    large = [box for box in found if _thickness(box) * scale > THICKEST_LINE]
+    for whole in _boxes(image, scale / 2.5) if large else []:
+        if any(_is_piece(box, whole) for box in large):
+            found = [box for box in found if not _is_piece(box, whole)] + [whole]
+    return found
+
+
+def _thickness(box: Floats) -> float:
+    return min(math.dist(box[0], box[1]), math.dist(box[0], box[3]))
+
+
+def _is_piece(box: Floats, whole: Floats) -> bool:
+    """And not small print beside it."""
+    is_inside = cv2.pointPolygonTest(whole, box.mean(axis=0).tolist(), measureDist=False) > 0
+    return is_inside and 0.3 < _thickness(box) / max(_thickness(whole), 1) < 1.6
+
+
+def _boxes_at(image: Image.Image, scale: float) -> list[Floats]:
     small = image.resize((math.ceil(image.width * scale), math.ceil(image.height * scale)))
     outline = DBPostProcess(
         thresh=0.2, box_thresh=0.3, unclip_ratio=1.6, use_dilation=True, max_candidates=10**6
     )
     corners, _ = outline(_text_chances(small)[np.newaxis, np.newaxis], (image.height, image.width))
-    return _with_room(np.array(corners, np.float32)) if len(corners) else np.empty((0, 4, 2), np.float32)
+    return list(np.array(corners, np.float32))
 
 
 def _with_room(found: Floats) -> Floats:

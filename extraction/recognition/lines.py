@@ -22,7 +22,7 @@ UPRIGHT = 1.5  # a box that is so much higher than wide may hold a line that run
 NARROWEST = 0.3  # of a letter, in heights of its line
 LONGEST_LINE = 200  # in its own heights, which bounds the model's memory
 MOST_UNSURE_BY_BOXES = 8  # letters. A line with more is in a script that the model lacks.
-IN_LETTERS = re.compile(r"[^\s□⊠☐☑☒口区]{2,}|[A-WYZa-wyz\d]")  # and not marked as unsure
+IN_LETTERS = re.compile(r"[^\s□⊠☐☑☒○◉口区]{2,}|[A-WYZa-wyz\d]")  # and not marked as unsure
 
 
 class Line(NamedTuple):

@@ -10,7 +10,6 @@ from PIL import Image
 
 from extraction import notation
 from extraction.arranging import Area
-from extraction.arranging.shapes import overlap
 from extraction.recognition import models
 from extraction.recognition.flat import FlatPage
 from extraction.recognition.flattening import Numbers
@@ -31,7 +30,7 @@ def find_marks(image: Image.Image, projection: Numbers, texts: list[Area]) -> tu
     """The tick boxes, and the other marks. Each is in a row with some text."""
     page = FlatPage(image, projection, texts, TEXT_HEIGHT)
     ink = cv2.threshold(page.contrast, 0, 1, cv2.THRESH_OTSU)[1]
-    boxes = [box for box in _boxes(page, ink) if _is_in_a_row(box.area, texts)]
+    boxes = [box for box in (*_boxes(page, ink), *_buttons(page, ink)) if _is_in_a_row(box.area, texts)]
     others = [
         mark for mark in _lone_marks(page, ink, texts) if not any(b.area.meets(mark.area) for b in boxes)
     ]
@@ -70,6 +69,21 @@ def _boxes(page: FlatPage, ink: MatLike) -> Iterator[Mark]:
             yield Mark(page.area_of(x, y, width, height), text)
 
 
+def _buttons(page: FlatPage, ink: MatLike) -> Iterator[Mark]:
+    """A ring, which is empty or has a dot. A zero is higher than wide."""
+    for x, y, width, height in _shapes(ink):
+        is_round = SMALLEST_BOX <= width <= LARGEST_BOX and abs(width - height) < 0.08 * width
+        if is_round and _stands_apart(ink[y : y + height], x, width):
+            radius = np.hypot(*np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height)))
+            shape, grey = (each[y : y + height, x : x + width] for each in (ink, page.grey))
+            ring, outside = shape[abs(radius - 0.93) < 0.05].mean(), shape[radius > 1.15].mean()
+            dot = abs(grey[radius < 0.3] - grey[radius > 1.15].mean()) > np.ptp(grey) / 2
+            if ring > 0.7 and outside < 0.05 and shape[radius < 0.9].mean() < 0.9 and dot.all() == dot.any():
+                yield Mark(
+                    page.area_of(x, y, width, height), notation.TICKED if dot.all() else notation.UNTICKED
+                )
+
+
 def _is_frame(shape: MatLike) -> bool:
     """A stroke runs all along each side, as it does not in a D or an O."""
     sides = (shape[:4], shape[-4:], shape.T[:4], shape.T[-4:])
@@ -102,7 +116,6 @@ def _read(grey: MatLike) -> str:
 def _lone_marks(page: FlatPage, ink: MatLike, texts: list[Area]) -> Iterator[Mark]:
     near = cv2.dilate(ink, np.ones((CLEARANCE // 2 + 1, CLEARANCE + 1), np.uint8))
     lone = [each for each in _shapes(near) if CLEARANCE + 4 < each[2] < LARGEST_BOX and each[3] < LARGEST_BOX]
-    wide = [text for text in texts if text.width > 1.6 * text.height]
     for x, y, width, height in lone:
         left, top, across, down = cv2.boundingRect(ink[y : y + height, x : x + width])
         area = page.area_of(x + left, y + top, across, down)
@@ -112,10 +125,10 @@ def _lone_marks(page: FlatPage, ink: MatLike, texts: list[Area]) -> Iterator[Mar
             continue
         if down <= 6 and across > 1.7 * down:
             yield Mark(area, "-" if across < 14 else "\N{EN DASH}")
-        elif min(across, down) >= SMALLEST_BOX and _is_beside(area, wide):
-            shape = ink[y + top : y + top + down, x + left : x + left + across]
-            if text := _choice(shape, page.grey[y : y + height, x : x + width]):
-                yield Mark(area, notation.remark("Unsure", text))
+        elif min(across, down) >= SMALLEST_BOX and not holders:
+            written = _read(page.grey[y : y + height, x : x + width])
+            if written and written in TICKS:
+                yield Mark(area, notation.remark("Unsure", written))
 
 
 def _ink_in(page: FlatPage, ink: MatLike, text: Area) -> int:
@@ -123,17 +136,3 @@ def _ink_in(page: FlatPage, ink: MatLike, text: Area) -> int:
     left, right = (max(0, round((x - page.area.left) * page.scale)) for x in (text.left, text.right))
     middle, reach = round((text.centre[1] - page.area.top) * page.scale), round(text.height * page.scale / 4)
     return int(ink[middle - reach : middle + reach, left:right].sum())
-
-
-def _is_beside(area: Area, texts: list[Area]) -> bool:
-    return any(overlap(text, area) > -1.5 * text.height and _is_in_a_row(area, [text]) for text in texts)
-
-
-def _choice(shape: MatLike, grey: MatLike) -> str:
-    """A round button, or a tick without a box. A zero is higher than wide."""
-    height, width = shape.shape
-    _, radius = cv2.minEnclosingCircle(cv2.findNonZero(shape))
-    if abs(width - height) < 0.1 * width and radius < 0.55 * width:
-        return "◉" if shape[height // 2, width // 2] else "○"
-    written = _read(grey)
-    return written if written in TICKS else ""

@@ -177,6 +177,17 @@ def test_no_piece_of_large_letters_is_read_twice(size):
     assert text_in(image) == "Total 1,950 euros"
 
 
+def test_a_large_line_that_lies_where_tiles_meet_is_read_once():
+    image = Image.new("L", (900, 300), "white")
+    ImageDraw.Draw(image).text((60, 106), "Due on 14 March", font=FONT.font_variant(size=48))
+
+    assert text_in(image.resize((2500, 833))) == "Due on 14 March"
+
+
+def test_round_buttons_keep_their_answers():
+    assert text_in(drawn({(20, 20): "Pay by  ◉ card  ○ cash"}, (300, 60))) == "Pay by ☒ card ☐ cash"
+
+
 def test_tick_boxes_keep_their_answers():
     image = drawn({(20, 14): "Only one: ☐ Rent  ☑ Own", (50, 50): "Yes", (170, 50): "No"}, (320, 90))
     pen = ImageDraw.Draw(image)
@@ -184,10 +195,18 @@ def test_tick_boxes_keep_their_answers():
         pen.rectangle((x, 52, x + 20, 72), outline="black")
     pen.line((24, 62, 29, 68, 44, 48), "navy", 2)
 
-    assert (
-        text_in(image).replace("|", "").replace("-", "").split()
-        == ["Only", "one:", "☐", "Rent", "☒", "Own", "☒", "Yes", "☐", "No"]
-    )
+    assert text_in(image).replace("|", "").replace("-", "").split() == [
+        "Only",
+        "one:",
+        "☐",
+        "Rent",
+        "☒",
+        "Own",
+        "☒",
+        "Yes",
+        "☐",
+        "No",
+    ]
 
 
 def test_a_lone_dash_stays_in_its_cell():

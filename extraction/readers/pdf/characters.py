@@ -6,13 +6,14 @@ import re
 from array import array
 from collections import Counter, deque
 from itertools import repeat
+from operator import neg
 from typing import NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from extraction.arranging import Area
-from extraction.readers.pdf import calls
+from extraction.readers.pdf import calls, spelling
 from extraction.readers.pdf.frame import upright
 
 SLANTED = -1  # in place of a number of quarter turns
@@ -31,6 +32,7 @@ class Style(NamedTuple):
     bold: bool
     invisible: bool
     askew: bool
+    has_signs: bool  # in place of letters
 
 
 class Characters:
@@ -70,7 +72,7 @@ class Characters:
         # For each upright edge, which of left, top, right and bottom it is, and with what sign.
         sources = map(int, upright(self.turn, left=1, top=2, right=3, bottom=4))
         return [
-            boxes[at - 1 :: 4].tolist() if at > 0 else [-x for x in boxes[-at - 1 :: 4]] for at in sources
+            boxes[at - 1 :: 4].tolist() if at > 0 else list(map(neg, boxes[-at - 1 :: 4])) for at in sources
         ]
 
     def is_unmapped(self, at: int) -> bool:
@@ -108,7 +110,8 @@ class Characters:
         font, mode = self.font(at), calls.render_mode_of(text_object)
         size = BITMAP_FONT_SIZE if not font and size < 3 else max(round(size, 2), 0.1)
         bold = bool(BOLD.search(font)) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return Style(font, size, turn, bold, mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, slant > 0.001)
+        invisible = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+        return Style(font, size, turn, bold, invisible, slant > 0.001, spelling.has_signs(font))
 
     def font(self, at: int) -> str:
         font = calls.font_of(self.object(at))

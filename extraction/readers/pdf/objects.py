@@ -40,6 +40,8 @@ class Group(NamedTuple):
 
     def find(self, *kinds: int) -> Iterator[tuple[int, PdfMatrix | None]]:
         """Each one's address, and the matrix of the forms that it lies in."""
+        if self.kinds.count(TEXT) == len(self.kinds) and TEXT not in kinds:
+            return
         for address in compress(self.addresses, map({FORM, *kinds}.__contains__, self.kinds)):
             if calls.type_of(address) == FORM:
                 yield from self.inner(address).find(*kinds)

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 from extraction.arranging import Area, Word
 from extraction.arranging.direction import RIGHT_TO_LEFT
-from extraction.readers.pdf import spelling
+from extraction.readers.pdf import calls, spelling
 from extraction.readers.pdf.characters import SLANTED, Characters, Style
 from extraction.readers.pdf.frame import in_pdf, upright
 from extraction.readers.pdf.syllables import COMPOSED_SCRIPT
@@ -40,10 +40,11 @@ def words_of(characters: Characters, cuts: Sequence[Area], visible: Area) -> dic
 
 def _word(characters: Characters, start: int, end: int, style: Style, baseline: float) -> Word:
     text, left, right = characters.text[start:end], characters.lefts[start], characters.rights[end - 1]
+    size = style.size
     if (
         not (text.isascii() and text.isprintable())
-        or spelling.has_signs(style.font)
-        or characters.is_unmapped(start)
+        or style.has_signs
+        or calls.is_unmapped_at(characters.reference, start) == 1
     ):
         font = spelling.font_meant(characters.font(start), text, (right - left) / style.size)
         unmapped = [characters.is_unmapped(at) for at in range(start, end)]
@@ -53,10 +54,8 @@ def _word(characters: Characters, start: int, end: int, style: Style, baseline: 
         if COMPOSED_SCRIPT.match(text) and characters.is_guessed(start - 1):
             return Word(text, left, right, baseline, style.size, style.bold)
     # PDFium also gives a space between pieces that are far apart, or out of order.
-    is_near = start > 1 and -0.2 * style.size < left - characters.rights[start - 2] < style.size
-    return Word(
-        text, left, right, baseline, style.size, style.bold, is_near and characters.text[start - 1] == " "
-    )
+    is_near = start > 1 and -0.2 * size < left - characters.rights[start - 2] < size
+    return Word(text, left, right, baseline, size, style.bold, is_near and characters.text[start - 1] == " ")
 
 
 def _is_leftmost(characters: Characters, at: int) -> bool:
@@ -88,7 +87,7 @@ def _styled_pieces(characters: Characters, visible: Area) -> Iterator[tuple[int,
             baseline = characters.baseline(start, style.turn)
             if spelling.TEX_LARGE_SIGNS.search(style.font):  # they hang from their origin
                 baseline = characters.ink(start).centre[1] + 0.25 * style.size
-            is_plain = style.turn == characters.turn and not style.bold and not spelling.has_signs(style.font)
+            is_plain = style.turn == characters.turn and not style.bold and not style.has_signs
             level = (tops[start], bottoms[start]) if is_plain else None
         yield start, end, style, baseline
 
