@@ -8,6 +8,7 @@ SCANS = 500  # pages and pictures that OCR reads in one file
 UNPACKED_BYTES = 200 * MIB
 XML_ELEMENTS = 3_000_000  # of a document or a presentation
 XML_DEPTH = 200
+SLIDE_BOXES = 300  # that are put in reading order. More stay in the order in which they were drawn.
 PIXELS = 120_000_000
 DRAWN_PIXELS = 16_000_000  # of a PDF page for OCR. A page larger than A2 is drawn at less than 200 dpi.
 IMAGE_PAGES = 2_000

@@ -25,7 +25,7 @@ MEANINGS = [
     ("<del><p>One<p>Two</del>", "~~One~~\n\n~~Two~~"),
     ("a <span class=gone>b</span> <span class=gone id=shown>c</span>", "a [Hidden: b] c"),
     ("<b class=price>5</b> <b class='price loss'>7</b> <b data-unit=MW>2</b>", "€5 -US$7 2 MW"),
-    ("<p class='clause clear'><b class=noted>250</b>", "[automatic number]. 250^(1)"),
+    ("<p class='clause clear'><b class=noted>250</b>", "0. 250^(1)"),
     ("<div hidden>b</div>c", "[Hidden: b]\n\nc"),
     ("<div class=row><b>12</b><b>34</b></div>", "12 34"),
     ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math> cup", r"$\frac{1}{2}$ cup"),
@@ -68,6 +68,58 @@ def test_a_page_keeps_its_meaning(body, expected):
 
     assert "\n\n".join(block.markdown for block in blocks) == expected
     assert "styles are left out" in note.markdown
+
+
+NUMBER = 'p::before {counter-increment: n; content: counter(n) " "}'
+COUNTERS = {
+    "- Clause 7. Pay\n- Clause 8. Leave": (
+        "ol {counter-reset: a 6; list-style: none}"
+        'li:before {counter-increment: a; content: "Clause " counter(a) ". "}',
+        "<ol><li>Pay<li>Leave</ol>",
+    ),
+    "- 1) a\n  - 1.1) b\n  - 1.2) c\n- 2) d": (
+        'ol {counter-reset: N} li {counter-increment: N} li::marker {content: counters(N, ".") ") "}',
+        "<ol><li>a<ol><li>b<li>c</ol><li>d</ol>",
+    ),
+    "## I a\n\nI(a) b\n\nI(b) c\n\n## II d\n\nII(a) e": (
+        "body {counter-reset: h} h2 {counter-increment: h; counter-reset: p} p {counter-increment: p}"
+        'h2::before {content: counter(h, upper-roman) " "}'
+        'p::before {content: counter(h, upper-roman) "(" counter(p, lower-alpha) ") "}',
+        "<h2>a</h2><p>b<p>c<h2>d</h2><p>e",
+    ),
+    "1 a\n\n[Hidden: b]\n\n2 c": (NUMBER + "body {counter-reset: n}", "<p>a<p hidden>b<p>c"),
+    "1 a\n\n1 b": (NUMBER, "<p>a<p>b"),  # without a reset, each has a counter of its own
+    "1 a\n\n10 b": (NUMBER + "body {counter-reset: n}", "<p>a<p style='counter-set: n 9'>b"),
+    "- §4 a\n- §5 b": (
+        'li::marker {content: "§" counter(list-item) " "}',
+        "<ol start=4><li>a<li>b</ol>",
+    ),
+}
+
+
+@pytest.mark.parametrize("shown", COUNTERS)
+def test_counters_give_the_numbers_that_a_browser_shows(shown):
+    style, body = COUNTERS[shown]
+
+    assert text_of(page(body, f"<style>{style}</style>").encode(), "a.html").startswith(f"{shown}\n\n[Scr")
+
+
+@pytest.mark.parametrize(
+    ("queries", "applies"),
+    [
+        *(("screen", True), ("ALL", True), ("print, screen", True), ("not print", True)),
+        *(("only screen and (min-width: 48em)", True), ("(width >= 900px)", True), ("print", False)),
+        *(("screen and (max-width: 600px)", False), ("print and (min-width: 1px)", False)),
+    ],
+)
+def test_the_rules_for_a_desktop_screen_apply(queries, applies):
+    struck = 'b {quotes: "}" "{"; /* } */ text-decoration: line-through}'
+    nested = f"<style>@media all {{@media {queries} {{{struck}}}}} i {{vertical-align: super}}</style>"
+    whole = f'<style media="{queries}">{struck}</style><style>i {{vertical-align: super}}</style>'
+
+    for head in (nested, whole):
+        text = text_of(page("<b>9</b><i>1</i>", head).encode(), "a.html")
+        assert text.startswith("~~9~~^(1)" if applies else "9^(1)")
 
 
 def test_what_is_left_out_is_counted_and_a_picture_is_scanned_once():

@@ -12,7 +12,8 @@ BULLET = "-"
 # Each series by its first numeral, as the `type` attribute names it too.
 SERIES = {"decimal": "1", "decimal-leading-zero": "01", "lower-roman": "i", "upper-roman": "I"}
 SERIES |= {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
-SERIES |= dict.fromkeys(("disc", "circle", "square"), BULLET)
+SERIES |= dict.fromkeys(("disc", "circle", "square", "none"), BULLET)
+SERIES |= {"lower-greek": "α"}  # noqa: RUF001
 
 
 def markers(parent: Element, styles: dict[Element, Style]) -> Iterator[tuple[Element, str]]:
@@ -33,9 +34,8 @@ def integer(element: Element, name: str, default: int) -> int:
 
 
 def _series(element: Element, styles: dict[Element, Style]) -> str:
-    """A page that turns the numbers off mostly draws its own, so `none` is passed over."""
     styled = styles.get(element, {}).get("list-style-type", "")
-    if named := re.search(r"(lower|upper)-\w+|decimal[\w-]*|disc|circle|square", styled):
+    if named := re.search(r"(lower|upper)-\w+|decimal[\w-]*|disc|circle|square|none", styled):
         return SERIES.get(named[0], "1")
     typed = element.attr("type") or ""
     return typed if typed in SERIES.values() else ""

@@ -9,7 +9,7 @@ from turbohtml import Document, Element, Text
 from extraction import notation
 from extraction.content import Block, Omission
 from extraction.readers.common.flow import Flow
-from extraction.readers.html import generated
+from extraction.readers.html import generated, media
 from extraction.readers.html.embedded import Embedded
 from extraction.readers.html.inline import Look
 from extraction.readers.html.styles import Style, cascade
@@ -36,7 +36,7 @@ class Page:
         self.embedded.base = address
         sheets = list(self._sheets(document))
         self.styles = cascade(document, sheets)
-        self.styles |= generated.insert(document, sheets)
+        generated.insert(document, sheets, self.styles)
         # In other pages a comment is a programmer's, and in these it is a reader's.
         self.has_comments = bool(document.select_one("meta[name=generator i][content^=LibreOffice]"))
         title = document.select_one("head > title")
@@ -49,6 +49,7 @@ class Page:
         return heading + blocks if blocks else []
 
     def _sheets(self, document: Document) -> Iterable[str]:
-        for sheet in document.select(":is(style, link[rel~=stylesheet i]):not([media=print i])"):
-            linked = self.embedded.file(sheet.attr("href") or "")
-            yield linked.decode(errors="replace") if linked else sheet.text
+        for sheet in document.select("style, link[rel~=stylesheet i]"):
+            if media.applies(sheet.attr("media") or ""):
+                linked = self.embedded.file(sheet.attr("href") or "")
+                yield media.unwrapped(linked.decode(errors="replace") if linked else sheet.text)

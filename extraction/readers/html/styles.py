@@ -17,6 +17,7 @@ PROPERTIES = {
     *("display", "visibility", "white-space", "list-style", "list-style-type", "text-decoration"),
     *("text-decoration-line", "font", "font-family", "font-size", "font-variant-position"),
     *("vertical-align", "position", "top", "bottom", "mso-text-raise", "mso-ignore", "content"),
+    *("counter-reset", "counter-increment", "counter-set"),
 }
 SAME_AS = {"font": "font-family", "list-style": "list-style-type", "text-decoration-line": "text-decoration"}
 BROWSER = """
@@ -29,7 +30,7 @@ pre, textarea, xmp { white-space: pre }
 del, s, strike { text-decoration: line-through }
 """
 SELECTOR = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,])+")  # one of a list
-PSEUDO_ELEMENT = re.compile(r"::?(before|after)\s*$", re.IGNORECASE)
+PSEUDO_ELEMENT = re.compile(r"::?(before|after|marker)\s*$", re.IGNORECASE)
 LENGTH = re.compile(r"(-?\d*\.?\d+)(r?em|ex|pt|px|%)")
 EMS = {"em": 1, "rem": 1, "ex": 0.5, "pt": 1 / 12, "px": 1 / 16, "%": 0.01}
 NUDGE = 0.2  # in ems. A smaller shift only lines things up.
@@ -51,7 +52,7 @@ def cascade(document: Document, sheets: Iterable[str]) -> dict[Element, Style]:
 
 
 def pseudo_styles(document: Document, sheets: Iterable[str], side: str) -> dict[Element, Style]:
-    """The properties of what stands "before" or "after" each element."""
+    """The properties of what stands "before" or "after" each element, or of its "marker"."""
     return _merged(_matched(document, sheets, side))
 
 

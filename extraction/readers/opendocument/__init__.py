@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from extraction import refusals
 from extraction.content import Block, Content, File, Omission, Place
-from extraction.readers.common import runs
+from extraction.readers.common import runs, slides
 from extraction.readers.office.markup import MISSING, find
 from extraction.readers.office.package import Package
-from extraction.readers.opendocument import frames
+from extraction.readers.opendocument import boxes, frames
 from extraction.readers.opendocument.body import Body
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument."
@@ -66,8 +66,8 @@ def _pages(top: Element, masters: dict[str | None, Element], body: Body) -> Iter
 
 def _page(page: Element, master: Element, margins: dict[str | None, str], body: Body) -> Iterator[Block]:
     body.has_drawing = False
-    shapes = sorted(page, key=lambda shape: shape.get("class") != "title")
-    yield from body.blocks(shape for shape in shapes if shape.tag != "notes")
+    shapes = boxes.ungrouped((shape for shape in page if shape.tag != "notes"), body.hidden_layers)
+    yield from slides.in_reading_order(((box, body.blocks([shape])) for box, shape in shapes), body.flow)
     yield from frames.background(page, body)
     if body.has_drawing:  # its lines, arrows and empty shapes count as one
         yield Block(body.flow.omit(Omission.DRAWING))

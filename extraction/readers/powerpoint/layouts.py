@@ -32,11 +32,15 @@ class Layout:
         self._by_role = {role(shape): shape for shape in shapes}
         self._by_index = {(role(shape), placeholder(shape).get("idx")): shape for shape in shapes}
 
+    def models(self, shape: Element) -> list[Element]:
+        """The placeholders that it inherits from, the nearest first."""
+        kind = role(shape)
+        model = self._by_index.get((kind, placeholder(shape).get("idx")), self._by_role.get(kind, MISSING))
+        return [model, *(self.master.models(shape) if self.master else [])]
+
     def list_styles(self, shape: Element) -> list[Element]:
         """The nearest first."""
-        kind = role(shape)
-        if not kind:
+        if not role(shape):
             return []
-        model = self._by_index.get((kind, placeholder(shape).get("idx")), self._by_role.get(kind, MISSING))
-        behind = self.master.list_styles(shape) if self.master else [self.part.find(f"txStyles/{kind}Style")]
-        return [find(model, "txBody/lstStyle"), *behind]
+        last = (self.master or self).part.find(f"txStyles/{role(shape)}Style")
+        return [*(find(model, "txBody/lstStyle") for model in self.models(shape)), last]

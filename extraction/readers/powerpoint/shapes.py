@@ -1,19 +1,19 @@
-"""The shapes of a slide: its title, then the rest in the order in which a screen reader gives them."""
+"""The shapes of a slide."""
 
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from extraction import notation
 from extraction.content import Block, Omission
-from extraction.readers.common import runs
+from extraction.readers.common import runs, slides
 from extraction.readers.common.flow import Flow
 from extraction.readers.office import drawings
 from extraction.readers.office.markup import find, is_on, outermost
 from extraction.readers.office.package import Part
+from extraction.readers.powerpoint.boxes import SHAPES, ungrouped
 from extraction.readers.powerpoint.layouts import MARGINS, Layout, role
 from extraction.readers.powerpoint.text import text_in
 
-SHAPES = {"sp", "grpSp", "pic", "graphicFrame", "cxnSp", "contentPart", "bg", "control"}
 RECORDINGS = {"videoFile", "audioFile", "wavAudioFile", "quickTimeFile", "audioCd"}
 
 
@@ -26,7 +26,8 @@ class Shapes:
         self._has_drawing = False
 
     def of_slide(self) -> Iterator[Block]:
-        yield from self._blocks(sorted(self._shapes, key=lambda shape: role(shape) != "title"))
+        shapes = ((box, self._blocks([shape])) for box, shape in ungrouped(self._shapes, self._layout))
+        yield from slides.in_reading_order(shapes, self._flow)
         if self._has_drawing:  # its lines, arrows and empty shapes count as one
             yield Block(self._flow.omit(Omission.DRAWING))
 

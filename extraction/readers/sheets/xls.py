@@ -8,7 +8,16 @@ import xlrd
 
 from extraction.content import Content, File, Omission
 from extraction.readers.common.runs import Look
-from extraction.readers.sheets import fonts, formats, grid, locked, xls_drawings, xls_formulas, xls_records
+from extraction.readers.sheets import (
+    binary_conditions,
+    fonts,
+    formats,
+    grid,
+    locked,
+    xls_drawings,
+    xls_formulas,
+    xls_records,
+)
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 
@@ -34,6 +43,7 @@ def read(file: File) -> Content:
         if name in worksheets:
             cells.read(sheet, worksheets[name])
             xls_formulas.read(sheet, source, xls_records.records(stream, start), is_from_libreoffice)
+            binary_conditions.read_xls(sheet, xls_records.records(stream, start), cells.codes)
         xls_drawings.read(sheet, xls_records.records(stream, start), pictures)
     return grid.content(book, MEDIA_TYPE)
 
@@ -49,11 +59,14 @@ class Cells:
     def __init__(self, source: Any) -> None:
         self.from_1904 = bool(source.datemode)
         self.looks = dict(enumerate(map(_look, source.font_list)))
-        codes = formats.BUILT_IN | {
+        self.codes = formats.BUILT_IN | {
             key: each.format_str for key, each in source.format_map.items() if each.format_str
         }
         self.styles = {
-            index: (codes.get(style.format_key, formats.GENERAL), self.looks.get(style.font_index, Look()))
+            index: (
+                self.codes.get(style.format_key, formats.GENERAL),
+                self.looks.get(style.font_index, Look()),
+            )
             for index, style in enumerate(source.xf_list)
         }
 

@@ -10,6 +10,7 @@ from extraction.content import Content
 from extraction.readers.common.runs import Look
 from extraction.readers.office.package import Part
 from extraction.readers.sheets import (
+    binary_conditions,
     fonts,
     formats,
     grid,
@@ -21,7 +22,7 @@ from extraction.readers.sheets import (
 )
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
-from extraction.readers.sheets.xls_records import number
+from extraction.readers.sheets.xls_records import Records, number
 from extraction.readers.sheets.xlsb_records import Styles, records, rich_text, text
 from extraction.readers.sheets.xlsx_text import Style
 
@@ -61,24 +62,28 @@ class Cells:
 
 def read(main: Part) -> Content:
     book, head, people = Workbook(), list(records(main.read())), xlsx_notes.people(main)
+    styles = main.related("styles").read()
+    rule_codes = binary_conditions.xlsb_codes(styles)
     cells = Cells(
         [body for kind, body in records(main.related("sharedStrings").read()) if kind == STRING],
-        xlsb_records.styles(main.related("styles").read()),
+        xlsb_records.styles(styles),
         from_1904=any(body[0] & 1 for kind, body in head if kind == PROPERTIES),
     )
     for entry in (body for kind, body in head if kind == SHEET):
         key, end = text(entry, 8)
         sheet, part = book.add_sheet(text(entry, end)[0], bool(entry[0])), main.follow(key)
-        _read_sheet(sheet, part, cells)
+        data = part.read()
+        _read_sheet(sheet, part, records(data), cells)
+        binary_conditions.read_xlsb(sheet, records(data), rule_codes)
         _read_notes(sheet, part, cells.styles, xlsx_notes.read_discussions(sheet, part, people))
         xlsx_tick_boxes.read(sheet, part)
         xlsx_drawings.read(sheet, part)
     return grid.content(book, MEDIA_TYPE)
 
 
-def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> None:
+def _read_sheet(sheet: Sheet, part: Part, stored: Records, cells: Cells) -> None:
     row, column = 0, -1
-    for kind, body in records(part.read()):
+    for kind, body in stored:
         if kind in CELLS:
             column = number(body, 0, size=4)
             sheet.write(row, column, cells.text(kind, body[4:]))
