@@ -128,6 +128,11 @@ def test_repeats_cost_nothing_when_empty_and_are_refused_when_too_many(monkeypat
         read(flat(rows.format("<p>x</p>")))
 
 
+def test_a_cell_that_repeats_past_the_last_column_is_refused():
+    with pytest.raises(FileRefused, match="16,384 columns"):
+        read(flat('<table-row><table-cell number-columns-repeated="20000"><p>x</p></table-cell></table-row>'))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb2312"])
 def test_the_xml_of_excel_2003_is_a_workbook(encoding):
     xml = f"""<?xml version="1.0" encoding="{encoding}"?><?mso-application progid="Excel.Sheet"?>
@@ -171,22 +176,71 @@ def record(kind, layout="", *values, texts=()):
     return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
 
 
-def test_a_binary_workbook_has_its_formats_and_hidden_rows():
+def binary_workbook(sheet, styles=b""):
     def relations(**targets):
         listed = (
             f'<Relationship Id="{kind}" Type="x/{kind}" Target="{to}"/>' for kind, to in targets.items()
         )
         return f"<Relationships>{''.join(listed)}</Relationships>"
 
+    kilograms = record(44, "H", 164, texts=['0.0" kg"'])
     parts = {
         "_rels/.rels": relations(officeDocument="xl/workbook.bin"),
         "xl/_rels/workbook.bin.rels": relations(sheet="a.bin", styles="b.bin", sharedStrings="c.bin"),
         "xl/workbook.bin": record(156, "II", 0, 1, texts=["sheet", "Costs"]),
-        "xl/b.bin": record(44, "H", 164, texts=['0.0" kg"']) + record(617) + record(47, "3H", 0, 164, 0),
+        "xl/b.bin": kilograms + record(617) + record(47, "3H", 0, 164, 0) + styles,
         "xl/c.bin": record(19, "B", 0, texts=["Flour"]),
-        "xl/a.bin": record(0, "IIHBB", 5, 0, 0, 0, 0x10)
-        + record(7, "III", 0, 0, 0)
-        + record(5, "IId", 2, 0, 2.5),
+        "xl/a.bin": sheet,
     }
+    return samples.archive(parts)
 
-    assert text_of(samples.archive(parts)) == '[Sheet "Costs"]\nRow|A|C\n-|-|-\n6 [hidden]|Flour|2.5 kg'
+
+FLOUR = record(0, "IIHBB", 5, 0, 0, 0, 0x10) + record(7, "III", 0, 0, 0) + record(5, "IId", 2, 0, 2.5)
+
+
+def test_a_binary_workbook_has_its_formats_and_hidden_rows():
+    assert text_of(binary_workbook(FLOUR)) == '[Sheet "Costs"]\nRow|A|C\n-|-|-\n6 [hidden]|Flour|2.5 kg'
+
+
+def test_a_binary_workbook_has_the_header_of_its_first_page():
+    margins = record(479, "H", 0, texts=["", "", "", "", "&CDraft", ""])
+
+    assert text_of(binary_workbook(FLOUR + margins)).endswith("[Header: Draft]")
+
+
+@pytest.mark.parametrize("end", [record(6, "II", 3, 0, texts=["12500"])[:-4], record(550, texts=["lost"])])
+def test_a_binary_sheet_that_is_cut_off_or_lacks_its_drawing_is_refused(end):
+    with pytest.raises(FileRefused, match="damaged"):
+        read(binary_workbook(FLOUR + end))
+
+
+def test_a_currency_that_a_rule_chooses_is_marked_in_xlsb():
+    styles = record(507, "IH", 0, 0) + record(507, "I4H4s", 0, 1, 38, 10, 2, "€0".encode("utf-16-le"))
+    rules = record(461, "7I", 2, 0, 1, 5, 5, 1, 2) + record(463, "3I", 1, 0, 0) + record(463, "3I", 1, 0, 1)
+
+    assert text_of(binary_workbook(FLOUR + rules, styles)).endswith(
+        "2.5 kg [see conditional format]\n\n"
+        "[Conditional format: B6:C6 shown as €0 if a condition holds, which was not read]"
+    )
+
+
+EUROS = struct.pack("<IHHHB", 1 << 25, 1, 9, 2, 1) + "€0".encode("utf-16-le")
+
+
+@pytest.mark.parametrize(
+    ("kind", "rule", "code"),
+    [
+        (0x1B1, bytes(6) + EUROS, "€0"),
+        (0x1B1, bytes(6) + struct.pack("<IHBB", 1 << 25, 0, 0, 9), "0%"),
+        (0x87A, bytes(18) + b"\x0f\0\0\0" + EUROS, "€0"),
+        (0x87B, bytes(25) + b"\1\x0f\0\0\0" + EUROS, "€0"),
+    ],
+)
+def test_a_currency_that_a_rule_chooses_is_marked_in_xls(kind, rule, code):
+    stream = xls_records.stream((FILES / "orders.xls").read_bytes())
+    end = stream.rindex(b"\x0a\0\0\0")
+    cells = struct.pack("<2H14x4H", 0x1B0, 22, 1, 1, 0, 0)
+
+    text = text_of(stream[:end] + cells + struct.pack("<2H", kind, len(rule)) + rule + stream[end:])
+
+    assert f"2|1 [see conditional format]|1\n\n[Conditional format: A2:A2 shown as {code} if" in text

@@ -13,6 +13,13 @@ from xml.etree.ElementTree import Element
 from extraction import limits, refusals
 from extraction.readers.office.markup import MISSING, find, parse
 
+MANIFEST = "META-INF/manifest.xml"
+# Without one of these, words would be missing or mean something else, and nothing would show it.
+NEEDED = {
+    *("officeDocument", "styles", "numbering", "header", "footer", "footnotes", "endnotes", "comments"),
+    *("slide", "notesSlide", "worksheet", "ctrlProp", "threadedComment", "chart", "diagramData"),
+}
+
 
 class Package:
     """Counts what it unpacks and parses, since a small file can refer to one large part many times."""
@@ -28,12 +35,14 @@ class Package:
         return _key(name) in self._entries or _key(name) in self._flat_parts
 
     def read(self, name: str) -> bytes:
-        """Nothing for a part that is missing."""
+        """Nothing for a part that is missing, unless it is XML that the manifest promises."""
         if self._archive and _key(name) in self._entries:
             entry = self._archive.getinfo(self._entries[_key(name)])
             self._count_bytes(entry.file_size)
             with self._archive.open(entry) as packed:
                 return packed.read(entry.file_size)  # and no more, if the size is a lie
+        if _key(name) in self._promised:
+            raise refusals.damaged()
         encoded = self._flat_parts.get(_key(name), MISSING).findtext("binaryData", "")
         self._count_bytes(len(encoded))
         return base64.b64decode(encoded)
@@ -60,6 +69,11 @@ class Package:
         listed = self.xml("[Content_Types].xml").findall("Override")
         flat = {name: part.get("contentType", "") for name, part in self._flat_parts.items()}
         return flat | {_key(each.get("PartName", "")): each.get("ContentType", "") for each in listed}
+
+    @cached_property
+    def _promised(self) -> set[str]:
+        paths = (each.get("full-path", "") for each in self.xml(MANIFEST)) if self.has(MANIFEST) else ()
+        return {_key(path) for path in paths if path.endswith(("content.xml", "styles.xml"))}
 
     def _parse(self, data: bytes) -> Element:
         self._count_elements(data.count(b"<") - data.count(b"</"))
@@ -112,23 +126,36 @@ class Part:
         return variants.get(self.package.media_type(self.name), usual)
 
     def follow(self, key: str | None) -> "Part":
-        found = self._relationships.get(key)
+        found = self._relationship(key)
         if not found or found.is_external:
             return Part(self.package, "missing")
-        return Part(self.package, _key(posixpath.join(posixpath.dirname(self.name), found.target)))
+        name = _key(posixpath.join(posixpath.dirname(self.name), found.target))
+        if found.kind in NEEDED and not self.package.has(name):
+            raise refusals.damaged()
+        return Part(self.package, name)
+
+    def require(self, key: str | None) -> None:
+        """For a drawing, which counts only if it is used: R's openxlsx lists some that it never made."""
+        if not self.package.has(self.follow(key).name):
+            raise refusals.damaged()
 
     def related(self, kind: str) -> "Part":
         return next(self.all_related(kind), self.follow(None))
 
     def all_related(self, kind: str) -> Iterator["Part"]:
-        return (self.follow(key) for key, each in self._relationships.items() if each.kind == kind)
+        return (self.follow(key) for key, each in self.relationships.items() if each.kind == kind)
 
     def address(self, key: str | None) -> str:
-        found = self._relationships.get(key)
+        found = self._relationship(key)
         return found.target if found and found.is_external else ""
 
+    def _relationship(self, key: str | None) -> Relationship | None:
+        if key and not self.relationships:  # their whole list is lost
+            raise refusals.damaged()
+        return self.relationships.get(key)
+
     @cached_property
-    def _relationships(self) -> dict[str | None, Relationship]:
+    def relationships(self) -> dict[str | None, Relationship]:
         folder, name = posixpath.split(self.name)
         return {
             each.get("Id", ""): Relationship(

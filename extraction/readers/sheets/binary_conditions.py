@@ -9,7 +9,8 @@ from extraction.readers.sheets.workbook import Sheet
 from extraction.readers.sheets.xls_records import Records, number
 
 # XLS. What Excel 2007 added has a longer head, or extends an earlier range by its number.
-RANGES, RULES, EXTENSION = {0x1B0: 0, 0x879: 12}, {0x1B1: 6, 0x87A: 22}, 0x87B
+RANGES = {0x1B0: 0, 0x879: 12}  # with the length of that head
+RULE, NEW_RULE, EXTENSION = 0x1B1, 0x87A, 0x87B
 HAS_FORMAT, KEEPS_FORMAT = 1 << 25, 1 << 19
 # XLSB
 XLSB_RANGE, XLSB_RULE, XLSB_STYLE, CODE, FORMAT_NUMBER = 461, 463, 507, 38, 41
@@ -26,8 +27,10 @@ def read_xls(sheet: Sheet, records: Records, codes: dict[int, str]) -> None:
             key = number(body, 16)
             if number(body, 25, size=1):
                 _add(sheet, ranges.get(key, []), _xls_code(body[30:], codes))
-        elif kind in RULES and number(body, RULES[kind] - 4, size=4):  # a colour scale has no style
-            _add(sheet, ranges.get(key, []), _xls_code(body[RULES[kind] :], codes))
+        elif kind == RULE:
+            _add(sheet, ranges.get(key, []), _xls_code(body[6:], codes))
+        elif kind == NEW_RULE and number(body, 18, size=4):  # a colour scale has no style
+            _add(sheet, ranges.get(key, []), _xls_code(body[22:], codes))
 
 
 def _xls_code(style: bytes, codes: dict[int, str]) -> str:

@@ -5,9 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
-from xml.parsers.expat import ExpatError
 
-from extraction.readers.office.markup import MISSING
 from extraction.readers.office.package import Part
 
 # Expat cannot read these encodings by itself.
@@ -42,14 +40,6 @@ def attributes(element: Element | None) -> dict[str, str]:
 @functools.lru_cache(maxsize=1024)
 def _local(name: str) -> str:
     return name.rpartition("}")[2]
-
-
-def optional(part: Part) -> Element:
-    """Empty for a part that is broken, which must not cost the cells."""
-    try:
-        return part.root
-    except ExpatError:
-        return MISSING
 
 
 def related(main: Part, kind: str, usual: str) -> Part:

@@ -3,14 +3,15 @@
 import re
 from xml.etree.ElementTree import Element
 
+from extraction import refusals
 from extraction.content import Content, File
 from extraction.readers.office.markup import number
-from extraction.readers.office.package import Package, Part
+from extraction.readers.office.package import Package
 from extraction.readers.sheets import grid, markup, ods_cells
-from extraction.readers.sheets.markup import attributes, optional
+from extraction.readers.sheets.markup import attributes
 from extraction.readers.sheets.ods_drawings import Drawings
 from extraction.readers.sheets.ods_styles import Styles
-from extraction.readers.sheets.references import COLUMNS, Area
+from extraction.readers.sheets.references import COLUMNS, ROWS, Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
@@ -22,7 +23,7 @@ def read(file: File) -> Content:
     book, styles = Workbook(), Styles()
     drawings = Drawings(styles, package)
     if package:
-        for element in optional(Part(package, "styles.xml")).iter():
+        for element in package.xml("styles.xml").iter():
             styles.add(element)
     _read_sheets(package.read("content.xml") if package else file.data, book, styles, drawings)
     return grid.content(book, MEDIA_TYPE)
@@ -104,11 +105,16 @@ class Table:
         self, cell: Element, stated: dict[str, str], rows: range, columns: range, style: str | None
     ) -> None:
         height, width = (number(stated.get(f"number-{each}-spanned"), 1) for each in ("rows", "columns"))
+        texts: dict[str, str] = {}  # by style, which is all that differs between repeats
         for column in columns:
             name = style or "".join(self.column_styles[column : column + 1])
-            text = ods_cells.cell_text(cell, stated, self.styles, self.styles.of(name))
+            if name not in texts:
+                texts[name] = ods_cells.cell_text(cell, stated, self.styles, self.styles.of(name))
+            text = texts[name]
             if not text.strip():
                 return
+            if columns.stop > COLUMNS or rows.stop > ROWS:
+                raise refusals.too_large(f"a sheet has more than {ROWS:,} rows or {COLUMNS:,} columns")
             for row in rows:
                 self.sheet.write(row, column, text)
                 if height * width > 1:

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 from extraction import notation
 from extraction.content import Omission
 from extraction.readers.office.markup import find, is_on
-from extraction.readers.office.package import Package, Part
+from extraction.readers.office.package import Package
 from extraction.readers.opendocument import charts
-from extraction.readers.sheets.markup import attributes, optional
+from extraction.readers.sheets.markup import attributes
 from extraction.readers.sheets.ods_styles import Styles
 from extraction.readers.sheets.workbook import Sheet
 
@@ -62,9 +62,7 @@ class Drawings:
             sheet.add_picture(encoded, partial(base64.b64decode, encoded), description)
 
     def _read_object(self, sheet: Sheet, embedded: Element, description: str) -> None:
-        document = (
-            optional(Part(self.package, f"{_part(embedded)}/content.xml")) if self.package else embedded
-        )
+        document = self.package.xml(f"{_part(embedded)}/content.xml") if self.package else embedded
         if (chart := document.find(".//chart/chart")) is None:
             sheet.leave_out(Omission.EMBEDDED_FILE, description)
         else:

@@ -12,7 +12,8 @@ from extraction import refusals
 
 START, END, PASSWORD, WRITER, SHEET = 0x809, 0x0A, 0x2F, 0x5C, 0x85
 # The writer, the code page, defined names, colours and named styles. xlrd fails on flaws in them.
-NEEDLESS = (WRITER, 0x42, 0x18, 0x92, 0x293)
+# It also fails on a sound rule of conditional formatting that has a number format.
+NEEDLESS = (WRITER, 0x42, 0x18, 0x92, 0x293, 0x1B1)
 EXCEL_97_START = re.compile(rb"\x09\x08.\0\0\x06\x05\0", re.DOTALL)
 STREAM_NAME = re.compile("book\0".encode("utf-16-le"), re.IGNORECASE)
 
@@ -62,7 +63,7 @@ def without_needless(data: bytes) -> bytes:
     if not EXCEL_97_START.match(data):  # earlier versions do need their code page
         return data
     changed, position = bytearray(data), 0
-    for kind, body in records(data):
+    for kind, body in all_records(data):
         if kind in NEEDLESS:
             changed[position : position + 2] = b"\xff\xff"
         position += 4 + len(body)

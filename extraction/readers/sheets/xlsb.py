@@ -30,6 +30,7 @@ MEDIA_TYPE = "application/vnd.ms-excel.sheet.binary.macroEnabled.12"
 
 ROW, STRING, COLUMNS, PROPERTIES, SHEET, MERGE, MARGINS, LINK = 0, 19, 60, 153, 156, 176, 479, 494
 AUTHOR, NOTE, NOTE_TEXT = 632, 635, 637
+DRAWINGS = (550, 551)
 # Kinds of cell. A formula's result is stored as a value is.
 BLANK, SHORT_NUMBER, SHARED_TEXT, RICH_TEXT = 1, 2, 7, 62
 ERRORS, BOOLEANS, NUMBERS, TEXTS = (3, 11), (4, 10), (5, 9), (6, 8)
@@ -101,6 +102,8 @@ def _read_sheet(sheet: Sheet, part: Part, stored: Records, cells: Cells) -> None
 def _read_layout(sheet: Sheet, part: Part, kind: int, body: bytes) -> None:
     if kind == COLUMNS and body[16] & 1:
         sheet.hide_columns(*struct.unpack_from("<II", body))
+    elif kind in DRAWINGS:
+        part.require(text(body, 0)[0])
     elif kind == MERGE:
         sheet.merged.append(_area(body))
     elif kind == LINK:
@@ -108,9 +111,10 @@ def _read_layout(sheet: Sheet, part: Part, kind: int, body: bytes) -> None:
         location, _ = text(body, end)
         sheet.link(_area(body), part.address(key) + (location and f"#{location}"))
     elif kind == MARGINS:
-        header, end = text(body, 2)
-        sheet.add_text("Header", margins.text(header))
-        sheet.add_text("Footer", margins.text(text(body, end)[0]))
+        end = 2
+        for name in ("Header", "Footer") * 3:  # of odd pages, even pages and the first
+            margin, end = text(body, end)
+            sheet.add_text(name, margins.text(margin))
 
 
 def _read_notes(sheet: Sheet, part: Part, styles: Styles, discussed: set[Area]) -> None:

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from extraction import refusals
 from extraction.readers.common.runs import Look
 from extraction.readers.sheets import fonts, formats
 from extraction.readers.sheets.xls_records import number
@@ -23,6 +24,8 @@ def records(data: bytes) -> Iterator[tuple[int, bytes]]:
     while position < len(data):
         kind, position = _variable_number(data, position)
         size, position = _variable_number(data, position)
+        if position + size > len(data):
+            raise refusals.damaged()
         yield kind, data[position : position + size]
         position += size
 

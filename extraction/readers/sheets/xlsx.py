@@ -4,10 +4,11 @@ No library gives number formats, hidden rows, rich text and notes from every fil
 """
 
 from xml.etree.ElementTree import Element
+from xml.parsers.expat import ExpatError
 
 from extraction import refusals
 from extraction.content import Content, File
-from extraction.readers.office.markup import find, is_on, number
+from extraction.readers.office.markup import MISSING, find, is_on, number
 from extraction.readers.office.package import Package, Part
 from extraction.readers.sheets import (
     grid,
@@ -39,7 +40,7 @@ def read(file: File) -> Content:
         sheet = book.add_sheet(xlsx_text.unescape(entry.get("name", "")), is_hidden)
         if entry.get("r:id") == "":  # a macro module of an old workbook
             continue
-        part = main.follow(entry.get("r:id"))
+        part = main.follow(entry.get("r:id") if main.relationships else None)
         if part.name == "missing":
             part = Part(main.package, f"/xl/worksheets/sheet{position}.xml")
         controls = _read_sheet(sheet, part, cells)
@@ -50,7 +51,7 @@ def read(file: File) -> Content:
 
 
 def _cells(main: Part) -> Cells:
-    styles = markup.optional(markup.related(main, "styles", "/xl/styles.xml"))
+    styles = _styles(main)
     return Cells(
         _strings(markup.related(main, "sharedStrings", "/xl/sharedStrings.xml").read()),
         xlsx_text.styles(styles),
@@ -59,6 +60,14 @@ def _cells(main: Part) -> Cells:
         from_1904=is_on(find(main.root, "workbookPr").get("date1904")),
         is_uncalculated=is_on(find(main.root, "calcPr").get("fullCalcOnLoad")),
     )
+
+
+def _styles(main: Part) -> Element:
+    """Their loss matters only once a cell asks for one."""
+    try:
+        return markup.related(main, "styles", "/xl/styles.xml").root
+    except (ExpatError, refusals.FileRefused):
+        return MISSING
 
 
 def _strings(data: bytes) -> list[xlsx_text.Runs]:
@@ -90,6 +99,8 @@ def _read_sheet(sheet: Sheet, part: Part, cells: Cells) -> dict[str, Part]:
                 sheet.link(references.area(reference), address + location)
             case "conditionalFormatting":
                 xlsx_conditions.read(sheet, element, cells.conditional_codes)
+            case "drawing" | "legacyDrawing":
+                part.require(markup.attributes(element).get("id"))
             case "control":
                 controls[element.get("shapeId", "")] = part.follow(markup.attributes(element).get("id"))
             case "oddHeader" | "evenHeader" | "firstHeader":
@@ -107,6 +118,8 @@ def _read_row(sheet: Sheet, element: Element, previous: int, cells: Cells) -> in
         sheet.hidden_rows.add(row)
     column = -1
     for cell in element:
+        if not cells.styles and number(cell.get("s")):  # a date would read as 45355
+            raise refusals.damaged()
         reference = cell.get("r")
         column = references.column_of(reference) if reference else column + 1
         if picture := cells.pictures.get(cell.get("vm", "")):

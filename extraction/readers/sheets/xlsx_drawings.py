@@ -7,9 +7,8 @@ from xml.etree.ElementTree import Element
 from extraction import notation
 from extraction.content import Omission
 from extraction.readers.office import charts, drawings
-from extraction.readers.office.markup import MISSING, find, number, outermost
+from extraction.readers.office.markup import find, number, outermost
 from extraction.readers.office.package import Part
-from extraction.readers.sheets.markup import optional
 from extraction.readers.sheets.workbook import Sheet
 
 SHAPES = ("sp", "cxnSp", "contentPart", "pic", "graphicFrame")
@@ -17,10 +16,7 @@ SHAPES = ("sp", "cxnSp", "contentPart", "pic", "graphicFrame")
 
 def read(sheet: Sheet, part: Part, controls: Container[str] = ()) -> None:
     for drawing in part.all_related("drawing"):
-        root = optional(drawing)
-        if root is MISSING and drawing.read():
-            sheet.leave_out(Omission.DRAWING)
-        for shape in outermost(root, SHAPES):
+        for shape in outermost(drawing.root, SHAPES):
             is_control = find(shape, ".//cNvPr").get("id", "") in controls
             if not is_control and shape.find(".//compatExt") is None:  # else only an outline
                 _read_shape(sheet, drawing, shape)
@@ -36,7 +32,7 @@ def _read_shape(sheet: Sheet, part: Part, shape: Element) -> None:
         picture = part.follow(find(shape, ".//blip").get("r:embed"))
         sheet.add_picture(picture.name, picture.read, description)
     elif (chart := shape.find(".//chart")) is not None:  # whose values are in the cells
-        title = find(optional(part.follow(chart.get("r:id"))), "chart/title")
+        title = find(part.follow(chart.get("r:id")).root, "chart/title")
         sheet.leave_out(Omission.CHART, charts.words(title) or description)
     elif (diagram := shape.find(".//relIds")) is not None:
         sheet.add(*drawings.graphic(diagram, description, part, sheet.flow))
@@ -50,10 +46,10 @@ def _read_shape(sheet: Sheet, part: Part, shape: Element) -> None:
 def cell_pictures(main: Part) -> dict[str, Part]:
     """Each picture that is placed in a cell, by the cell's `vm`. The cell's value is only an error."""
     listing = main.related("richValueRel")
-    parts = [listing.follow(each.get("r:id")) for each in optional(listing)]
-    values = optional(main.related("rdRichValue"))
-    structures = optional(main.related("rdRichValueStructure"))
-    metadata = optional(main.related("sheetMetadata"))
+    parts = [listing.follow(each.get("r:id")) for each in listing.root]
+    values = main.related("rdRichValue").root
+    structures = main.related("rdRichValueStructure").root
+    metadata = main.related("sheetMetadata").root
     blocks = metadata.findall("futureMetadata[@name='XLRICHVALUE']//rvb")
     pictures = {}
     for key, record in enumerate(metadata.iterfind("valueMetadata/bk/rc"), 1):

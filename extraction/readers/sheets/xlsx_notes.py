@@ -7,24 +7,24 @@ from extraction.readers.common.runs import Look
 from extraction.readers.office.markup import find, is_on, number
 from extraction.readers.office.package import Part
 from extraction.readers.sheets import references, xlsx_text
-from extraction.readers.sheets.markup import optional, related
+from extraction.readers.sheets.markup import related
 from extraction.readers.sheets.references import Area
 from extraction.readers.sheets.workbook import Sheet
 
 
 def people(main: Part) -> dict[str | None, str]:
-    listed = optional(related(main, "person", "/xl/persons/person.xml"))
+    listed = related(main, "person", "/xl/persons/person.xml").root
     return {person.get("id"): person.get("displayName", "") for person in listed}
 
 
 def read(sheet: Sheet, part: Part, names: dict[str | None, str]) -> None:
-    _read_notes(sheet, optional(part.related("comments")), read_discussions(sheet, part, names))
+    _read_notes(sheet, part.related("comments").root, read_discussions(sheet, part, names))
 
 
 def read_discussions(sheet: Sheet, part: Part, names: dict[str | None, str]) -> set[Area]:
     """Gives their cells, in which Excel repeats each discussion as a note."""
     discussed = set()
-    for comment in optional(part.related("threadedComment")).iter("threadedComment"):
+    for comment in part.related("threadedComment").root.iter("threadedComment"):
         area = references.area(comment.get("ref", "A1"))
         text = xlsx_text.unescape(comment.findtext("text", ""))
         author = names.get(comment.get("personId"), "")

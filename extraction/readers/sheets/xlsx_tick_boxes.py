@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 
 from extraction.readers.office.package import Part
-from extraction.readers.sheets.markup import optional
 from extraction.readers.sheets.workbook import Sheet
 
 SHAPE_END = re.compile(r"</(?:\w+:)?shape>")
@@ -20,7 +19,7 @@ def read(sheet: Sheet, part: Part, controls: Iterable[Part] = ()) -> None:
     shapes = [shape for shape in SHAPE_END.split(drawings) if TICK_BOX.search(shape)]
     ticks = [bool(TICKED.search(shape)) for shape in shapes]
     # LibreOffice gives the ticks only in the controls' own parts, in the same order.
-    own = [each for each in map(optional, controls) if each.get("objectType") in ("CheckBox", "Radio")]
+    own = [each.root for each in controls if each.root.get("objectType") in ("CheckBox", "Radio")]
     if not any(ticks) and len(own) == len(shapes):
         ticks = [each.get("checked") == "Checked" for each in own]
     for shape, is_ticked in zip(shapes, ticks, strict=True):
