@@ -66,7 +66,7 @@ class Ink:
 
     def dropped(self, letters: list[Letter]) -> Iterator[Letter]:
         """A shape within a word that no letter accounts for, as the model drops most Vietnamese vowels."""
-        if all(letter.text.isascii() for letter in letters):
+        if all(letter.text.isascii() for letter in letters if letter.text.isalpha()):
             return
         shapes = [shape for shape in _runs(self._inked(0.35, 0.65)) if len(shape) > 0.22 * self.height]
         pairs = [(self._x(one), self._x(other), one.text) for one, other in pairwise(letters)]

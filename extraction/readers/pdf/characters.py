@@ -3,10 +3,10 @@
 import ctypes
 import math
 import re
+import sys
 from array import array
 from collections import Counter, deque
 from itertools import repeat
-from operator import neg
 from typing import NamedTuple
 
 import pypdfium2
@@ -20,6 +20,7 @@ SLANTED = -1  # in place of a number of quarter turns
 BOLD = re.compile(r"bold|black|heavy|demi|-medi|cmbx|sfbx|cmb10", re.IGNORECASE)
 BITMAP_FONT_SIZE = 10.0  # such a font has units of its own, so the size that it states means nothing
 SAMPLE = 40
+OTHER_SIGN = bytes(byte ^ 0x80 for byte in range(256))
 # PDFium writes each box to an address. Making these once saves a third of the time that it takes.
 BOXES = ctypes.create_string_buffer(16 * 1024)
 SLOTS = [ctypes.byref(BOXES, offset) for offset in range(0, len(BOXES), 16)]
@@ -33,6 +34,13 @@ class Style(NamedTuple):
     invisible: bool
     askew: bool
     has_signs: bool  # in place of letters
+
+
+def _negated(numbers: "array[float]") -> "array[float]":
+    """By their sign bits, which is many times quicker than one by one."""
+    data, signs = bytearray(numbers), slice(3 if sys.byteorder == "little" else 0, None, 4)
+    data[signs] = data[signs].translate(OTHER_SIGN)
+    return array("f", data)
 
 
 class Characters:
@@ -63,7 +71,7 @@ class Characters:
         codes = map(calls.unicode_at, repeat(self.handle), range(count))
         return "".join([chr(code) if code < 0x110000 else "\0" for code in codes])
 
-    def _edges(self, count: int) -> list[list[float]]:
+    def _edges(self, count: int) -> list["array[float]"]:
         """With the page's main text upright."""
         boxes = array("f")
         for start in range(0, count, len(SLOTS)):
@@ -71,9 +79,7 @@ class Characters:
             boxes.frombytes(BOXES.raw[: 16 * (count - start)])
         # For each upright edge, which of left, top, right and bottom it is, and with what sign.
         sources = map(int, upright(self.turn, left=1, top=2, right=3, bottom=4))
-        return [
-            boxes[at - 1 :: 4].tolist() if at > 0 else list(map(neg, boxes[-at - 1 :: 4])) for at in sources
-        ]
+        return [boxes[at - 1 :: 4] if at > 0 else _negated(boxes[-at - 1 :: 4]) for at in sources]
 
     def is_unmapped(self, at: int) -> bool:
         return calls.is_unmapped_at(self.reference, at) == 1 or self.text[at] == "\0"

@@ -15,6 +15,7 @@ from extraction.readers.pdf import calls
 from extraction.readers.pdf.frame import upright
 
 TEXT, FORM = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_FORM
+NO_CLIP = -1
 MOST_CORNERS = 2000  # a longer path is left unread
 EVERYWHERE = Area(-math.inf, -math.inf, math.inf, math.inf)
 
@@ -52,7 +53,7 @@ class Group(NamedTuple):
         """The address and clip of each text that reaches out of its clip."""
         # PDFium drops a rectangle that cuts nothing off, so most objects have no clip.
         counts = list(map(calls.count_paths, map(calls.clip_of, self.addresses)))
-        if outer == EVERYWHERE and max(counts, default=0) < 1 and FORM not in self.kinds:
+        if outer == EVERYWHERE and counts.count(NO_CLIP) == len(counts) and FORM not in self.kinds:
             return
         for address, kind, count in zip(self.addresses, self.kinds, counts, strict=True):
             if kind not in (TEXT, FORM):

@@ -1,5 +1,6 @@
 """Makes words of a page's characters. A word ends at a space, a gap, or a change of size or height."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -110,7 +111,11 @@ def _breaks(characters: Characters) -> list[int]:
     text, lefts, rights = characters.text, characters.lefts, characters.rights
     breaks = []
     last_left = last_top = last_right = last_bottom = reach = 0.0
-    for at, left, top, right, bottom in zip(count(), lefts, characters.tops, rights, characters.bottoms):
+    glyphs = zip(count(), text, lefts, characters.tops, rights, characters.bottoms)
+    for at, letter, left, top, right, bottom in glyphs:
+        if letter == " ":  # a word ends here anyway, so the next glyph may be anywhere
+            last_left, last_right = -math.inf, math.inf
+            continue
         if top != last_top or bottom != last_bottom:
             breaks.append(at)
             last_top, last_bottom, reach = top, bottom, (bottom - top) / 4
