@@ -11,6 +11,7 @@ from pathlib import PurePath
 from extraction import limits, refusals
 from extraction.content import Block, Content, File
 from extraction.readers.office.package import Package
+from plumbing.patterns import run_of
 
 IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|....ftypavi[fs]", re.DOTALL
@@ -31,9 +32,11 @@ OFFICE_KINDS = {
 OPENDOCUMENT_KINDS = dict.fromkeys(("text", "presentation", "graphics"), "opendocument")
 OPENDOCUMENT_KINDS["spreadsheet"] = "sheets.ods"
 OPENDOCUMENT = re.compile(rb"application/vnd\.oasis\.opendocument\.([a-z]+)")
-XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+(?:\s|<\?[^>]*>|<!--.*?-->)*+<([\w:]+)([^>]*)>", re.DOTALL)
+XML_PROLOGUE = run_of(r"\s", r"<\?[^>]*>", "<!--.*?-->").encode()
+XML_ROOT = re.compile(rb"[\xef\xbb\xbf\xfe\xff]*+%b<([\w:]+)([^>]*)>" % XML_PROLOGUE, re.DOTALL)
 RTF = re.compile(rb"(\xef\xbb\xbf)?\s*\{\\rtf")
-HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
+HEADER = r"[!-9;-~]++:.*\n" + run_of(r"[ \t].*\n")
+HEADERS = re.compile(rf"(?:\xef\xbb\xbf)?\s*+(?:From .*\n)?{HEADER}{run_of(HEADER)}".encode())
 MIME_HEADER = re.compile(rb"^(MIME-Version|Message-ID):", re.IGNORECASE | re.MULTILINE)
 COMPOSABLE = re.compile("[^\uf900-\ufaff]+")  # NFC would replace these forms, which Japanese names need
 

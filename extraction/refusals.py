@@ -64,7 +64,7 @@ def encrypted() -> FileRefused:
 
 
 def unsearchable() -> FileRefused:
-    return FileRefused("unsearchable", "This file could hold a photo whose metadata cannot be removed.")
+    return FileRefused("unsupported", "This file could hold a photo whose metadata cannot be removed.")
 
 
 def damaged() -> FileRefused:

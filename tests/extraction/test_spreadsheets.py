@@ -77,6 +77,15 @@ def test_a_bare_xls_stream_with_flaws_in_records_that_nobody_sees_is_read():
     assert text_of(flawed) == ORDERS
 
 
+def test_a_note_with_padding_after_its_author_is_read():
+    stream = xls_records.stream((FILES / "orders.xls").read_bytes())
+    [note] = [body for kind, body in xls_records.all_records(stream) if kind == xls_records.NOTE]
+    without_author = note[:8] + bytes(len(note) - 8)
+
+    assert len(note) > 12
+    assert text_of(stream.replace(note, without_author)) == ORDERS
+
+
 def test_a_zero_that_libreoffice_saved_in_place_of_text_is_not_taken_for_a_result():
     stream = xls_records.stream((FILES / "orders.xls").read_bytes())
     as_zero = stream.replace(b"\2\0\7\0\0\0\xff\xff", bytes(8))  # the result of 1/0

@@ -10,6 +10,10 @@ BREAKING = (
     *(migrations.DeleteModel, migrations.RenameModel, migrations.AlterModelTable),
     *(migrations.RemoveField, migrations.RenameField),
 )
+# For these, the changelog says to stop the old release first.
+NEED_A_PAUSE = {
+    "conversations.0010_file_texts",  # with the old column kept but emptied, a model would get empty files
+}
 
 
 def breaks_old_workers(operation):
@@ -22,7 +26,8 @@ def breaks_old_workers(operation):
 
 def test_no_migration_breaks_the_release_before_it():
     ours = [each for (app, _), each in MigrationLoader(None).disk_migrations.items() if app in PACKAGES]
-    later = [(each, operation) for each in ours if not each.initial for operation in each.operations]
+    rolling = [each for each in ours if not each.initial and str(each) not in NEED_A_PAUSE]
+    later = [(each, operation) for each in rolling for operation in each.operations]
 
     assert ours
     assert [

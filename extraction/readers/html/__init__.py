@@ -7,11 +7,13 @@ from extraction import refusals
 from extraction.content import Block, Content, File, Omission, collect
 from extraction.decoding import Decoded, decode
 from extraction.readers.html.page import Page
+from plumbing.patterns import run_of
 
 CHARSET = re.compile(
     rb"""<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=[\s"']*([\w-]+)""", re.IGNORECASE
 )
-DOCUMENT = re.compile(r"(?:\s|<!--.*?-->|<\?xml[^>]*>)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
+PROLOGUE = run_of(r"\s", "<!--.*?-->", r"<\?xml[^>]*>")
+DOCUMENT = re.compile(rf"{PROLOGUE}<(?:!doctype\s+html|html|head|body)\b", re.I | re.S)
 SAVED = re.compile(r"""<!-- saved from url=|<meta\s+name=["']?(?:generator|progid)\b""", re.IGNORECASE)
 QUOTED_CODE = re.compile(r"<(script|style|pre|code|textarea)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
 TEMPLATE = re.compile(r"\{%|\{\{[^{}]{1,200}\}\}|<\?(?:php|=)|<%|\sth:\w+=|\s(?:v|ng)-(?:for|if|repeat)=")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from extraction import limits, refusals
 
 TOKEN = re.compile(
-    rb"(?P<word>\\[a-zA-Z]{1,32}(?:-?\d{1,10})?) ?|(?P<hex>(?:\\'[0-9a-fA-F]{2})++)|(?P<brace>[{}])"
+    rb"(?P<word>\\[a-zA-Z]{1,32}(?:-?\d{1,10})?) ?|(?P<hex>(?:\\'[0-9a-fA-F]{2})+)|(?P<brace>[{}])"
     rb"|\\(?P<escaped>[\\{}])|(?P<sign>\\.)|(?P<text>[^\\{}]+)|\\",
     re.DOTALL,
 )

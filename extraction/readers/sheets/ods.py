@@ -15,7 +15,7 @@ from extraction.readers.sheets.references import COLUMNS, ROWS, Area
 from extraction.readers.sheets.workbook import Sheet, Workbook
 
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
-SHEET_NAME = re.compile(r"(?:\$?'(?:[^']|'')*+'|[^\s.:']*+)\.")  # as in 'My data'.B2
+SHEET_NAME = re.compile(r"(?:\$?'(?:[^']|'')*'|[^\s.:']*+)\.")  # as in 'My data'.B2
 
 
 def read(file: File) -> Content:

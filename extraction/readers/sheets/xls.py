@@ -85,7 +85,7 @@ class Cells:
         for link in source.hyperlink_list:
             sheet.link(Area(link.frowx, link.fcolx, link.lrowx, link.lcolx), _address(link))
         for (row, column), note in source.cell_note_map.items():
-            sheet.add_note(row, column, note.text, note.author)
+            sheet.add_note(row, column, note.text, note.author.partition("\0")[0])
 
     def _text(self, source: Any, row: int, column: int) -> str:
         cell = source.cell(row, column)

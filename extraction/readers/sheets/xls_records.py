@@ -6,11 +6,11 @@ import struct
 from collections.abc import Iterator
 from itertools import takewhile
 
-from xlrd.compdoc import SIGNATURE, CompDoc
+from olefile import MAGIC, OleFileIO
 
 from extraction import refusals
 
-START, END, PASSWORD, WRITER, SHEET = 0x809, 0x0A, 0x2F, 0x5C, 0x85
+START, END, PASSWORD, WRITER, SHEET, NOTE = 0x809, 0x0A, 0x2F, 0x5C, 0x85, 0x1C
 # The writer, the code page, defined names, colours and named styles. xlrd fails on flaws in them.
 # It also fails on a sound rule of conditional formatting that has a number format.
 NEEDLESS = (WRITER, 0x42, 0x18, 0x92, 0x293, 0x1B1)
@@ -21,16 +21,16 @@ Records = Iterator[tuple[int, bytes]]
 
 
 def stream(data: bytes) -> bytes:
-    if data[0] != SIGNATURE[0]:  # Excel 4, and some programs' exports, have no container
+    if data[0] != MAGIC[0]:  # Excel 4, and some programs' exports, have no container
         return data
     if not STREAM_NAME.search(data):  # which is at the end of a workbook, so one that is cut off lacks it
         raise refusals.damaged() if EXCEL_97_START.search(data) else _other_format()
-    # Many exports have a flaw in the container, which Excel does not mind.
-    container = CompDoc(data, logfile=io.StringIO(), ignore_workbook_corruption=True)
+    container = OleFileIO(io.BytesIO(data))  # like Excel, and unlike xlrd, it does not mind small flaws
     for name in ("Workbook", "Book"):
-        memory, start, size = container.locate_named_stream(name)
-        if memory:
-            return bytes(memory[start : start + size])
+        if container.exists(name):
+            if len(content := bytes(container.openstream(name).read())) < container.get_size(name):
+                raise refusals.damaged()
+            return content
     raise _other_format()
 
 
@@ -66,8 +66,16 @@ def without_needless(data: bytes) -> bytes:
     for kind, body in all_records(data):
         if kind in NEEDLESS:
             changed[position : position + 2] = b"\xff\xff"
+        elif kind == NOTE:
+            struct.pack_into("<H", changed, position + 12, _padded_author_length(body))
         position += 4 + len(body)
     return bytes(changed)
+
+
+def _padded_author_length(note: bytes) -> int:
+    """xlrd fails on over one byte after the name, so any further padding has to count as part of it."""
+    width = 2 if number(note, 10, size=1) & 1 else 1
+    return max(number(note, 8), (len(note) - 13 + width) // width)
 
 
 def is_encrypted(data: bytes) -> bool:

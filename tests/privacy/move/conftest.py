@@ -86,7 +86,7 @@ def lived_in(ada, bob):
     ProviderFailure.objects.create(provider="house", model="big", code="stalled")
     McpServer.objects.create(name="search", url="http://127.0.0.1:8080/mcp").groups.set(ada.groups.all())
     DiscardedFile.objects.create(name="attachments/gone")
-    Recognition.objects.create(file_text=FileText.objects.first(), scans=2, awaited=False)
+    Recognition.objects.create(file_text=FileText.objects.create(user=ada), scans=2, awaited=False)
     LinkPolicy.objects.create(pk=1, allowed=False)
     model = add_model(groups=ada.groups.all(), input_price=Decimal("0.0375"), temperature=0.1)
     Defaults.objects.create(pk=1, default_model=model, monthly_budget=Decimal("999999.9999"))
