@@ -29,7 +29,7 @@ MEDIA_TYPES = {
     "talk.fodp": f"{OPEN}.presentation-flat-xml",
 }
 IN_ALL = [
-    *("10^(6) cells in H_(2)O", "Rent ~~900~~950", "50 μg ☑ Yes ☐ No", "[here](https://example.org/booking)"),
+    *("10^(6) drops of H_(2)O", "Rent ~~900~~950", "50 μg ☑ Yes ☐ No", "[here](https://example.org/rooms)"),
     (
         "| Who | Money | [same cell as left] |\n|---|---|---|\n| Ann |  | 75 |\n"
         "| [same cell as above] | 40<br>41 |"

@@ -24,14 +24,14 @@ LINES = {
         text(50 + 6 * at, 700, each) for at, each in enumerate("Pick a c b d or 1 2 3") if each != " "
     ),
     "Name as in passport": text(50, 700, "Name", size=18) + text(98, 697, "as in passport"),
-    "10^(6) cells": text(50, 700, "10") + text(62, 704, "6", size=7) + text(72, 700, "cells"),
+    "10^(6) drops": text(50, 700, "10") + text(62, 704, "6", size=7) + text(72, 700, "drops"),
     "250^(1) euros": text(50, 700, "250  euros") + text(68, 704, "1", size=7),
     "10^(6)": "BT /C 10 Tf 50 700 Td (10) Tj 4 Ts (6) Tj ET",
     "H_(2)O": text(50, 700, "H") + text(56, 698, "2", size=7) + text(60.2, 700, "O"),
     r"Add 3$\frac{1}{2}$ cups": text(50, 700, "Add 3") + fraction(80.5, "1", "2") + text(91, 700, "cups"),
     r"$\frac{1}{2}$": fraction(50, "1", "2"),
     "Rent ~~900~~950": text(50, 700, "Rent 900950") + rule(80, 703, 98, 703),
-    "Pets ~~are not~~ allowed": text(50, 700, "Pets are not allowed") + "80 702.5 42 0.6 re f",
+    "Cats ~~are not~~ for sale": text(50, 700, "Cats are not for sale") + "80 702.5 42 0.6 re f",
     "Underlined 900": text(50, 700, "Underlined 900") + rule(50, 698.5, 134, 698.5),
     "size_t": text(50, 700, "size") + rule(74.5, 700, 78, 700) + text(78.3, 700, "t"),
     "50 µg": text(50, 700, "50") + text(68, 700, "m", "S") + text(73.8, 700, "g"),
@@ -54,7 +54,7 @@ LINES = {
     "Terms … 12": text(50, 700, "Terms............12"),
     # From left to right, as they are on the page
     "מחיר 1,340.50 שקל (USB 3), 15%.": text(50, 700, ".15% ,(USB 3) לקש 1,340.50 ריחמ", "U"),
-    "المبلغ ١٢٥ ريال": text(50, 700, "لاير ١٢٥ غلبملا", "U"),
+    "سعر ٢٥١ ريال": text(50, 700, "لاير ٢٥١ رعس", "U"),
     "سعر 50% لا": text(50, 700, "ﻻ %50 رعﺳ", "U"),
     "said שלום עולם before": text(50, 700, "said םלוע םולש before", "U"),
 }
