@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterator
+from xml.etree.ElementTree import fromstring
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -52,8 +53,6 @@ def _fields(data: bytes, shown: Collection[str]) -> Iterator[tuple[str, str]]:
 
 def _xfa_values(document: pypdfium2.PdfDocument) -> Iterator[tuple[str, str]]:
     """Such a form is XML. Its pages only ask for another program."""
-    from defusedxml.ElementTree import fromstring
-
     packets = range(pdfium.FPDF_GetXFAPacketCount(document))
     form = fromstring(b"".join(calls.xfa_packet(document, index) for index in packets).strip())
     for group in (group for data in form.iter(f"{XFA_DATA}data") for group in data.iter()):
