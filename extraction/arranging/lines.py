@@ -16,7 +16,8 @@ FURTHEST_SHIFT = 0.6  # of raised or lowered text
 BULLETS = "•◦▪▫■●○‣⁃∙·➢➤►▸❖◆♦⚫⬤⯀🞄"
 MARKER = re.compile(rf"[{BULLETS}*–—☐☑☒-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivx]{{1,5}})[.)]|\[\d+\]|\d\d?(\.\d\d?)+\.")
 SECTION = re.compile(r"[\dA-Z]\d?(\.\d+)*|[IVX]+\.")
-CURRENCY = re.compile(r"[$€£¥₹₩]")
+CLAUSE = re.compile(rf"\[?(?:{MARKER.pattern}|\d\d?(\.\d\d?)*)\]?")
+CURRENCY = re.compile(r"[-−(]? ?[$€£¥₹₩] ?[-−(]?")
 
 by_left, by_baseline = attrgetter("left"), attrgetter("baseline")
 
@@ -118,11 +119,22 @@ def _mended(line: Line) -> Line:
     for phrase in line[1:]:
         before = mended[-1].text
         follows_sign = CURRENCY.fullmatch(before) and re.match(r"[-−(]?\s?\d", phrase.text)
-        if follows_sign or before in BULLETS:
+        is_nil = follows_sign and any(word.spaced for word in mended[-1].words[1:])  # as in "- €"
+        if (follows_sign and not is_nil) or before in BULLETS:
             mended[-1] = joined([mended[-1], phrase])
         else:
             mended.append(phrase)
     return mended
+
+
+def is_clause(line: Line) -> bool:
+    """Text whose number hangs before it, as in a contract."""
+    *numbers, rest = line
+    if not 0 < len(numbers) < 3 or rest.left - numbers[-1].right > 6 * rest.size:
+        return False
+    texts = [number.text.replace(" ", "") for number in numbers]
+    are_numbers = all(map(CLAUSE.fullmatch, texts)) and all(text.endswith(")") for text in texts[1:])
+    return are_numbers and sum(map(str.isalpha, rest.text)) > 2
 
 
 def _is_item(marker: Phrase, rest: Phrase) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.arranging import direction, writing
 from extraction.arranging.hyphens import BROKEN
-from extraction.arranging.lines import BULLETS, MARKER, step
+from extraction.arranging.lines import BULLETS, MARKER, is_clause, step
 from extraction.arranging.shapes import Area, Line, Passage, area_of
 from extraction.content import Block
 
@@ -44,7 +44,7 @@ def _starts_anew(paragraph: list[Line], line: Line, usual_step: float) -> bool:
         return True
     indented = 0.8 * size < line[0].left - above[0].left < 4 * size
     ended = above[-1].words[-1].text[-1] in ".?!:”" and not MARKER.fullmatch(above[0].words[0].text)
-    return indented and ended and len(paragraph) > 1
+    return indented and ended and len(paragraph) > 1 and not is_clause(above)
 
 
 def _passage(lines: list[Line], column: Area) -> Passage:
@@ -58,8 +58,9 @@ def _passage(lines: list[Line], column: Area) -> Passage:
         first = line[-1].words[-1] if right_to_left else line[0].words[0]
         goes_on = following[0].islower() and room < measure.width / 3
         ends_early = room > first.right - first.left + 3 * first.size and not goes_on
-        is_item = following.startswith("- ") or MARKER.fullmatch(first.text)
-        written.append(continued(text, following, "\n" if ends_early or is_item or len(above) > 1 else " "))
+        is_item = following.startswith(("- ", "[(")) or MARKER.fullmatch(first.text) or is_clause(line)
+        is_row = len(line) > 2 or (len(above) > 1 and not is_clause(above))
+        written.append(continued(text, following, "\n" if ends_early or is_item or is_row else " "))
     markdown = LINK_GOES_ON.sub(r"\2\3](\1)", "".join(written) + texts[-1])
     return Passage(Block(markdown), area, _size(lines[0]), all(map(_is_bold, lines)))
 

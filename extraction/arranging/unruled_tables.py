@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction import notation
-from extraction.arranging import table_columns
-from extraction.arranging.lines import step
+from extraction.arranging import spanning_titles, table_columns
+from extraction.arranging.lines import is_clause, step
 from extraction.arranging.shapes import Line, area_of, overlap
 from extraction.arranging.tables import Cell, Table, has_amount, phrases_in
 
@@ -24,13 +24,17 @@ def split(lines: list[Line], before: Table | None) -> Iterator[Table | list[Line
     """The tables, and the lines between them. `before` is a table that the first may be the rest of."""
     start = done = 0
     while start < len(lines):
-        if len(lines[start]) < 2:
+        if len(lines[start]) < 2 or is_clause(lines[start]):
             start += 1
             continue
         end = _end(lines, start)
         if start > done and step(lines[start - 1], lines[start]) < INTERLEAVED:
             start -= 1
-        if table := _table(lines[start:end], before if start <= HEADER_LINES else None):
+        if start > done and (table := _under_spanning_titles(lines[start - 1 : end])):
+            start -= 1
+        else:
+            table = _under_spanning_titles(lines[start:end])
+        if table := table or _table(lines[start:end], before if start <= HEADER_LINES else None):
             yield lines[done:start]
             yield table
             done, before = end, None
@@ -65,6 +69,17 @@ def _starts_another(line: Line, fullest: Line) -> bool:
     return has_more_titles or _spans(fullest, line) or (_spans(line, fullest) and not has_amount([line]))
 
 
+def _under_spanning_titles(lines: list[Line]) -> Table | None:
+    """Such titles are kept out of the search for columns, since they may stand between two."""
+    top, *rest = lines
+    if len(rest) < 2 or not 1 < len(top) < max(map(len, rest[:2])) or has_amount([top]):
+        return None
+    table = _table(rest, None) if step(top, rest[0]) < WIDEST_STEP else None
+    if table and (row := spanning_titles.row_over(table, top)):
+        return Table([row, *table.rows], table.columns, area_of(lines))
+    return None
+
+
 def _table(lines: list[Line], before: Table | None) -> Table | None:
     if max(map(len, lines)) > MOST_COLUMNS:
         return None
@@ -72,6 +87,8 @@ def _table(lines: list[Line], before: Table | None) -> Table | None:
     if before and not table_columns.fit(lines, before.columns):
         before = None
     if not before and sum(len(line) > 1 for line in lines) < 2:
+        return None
+    if not before and len(lines[0]) > 2 and all(len(line) < 2 or is_clause(line) for line in lines[1:]):
         return None
     columns = before.columns if before else table_columns.columns_of(lines)
     rows = [table_columns.row_of(line, columns) for line in lines]

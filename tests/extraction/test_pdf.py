@@ -112,6 +112,28 @@ def test_charts_drawings_and_embedded_files_are_counted():
     assert content.left_out == {Omission.DRAWING: 2, Omission.EMBEDDED_FILE: 1}
 
 
+PLOTS = {
+    "bars": "110 500 30 50 re f 220 500 30 85 re f",
+    "line": "110 510 m 170 585 l 240 540 l S",
+    "dots": "105 500 170 90 re S 120 560 3 3 re f 230 520 3 3 re f",
+}
+
+
+@pytest.mark.parametrize("plot", PLOTS)
+def test_a_chart_is_counted_and_its_labels_stay_out_of_the_text(plot):
+    labels = "".join(text(80, 497 + 30 * at, f"{at * 0.5 + 1:g}") for at in range(4))
+    labels += text(115, 488, "May") + text(225, 488, "June")
+
+    content = read(pdf(text(50, 700, "Above") + labels + text(50, 400, "Below") + PLOTS[plot]))
+
+    assert [block.markdown for block in content.blocks] == [
+        "Above",
+        "[A chart, of which only the labels are read: 2.5; 2; 1.5; 1; May; June]",
+        "Below",
+    ]
+    assert content.left_out == {Omission.CHART: 1}
+
+
 def test_a_cut_off_file_is_refused_even_if_its_first_pages_could_be_read():
     whole = pdf(text(50, 700, "One"), text(50, 700, "Two"))
     trailer = whole[whole.rindex(b"trailer") : whole.rindex(b"startxref")]

@@ -160,3 +160,68 @@ def test_a_row_with_long_cells_is_not_taken_for_two_columns_of_text():
     [table] = blocks(titles + page)
 
     assert cells(table)[1:] == [("<br>".join(LEFT[:3]), "<br>".join(RIGHT[:3]), "", "7.50")]
+
+
+@pytest.mark.parametrize("step", [14, 24])
+@pytest.mark.parametrize("share", [0, 0.5, 1], ids=["left", "centred", "right"])
+@pytest.mark.parametrize(
+    "spans",
+    [(("H1", "H2"), ("H1", "H2")), (("Q1", "Q2", "Q3"),) * 2, (("Q1", "Q2", "Q3", "Q4"), ("H1", "H2"))],
+)
+def test_a_title_without_borders_spans_its_columns(spans, share, step):
+    names = ("Item", *spans[0], *spans[1])
+    rows = [names, *((label, *map(str, range(11, 10 + len(names)))) for label in ("Rent", "Fuel"))]
+    page = "".join(
+        text(50 + 60 * x, 700 - step * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)
+    )
+    titles = [""]
+    for year, span in zip(("2031", "2032"), spans, strict=True):
+        page += text(50 + 60 * len(titles) + share * (60 * len(span) - 72), 700 + step, year)
+        titles += [year, *["[same cell as left]"] * (len(span) - 1)]
+
+    assert [cells(table) for table in blocks(page)] == [[tuple(titles), *rows]]
+
+
+def test_titles_of_two_lines_span_nothing():
+    rows = [
+        ("", "", "Opening", "", "Closing"),
+        ("No", "Name", "Sum", "Paid", "Sum"),
+        ("A", "Bo", "9", "2", "7"),
+    ]
+    page = "".join(lines(50 + 80 * x, 700, *column) for x, column in enumerate(zip(*rows, strict=True)))
+
+    assert [cells(table) for table in blocks(page)] == [rows]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "amount"),
+    [("-$", "", "-$ 42.50"), ("-", "", "-42.50"), ("(", ")", "(42.50)"), ("$ (", ")", "$ (42.50)")],
+)
+def test_a_sign_at_the_edge_of_its_cell_stays_with_its_number(before, after, amount):
+    page = lines(50, 700, "Item", "Fee", "Refund") + lines(220, 700, "Total", "10.00", "42.50")
+
+    [table] = blocks(page + text(150, 676, before) + text(262, 676, after))
+
+    assert cells(table) == [("Item", "Total"), ("Fee", "10.00"), ("Refund", amount)]
+
+
+@pytest.mark.parametrize("column", [("Out", "-", ""), ("-", "-", "-"), ("7", "-", "")])
+def test_a_dash_for_nothing_is_no_minus_sign(column):
+    columns = [("Fee", "Tax", "Tip"), column, ("1", "2", "3")]
+
+    [table] = blocks("".join(lines(50 + 80 * x, 700, *each) for x, each in enumerate(columns)))
+
+    assert cells(table) == list(zip(*columns, strict=True))
+
+
+def test_clauses_with_hanging_numbers_are_a_list():
+    page = lines(50, 700, "3.", "3.1", "", "", "3.2", "Qty") + text(130, 664, "on signing;")
+    page += lines(90, 700, "Rent", "The tenant pays the rent and", "a deposit:", "(a)", "No pets.", "2")
+
+    assert "\n".join(blocks(page + text(150, 640, "150"))).splitlines() == [
+        "3. Rent",
+        "3.1 The tenant pays the rent and a deposit:",
+        "(a) on signing;",
+        "3.2 No pets.",
+        "Qty 2\t150",
+    ]

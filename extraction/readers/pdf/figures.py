@@ -1,14 +1,16 @@
 """Finds the pictures, charts and drawings on a page."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from extraction.arranging.shapes import Area, around, clusters
+from extraction.arranging.shapes import Area, Phrase, around, clusters
 from extraction.content import Omission
+from extraction.readers.pdf import charts
 from extraction.readers.pdf.calls import text_from
 from extraction.readers.pdf.graphics import Graphics, Picture, Shape
 from extraction.readers.pdf.marks import WordIndex
@@ -16,6 +18,7 @@ from extraction.readers.pdf.marks import WordIndex
 SMALLEST_PICTURE = (8, 36)  # in points: anything with a shorter short or long edge is an icon or a rule
 SMALLEST_DRAWING = 36
 LETTER_CORNERS = 100  # so many in filled curves may be a few letters that are drawn as outlines
+MOST_FRAMES = 30  # more are the cells of a table
 DEEPEST_TAG = 50
 
 
@@ -26,6 +29,7 @@ class Figure(NamedTuple):
     is_lettering: bool  # nothing but text that is drawn as outlines
     identity: object  # the same for a repeat of it
     marks: set[int]
+    labels: Sequence[Phrase] = ()  # of a chart
 
 
 def figures_of(graphics: Graphics, index: WordIndex, page: Area) -> Iterator[Figure]:
@@ -36,8 +40,48 @@ def figures_of(graphics: Graphics, index: WordIndex, page: Area) -> Iterator[Fig
     shapes = [
         shape for shape in graphics.shapes if shape.area.meets(page) and not _is_backdrop(shape, index, page)
     ]
-    for group in clusters([shape.area for shape in shapes], 24):
-        yield from _drawing([shapes[at] for at in group], page)
+    groups = [[shapes[at] for at in group] for group in clusters(_with_bars_joined(shapes), 24)]
+    plots = [
+        around(part.area for part in parts) for parts in groups if parts[1:] or not parts[0].is_rectangle
+    ]
+    found: list[Area] = []
+    for plot in _plot_frames(graphics.shapes, index, page) + plots:
+        if min(plot.width, plot.height) < SMALLEST_DRAWING or any(area.holds(*plot.centre) for area in found):
+            continue
+        if labels := charts.labels_of(plot, graphics.shapes, index, page):
+            found.append(_clipped(around([plot, *(label.area for label in labels)]), page))
+            marks = {shape.mark for shape in shapes if shape.area.meets(plot)}
+            yield Figure(found[-1], Omission.CHART, False, False, object(), marks, labels)
+    for parts in groups:
+        if not any(area.holds(*around(part.area for part in parts).centre) for area in found):
+            yield from _drawing(parts, page)
+
+
+def _plot_frames(shapes: list[Shape], index: WordIndex, page: Area) -> list[Area]:
+    """Plain rectangles around bars or dots, which may lie too far apart to make one drawing."""
+    plain = [shape.area for shape in shapes if shape.is_rectangle and not shape.is_filled]
+    frames = [area for area in plain if 2 * SMALLEST_DRAWING < area.height < 0.9 * page.height]
+    filled = [shape.area for shape in shapes if shape.is_filled]
+    return [
+        frame
+        for frame in frames[:MOST_FRAMES]
+        if any(frame.holds(*area.centre) and not index.within(area) for area in filled)
+    ]
+
+
+def _with_bars_joined(shapes: list[Shape]) -> list[Area]:
+    """Their areas. Bars of one thickness on one base belong together, however far apart they are."""
+    areas = [shape.area for shape in shapes]
+    rows: dict[tuple[str, int, int], list[int]] = defaultdict(list)
+    for at, area in enumerate(areas):
+        if shapes[at].is_rectangle:
+            rows["standing", round(area.bottom), round(area.width)].append(at)
+            rows["lying", round(area.left), round(area.height)].append(at)
+    for row in rows.values():
+        bars = [shapes[at].area for at in row]
+        if len({round(bar.width + bar.height) for bar in bars}) > 1:
+            areas[row[0]] = around(bars)
+    return areas
 
 
 def _picture(parts: list[Picture], page: Area) -> Iterator[Figure]:

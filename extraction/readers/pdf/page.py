@@ -9,7 +9,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from extraction import notation
-from extraction.arranging import Area, Pages, Passage, Word
+from extraction.arranging import Area, Pages, Passage, Word, writing
 from extraction.arranging.shapes import around
 from extraction.content import Block, Omission, Origin, Place, scan
 from extraction.readers.pdf import (
@@ -97,7 +97,7 @@ class _Page:
         return False
 
     def passages(self) -> list[Passage]:
-        signs = list(marks.drawn_signs(self.index, self.graphics))
+        self.words += marks.drawn_signs(self.index, self.graphics)
         rules = marks.strike(self.index, self.graphics.rules)
         others = [
             *self._pictures(),
@@ -106,7 +106,7 @@ class _Page:
         ]
         typed = [remarks.as_word(each, self.index) for each in self.annotations if remarks.is_in_text(each)]
         passages = self.progress.pages.arrange(
-            [word for word in self.words if word.text] + signs + typed, rules, others
+            [word for word in self.words if word.text] + typed, rules, others
         )
         added = set(map(id, others))
         for passage in passages:
@@ -160,7 +160,16 @@ class _Page:
     def _figure(self, figure: figures.Figure, descriptions: dict[int, str]) -> Iterator[Passage]:
         self.progress.left_out[figure.omission] += self._is_illustration(figure)
         kind = "A picture" if figure.omission == Omission.PICTURE else "A chart or drawing"
-        if described := sorted({descriptions[mark] for mark in figure.marks if mark in descriptions}):
+        described = sorted({descriptions[mark] for mark in figure.marks if mark in descriptions})
+        if figure.labels:
+            taken = {id(word) for label in figure.labels for word in label.words}
+            taken |= {id(word) for word in self.words if word.text == "•" and figure.area.holds(*word.centre)}
+            self.words = [word for word in self.words if id(word) not in taken]
+            labels = "; ".join(described + [writing.write(label) for label in figure.labels])
+            yield Passage(
+                Block(notation.remark("A chart, of which only the labels are read", labels)), figure.area
+            )
+        elif described:
             yield Passage(Block(notation.remark(kind, " ".join(described))), figure.area)
         elif figure.omission == Omission.DRAWING and not figure.is_lettering:
             yield Passage(Block(f"[{kind}]"), figure.area)
