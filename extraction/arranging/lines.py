@@ -130,7 +130,7 @@ def _mended(line: Line) -> Line:
 def is_clause(line: Line) -> bool:
     """Text whose number hangs before it, as in a contract."""
     *numbers, rest = line
-    if not 0 < len(numbers) < 3 or rest.left - numbers[-1].right > 6 * rest.size:
+    if not 0 < len(numbers) < 3 or rest.left - numbers[-1].right > 8 * rest.size:
         return False
     texts = [number.text.replace(" ", "") for number in numbers]
     are_numbers = all(map(CLAUSE.fullmatch, texts)) and all(text.endswith(")") for text in texts[1:])

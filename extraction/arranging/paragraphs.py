@@ -7,7 +7,7 @@ from itertools import pairwise
 from extraction.arranging import direction, writing
 from extraction.arranging.hyphens import BROKEN
 from extraction.arranging.lines import BULLETS, MARKER, is_clause, step
-from extraction.arranging.shapes import Area, Line, Passage, area_of
+from extraction.arranging.shapes import Area, Line, Passage, Phrase, area_of
 from extraction.content import Block
 
 BULLET = re.compile(rf"^[{BULLETS}]\s*")
@@ -30,6 +30,10 @@ def paragraphs_of(lines: list[Line], column: Area) -> Iterator[Passage]:
 
 def _size(line: Line) -> float:
     return line[-1].size
+
+
+def _is_number(phrase: Phrase) -> bool:
+    return phrase.text[0].isdigit() and phrase.text[-1].isdigit()
 
 
 def _is_bold(line: Line) -> bool:
@@ -59,7 +63,7 @@ def _passage(lines: list[Line], column: Area) -> Passage:
         goes_on = following[0].islower() and room < measure.width / 3
         ends_early = room > first.right - first.left + 3 * first.size and not goes_on
         is_item = following.startswith(("- ", "[(")) or MARKER.fullmatch(first.text) or is_clause(line)
-        is_row = len(line) > 2 or (len(above) > 1 and not is_clause(above))
+        is_row = (len(above) > 1 and not is_clause(above)) or any(map(_is_number, line[1:]))
         written.append(continued(text, following, "\n" if ends_early or is_item or is_row else " "))
     markdown = LINK_GOES_ON.sub(r"\2\3](\1)", "".join(written) + texts[-1])
     return Passage(Block(markdown), area, _size(lines[0]), all(map(_is_bold, lines)))

@@ -92,7 +92,12 @@ class Ink:
             if before.text.isdigit() and after.text.isascii() and after.text.isalnum():
                 widest = WIDEST_IN_NUMBER if after.text.isdigit() else WIDEST_IN_WORD
                 start, end = self.gap(before.middle, after.middle)
-                if (end - start) * self.width > widest * self.height:
+                blank = (end - start) * self.width
+                if after.text.isdigit():  # the foot of a 1 and the top of a 7 reach into the gap
+                    blank -= (
+                        self._inked(0.12, 0.88)[round(start * self.width) : round(end * self.width)].sum() / 2
+                    )
+                if blank > widest * self.height:
                     yield Letter(" ", 1, (start + end) / 2)
 
     def gap(self, start: float, end: float) -> tuple[float, float]:

@@ -20,6 +20,7 @@ SAMPLES, SAMPLE_LENGTH = 8, 12  # so many lines tell which way is up, each by so
 LEGIBLE = 0.15  # the most doubt in a line that counts
 UPRIGHT = 1.5  # a box that is so much higher than wide may hold a line that runs up or down
 NARROWEST = 0.3  # of a letter, in heights of its line
+SMALL_LETTER = 0.45  # the height of an o, at most
 LONGEST_LINE = 200  # in its own heights, which bounds the model's memory
 MOST_UNSURE_BY_BOXES = 8  # letters. A line with more is in a script that the model lacks.
 IN_LETTERS = re.compile(r"[^\s□⊠☐☑☒○◉口区]{2,}|[A-WYZa-wyz\d]")  # and not marked as unsure
@@ -85,6 +86,10 @@ def _is_letter(box: Mark, line: Line) -> bool:
         return True
     if len(set(UNSPACED.findall("".join(word.text for word in words))) - set("口区凶回図囗")) > 1:
         return True
+    reach = 0.65 * box.area.width / line.area.width
+    is_passed_over = not any(abs(middle - x) < reach for middle in line.spelling.middles)
+    if is_passed_over and box.area.height > SMALL_LETTER * line.area.height:
+        return False
     return any(word.start < x < word.end and IN_LETTERS.fullmatch(word.text) for word in words)
 
 

@@ -29,8 +29,13 @@ class Mark(NamedTuple):
 def find_marks(image: Image.Image, projection: Numbers, texts: list[Area]) -> tuple[list[Mark], list[Mark]]:
     """The tick boxes, and the other marks. Each is in a row with some text."""
     page = FlatPage(image, projection, texts, TEXT_HEIGHT)
-    ink = cv2.threshold(page.contrast, 0, 1, cv2.THRESH_OTSU)[1]
-    boxes = [box for box in (*_boxes(page, ink), *_buttons(page, ink)) if _is_in_a_row(box.area, texts)]
+    level, ink = cv2.threshold(page.contrast, 0, 1, cv2.THRESH_OTSU)
+    faint = cv2.threshold(page.contrast, 0.6 * level, 1, cv2.THRESH_BINARY)[1]  # a thin grey outline
+    boxes = list(_boxes(page, ink))
+    for button in [*_buttons(page, ink), *_buttons(page, faint)][: 2 * MOST_MARKS]:
+        if not any(box.area.meets(button.area) for box in boxes):
+            boxes.append(button)
+    boxes = [box for box in boxes if _is_in_a_row(box.area, texts)]
     others = [
         mark for mark in _lone_marks(page, ink, texts) if not any(b.area.meets(mark.area) for b in boxes)
     ]
@@ -70,15 +75,20 @@ def _boxes(page: FlatPage, ink: MatLike) -> Iterator[Mark]:
 
 
 def _buttons(page: FlatPage, ink: MatLike) -> Iterator[Mark]:
-    """A ring, which is empty or has a dot. A zero is higher than wide."""
+    """A ring, empty or with a dot, or a box with round corners. A zero is higher than wide."""
     for x, y, width, height in _shapes(ink):
         is_round = SMALLEST_BOX <= width <= LARGEST_BOX and abs(width - height) < 0.08 * width
         if is_round and _stands_apart(ink[y : y + height], x, width):
             radius = np.hypot(*np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height)))
             shape, grey = (each[y : y + height, x : x + width] for each in (ink, page.grey))
-            ring, outside = shape[abs(radius - 0.93) < 0.05].mean(), shape[radius > 1.15].mean()
+            thick = cv2.dilate(shape, np.ones((3, 3), np.uint8))  # a thin ring is easily missed
+            ring, outside = thick[abs(radius - 0.93) < 0.05].mean(), shape[radius > 1.15].mean()
             dot = abs(grey[radius < 0.3] - grey[radius > 1.15].mean()) > np.ptp(grey) / 2
-            if ring > 0.7 and outside < 0.05 and shape[radius < 0.9].mean() < 0.9 and dot.all() == dot.any():
+            if outside > 0.25 and _has_sides(shape, 0.7) and shape.mean() < 0.9:
+                yield Mark(page.area_of(x, y, width, height), _state(float(shape[radius < 0.6].mean()), grey))
+            elif (
+                ring > 0.95 and outside < 0.05 and shape[radius < 0.9].mean() < 0.9 and dot.all() == dot.any()
+            ):
                 yield Mark(
                     page.area_of(x, y, width, height), notation.TICKED if dot.all() else notation.UNTICKED
                 )
@@ -86,11 +96,14 @@ def _buttons(page: FlatPage, ink: MatLike) -> Iterator[Mark]:
 
 def _is_frame(shape: MatLike) -> bool:
     """A stroke runs all along each side, as it does not in a D or an O."""
-    sides = (shape[:4], shape[-4:], shape.T[:4], shape.T[-4:])
     rim = max(2, len(shape) // 9)
     corners = (shape[:rim, :rim], shape[:rim, -rim:], shape[-rim:, :rim], shape[-rim:, -rim:])
-    are_straight = all(side.mean(axis=1).max() > 0.82 for side in sides)
-    return are_straight and sum(each.mean() > 0.3 for each in corners) > 2 and shape.mean() < 0.85
+    return _has_sides(shape, 0.82) and sum(each.mean() > 0.3 for each in corners) > 2 and shape.mean() < 0.85
+
+
+def _has_sides(shape: MatLike, share: float) -> bool:
+    sides = (shape[:4], shape[-4:], shape.T[:4], shape.T[-4:])
+    return all(side.mean(axis=1).max() > share for side in sides)
 
 
 def _stands_apart(rows: MatLike, x: int, width: int) -> bool:

@@ -40,6 +40,7 @@ class Spelling(NamedTuple):
     sure: int  # letters
     unsure: int
     is_print: bool = False  # it looks like letters, whether or not they could be read
+    middles: tuple[float, ...] = ()  # of its letters and digits
 
     @property
     def doubt(self) -> float:
@@ -56,7 +57,8 @@ def spell(line: Image.Image) -> Spelling:
         letters = sorted([*letters, *find(letters)], key=lambda letter: letter.middle)
     are_sure = [letter.confidence >= SURE for letter in letters if letter.text not in FILLERS]
     words = _with_spaces_closed(list(_words(letters, ink)), len(are_sure))
-    return Spelling(words, are_sure.count(True), are_sure.count(False), ink.is_print())
+    middles = tuple(letter.middle for letter in letters if letter.text.isalnum())
+    return Spelling(words, are_sure.count(True), are_sure.count(False), ink.is_print(), middles)
 
 
 def _words(letters: list[Letter], ink: Ink) -> Iterator[Word]:

@@ -209,6 +209,25 @@ def test_tick_boxes_keep_their_answers():
     ]
 
 
+def test_a_browsers_tick_boxes_keep_their_answers():
+    image = drawn({(50, 20): "Send by post", (220, 20): "Call me first"}, (380, 64))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((20, 22, 38, 40), 3, "royalblue")
+    pen.line((24, 31, 28, 35, 35, 26), "white", 3)
+    pen.rounded_rectangle((192, 22, 210, 40), 3, outline="dimgray")
+
+    assert text_in(image) == "☒ Send by post ☐ Call me first"
+
+
+def test_a_narrow_one_does_not_split_its_number():
+    rows = {(20, 5 + 150 * at): f"Order {19 + at} total {1703 + 37 * at}.50" for at in range(3)}
+    image = drawn({}, (800, 2000))
+    for position, row in rows.items():
+        ImageDraw.Draw(image).text(position, row, "black", FONT.font_variant(size=24))
+
+    assert text_in(image).split() == " ".join(rows.values()).split()
+
+
 def test_a_lone_dash_stays_in_its_cell():
     rows = [("Item", "May", "June"), ("Rent", "-", "950"), ("Gas", "40", "-"), ("Power", "-7", "12")]
     cells = {(20 + 110 * x, 14 + 32 * y): cell for y, row in enumerate(rows) for x, cell in enumerate(row)}
