@@ -7,7 +7,7 @@ from itertools import pairwise
 from extraction import notation
 from extraction.arranging.lines import phrase_of
 from extraction.arranging.shapes import Area, Line, Phrase, around, overlap
-from extraction.arranging.tables import AMOUNT, Cell
+from extraction.arranging.tables import AMOUNT, Cell, is_amount
 
 WIDE_SPACE = 0.45  # in font sizes
 
@@ -45,6 +45,8 @@ def fit(lines: list[Line], columns: Sequence[Area]) -> bool:
 def columns_of(lines: list[Line]) -> list[Area]:
     """The fullest lines set the columns. What reaches over two of them is a merged cell."""
     columns: list[Area] = []
+    titles = [title.area for title in lines[0]]
+    lines = [[part for whole in line for part in _amount_apart(whole, titles)] for line in lines]
     for phrase in (phrase for line in sorted(lines, key=len, reverse=True) for phrase in line):
         hit = _hit(phrase, columns)
         if not hit:
@@ -52,6 +54,14 @@ def columns_of(lines: list[Line]) -> list[Area]:
         elif len(hit) == 1:
             columns[hit[0]] = around([columns[hit[0]], phrase.area])
     return _with_titles_over_values(sorted(columns), lines)
+
+
+def _amount_apart(phrase: Phrase, titles: list[Area]) -> list[Phrase]:
+    """In a tight table, an amount may nearly touch its label in every row."""
+    if len(phrase.words) < 2 or not phrase.words[-1].text[-1].isdigit():
+        return [phrase]
+    parts = _parted(phrase, titles)
+    return parts if is_amount(parts[-1]) else [phrase]
 
 
 def _with_titles_over_values(columns: list[Area], lines: list[Line]) -> list[Area]:

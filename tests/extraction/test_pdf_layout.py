@@ -225,3 +225,16 @@ def test_clauses_with_hanging_numbers_are_a_list():
         "3.2 No pets.",
         "Qty 2\t150",
     ]
+
+
+def test_cells_that_nearly_touch_in_every_row_part_under_their_titles():
+    page = text(50, 700, "No") + text(92, 700, "Due") + text(130, 700, "A B")
+    page += (
+        lines(50, 688, "Shop 10.00", "Farm 20.00") + lines(130, 688, "1", "2") + lines(160, 700, "", "3", "4")
+    )
+
+    assert [row[:2] for row in cells(blocks(page)[0])] == [
+        ("No", "Due"),
+        ("Shop", "10.00"),
+        ("Farm", "20.00"),
+    ]
