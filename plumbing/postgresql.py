@@ -55,19 +55,21 @@ def run_unless(statement: str, condition: str, seconds: float) -> None:
     """Cancels it once the condition holds. There, `ours` is its session, and `cutoff` is `seconds` ago."""
     done = threading.Event()
 
-    def watch() -> None:
+    def watch(other: BaseDatabaseWrapper) -> None:
         while not done.wait(seconds / 5):
-            with contextlib.suppress(Error), separate_transaction() as other, other.cursor() as cursor:
+            with contextlib.suppress(Error), other.cursor() as cursor:
+                cursor.execute("SELECT pg_stat_clear_snapshot()")
                 cursor.execute(CANCEL_IF.format(condition=condition), [seconds, statement])
 
-    watcher = threading.Thread(target=watch, name="lock-timeout", daemon=True)
-    watcher.start()
-    try:
-        with connection.cursor() as cursor:
+    # The watcher connects first, since those who wait for the statement may fill a pooler's pool.
+    with separate_transaction() as other, connection.cursor() as cursor:
+        watcher = threading.Thread(target=watch, args=[other], name="lock-timeout", daemon=True)
+        watcher.start()
+        try:
             cursor.execute(statement)
-    finally:
-        done.set()
-        watcher.join()
+        finally:
+            done.set()
+            watcher.join()
 
 
 def is_rewriting() -> bool:

@@ -33,14 +33,14 @@ def _attach(stored: Stored, user: User, summary: Summary) -> None:
     if shows(message, waiting.pk):
         summary.files_already_here += 1
     elif not is_private(waiting.conversation, user):
-        summary.note_file(NotedFile(stored.name, waiting.title, FileProblem.SHARED))
+        summary.note_file(waiting.noted(stored.name, FileProblem.SHARED))
     elif not source:
-        summary.note_file(NotedFile(stored.name, waiting.title, FileProblem.NOT_STORED))
+        summary.note_file(waiting.noted(stored.name, FileProblem.NOT_STORED))
     else:
         _show(message, _copy(source, stored))
         summary.files += 1
         if source.media_type == upload.UNREADABLE:
-            summary.note_file(NotedFile(stored.name, waiting.title, FileProblem.UNREADABLE))
+            summary.note_file(waiting.noted(stored.name, FileProblem.UNREADABLE))
     reply_files.drop_unshown(message.pk, message.parts)
 
 

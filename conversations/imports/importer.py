@@ -14,6 +14,7 @@ from accounts.models import User
 from conversations.attachments import names
 from conversations.imports.attaching import conclude
 from conversations.imports.destination import choose_destination
+from conversations.imports.file_notes import drop_stale_notes
 from conversations.imports.locking import lock_importer
 from conversations.imports.pieces import BATCH_WEIGHT, Piece, pieces_of
 from conversations.imports.reading import Reader, tidy
@@ -103,6 +104,7 @@ def _write(batch: list[Ready], user: User, summary: Summary) -> None:
             write(step, user, summary)
         else:
             conclude(step, user, summary)
+    drop_stale_notes(summary, user)
 
 
 def _require_room(user: User) -> None:

@@ -21,7 +21,7 @@ from conversations.imports.contents import Contents, LeftOut
 from conversations.imports.destination import is_private
 from conversations.imports.locking import lock_importer
 from conversations.imports.summary import FileProblem, NotedFile
-from conversations.imports.waiting_files import WaitingFile
+from conversations.imports.waiting_files import WaitingFile, count_blocks
 from conversations.models import Attachment, Message, text_of
 from conversations.storage.quota import OverQuota, require_room
 from extraction.answers import Reading
@@ -57,6 +57,8 @@ def store_file(waiting: WaitingFile, user: User, contents: Contents, languages: 
     if shows(message, waiting.pk):
         return AlreadyHere()
     name = names.tidy(contents.name_of(file))[-NAME_CHARACTERS:]
+    if count_blocks(message.parts) > waiting.blocks:
+        return NotedFile("file", "", FileProblem.REDACTED)  # even its name may hold what was taken out
     try:
         _check(waiting, user, contents)
         if waiting.same_as and Attachment.objects.filter(pk=waiting.same_as).exists():
@@ -68,11 +70,11 @@ def store_file(waiting: WaitingFile, user: User, contents: Contents, languages: 
             require_room(user.pk, copy.tell())  # before the slow part
             return _store(waiting, user, upload.prepare(user, name, copy, languages, keep_unreadable=True))
     except LeftOut as left_out:
-        return NotedFile(name, waiting.title, left_out.problem)
+        return waiting.noted(name, left_out.problem)
     except OverQuota:
-        return NotedFile(name, waiting.title, FileProblem.OVER_QUOTA)
+        return waiting.noted(name, FileProblem.OVER_QUOTA)
     except Unavailable:
-        return NotedFile(name, waiting.title, FileProblem.NOT_STORED)
+        return waiting.noted(name, FileProblem.NOT_STORED)
 
 
 def message_of(waiting: WaitingFile, user: User) -> Message | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
+from uuid import UUID
 
 import msgspec
 from django.utils.translation import gettext, gettext_lazy
@@ -50,6 +51,7 @@ class FileProblem(StrEnum):
     UNUSED = "unused"
     OVER_QUOTA = "over_quota"
     SHARED = "shared"
+    REDACTED = "redacted"
     NOT_STORED = "not_stored"
     UNREADABLE = "unreadable"  # the only one with which a file is still added
 
@@ -90,6 +92,7 @@ FILE_PROBLEMS = {
     FileProblem.UNUSED: gettext_lazy("Files that belong to no imported message"),
     FileProblem.OVER_QUOTA: gettext_lazy("Files that did not fit in your quota"),
     FileProblem.SHARED: gettext_lazy("Files of messages that others can read by now"),
+    FileProblem.REDACTED: gettext_lazy("Files of messages that were redacted since"),
     FileProblem.NOT_STORED: gettext_lazy("Files that the server failed to store"),
     FileProblem.UNREADABLE: gettext_lazy("Files added that you can download but a model cannot read"),
 }
@@ -121,6 +124,7 @@ class NotedFile(msgspec.Struct):
     name: str
     title: str  # of its conversation
     problem: FileProblem
+    conversation: UUID | None = None
 
 
 class Summary(msgspec.Struct):

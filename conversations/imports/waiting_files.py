@@ -12,6 +12,7 @@ import msgspec
 from conversations.imports import limits
 from conversations.imports.chat import Chat, File
 from conversations.imports.contents import Contents
+from conversations.imports.summary import FileProblem, NotedFile
 
 READING_SHARE = 0.2
 
@@ -23,7 +24,15 @@ class WaitingFile(msgspec.Struct):
     conversation: UUID
     title: str
     is_past_limit: bool
+    blocks: int  # black ones in its message, as the export has it. A redaction adds more.
     same_as: UUID | None = None  # an earlier attachment of the same file, as before a message was edited
+
+    def noted(self, name: str, problem: FileProblem) -> NotedFile:
+        return NotedFile(name, self.title, problem, self.conversation)
+
+
+def count_blocks(*values: object) -> int:
+    return str(values).count("█")
 
 
 class WaitingFiles:
@@ -38,12 +47,12 @@ class WaitingFiles:
     def add(self, chat: Chat, conversation: UUID) -> None:
         for node in chat.nodes:
             message, seen = uuid5(conversation, node.key), Counter[str]()
+            blocks = count_blocks(node.parts, [file.name for file in node.files]) if node.files else 0
             for number, file in enumerate(node.files, 1):
                 seen[file.name] += 1
                 pk = uuid5(message, f"{seen[file.name]}:{file.name}")
-                waiting = WaitingFile(
-                    file, pk, message, conversation, chat.title, number > limits.FILES_PER_MESSAGE
-                )
+                is_past_limit = number > limits.FILES_PER_MESSAGE
+                waiting = WaitingFile(file, pk, message, conversation, chat.title, is_past_limit, blocks)
                 self._lines.write(msgspec.json.encode(waiting) + b"\n")
                 self._count += 1
 

@@ -24,6 +24,8 @@ FILE_START = re.compile(
     rb"|PK\x03\x04|\x1f\x8b\x08|7z\xbc\xaf|Rar!|BZh\d1|\xfd7zXZ",  # archives
     re.DOTALL,
 )
+HEX_PHOTO = re.compile(rb"(?i)(?<![0-9a-f])(?:ffd8ff|89504e47)[0-9a-f]{256,}+")  # as databases export one
+STAND_IN = b"[An encoded file]"
 
 
 def digits_of(run: re.Match[bytes]) -> str:
@@ -45,6 +47,6 @@ def without_encoded_files(text: str) -> str:
     """For a text that stands in for its file, and may quote a photo from it."""
 
     def shown(run: re.Match[bytes]) -> bytes:
-        return b"[An encoded file]" if is_file(run, decoded(digits_of(run))) else run[0]
+        return STAND_IN if is_file(run, decoded(digits_of(run))) else run[0]
 
-    return BASE64_RUN.sub(shown, text.encode()).decode()
+    return BASE64_RUN.sub(shown, HEX_PHOTO.sub(STAND_IN, text.encode())).decode()

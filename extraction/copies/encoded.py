@@ -8,7 +8,7 @@ from typing import Protocol
 
 from extraction import refusals
 from extraction.copies import ole
-from extraction.copies.base64_runs import BASE64_RUN, FILE_START, decoded, digits_of, is_file
+from extraction.copies.base64_runs import BASE64_RUN, FILE_START, HEX_PHOTO, decoded, digits_of, is_file
 from extraction.copies.photo_notes import NOTES
 
 UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
@@ -43,6 +43,8 @@ def copy_text(data: bytes, copy_file: CopyFile) -> bytes:
         if RTF_BINARY.search(data):
             raise refusals.unsearchable()
         data = RTF_HEX.sub(lambda run: _copy_hex(run, copy_file), data)
+    else:
+        data = HEX_PHOTO.sub(lambda run: _copy_hex_photo(run[0], copy_file), data)
     return BASE64_RUN.sub(lambda run: _copy_base64(run, copy_file), data)
 
 
@@ -70,6 +72,11 @@ def _copy_hex(run: re.Match[bytes], copy_file: CopyFile) -> bytes:
         return run[0]
     bare = copy_file(file)
     return run[0] if bare == file else bare.hex("\n", -64).encode()
+
+
+def _copy_hex_photo(digits: bytes, copy_file: CopyFile) -> bytes:
+    photo = bytes.fromhex(digits[: len(digits) // 2 * 2].decode())
+    return digits if (bare := copy_file(photo)) == photo else bare.hex().encode()
 
 
 def _copy_base64(run: re.Match[bytes], copy_file: CopyFile) -> bytes:

@@ -34,6 +34,7 @@ logger = structlog.get_logger(__name__)
 PATIENCE_SECONDS = 20
 RETRY_AFTER = timedelta(seconds=30)
 RETRY_FULL_DISK_AFTER = timedelta(hours=1)
+REST_FACTOR = 20  # times what a rewrite spent before it made way, or it would copy tables all day
 REWRITE_LOCK = 0x5C2B
 QUIET_FOR = timedelta(minutes=1)
 ANY_GAP_AFTER = timedelta(hours=1)  # between replies, however short
@@ -76,10 +77,13 @@ def scrub_if_due() -> None:
     """A worker's job."""
     if not due().update(retry_at=Now() + RETRY_AFTER):
         return
+    began = timezone.now()
     try:
         _work(now=False)
     except Obstructed as error:
-        if error.obstacle != Obstacle.IN_USE:
+        if error.obstacle == Obstacle.IN_USE:
+            unfinished().update(retry_at=Now() + RETRY_AFTER + REST_FACTOR * (timezone.now() - began))
+        else:
             logger.warning("scrub_postponed", reason=str(error))
 
 

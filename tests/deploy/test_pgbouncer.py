@@ -1,15 +1,17 @@
 """Through a real PgBouncer, with nothing set on our side but its address."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import psycopg
 import pytest
 from django.conf import settings
-from django.db import Error, connection, transaction
+from django.db import Error, OperationalError, connection, transaction
 
 from accounts.models import User
 from conversations.search import postgresql
 from conversations.search.index import MESSAGES, run
 from conversations.search.upkeep import index_of
-from plumbing.postgresql import try_advisory_lock
+from plumbing.postgresql import run_with_lock_timeout, try_advisory_lock
 from privacy.erasure.scrub import scrub
 from privacy.errors import PrivacyError
 from privacy.snapshot import snapshot
@@ -19,7 +21,7 @@ from tests.conversations.search.writing import write
 from tests.harness.client import Client, text_of
 from tests.harness.daemons import PGBOUNCER, PgBouncer
 from tests.harness.site import START_SECONDS
-from tests.harness.waiting import eventually
+from tests.harness.waiting import PATIENCE, eventually
 from tests.privacy.cases.officer import erase_in_a_case
 from tests.streams.locks import elsewhere, idle_milliseconds_allowed
 
@@ -35,6 +37,7 @@ MODES = {
     # A quiet pooler gives a client the same session each time. This one is as forgetful as a busy one.
     "forgetful": {"pool_mode": "transaction", "server_reset_query_always": 1},
 }
+POOL = 20  # PgBouncer's default
 IDLE_MILLISECONDS = settings.LEASE_SECONDS * 800
 
 
@@ -174,3 +177,18 @@ def test_three_processes_migrate_at_once_and_take_in_a_moved_installation(pooler
     ):
         result = site.run(*command)
         assert result.returncode == 0, result.stderr
+
+
+@in_modes("transaction")
+def test_a_statement_is_canceled_although_those_behind_it_have_filled_the_pool(pooler):
+    def read():
+        with psycopg.connect(pooler.url, autocommit=True) as reader:
+            eventually(lambda: reader.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+            return reader.execute("SELECT count(*) FROM accounts_user").fetchone()
+
+    with ThreadPoolExecutor(POOL) as threads, psycopg.connect(pooler.direct_url) as backup:
+        backup.execute("SELECT FROM accounts_user")
+        readers = [threads.submit(read) for _ in range(POOL)]
+        with pytest.raises(OperationalError, match="canceling"):
+            run_with_lock_timeout("VACUUM FULL accounts_user", 2)
+        assert [reader.result(PATIENCE) for reader in readers] == [(0,)] * POOL

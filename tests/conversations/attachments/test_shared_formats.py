@@ -249,3 +249,10 @@ def test_a_text_that_stands_in_for_its_file_quotes_no_photo(download, monkeypatc
     )
 
     assert body_of(response) == b"![Walk](data:image/jpeg;base64,[An encoded file])"
+
+
+def test_a_photo_that_a_database_exported_as_hex_is_cleaned():
+    assert (
+        copy_of(b"id,photo\n1,0x%b\n" % PHOTO.hex().upper().encode())
+        == b"id,photo\n1,0x%b\n" % BARE.hex().encode()
+    )

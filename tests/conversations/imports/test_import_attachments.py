@@ -6,6 +6,7 @@ import json
 import random
 from dataclasses import replace
 
+import msgspec
 import pytest
 from django.core.files.storage import default_storage
 from PIL import Image
@@ -13,9 +14,10 @@ from PIL import Image
 from conversations.actions import delete_conversation, share
 from conversations.attachments import actions, reading, upload
 from conversations.imports import contents, limits
+from conversations.imports.file_notes import drop_stale_notes
 from conversations.imports.importer import Progress, import_chats
 from conversations.imports.inline_images import PLACE, set_aside
-from conversations.models import Attachment, Message, text_of
+from conversations.models import Attachment, Import, Message, text_of
 from conversations.storage.quota import storage_of
 from extraction import kinds, refusals
 from extraction.answers import Reading
@@ -32,6 +34,7 @@ from tests.conversations.imports.exports import (
 )
 from tests.conversations.imports.importing import bring
 from tests.harness.client import Client
+from tests.privacy.cases.officer import Officer
 from tests.privacy.everything import export_of
 
 KEY = "file-" + "A" * 22
@@ -321,3 +324,33 @@ def test_one_persons_chats_from_everyones_reach_no_other_persons_file(ada):
 
     assert problems(progress.summary) == [("image", "damaged"), (KEY, "missing")]
     assert not Attachment.objects.exists()
+
+
+def test_importing_again_does_not_undo_a_redaction(transactional_db, ada, root):
+    export = claude_with("Progress: ███", paste="Call Zoe Quokka.", notes="Plain notes")
+    assert bring(ada, export).files == 1
+    (officer := Officer(root)).search("Zoe Quokka")
+    officer.carry_out("redact")
+
+    summary = bring(ada, export)
+
+    assert (summary.file_problems, [each.name for each in ada.attachments.all()]) == (
+        {"redacted": 1},
+        ["notes.txt"],
+    )
+
+
+def test_a_summarys_notes_go_with_their_conversation(ada):
+    summary = bring(ada, claude_with(diagnosis=""))
+    job = Import.objects.create(user=ada, status="complete", summary=msgspec.to_builtins(summary))
+    assert "diagnosis" in str(job.summary)
+
+    delete_conversation(ada, ada.memberships.get().conversation_id)
+    drop_stale_notes(summary, ada)
+
+    job.refresh_from_db()
+    assert (job.summary["file_names"], summary.file_names, job.summary["file_problems"]) == (
+        [],
+        [],
+        {"missing": 1},
+    )

@@ -128,6 +128,15 @@ def test_neither_a_job_nor_a_monitor_ends_it(monkeypatch):
     assert User.objects.filter(first_name="Tidied").count() == 2
 
 
+def test_a_rewrite_that_made_way_rests_for_far_longer_than_it_worked(monkeypatch):
+    waiting_since(scrub.ANY_GAP_AFTER)
+    monkeypatch.setattr(rewrite, "rewrite_unless_needed", lambda: False)
+    monkeypatch.setattr(scrub, "REST_FACTOR", 10**7)
+
+    assert try_again() == "in_use"
+    assert scrub.unfinished().first().retry_at > timezone.now() + timedelta(hours=1)
+
+
 def test_a_server_that_is_never_quiet_is_rewritten_before_the_day_is_out(ada):
     exchange(ada, conversation_of(ada), "Why?", "Because", live=True)
     waiting_since(scrub.INSIST_AFTER)
