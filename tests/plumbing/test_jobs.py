@@ -13,6 +13,7 @@ from django.utils import timezone
 from conversations.imports.attempt import run_import
 from conversations.models import Import
 from plumbing import child, tasks
+from plumbing.housekeeping import COMMENT
 from plumbing.jobs import leased, periodic, runner
 from plumbing.jobs.periodic import PeriodicJob
 from plumbing.jobs.supervisor import Supervisor
@@ -109,7 +110,7 @@ def test_every_job_runs_and_an_idle_installation_writes_only_for_the_rare_ones(t
             Supervisor(kind).tend()
 
     assert frequent
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert {query["sql"].removeprefix(COMMENT).split()[0] for query in queries} == {"SELECT"}
 
 
 def test_of_several_workers_one_claims_a_job(transactional_db, ada):
