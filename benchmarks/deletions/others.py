@@ -21,7 +21,7 @@ class Waits:
     failed: int = 0
     send: float = 0  # until the message was acknowledged
     start: float = 0  # from then until the provider was called
-    token: float = 0  # from the provider to the reader
+    token: float = 0  # from the provider to the reader, also for the ending
 
 
 async def answer(call: Call) -> None:
@@ -58,6 +58,7 @@ class Other:
 
     async def _read(self, reply: str, waits: Waits) -> bool:
         tokens, finished, acknowledged = 0, False, time.monotonic()
+        latest = acknowledged
         async with self._http.get(f"/api/messages/{reply}/stream/", headers=self._headers) as events:
             async for line in events.content:
                 finished |= b'"finish"' in line
@@ -65,7 +66,8 @@ class Other:
                     waits.token = max(waits.token, time.monotonic() - float(sent_at))
                     if not tokens:
                         waits.start = max(waits.start, float(sent_at) - acknowledged)
-                    tokens += 1
+                    tokens, latest = tokens + 1, float(sent_at)
+        waits.token = max(waits.token, time.monotonic() - latest - GAP_SECONDS)
         return finished and tokens >= TOKENS
 
 

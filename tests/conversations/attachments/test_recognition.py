@@ -72,6 +72,7 @@ def test_a_reply_waits_with_progress_for_a_scan_and_its_model_gets_the_marked_te
     assert [hit["file"]["name"] for hit in client.listing("/api/search/?q=march")] == ["lease.pdf"]
 
 
+@pytest.mark.everything
 def test_a_model_that_cannot_see_gets_the_text_of_a_screenshot_and_refuses_a_photo(api, conversation):
     add_model("blind", sees_images=False)
     shot, photo = upload(api, scanned("Error 4711", kind="PNG"), "a.png"), upload(api, samples.image("PNG"))
