@@ -263,6 +263,10 @@ class Recognition(Job):
     def __str__(self) -> str:
         return f"Recognition of {self.pk}"
 
+    @property
+    def scans_left(self) -> int:
+        return self.scans - self.scans_done
+
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
     def described(self) -> Self:

@@ -86,10 +86,11 @@ def redact_attachment(attachment: Attachment, values: Row) -> None:
         return
     discard(attachment)
     name, shared_text = values.get("name", attachment.name), attachment.file_text_id
-    is_unread_image = attachment.pieces and attachment.recognition
+    job = attachment.recognition
+    is_unread_image = attachment.pieces and job
     text = values.get("text") or ("" if is_unread_image else attachment.text)
     fields = texts.fields_of(name, text or NO_TEXT)
-    left_out = texts.left_out_if_abandoned(attachment)
+    left_out = texts.left_out_with(attachment.file_text, job.scans_left if job else 0)
     own_text = FileText.objects.create(user_id=attachment.user_id, left_out=left_out, **fields)
     as_text = {"file": "", "picture": "", "pieces": 0, "size": 0, "media_type": PLAIN_TEXT}
     store_values(attachment, {"name": name, "file_text": own_text} | as_text)

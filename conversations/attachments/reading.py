@@ -1,7 +1,9 @@
 """Has a file read by a process of its own, so that no file can take more than its share or stall a reply."""
 
 import contextlib
+import shutil
 import subprocess
+import tempfile
 import threading
 from collections.abc import Generator, Iterator
 from typing import IO, TypeVar
@@ -9,8 +11,10 @@ from uuid import UUID
 from weakref import WeakValueDictionary
 
 import msgspec
+from django.core.files.storage import default_storage
 
 from conversations.attachments import limits
+from conversations.models import Attachment
 from extraction import layout, refusals
 from extraction import limits as reading_limits
 from extraction.answers import Copy, Reading, Recognised, Refusal, Request
@@ -27,6 +31,14 @@ OCR_SECONDS = 150  # for reading the file again, and a turn at its scans
 _readers = threading.Semaphore(limits.READERS)
 _turns: WeakValueDictionary[UUID, threading.Semaphore] = WeakValueDictionary()
 _turns_lock = threading.Lock()
+
+
+@contextlib.contextmanager
+def local_copy(attachment: Attachment) -> Iterator[IO[bytes]]:
+    """A child needs a file on disk, and the storage may be elsewhere."""
+    with default_storage.open(str(attachment.file.name)) as stored, tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(stored, file)
+        yield file
 
 
 def read(file: IO[bytes], user: UUID, request: Request) -> Reading:

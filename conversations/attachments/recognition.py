@@ -1,16 +1,12 @@
 """Reads a file's scans by OCR. It takes turns, so that nobody's long scan holds up the others."""
 
 import contextlib
-import shutil
-import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import IO
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Length, Now
@@ -23,7 +19,7 @@ from conversations.storage import quota
 from extraction import layout
 from extraction import limits as reading_limits
 from extraction.answers import Request
-from extraction.content import Block, Omission, Origin
+from extraction.content import Block, Origin
 from plumbing.jobs.leased import ClaimLost, leased
 
 TURN_SECONDS = 20
@@ -42,7 +38,7 @@ def _try_later(jobs: QuerySet[Recognition]) -> None:
             jobs.update(attempts=0, setbacks=job.setbacks + 1, lease_expires_at=Now() + RETRY_AFTER)
         else:
             with contextlib.suppress(ClaimLost):
-                _store(job, jobs, [None] * (job.scans - job.scans_done))
+                _store(job, jobs, [None] * job.scans_left)
 
 
 @leased(Recognition, give_up=_try_later, niceness=NICENESS, order=("-awaited", "served_at", "scans"))
@@ -50,8 +46,7 @@ def recognise(job: Recognition, ours: QuerySet[Recognition]) -> None:
     if not (attachment := Attachment.objects.described().filter(file_text=job.pk).first()):
         return
     theirs = Recognition.objects.filter(file_text__user=attachment.user_id)
-    with default_storage.open(str(attachment.file.name)) as stored, tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(stored, file)
+    with reading.local_copy(attachment) as file:
         while job.scans_done < job.scans:
             _store(job, ours, _take_turn(job, ours, attachment, file))
             theirs.update(served_at=timezone.now())
@@ -63,7 +58,7 @@ def _take_turn(
     job: Recognition, ours: QuerySet[Recognition], attachment: Attachment, file: IO[bytes]
 ) -> list[Found]:
     if job.scans_done >= reading_limits.SCANS or _is_full(attachment):
-        return [None] * (job.scans - job.scans_done)
+        return [None] * job.scans_left
     found: list[Found] = []
     request, end = Request(attachment.name, (), attachment.file_text.encoding), None
     with contextlib.closing(reading.recognise(file, request, job.scans_done)) as scans:
@@ -90,8 +85,7 @@ def _store(job: Recognition, ours: QuerySet[Recognition], found: list[Found]) ->
     blocks = list(_filled_in(texts.blocks_of(attachment.file_text), found))
     if attachment.pieces and all(block.markdown in (NO_TEXT, UNREAD) for block in blocks):
         blocks = []  # a photo
-    left_out = Counter(attachment.file_text.left_out)
-    left_out.update(texts.codes_of({Omission.SCAN: found.count(None)}))
+    left_out = texts.left_out_with(attachment.file_text, found.count(None))
     fields = texts.fields_of(attachment.name, *layout.lay_out(blocks))
     job.scans_done += len(found)
     with transaction.atomic():

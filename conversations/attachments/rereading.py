@@ -1,10 +1,7 @@
 """Reads a text file again, in the encoding that its user picked."""
 
-import shutil
-import tempfile
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from accounts.models import User
@@ -26,8 +23,7 @@ def has_choice_of_encoding(attachment: Attachment) -> bool:
 def change_encoding(user: User, pk: UUID, encoding: str) -> Attachment:
     attachment = _changeable(user, pk)
     release_connection()
-    with default_storage.open(str(attachment.file.name)) as stored, tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(stored, file)
+    with reading.local_copy(attachment) as file:
         read = reading.read(file, user.pk, Request(attachment.name, (), encoding))
     _replace_text(user, pk, read, texts.fields_for(attachment.name, read))
     return actions.visible_attachment(user, pk)

@@ -6,8 +6,6 @@ stored after a line with its media type and size, which tells a whole copy from 
 
 import contextlib
 import io
-import shutil
-import tempfile
 from dataclasses import dataclass
 from typing import IO
 from uuid import UUID
@@ -57,7 +55,7 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
         media_type, content = _make(attachment, reader)
     except refusals.FileRefused as refusal:  # not stored, since a quieter moment may be enough for the copy
         logger.warning("shared_copy_not_made", attachment=str(attachment.pk), code=refusal.code)
-        return _text_instead(attachment)
+        return _text_instead(attachment, reader)
     try:
         _store(name, f"{media_type} {len(content)}\n".encode() + content)
     except Exception as error:  # each kind of storage has errors of its own, and the reader can do without
@@ -68,8 +66,8 @@ def open_shared_copy(attachment: Attachment, reader: UUID) -> SharedCopy:
     return SharedCopy(io.BytesIO(content), media_type, len(content))
 
 
-def _text_instead(attachment: Attachment) -> SharedCopy:
-    text = without_encoded_files(attachment.text).encode()
+def _text_instead(attachment: Attachment, reader: UUID) -> SharedCopy:
+    text = text_for(attachment, reader).encode()
     if not text:
         raise Forbidden(
             "Only the person who added this file can download it, "
@@ -90,8 +88,7 @@ def _open(name: str) -> SharedCopy | None:
 
 
 def _make(attachment: Attachment, reader: UUID) -> tuple[str, bytes]:
-    with default_storage.open(str(attachment.file.name)) as original, tempfile.TemporaryFile() as file:
-        shutil.copyfileobj(original, file)
+    with reading.local_copy(attachment) as file:
         if not attachment.is_image:
             copy = reading.copy_document(file, reader)
             return copy.media_type or attachment.media_type, copy.data

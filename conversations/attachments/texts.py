@@ -10,7 +10,7 @@ from uuid import UUID
 import msgspec
 from django.utils import timezone
 
-from conversations.models import Attachment, FileText, Recognition
+from conversations.models import FileText, Recognition
 from conversations.search.keys import search_key
 from extraction import layout, ocr, refusals
 from extraction.answers import Reading
@@ -73,11 +73,8 @@ def codes_of(left_out: Mapping[Omission, int]) -> dict[str, int]:
     return {omission.name.lower(): count for omission, count in left_out.items() if count}
 
 
-def left_out_if_abandoned(attachment: Attachment) -> dict[str, int]:
-    """With the scans that OCR has not come to."""
-    job = attachment.recognition
-    unread = codes_of({Omission.SCAN: job.scans - job.scans_done if job else 0})
-    return dict(Counter(attachment.file_text.left_out) + Counter(unread))
+def left_out_with(file_text: FileText, unread_scans: int) -> dict[str, int]:
+    return dict(Counter(file_text.left_out) + Counter(codes_of({Omission.SCAN: unread_scans})))
 
 
 def describe_left_out(file_text: FileText) -> str:
