@@ -44,7 +44,7 @@ def main(folder: Path) -> bool:
         first, first_cpu = start(site)
         later, later_cpu = map(statistics.median, zip(*[restart(site) for _ in range(STARTS)], strict=True))
         figures = [
-            ("on disk, with every dependency", size / MB, 800, "MB"),
+            ("on disk, with every dependency", size / MB, 600, "MB"),
             (f"first start, which makes the database ({first_cpu:.1f} s of CPU)", first, 3, "s"),
             (f"later starts, median of {STARTS} ({later_cpu:.1f} s of CPU)", later, 3, "s"),
             ("idle memory, without the embedded model", idle_bytes(site) / MB, 150, "MB"),
